@@ -1,0 +1,49 @@
+cmake_minimum_required(VERSION 3.21)
+
+file(STRINGS host/include/ambience/base.h version_lines REGEX "^#define AMB_VERSION_")
+string(REGEX MATCHALL "[0-9]+" version_parts "${version_lines}")
+list(JOIN version_parts "." version)
+project(ambience VERSION ${version} LANGUAGES C
+  DESCRIPTION "What a game's world sounds like at any place")
+
+option(AMBIENCE_OPENCL "Run kernels through OpenCL; OFF leaves the host path alone" ON)
+option(AMBIENCE_PROGRAMS "Build the ambience command and its siblings" ${PROJECT_IS_TOP_LEVEL})
+option(AMBIENCE_TESTS "Build the tests and the benchmark" ${AMBIENCE_PROGRAMS})
+option(AMBIENCE_WERROR "Treat warnings as errors" OFF)
+set(AMBIENCE_SANITIZE "" CACHE STRING "Sanitizers for everything, such as address,undefined")
+
+if(PROJECT_IS_TOP_LEVEL)
+  if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+  endif()
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+  set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+  set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+endif()
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes
+  -Wmissing-prototypes -Wvla -Wundef -Wformat=2 $<$<BOOL:${AMBIENCE_WERROR}>:-Werror>)
+if(AMBIENCE_SANITIZE)
+  add_compile_options(-fsanitize=${AMBIENCE_SANITIZE} -fno-sanitize-recover=all
+    -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${AMBIENCE_SANITIZE})
+endif()
+
+include(GNUInstallDirs)
+find_package(Threads REQUIRED)
+add_subdirectory(host)
+
+if(AMBIENCE_PROGRAMS)
+  find_package(PkgConfig REQUIRED)
+  include(sim/module.cmake)
+  add_subdirectory(sim)
+  add_subdirectory(viz)
+  if(AMBIENCE_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+  endif()
+endif()

@@ -1,0 +1,27 @@
+add_library(ambience_objects OBJECT
+  archive/reader.c
+  archive/writer.c
+  base/error.c
+  base/memory.c
+  base/os.c
+  base/sized.c
+  base/version.c)
+set_target_properties(ambience_objects PROPERTIES
+  POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
+target_include_directories(ambience_objects PRIVATE include . ${PROJECT_SOURCE_DIR})
+target_compile_definitions(ambience_objects PRIVATE _POSIX_C_SOURCE=200809L)
+
+add_library(ambience_shared SHARED $<TARGET_OBJECTS:ambience_objects>)
+add_library(ambience_static STATIC $<TARGET_OBJECTS:ambience_objects>)
+add_library(ambience::ambience ALIAS ambience_shared)
+add_library(ambience::static ALIAS ambience_static)
+set_target_properties(ambience_shared PROPERTIES
+  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+
+foreach(library ambience_shared ambience_static)
+  set_target_properties(${library} PROPERTIES OUTPUT_NAME ambience)
+  target_include_directories(${library} PUBLIC
+    $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+    $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+  target_link_libraries(${library} PRIVATE Threads::Threads $<$<PLATFORM_ID:Linux>:m>)
+endforeach()

@@ -1,0 +1,133 @@
+#include "base/os.h"
+
+#include <stdlib.h>
+
+/* Longer waits return early, which keeps every conversion below in range. */
+#define LONGEST_WAIT 3600.0
+
+#ifdef _WIN32
+
+#include <malloc.h>
+#include <windows.h>
+
+void ambi_mutex_init(ambi_mutex *mutex) {
+    InitializeSRWLock((SRWLOCK *)mutex);
+}
+
+void ambi_mutex_destroy(ambi_mutex *mutex) {
+    (void)mutex;
+}
+
+void ambi_mutex_lock(ambi_mutex *mutex) {
+    AcquireSRWLockExclusive((SRWLOCK *)mutex);
+}
+
+void ambi_mutex_unlock(ambi_mutex *mutex) {
+    ReleaseSRWLockExclusive((SRWLOCK *)mutex);
+}
+
+void ambi_condition_init(ambi_condition *condition) {
+    InitializeConditionVariable((CONDITION_VARIABLE *)condition);
+}
+
+void ambi_condition_destroy(ambi_condition *condition) {
+    (void)condition;
+}
+
+void ambi_condition_wake_all(ambi_condition *condition) {
+    WakeAllConditionVariable((CONDITION_VARIABLE *)condition);
+}
+
+void ambi_condition_wait(ambi_condition *condition, ambi_mutex *mutex, double seconds) {
+    const DWORD milliseconds = (DWORD)((seconds < LONGEST_WAIT ? seconds : LONGEST_WAIT) * 1e3) + 1;
+    SleepConditionVariableSRW((CONDITION_VARIABLE *)condition, (SRWLOCK *)mutex, milliseconds, 0);
+}
+
+double ambi_os_seconds(void) {
+    LARGE_INTEGER ticks;
+    LARGE_INTEGER rate;
+    QueryPerformanceCounter(&ticks);
+    QueryPerformanceFrequency(&rate);
+    return (double)ticks.QuadPart / (double)rate.QuadPart;
+}
+
+void ambi_os_pause(void) {
+    Sleep(1);
+}
+
+void *ambi_os_allocate(size_t size, size_t alignment) {
+    return _aligned_malloc(size, alignment);
+}
+
+void ambi_os_release(void *memory) {
+    _aligned_free(memory);
+}
+
+#else
+
+#include <pthread.h>
+#include <time.h>
+
+_Static_assert(sizeof(pthread_mutex_t) <= sizeof(ambi_mutex), "ambi_mutex is too small");
+_Static_assert(sizeof(pthread_cond_t) <= sizeof(ambi_condition), "ambi_condition is too small");
+
+void ambi_mutex_init(ambi_mutex *mutex) {
+    pthread_mutex_init((pthread_mutex_t *)mutex, NULL);
+}
+
+void ambi_mutex_destroy(ambi_mutex *mutex) {
+    pthread_mutex_destroy((pthread_mutex_t *)mutex);
+}
+
+void ambi_mutex_lock(ambi_mutex *mutex) {
+    pthread_mutex_lock((pthread_mutex_t *)mutex);
+}
+
+void ambi_mutex_unlock(ambi_mutex *mutex) {
+    pthread_mutex_unlock((pthread_mutex_t *)mutex);
+}
+
+void ambi_condition_init(ambi_condition *condition) {
+    pthread_cond_init((pthread_cond_t *)condition, NULL);
+}
+
+void ambi_condition_destroy(ambi_condition *condition) {
+    pthread_cond_destroy((pthread_cond_t *)condition);
+}
+
+void ambi_condition_wake_all(ambi_condition *condition) {
+    pthread_cond_broadcast((pthread_cond_t *)condition);
+}
+
+void ambi_condition_wait(ambi_condition *condition, ambi_mutex *mutex, double seconds) {
+    /* The wall clock is the only one that every POSIX system can wait on. */
+    struct timespec until;
+    clock_gettime(CLOCK_REALTIME, &until);
+    const int64_t nanoseconds =
+        until.tv_nsec + (int64_t)((seconds < LONGEST_WAIT ? seconds : LONGEST_WAIT) * 1e9);
+    until.tv_sec += (time_t)(nanoseconds / 1000000000);
+    until.tv_nsec = (long)(nanoseconds % 1000000000);
+    pthread_cond_timedwait((pthread_cond_t *)condition, (pthread_mutex_t *)mutex, &until);
+}
+
+double ambi_os_seconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+void ambi_os_pause(void) {
+    const struct timespec moment = {.tv_nsec = 20000};
+    nanosleep(&moment, NULL);
+}
+
+void *ambi_os_allocate(size_t size, size_t alignment) {
+    void *memory = NULL;
+    return posix_memalign(&memory, alignment, size) == 0 ? memory : NULL;
+}
+
+void ambi_os_release(void *memory) {
+    free(memory);
+}
+
+#endif

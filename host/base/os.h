@@ -1,0 +1,37 @@
+/* All that the library asks of the operating system. */
+#ifndef AMBIENCE_BASE_OS_H
+#define AMBIENCE_BASE_OS_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* Room for the system's own types, whose headers stay out of the rest of the library. */
+typedef struct ambi_mutex {
+    uint64_t storage[8];
+} ambi_mutex;
+
+typedef struct ambi_condition {
+    uint64_t storage[8];
+} ambi_condition;
+
+void ambi_mutex_init(ambi_mutex *mutex);
+void ambi_mutex_destroy(ambi_mutex *mutex);
+void ambi_mutex_lock(ambi_mutex *mutex);
+void ambi_mutex_unlock(ambi_mutex *mutex);
+
+void ambi_condition_init(ambi_condition *condition);
+void ambi_condition_destroy(ambi_condition *condition);
+void ambi_condition_wake_all(ambi_condition *condition);
+/* May return early, so wait in a loop. */
+void ambi_condition_wait(ambi_condition *condition, ambi_mutex *mutex, double seconds);
+
+/* Seconds on a clock that never goes back. */
+double ambi_os_seconds(void);
+
+/* Sleeps for the shortest time that lets threads of any priority run. */
+void ambi_os_pause(void);
+
+void *ambi_os_allocate(size_t size, size_t alignment);
+void ambi_os_release(void *memory);
+
+#endif

@@ -1,0 +1,13 @@
+/* Ambience: what a game's world sounds like at any place. This includes the whole API; base.h has
+ * the conventions. */
+#ifndef AMBIENCE_AMBIENCE_H
+#define AMBIENCE_AMBIENCE_H
+
+#include <ambience/archive.h>
+#include <ambience/base.h>
+#include <ambience/device.h>
+#include <ambience/field.h>
+#include <ambience/sample.h>
+#include <ambience/texture.h>
+
+#endif

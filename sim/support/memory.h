@@ -1,0 +1,37 @@
+/* Memory for the programs. Readers bound every count before they allocate, so running out is not
+ * an input's doing: it ends the program with a message and status 1. */
+#ifndef AMBIENCE_SIM_MEMORY_H
+#define AMBIENCE_SIM_MEMORY_H
+
+#include <stddef.h>
+#include <stdlib.h>
+
+/* Zeroed, never NULL. All of these are released with free. */
+void *allocate(size_t count, size_t item_bytes) __attribute__((returns_nonnull));
+void *reallocate(void *items, size_t count, size_t item_bytes) __attribute__((returns_nonnull));
+char *copy_text(const char *text) __attribute__((returns_nonnull));
+char *format_text(const char *format, ...) __attribute__((format(printf, 1, 2), returns_nonnull));
+
+/* A growing array. All zero is empty. */
+#define ARRAY(type)                                                                                \
+    struct {                                                                                       \
+        type *items; /* NOLINT(bugprone-macro-parentheses): a type cannot take them */             \
+        size_t count;                                                                              \
+        size_t capacity;                                                                           \
+    }
+
+void *array_grow(void *items, size_t *capacity, size_t needed, size_t item_bytes)
+    __attribute__((returns_nonnull));
+
+/* Each evaluates `array` more than once. */
+#define ARRAY_RESERVE(array, needed)                                                               \
+    ((array).items = array_grow((array).items, &(array).capacity, needed, sizeof *(array).items))
+#define ARRAY_PUSH(array, ...)                                                                     \
+    (ARRAY_RESERVE(array, (array).count + 1), (array).items[(array).count] = (__VA_ARGS__),        \
+     (void)(array).count++)
+#define ARRAY_FREE(array)                                                                          \
+    (free((array).items), (array).items = NULL, (void)((array).count = (array).capacity = 0))
+
+#define COUNT_OF(fixed_array) (sizeof(fixed_array) / sizeof(fixed_array)[0])
+
+#endif

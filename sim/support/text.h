@@ -1,0 +1,17 @@
+/* UTF-8 text that came from a file. */
+#ifndef AMBIENCE_SIM_TEXT_H
+#define AMBIENCE_SIM_TEXT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* The length of the UTF-8 character that begins `bytes`, or 0 if it is malformed or cut short. */
+size_t utf8_character_length(const char *bytes, size_t available);
+
+/* Copies as much as fits, with control characters and bytes that are not UTF-8 written as \xNN. */
+void text_escape(char *escaped, size_t capacity, const char *text);
+
+/* Whether a path ends in `extension`, such as ".json", in any letter case. */
+bool has_extension(const char *path, const char *extension);
+
+#endif

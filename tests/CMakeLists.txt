@@ -1,0 +1,24 @@
+pkg_check_modules(CMOCKA IMPORTED_TARGET cmocka)
+if(NOT CMOCKA_FOUND)
+  message(STATUS "Leaving out the tests and the benchmark: cmocka was not found")
+  return()
+endif()
+
+set(test_timeout 600)
+
+# A cmocka program, test_NAME.c. LABELS: `threads` also runs under ThreadSanitizer, `kernels` on
+# other OpenCL implementations, and `long` only in `./dev test --full`.
+function(ambience_add_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LINK;LABELS")
+  add_executable(test_${name} test_${name}.c ${arg_SOURCES})
+  target_link_libraries(test_${name} PRIVATE test_support ${arg_LINK})
+  set_target_properties(test_${name} PROPERTIES
+    RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+  add_test(NAME ${name} COMMAND test_${name})
+  set_tests_properties(${name} PROPERTIES LABELS "${arg_LABELS}" TIMEOUT ${test_timeout})
+endfunction()
+
+add_subdirectory(support)
+add_subdirectory(library)
+add_subdirectory(e2e)
+add_subdirectory(bench)

@@ -1,0 +1,23 @@
+# The first python3 on the path may be a version manager's, without the system's packages.
+foreach(candidate /usr/bin/python3 python3)
+  execute_process(COMMAND ${candidate} -c "import numpy, pytest"
+    RESULT_VARIABLE missing OUTPUT_QUIET ERROR_QUIET)
+  if(NOT missing)
+    set(test_python ${candidate})
+    break()
+  endif()
+endforeach()
+if(NOT test_python)
+  message(STATUS "The end-to-end tests will fail: no python3 has both NumPy and pytest")
+  set(test_python python3)
+endif()
+set(test_python ${test_python} PARENT_SCOPE)
+
+# A pytest file, test_NAME.py, that runs the built programs as a user would.
+function(ambience_add_e2e_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "LABELS")
+  add_test(NAME e2e_${name} COMMAND ${test_python} -B -m pytest -q -p no:cacheprovider
+    ${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py)
+  set_tests_properties(e2e_${name} PROPERTIES LABELS "e2e;${arg_LABELS}" TIMEOUT ${test_timeout}
+    ENVIRONMENT "AMBIENCE_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+endfunction()

@@ -1,0 +1,1 @@
+ambience_add_test(archive)

@@ -1,0 +1,1 @@
+# What people see and hear. A part whose libraries are missing is left out, with a message.
