@@ -106,6 +106,7 @@ typedef struct scene {
     char *listener_settings; /* the text of the settings file that the scene names */
     uint64_t seed;
     field_settings field;
+    bool fixed_grid; /* the emitters were shared out among these very cells, as the importer does */
     projection projection;
     ARRAY(emitter) emitters;
     ARRAY(map_point) road_points;

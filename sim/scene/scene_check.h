@@ -1,0 +1,27 @@
+/* What makes a scene valid, wherever it came from. */
+#ifndef AMBIENCE_SIM_SCENE_CHECK_H
+#define AMBIENCE_SIM_SCENE_CHECK_H
+
+#include "scene/scene.h"
+
+enum {
+    SCENE_MAX_EMITTERS = 100000000,
+    SCENE_MAX_ROADS = 1000000,
+    SCENE_MAX_ROAD_POINTS = 4000000,
+    SCENE_MAX_JUNCTIONS = 100000,
+    SCENE_MAX_STATIONS = 10000,
+    SCENE_MAX_DISTRICTS = 10000,
+    SCENE_MAX_LANES = 32,
+    SCENE_MAX_TEXT_BYTES = 4096, /* of the name and of the credit */
+    SCENE_MAX_LISTENER_BYTES = 1 << 20
+};
+
+#define SCENE_MAX_COORDINATE 1e9f /* either sign; emitters may have any finite position */
+#define JUNCTION_MIN_RADIUS 1.0f
+#define JUNCTION_MAX_RADIUS 500.0f
+
+/* Checks every count, index, enum, number and text, so that code may rely on them. Roads must take
+ * up `road_points` without sharing any. The error names the part, such as "roads[3]". */
+bool scene_check(const scene *plan, problem *error);
+
+#endif

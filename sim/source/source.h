@@ -1,0 +1,37 @@
+/* From a command's SOURCE and its flags to a city. */
+#ifndef AMBIENCE_SIM_SOURCE_H
+#define AMBIENCE_SIM_SOURCE_H
+
+#include "scene/scene_file.h"
+
+struct city;
+
+typedef enum source_kind { SOURCE_DEMO, SOURCE_TABLE, SOURCE_SCENE, SOURCE_SAVE } source_kind;
+
+/* All zero is the demo city on the host path. */
+typedef struct source_options {
+    const char *name; /* "demo" or NULL, "-" for standard input, or a path */
+    field_flags field;
+    const struct table_options *tables; /* NULL for the defaults */
+    /* The first table flag that was given, such as "--up", if the command reads no table of its
+     * own. It is refused unless the source is a table, or a scene that names one. */
+    const char *lone_table_flag;
+    bool has_seed;
+    uint64_t seed;
+    amb_device *device; /* must outlive the city */
+    uint32_t threads;   /* 0 lets the city choose */
+} source_options;
+
+typedef struct source_info {
+    source_kind kind;
+    /* The files whose change calls for loading again: a table, or a scene and those it names. */
+    path_list watched;
+} source_info;
+
+/* Makes the city, ready to be sampled, and warns of emitters outside the map. A flag that does not
+ * apply to the source is a wrong call. `info` may be NULL; otherwise it is filled on failure too,
+ * and path_list_free releases its list. */
+bool source_load(const source_options *options, struct city **town, source_info *info,
+                 problem *error);
+
+#endif
