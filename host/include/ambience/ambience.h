@@ -7,6 +7,7 @@
 #include <ambience/base.h>
 #include <ambience/device.h>
 #include <ambience/field.h>
+#include <ambience/listener.h>
 #include <ambience/sample.h>
 #include <ambience/texture.h>
 

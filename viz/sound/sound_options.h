@@ -1,0 +1,18 @@
+/* The flags that `view` and `listen` share. */
+#ifndef AMBIENCE_VIZ_SOUND_OPTIONS_H
+#define AMBIENCE_VIZ_SOUND_OPTIONS_H
+
+#include "cli/options.h"
+
+typedef struct sound_options {
+    const char *settings_path; /* --listener FILE, laid over the scene's settings; or NULL */
+    const char *loop_folder;   /* --loops FOLDER; or NULL */
+    float volume;              /* --volume, 0 to 1 */
+    uint64_t seed;             /* --sound-seed, of the built-in beds */
+} sound_options;
+
+sound_options sound_options_default(void);
+
+option_group sound_option_group(sound_options *options);
+
+#endif
