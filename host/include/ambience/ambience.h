@@ -7,8 +7,12 @@
 #include <ambience/base.h>
 #include <ambience/device.h>
 #include <ambience/field.h>
+#include <ambience/lights.h>
 #include <ambience/listener.h>
+#include <ambience/radio.h>
+#include <ambience/requests.h>
 #include <ambience/sample.h>
+#include <ambience/signals.h>
 #include <ambience/texture.h>
 
 #endif
