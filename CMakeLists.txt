@@ -9,6 +9,7 @@ project(ambience VERSION ${version} LANGUAGES C
 option(AMBIENCE_OPENCL "Run kernels through OpenCL; OFF leaves the host path alone" ON)
 option(AMBIENCE_PROGRAMS "Build the ambience command and its siblings" ${PROJECT_IS_TOP_LEVEL})
 option(AMBIENCE_TESTS "Build the tests and the benchmark" ${AMBIENCE_PROGRAMS})
+option(AMBIENCE_FUZZ "Build the libFuzzer targets; needs clang and AMBIENCE_SANITIZE" OFF)
 option(AMBIENCE_WERROR "Treat warnings as errors" OFF)
 set(AMBIENCE_SANITIZE "" CACHE STRING "Sanitizers for everything, such as address,undefined")
 
@@ -31,6 +32,10 @@ if(AMBIENCE_SANITIZE)
   add_compile_options(-fsanitize=${AMBIENCE_SANITIZE} -fno-sanitize-recover=all
     -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${AMBIENCE_SANITIZE})
+endif()
+if(AMBIENCE_FUZZ)
+  # Edge counters alone. Tracing comparisons too would slow the other tests of this build severalfold.
+  add_compile_options(-fsanitize-coverage=inline-8bit-counters,pc-table)
 endif()
 
 include(GNUInstallDirs)

@@ -1,0 +1,28 @@
+# libFuzzer targets. They are built where everything is compiled for coverage: in the asan preset.
+
+# fuzz_NAME.c, seeded from corpus/NAME/ and the files in SEEDS, with the words of NAME.dict if there
+# is one. Its test makes RUNS seeded runs, or runs for ten minutes under AMBIENCE_TEST_FULL=1.
+function(ambience_add_fuzzer name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "RUNS;MAX_LENGTH" "SOURCES;LINK;SEEDS")
+  if(NOT arg_RUNS)
+    set(arg_RUNS 2000)
+  endif()
+  if(NOT arg_MAX_LENGTH)
+    set(arg_MAX_LENGTH 4096)
+  endif()
+  if(AMBIENCE_FUZZ)
+    add_executable(fuzz_${name} fuzz_${name}.c ${arg_SOURCES})
+    target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+    set_target_properties(fuzz_${name} PROPERTIES
+      RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+    add_test(NAME fuzz_${name} COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/run.sh
+      $<TARGET_FILE:fuzz_${name}> ${name} ${arg_RUNS} ${arg_MAX_LENGTH} ${arg_SEEDS})
+    set_tests_properties(fuzz_${name} PROPERTIES LABELS fuzz TIMEOUT 900)
+  else()
+    # Never built: it gives clang-tidy and editors the compile command.
+    add_library(fuzz_${name} OBJECT EXCLUDE_FROM_ALL fuzz_${name}.c ${arg_SOURCES})
+  endif()
+  target_link_libraries(fuzz_${name} PRIVATE sim_support ${arg_LINK})
+  target_include_directories(fuzz_${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+endfunction()
+
