@@ -26,6 +26,9 @@ enum {
     JSON_MAX_CONTAINERS = 4000000 /* lists and objects */
 };
 
+/* The first of those limits that UTF-8 text passes, in words, and where; or NULL. */
+const char *json_limit_passed(const char *text, size_t length, size_t *offset);
+
 typedef struct json_file json_file;
 
 /* A place in a file. Valid, as is any text got from it, until the file is closed. */

@@ -76,6 +76,18 @@ void unproject(const projector *plane, double x, double z, double *longitude, do
     *latitude = from_conformal(plane->sine * up + plane->cosine * north, hypot(east, along));
 }
 
+static void project_for_table(const void *plane, double longitude, double latitude, double *x,
+                              double *z) {
+    if (!project(plane, longitude, latitude, x, z)) {
+        *x = *z = 2e9;
+    }
+}
+
+table_projection projection_for_tables(const projection *middle, projector *plane) {
+    *plane = projector_make(middle);
+    return middle->present ? (table_projection){project_for_table, plane} : (table_projection){0};
+}
+
 void projection_proj_string(const projection *middle, char text[PROJ_STRING_BYTES]) {
     (void)snprintf(text, PROJ_STRING_BYTES,
                    "+proj=stere +lat_0=%.17g +lon_0=%.17g +k=1 +x_0=0 +y_0=0 +datum=WGS84 "

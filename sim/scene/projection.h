@@ -6,6 +6,7 @@
 #define AMBIENCE_SIM_PROJECTION_H
 
 #include "scene/scene.h"
+#include "table/table.h"
 
 /* What one projection's conversions share. */
 typedef struct projector {
@@ -23,6 +24,10 @@ bool project(const projector *plane, double longitude, double latitude, double *
 
 /* The longitude comes out from -180 to 180. */
 void unproject(const projector *plane, double x, double z, double *longitude, double *latitude);
+
+/* For tables with `lon` and `lat` columns; all zero unless `middle` is present. It fills `plane`,
+ * and points to it. A place that cannot be projected lands far outside any map. */
+table_projection projection_for_tables(const projection *middle, projector *plane);
 
 /* The same projection for PROJ and GDAL, with x as easting and z as northing. */
 enum { PROJ_STRING_BYTES = 160 };

@@ -47,3 +47,12 @@ amb_field_def field_settings_def(const field_settings *settings,
     def.channel_names = names;
     return def;
 }
+
+bool field_settings_find_channel(const field_settings *settings, const char *name,
+                                 uint32_t *channel, problem *error) {
+    const char *names[AMB_MAX_CHANNELS];
+    for (uint32_t i = 0; i < settings->channel_count; i++) {
+        names[i] = settings->channels[i];
+    }
+    return library_ok(amb_channel_find(names, settings->channel_count, name, channel), error);
+}

@@ -124,4 +124,8 @@ void scene_free(scene *plan);
 amb_field_def field_settings_def(const field_settings *settings,
                                  const char *names[AMB_MAX_CHANNELS]);
 
+/* Finds a channel by any spelling of its name. The error suggests the closest. */
+bool field_settings_find_channel(const field_settings *settings, const char *name,
+                                 uint32_t *channel, problem *error);
+
 #endif

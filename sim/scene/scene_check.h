@@ -20,8 +20,8 @@ enum {
 #define JUNCTION_MIN_RADIUS 1.0f
 #define JUNCTION_MAX_RADIUS 500.0f
 
-/* Checks every count, index, enum, number and text, so that code may rely on them. Roads must take
- * up `road_points` without sharing any. The error names the part, such as "roads[3]". */
+/* Checks every count, index, enum, number and text, so that code may rely on them. The error names
+ * the part, such as "roads[3]". */
 bool scene_check(const scene *plan, problem *error);
 
 #endif

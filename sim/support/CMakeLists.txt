@@ -1,5 +1,6 @@
 ambience_add_module(sim_support
   SOURCES
+    input_file.c
     memory.c
     problem.c
     text.c

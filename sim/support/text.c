@@ -23,6 +23,16 @@ size_t utf8_character_length(const char *bytes, size_t available) {
     return overlong || no_character ? 0 : length;
 }
 
+bool utf8_is_text(const char *bytes, size_t count) {
+    for (size_t at = 0, step = 0; at < count; at += step) {
+        step = utf8_character_length(bytes + at, count - at);
+        if (step == 0 || bytes[at] == '\0') {
+            return false;
+        }
+    }
+    return true;
+}
+
 static bool is_control(const unsigned char *at) {
     return at[0] < 0x20 || at[0] == 0x7F || (at[0] == 0xC2 && at[1] < 0xA0);
 }

@@ -8,6 +8,9 @@
 /* The length of the UTF-8 character that begins `bytes`, or 0 if it is malformed or cut short. */
 size_t utf8_character_length(const char *bytes, size_t available);
 
+/* Whether all the bytes are UTF-8, and none is zero. */
+bool utf8_is_text(const char *bytes, size_t count);
+
 /* Copies as much as fits, with control characters and bytes that are not UTF-8 written as \xNN. */
 void text_escape(char *escaped, size_t capacity, const char *text);
 

@@ -1,0 +1,123 @@
+#include "scene/emitter_table.h"
+
+#include "scene/names.h"
+#include "scene/projection.h"
+#include "scene/scene_check.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { CHANNEL_COLUMN, AMOUNT_COLUMN, PROFILE_COLUMN };
+
+/* A table of millions of rows spells only a few names, so each spelling is looked up once. */
+enum { SPELLING_SLOTS = 256 };
+typedef struct spelling {
+    char text[AMB_MAX_CHANNEL_NAME + 1];
+    uint8_t index;
+} spelling;
+
+static spelling *spelling_slot(spelling known[SPELLING_SLOTS], const char *text) {
+    uint32_t hash = 0;
+    for (; *text != '\0'; text++) {
+        hash = hash * 33 + (unsigned char)*text;
+    }
+    return &known[hash % SPELLING_SLOTS];
+}
+
+static bool is_spelled(const spelling *slot, const char *text) {
+    return slot->text[0] != '\0' && strcmp(slot->text, text) == 0;
+}
+
+static void remember(spelling *slot, const char *text, uint32_t index) {
+    const size_t length = strlen(text);
+    const size_t kept = length < sizeof slot->text ? length : 0;
+    memcpy(slot->text, text, kept);
+    slot->text[kept] = '\0';
+    slot->index = (uint8_t)index;
+}
+
+typedef struct emitter_reading {
+    table *rows;
+    scene *plan;
+    spelling channels[SPELLING_SLOTS];
+    spelling profiles[SPELLING_SLOTS];
+} emitter_reading;
+
+static bool fail_in_column(const emitter_reading *reading, size_t column, problem *error) {
+    table_add_place(reading->rows, column, error);
+    return false;
+}
+
+static bool add_row(emitter_reading *reading, const table_row *row, problem *error) {
+    scene *plan = reading->plan;
+    uint32_t index = 0;
+    const char *name = row->texts[CHANNEL_COLUMN];
+    spelling *channel = spelling_slot(reading->channels, name);
+    if (!is_spelled(channel, name)) {
+        if (!field_settings_find_channel(&plan->field, name, &index, error)) {
+            return fail_in_column(reading, CHANNEL_COLUMN, error);
+        }
+        remember(channel, name, index);
+    }
+    emitter made = {row->x, row->z, (float)row->numbers[AMOUNT_COLUMN], channel->index,
+                    PROFILE_CONSTANT};
+    name = row->texts[PROFILE_COLUMN];
+    if (name != NULL && name[0] != '\0') {
+        spelling *profile = spelling_slot(reading->profiles, name);
+        if (!is_spelled(profile, name)) {
+            if (!name_find(profile_names, name, &index, error)) {
+                return fail_in_column(reading, PROFILE_COLUMN, error);
+            }
+            remember(profile, name, index);
+        }
+        made.profile = profile->index;
+    }
+    if (fabsf(made.amount) > AMB_MAX_AMOUNT) {
+        problem_set(error, false, "the amount %.9g is out of range; use -1e9 to 1e9", made.amount);
+        return fail_in_column(reading, AMOUNT_COLUMN, error);
+    }
+    if (plan->emitters.count == SCENE_MAX_EMITTERS) {
+        problem_set(error, false, "a city may have at most %d emitters", SCENE_MAX_EMITTERS);
+        return fail_in_column(reading, CHANNEL_COLUMN, error);
+    }
+    ARRAY_PUSH(plan->emitters, made);
+    return true;
+}
+
+/* Takes over `rows`, which is NULL if it could not be opened. */
+static bool add_rows(table *rows, scene *plan, problem *error) {
+    if (rows == NULL) {
+        return false;
+    }
+    emitter_reading reading = {.rows = rows, .plan = plan};
+    table_row row;
+    table_step step = table_next(rows, &row, error);
+    while (step == TABLE_ROW && add_row(&reading, &row, error)) {
+        step = table_next(rows, &row, error);
+    }
+    table_close(rows);
+    return step == TABLE_END;
+}
+
+static table_def describe_table(const scene *plan, projector *plane) {
+    return (table_def){
+        .columns = {[CHANNEL_COLUMN] = {.name = "channel", .type = COLUMN_TEXT},
+                    [AMOUNT_COLUMN] = {"amount", COLUMN_FLOAT, .optional = true, .fallback = 1.0},
+                    [PROFILE_COLUMN] = {"profile", COLUMN_TEXT, .optional = true}},
+        .on_ground = true,
+        .projection = projection_for_tables(&plan->projection, plane)};
+}
+
+bool emitter_table_read(const char *path, const table_options *options, scene *plan,
+                        problem *error) {
+    projector plane;
+    const table_def def = describe_table(plan, &plane);
+    return add_rows(table_open(path, &def, options, error), plan, error);
+}
+
+bool emitter_table_parse(const char *name, const void *bytes, size_t length,
+                         const table_options *options, scene *plan, problem *error) {
+    projector plane;
+    const table_def def = describe_table(plan, &plane);
+    return add_rows(table_open_memory(name, bytes, length, &def, options, error), plan, error);
+}

@@ -1,0 +1,15 @@
+/* The table of emitters: x, z, channel, and optionally amount and profile. */
+#ifndef AMBIENCE_SIM_EMITTER_TABLE_H
+#define AMBIENCE_SIM_EMITTER_TABLE_H
+
+#include "scene/scene.h"
+#include "table/table.h"
+
+/* Each adds the table's rows to a scene whose channels and projection are settled. `options` may be
+ * NULL. On failure some rows may have been added. */
+bool emitter_table_read(const char *path, const table_options *options, scene *plan,
+                        problem *error);
+bool emitter_table_parse(const char *name, const void *bytes, size_t length,
+                         const table_options *options, scene *plan, problem *error);
+
+#endif

@@ -1,0 +1,174 @@
+#include "scene/read_places.h"
+
+#include "scene/junction_lights.h"
+#include "scene/names.h"
+#include "scene/scene_check.h"
+
+enum { DEFAULT_JUNCTION_RADIUS = 15, DEFAULT_VEHICLES = 2 };
+
+bool read_position(json_node x_node, json_node z_node, double limit, float *x, float *z) {
+    return json_require(x_node) && json_get_float(x_node, -limit, limit, x) &&
+           json_require(z_node) && json_get_float(z_node, -limit, limit, z);
+}
+
+static bool read_x_and_z(json_node item, float *x, float *z) {
+    return read_position(json_member(item, "x"), json_member(item, "z"), SCENE_MAX_COORDINATE, x,
+                         z);
+}
+
+static bool read_name(json_node node, char name[PLACE_NAME_BYTES]) {
+    const char *text = "";
+    const bool ok = json_get_text(node, PLACE_NAME_BYTES - 1, &text);
+    place_name_set(name, text);
+    return ok;
+}
+
+static bool read_road_point(json_node node, scene *plan) {
+    map_point point = {0};
+    bool ok = json_require(node);
+    if (json_is_object(node.value)) {
+        ok =
+            json_expect_object(node, JSON_KEYS("x", "z")) && read_x_and_z(node, &point.x, &point.z);
+    } else {
+        ok = ok && json_expect_list(node, 2, 2) &&
+             read_position(json_item(node, 0), json_item(node, 1), SCENE_MAX_COORDINATE, &point.x,
+                           &point.z);
+    }
+    ARRAY_PUSH(plan->road_points, point);
+    return ok;
+}
+
+static bool read_road(json_node item, scene *plan) {
+    static const uint32_t lanes_each_way[ROAD_CLASS_COUNT] = {1, 2, 3};
+    const json_node points = json_member(item, "points");
+    uint32_t class_id = ROAD_STREET;
+    bool one_way = false;
+    if (!json_expect_object(item, JSON_KEYS("points", "class", "lanes", "one_way")) ||
+        !json_get_choice(json_member(item, "class"), road_class_names, &class_id) ||
+        !json_get_bool(json_member(item, "one_way"), &one_way)) {
+        return false;
+    }
+    uint32_t lanes = lanes_each_way[class_id] * (one_way ? 1 : 2);
+    if (!json_get_whole(json_member(item, "lanes"), 1, SCENE_MAX_LANES, &lanes) ||
+        !json_require(points) ||
+        !json_expect_list(points, 2, SCENE_MAX_ROAD_POINTS - plan->road_points.count)) {
+        return false;
+    }
+    ARRAY_PUSH(plan->roads, (road){(uint32_t)plan->road_points.count, (uint32_t)json_count(points),
+                                   (uint8_t)class_id, (uint8_t)lanes, one_way});
+    for (size_t i = 0; i < json_count(points); i++) {
+        if (!read_road_point(json_item(points, i), plan)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* One signal group, or a list of them. */
+static bool read_groups(json_node node, uint32_t most, uint16_t *mask) {
+    const bool is_list = json_is_array(node.value);
+    const size_t count = is_list ? json_count(node) : node.value != NULL;
+    for (size_t i = 0; i < count; i++) {
+        const json_node item = is_list ? json_item(node, i) : node;
+        uint32_t group = 1;
+        if (!json_require(item) || !json_get_whole(item, 1, most, &group)) {
+            return false;
+        }
+        *mask |= (uint16_t)(1u << (group - 1));
+    }
+    return true;
+}
+
+static bool read_light(json_node item, uint32_t most_groups, junction_light *light) {
+    const json_node bearing = json_member(item, "bearing");
+    return json_require(item) &&
+           json_expect_object(item, JSON_KEYS("bearing", "vehicles", "pedestrians")) &&
+           json_require(bearing) && json_get_float(bearing, -360.0, 360.0, &light->bearing) &&
+           read_groups(json_member(item, "vehicles"), most_groups, &light->vehicle_groups) &&
+           read_groups(json_member(item, "pedestrians"), most_groups, &light->pedestrian_groups);
+}
+
+static bool read_lights(json_node item, junction *crossing) {
+    const json_node lights = json_member(item, "lights");
+    const json_node groups = json_member(item, "groups");
+    uint32_t most_groups = MAX_SIGNAL_GROUPS;
+    if (!json_expect_list(lights, 1, MAX_JUNCTION_LIGHTS) ||
+        !json_get_whole(groups, 1, MAX_SIGNAL_GROUPS, &most_groups)) {
+        return false;
+    }
+    if (lights.value == NULL) {
+        return groups.value == NULL ||
+               JSON_FAIL(groups, "this needs \"lights\"; leave both out to have them worked out");
+    }
+    crossing->light_count = (uint8_t)json_count(lights);
+    crossing->group_count = groups.value != NULL ? (uint8_t)most_groups : 1;
+    for (uint8_t i = 0; i < crossing->light_count; i++) {
+        junction_light *light = &crossing->lights[i];
+        if (!read_light(json_item(lights, i), most_groups, light)) {
+            return false;
+        }
+        while ((light->vehicle_groups | light->pedestrian_groups) >> crossing->group_count != 0) {
+            crossing->group_count++;
+        }
+    }
+    return true;
+}
+
+static bool read_junction(json_node item, scene *plan) {
+    junction made = {.radius = DEFAULT_JUNCTION_RADIUS};
+    const bool ok = json_expect_object(item, JSON_KEYS("x", "z", "radius", "groups", "lights")) &&
+                    read_x_and_z(item, &made.x, &made.z) &&
+                    json_get_float(json_member(item, "radius"), JUNCTION_MIN_RADIUS,
+                                   JUNCTION_MAX_RADIUS, &made.radius) &&
+                    read_lights(item, &made);
+    ARRAY_PUSH(plan->junctions, made);
+    return ok;
+}
+
+static bool read_station(json_node item, scene *plan) {
+    const json_node kind = json_member(item, "service");
+    station made = {0};
+    uint32_t service_id = 0;
+    uint32_t vehicles = DEFAULT_VEHICLES;
+    const bool ok = json_expect_object(item, JSON_KEYS("x", "z", "service", "vehicles", "name")) &&
+                    read_x_and_z(item, &made.x, &made.z) && json_require(kind) &&
+                    json_get_choice(kind, service_names, &service_id) &&
+                    json_get_whole(json_member(item, "vehicles"), 0, UINT8_MAX, &vehicles) &&
+                    read_name(json_member(item, "name"), made.name);
+    made.service_id = (uint8_t)service_id;
+    made.vehicles = (uint8_t)vehicles;
+    ARRAY_PUSH(plan->stations, made);
+    return ok;
+}
+
+static bool read_district(json_node item, scene *plan) {
+    const json_node name = json_member(item, "name");
+    district made = {0};
+    const bool ok = json_expect_object(item, JSON_KEYS("x", "z", "name")) &&
+                    read_x_and_z(item, &made.x, &made.z) && json_require(name) &&
+                    read_name(name, made.name);
+    ARRAY_PUSH(plan->districts, made);
+    return ok;
+}
+
+static bool read_each(json_node list, size_t most, bool (*read_item)(json_node, scene *),
+                      scene *plan) {
+    bool ok = json_expect_list(list, 0, most);
+    for (size_t i = 0; ok && i < json_count(list); i++) {
+        ok = json_require(json_item(list, i)) && read_item(json_item(list, i), plan);
+    }
+    return ok;
+}
+
+bool read_places(json_node root, scene *plan) {
+    const json_node junctions = json_member(root, "junctions");
+    size_t roadless = 0;
+    return read_each(json_member(root, "roads"), SCENE_MAX_ROADS, read_road, plan) &&
+           read_each(junctions, SCENE_MAX_JUNCTIONS, read_junction, plan) &&
+           (scene_derive_lights(plan, &roadless) == 0 ||
+            JSON_FAIL(json_item(junctions, roadless),
+                      "no road enters this junction; move it onto one, or give it a larger "
+                      "\"radius\"")) &&
+           read_each(json_member(root, "stations"), SCENE_MAX_STATIONS, read_station, plan) &&
+           read_each(json_member(root, "districts"), SCENE_MAX_DISTRICTS, read_district, plan);
+}

@@ -1,0 +1,285 @@
+#include "scene/scene_file.h"
+
+#include "scene/emitter_table.h"
+#include "scene/names.h"
+#include "scene/read_places.h"
+#include "scene/scene_check.h"
+#include "support/input_file.h"
+#include "support/text.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <string.h>
+#include <sys/stat.h>
+
+/* Just short of what would round to infinity. */
+static const double LARGEST_FLOAT = 3.4028235e38;
+
+typedef struct scene_reading {
+    const char *path;
+    const scene_read_options *options;
+    scene *plan;
+    problem *error;
+} scene_reading;
+
+void path_list_free(path_list *paths) {
+    for (size_t i = 0; i < paths->count; i++) {
+        free(paths->items[i]);
+    }
+    ARRAY_FREE(*paths);
+}
+
+/* The path of a file that the scene names, to free; NULL on failure. Only a plain file will do: a
+ * scene from elsewhere must not make the reader wait on a pipe or a device. */
+static char *find_named_file(const scene_reading *reading, json_node node) {
+    const char *name = "";
+    if (!json_get_text(node, PATH_MAX, &name)) {
+        return NULL;
+    }
+    const char *slash = strrchr(reading->path, '/');
+    const int folder = slash != NULL && name[0] != '/' ? (int)(slash - reading->path) + 1 : 0;
+    const char *not_standard_input = folder == 0 && strcmp(name, "-") == 0 ? "./" : "";
+    char *path = format_text("%.*s%s%s", folder, reading->path, not_standard_input, name);
+    for (char *at = strchr(path + folder, '\\'); at != NULL; at = strchr(at, '\\')) {
+        *at = '/';
+    }
+    if (reading->options->named_files != NULL) {
+        ARRAY_PUSH(*reading->options->named_files, copy_text(path));
+    }
+    struct stat status;
+    const bool found = stat(path, &status) == 0;
+    if (found && S_ISREG(status.st_mode)) {
+        return path;
+    }
+    json_report(node, "cannot read \"%s\": %s; a file is found from the scene's folder", path,
+                found ? "it is not a plain file" : strerror(errno));
+    free(path);
+    return NULL;
+}
+
+static bool read_text(json_node node, size_t most_bytes, char **copy) {
+    const char *text = NULL;
+    const bool ok = json_get_text(node, most_bytes, &text);
+    *copy = text != NULL ? copy_text(text) : NULL;
+    return ok;
+}
+
+/* JSON's numbers are exact only up to 2^53, so a larger seed is text. */
+static bool read_seed(json_node node, uint64_t *seed) {
+    if (node.value == NULL) {
+        return true;
+    }
+    const char *digits = json_string_value(node.value);
+    const double number = json_is_number(node.value) ? json_number_value(node.value) : -1.0;
+    bool ok = false;
+    if (digits != NULL) {
+        errno = 0;
+        *seed = strtoull(digits, NULL, 10);
+        ok = errno == 0 && digits[0] != '\0' && digits[strspn(digits, "0123456789")] == '\0';
+    } else if (number >= 0.0 && number < 0x1p53) {
+        *seed = (uint64_t)number;
+        ok = (double)*seed == number;
+    }
+    return ok || JSON_FAIL(node, "expected a whole number from 0 to 2^64 - 1, in quotes from 2^53");
+}
+
+static bool read_channels(json_node list, field_settings *settings) {
+    if (list.value == NULL || !json_expect_list(list, 1, AMB_MAX_CHANNELS)) {
+        return list.value == NULL;
+    }
+    memset(settings->channels, 0, sizeof settings->channels);
+    settings->channel_count = (uint32_t)json_count(list);
+    for (uint32_t i = 0; i < settings->channel_count; i++) {
+        const json_node item = json_item(list, i);
+        const char *name = "";
+        if (!json_require(item) || !json_get_text(item, AMB_MAX_CHANNEL_NAME, &name)) {
+            return false;
+        }
+        memcpy(settings->channels[i], name, strlen(name) + 1);
+    }
+    return true;
+}
+
+static bool read_field(const scene_reading *reading, json_node field) {
+    field_settings *settings = &reading->plan->field;
+    const json_node center = json_member(field, "center");
+    if (!json_expect_object(field, JSON_KEYS("grid", "map_size", "center", "sweeps_per_day",
+                                             "channels", "fixed")) ||
+        !json_get_whole(json_member(field, "grid"), 1, AMB_MAX_CELLS_PER_SIDE, &settings->grid) ||
+        !json_get_float(json_member(field, "map_size"), 1.0, 1e6, &settings->map_size) ||
+        !json_expect_list(center, 2, 2) ||
+        (center.value != NULL &&
+         !read_position(json_item(center, 0), json_item(center, 1), LARGEST_FLOAT,
+                        &settings->center_x, &settings->center_z)) ||
+        !json_get_whole(json_member(field, "sweeps_per_day"), 1, AMB_FRAMES_PER_DAY,
+                        &settings->sweeps_per_day) ||
+        !read_channels(json_member(field, "channels"), settings) ||
+        !json_get_bool(json_member(field, "fixed"), &reading->plan->fixed_grid)) {
+        return false;
+    }
+    const char *names[AMB_MAX_CHANNELS];
+    const amb_field_def def = field_settings_def(settings, names);
+    if (amb_field_def_check(&def) != AMB_OK) {
+        return JSON_FAIL(field, "%s", amb_last_error());
+    }
+    const char *flag = field_flags_first(&reading->options->field);
+    if (flag != NULL && reading->plan->fixed_grid) {
+        return FAIL_CALL(reading->error,
+                         "%s does not apply to %s, whose grid is fixed; give it to `ambience "
+                         "import` instead",
+                         flag, reading->path);
+    }
+    return field_flags_apply(&reading->options->field, settings, reading->error);
+}
+
+static bool read_projection(json_node node, projection *middle) {
+    const json_node longitude = json_member(node, "longitude");
+    const json_node latitude = json_member(node, "latitude");
+    uint32_t method = 0;
+    middle->present = node.value != NULL;
+    return !middle->present ||
+           (json_expect_object(node, JSON_KEYS("method", "longitude", "latitude")) &&
+            json_get_choice(json_member(node, "method"), JSON_KEYS("stereographic"), &method) &&
+            json_require(longitude) &&
+            json_get_double(longitude, -360.0, 360.0, &middle->longitude) &&
+            json_require(latitude) && json_get_double(latitude, -90.0, 90.0, &middle->latitude));
+}
+
+static bool read_listener(const scene_reading *reading, json_node root) {
+    const json_node file = json_member(root, "listener");
+    const json_node text = json_member(root, "listener_text");
+    char **settings = &reading->plan->listener_settings;
+    if (file.value == NULL) {
+        return read_text(text, SCENE_MAX_LISTENER_BYTES, settings);
+    }
+    if (text.value != NULL) {
+        return JSON_FAIL(text, "\"listener\" names a file of settings too; keep only one");
+    }
+    char *path = find_named_file(reading, file);
+    size_t length = 0;
+    bool ok = path != NULL &&
+              read_whole_file(path, SCENE_MAX_LISTENER_BYTES, settings, &length, reading->error);
+    if (ok && !utf8_is_text(*settings, length)) {
+        ok = JSON_FAIL(file, "\"%s\" is not UTF-8 text; save it as that", path);
+    }
+    free(path);
+    return ok;
+}
+
+static bool read_emitter_table(const scene_reading *reading, json_node node) {
+    char *path = find_named_file(reading, node);
+    const bool ok = path != NULL && emitter_table_read(path, reading->options->tables,
+                                                       reading->plan, reading->error);
+    free(path);
+    if (reading->options->table_count != NULL) {
+        ++*reading->options->table_count;
+    }
+    return ok;
+}
+
+/* An object, or the same values as a row. */
+static bool read_emitter(const scene_reading *reading, json_node item) {
+    enum { X, Z, CHANNEL, AMOUNT, PROFILE, KEY_COUNT };
+    static const char *const keys[KEY_COUNT + 1] = {"x", "z", "channel", "amount", "profile"};
+    const bool is_row = json_is_array(item.value);
+    if (!json_require(item) ||
+        !(is_row ? json_expect_list(item, AMOUNT, KEY_COUNT) : json_expect_object(item, keys))) {
+        return false;
+    }
+    json_node parts[KEY_COUNT];
+    for (size_t i = 0; i < KEY_COUNT; i++) {
+        parts[i] = is_row ? json_item(item, i) : json_member(item, keys[i]);
+    }
+    emitter made = {.amount = 1.0f};
+    const char *name = "";
+    uint32_t channel = 0;
+    uint32_t profile = PROFILE_CONSTANT;
+    if (!read_position(parts[X], parts[Z], LARGEST_FLOAT, &made.x, &made.z) ||
+        !json_require(parts[CHANNEL]) || !json_get_text(parts[CHANNEL], JSON_MAX_BYTES, &name) ||
+        !json_get_float(parts[AMOUNT], -AMB_MAX_AMOUNT, AMB_MAX_AMOUNT, &made.amount) ||
+        !json_get_choice(parts[PROFILE], profile_names, &profile)) {
+        return false;
+    }
+    if (!field_settings_find_channel(&reading->plan->field, name, &channel, reading->error)) {
+        return JSON_FAIL(parts[CHANNEL], "%s", reading->error->text);
+    }
+    made.channel = (uint8_t)channel;
+    made.profile = (uint8_t)profile;
+    ARRAY_PUSH(reading->plan->emitters, made);
+    return true;
+}
+
+static bool read_emitters(const scene_reading *reading, json_node list) {
+    if (json_is_string(list.value)) {
+        return read_emitter_table(reading, list);
+    }
+    bool ok = json_expect_list(list, 0, SCENE_MAX_EMITTERS);
+    for (size_t i = 0; ok && i < json_count(list); i++) {
+        const json_node item = json_item(list, i);
+        ok = json_is_string(item.value) ? read_emitter_table(reading, item)
+                                        : read_emitter(reading, item);
+    }
+    return ok;
+}
+
+/* Warnings alone would let any JSON file pass as an empty city. */
+static bool expect_scene(json_node root) {
+    const char *const *keys =
+        JSON_KEYS("field", "emitters", "roads", "junctions", "stations", "districts", "version",
+                  "name", "credit", "seed", "projection", "listener", "listener_text");
+    enum { TELLING_KEYS = 6 };
+    if (json_member(root, "type").value != NULL && json_member(root, "features").value != NULL) {
+        return JSON_FAIL(root, "this is GeoJSON; make a scene of it with `ambience import`");
+    }
+    if (!json_check_version(root, SCENE_FORMAT_VERSION) || !json_expect_object(root, keys)) {
+        return false;
+    }
+    for (size_t i = 0; i < TELLING_KEYS; i++) {
+        if (json_member(root, keys[i]).value != NULL) {
+            return true;
+        }
+    }
+    return JSON_FAIL(root,
+                     "this is not a scene: it has none of \"field\", \"emitters\", \"roads\", "
+                     "\"junctions\", \"stations\" and \"districts\"");
+}
+
+static bool read_root(const scene_reading *reading, json_node root) {
+    scene *plan = reading->plan;
+    if (!expect_scene(root) ||
+        !read_text(json_member(root, "name"), SCENE_MAX_TEXT_BYTES, &plan->name) ||
+        !read_text(json_member(root, "credit"), SCENE_MAX_TEXT_BYTES, &plan->credit) ||
+        !read_seed(json_member(root, "seed"), &plan->seed) ||
+        !read_field(reading, json_member(root, "field")) ||
+        !read_projection(json_member(root, "projection"), &plan->projection) ||
+        !read_listener(reading, root) || !read_emitters(reading, json_member(root, "emitters")) ||
+        !read_places(root, plan)) {
+        return false;
+    }
+    return scene_check(plan, reading->error) || JSON_FAIL(root, "%s", reading->error->text);
+}
+
+bool scene_parse(const char *path, const void *bytes, size_t length,
+                 const scene_read_options *options, scene *plan, problem *error) {
+    static const scene_read_options as_it_stands = {0};
+    const scene_reading reading = {path, options != NULL ? options : &as_it_stands, plan, error};
+    scene_init(plan);
+    json_file *file = NULL;
+    const bool ok =
+        json_file_parse(path, bytes, length, &file, error) && read_root(&reading, json_root(file));
+    json_file_close(file);
+    if (!ok) {
+        scene_free(plan);
+    }
+    return ok;
+}
+
+bool scene_read(const char *path, const scene_read_options *options, scene *plan, problem *error) {
+    char *bytes = NULL;
+    size_t length = 0;
+    *plan = (scene){0};
+    const bool ok = read_whole_file(path, JSON_MAX_BYTES, &bytes, &length, error) &&
+                    scene_parse(path, bytes, length, options, plan, error);
+    free(bytes);
+    return ok;
+}
