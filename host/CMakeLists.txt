@@ -5,7 +5,20 @@ add_library(ambience_objects OBJECT
   base/memory.c
   base/os.c
   base/sized.c
-  base/version.c)
+  base/version.c
+  lights/junction.c
+  lights/light.c
+  radio/buffers.c
+  radio/intake.c
+  radio/radio.c
+  radio/recent.c
+  radio/update.c
+  radio/writers.c
+  requests/pool.c
+  requests/record.c
+  requests/requests.c
+  requests/storage.c
+  signals/signals.c)
 set_target_properties(ambience_objects PROPERTIES
   POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
 target_include_directories(ambience_objects PRIVATE include . ${PROJECT_SOURCE_DIR})
