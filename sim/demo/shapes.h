@@ -1,0 +1,71 @@
+/* The plane geometry and noise from which the demo city is drawn. */
+#ifndef AMBIENCE_SIM_DEMO_SHAPES_H
+#define AMBIENCE_SIM_DEMO_SHAPES_H
+
+#include "scene/scene.h"
+
+#include <math.h>
+
+typedef ARRAY(map_point) polyline;
+
+static inline map_point point_along(map_point from, map_point direction, float metres) {
+    return (map_point){from.x + direction.x * metres, from.z + direction.z * metres};
+}
+
+static inline map_point point_between(map_point from, map_point to, float share) {
+    return (map_point){from.x + (to.x - from.x) * share, from.z + (to.z - from.z) * share};
+}
+
+static inline float point_distance(map_point a, map_point b) {
+    return sqrtf((a.x - b.x) * (a.x - b.x) + (a.z - b.z) * (a.z - b.z));
+}
+
+/* Of length 1, unless the points are the same. */
+static inline map_point direction_to(map_point from, map_point to) {
+    const float length = point_distance(from, to) + 1e-6f;
+    return (map_point){(to.x - from.x) / length, (to.z - from.z) / length};
+}
+
+static inline map_point left_of(map_point direction) {
+    return (map_point){-direction.z, direction.x};
+}
+
+/* fminf and fmaxf are calls, for the sake of NaN, and the rasters take millions. */
+static inline float lesser(float a, float b) {
+    return a < b ? a : b;
+}
+
+static inline float greater(float a, float b) {
+    return a > b ? a : b;
+}
+
+static inline float clamp_unit(float value) {
+    return lesser(1.0f, greater(0.0f, value));
+}
+
+typedef struct oval {
+    map_point middle;
+    float half_width;
+    float half_height;
+} oval;
+
+/* 0 at the middle and 1 on the rim. */
+static inline float oval_reach(const oval *shape, map_point place) {
+    const float x = (place.x - shape->middle.x) / shape->half_width;
+    const float z = (place.z - shape->middle.z) / shape->half_height;
+    return sqrtf(x * x + z * z);
+}
+
+/* Smooth value noise from -1 to 1, with hills about `wavelength` metres apart. */
+float noise_at(uint64_t seed, map_point place, float wavelength);
+
+/* The same with two finer octaves. */
+float rough_noise_at(uint64_t seed, map_point place, float wavelength);
+
+/* `place`, moved by noise up to `metres` along each axis. */
+map_point bend(uint64_t seed, map_point place, float wavelength, float metres);
+
+/* A Catmull-Rom curve through two or more points, with a point about every `spacing` metres. */
+polyline curve_through(const map_point *points, size_t count, float spacing);
+
+#endif
