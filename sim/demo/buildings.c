@@ -9,19 +9,19 @@ typedef struct building_kind {
     float frontage;       /* metres of street */
 } building_kind;
 
-static const building_kind HOUSE = {AMB_CHANNEL_RESIDENTIAL_LOW, PROFILE_HOME, 0.022f, 20.0f};
-static const building_kind TERRACE = {AMB_CHANNEL_RESIDENTIAL_MEDIUM, PROFILE_HOME, 0.08f, 21.0f};
-static const building_kind FLATS = {AMB_CHANNEL_RESIDENTIAL_HIGH, PROFILE_HOME, 0.26f, 26.0f};
-static const building_kind FLATS_OVER_SHOPS = {AMB_CHANNEL_RESIDENTIAL_MIXED, PROFILE_HOME, 0.14f,
-                                               20.0f};
+static const building_kind HOUSE = {AMB_CHANNEL_RESIDENTIAL_LOW, PROFILE_HOME, 0.026f, 24.0f};
+static const building_kind TERRACE = {AMB_CHANNEL_RESIDENTIAL_MEDIUM, PROFILE_HOME, 0.095f, 25.0f};
+static const building_kind FLATS = {AMB_CHANNEL_RESIDENTIAL_HIGH, PROFILE_HOME, 0.3f, 30.0f};
+static const building_kind FLATS_OVER_SHOPS = {AMB_CHANNEL_RESIDENTIAL_MIXED, PROFILE_HOME, 0.16f,
+                                               23.0f};
 static const building_kind ESTATE_BLOCK = {AMB_CHANNEL_RESIDENTIAL_LOW_RENT, PROFILE_HOME, 0.2f,
                                            28.0f};
 static const building_kind SHOP = {AMB_CHANNEL_COMMERCIAL_LOW, PROFILE_SHOP, 0.06f, 22.0f};
 static const building_kind BAR = {AMB_CHANNEL_COMMERCIAL_LOW, PROFILE_NIGHTLIFE, 0.06f, 18.0f};
-static const building_kind STORE = {AMB_CHANNEL_COMMERCIAL_HIGH, PROFILE_SHOP, 0.34f, 27.0f};
+static const building_kind STORE = {AMB_CHANNEL_COMMERCIAL_HIGH, PROFILE_SHOP, 0.38f, 30.0f};
 static const building_kind THEATRE = {AMB_CHANNEL_COMMERCIAL_HIGH, PROFILE_NIGHTLIFE, 0.3f, 27.0f};
 static const building_kind OFFICE = {AMB_CHANNEL_OFFICE_LOW, PROFILE_OFFICE, 0.13f, 30.0f};
-static const building_kind TOWER = {AMB_CHANNEL_OFFICE_HIGH, PROFILE_OFFICE, 0.75f, 30.0f};
+static const building_kind TOWER = {AMB_CHANNEL_OFFICE_HIGH, PROFILE_OFFICE, 0.9f, 34.0f};
 static const building_kind WORKSHOP = {AMB_CHANNEL_INDUSTRIAL, PROFILE_INDUSTRY, 0.08f, 36.0f};
 
 /* From downtown outwards: the usual building where the town is denser than `above`, what is mixed
@@ -99,7 +99,7 @@ static void line_road(site *works, const road *way, float side) {
                 add_emitter(works, place, kind->channel, kind->profile,
                             kind->floor_hectares * random_between(&works->random, 0.6f, 1.4f));
             }
-            along += kind != NULL ? kind->frontage : *taken ? 9.0f : HOUSE.frontage;
+            along += kind != NULL ? kind->frontage : *taken ? 12.0f : HOUSE.frontage;
         }
         along -= length;
     }

@@ -7,7 +7,7 @@ static const float SQUARE_METRES_PER_HECTARE = 10000.0f;
 typedef struct cover {
     uint8_t channel;
     daily_profile profile;
-    float share;   /* hectares of it in a hectare of land; 0 for no cover */
+    float share;   /* hectares of it in a hectare of land */
     float scatter; /* how far an emitter strays from the lattice, in steps */
 } cover;
 
@@ -16,36 +16,54 @@ static const cover COVERS[USE_INDUSTRY + 1] = {
     [USE_PARK] = {AMB_CHANNEL_FOREST, PROFILE_NATURE, 0.8f, 0.45f},
     [USE_PLANTATION] = {AMB_CHANNEL_FORESTRY, PROFILE_INDUSTRY, 0.95f, 0.0f},
     [USE_OIL_FIELD] = {AMB_CHANNEL_OIL, PROFILE_CONSTANT, 0.7f, 0.12f},
-    [USE_MINE] = {AMB_CHANNEL_ORE, PROFILE_INDUSTRY, 0.9f, 0.3f},
+    [USE_MINE] = {AMB_CHANNEL_ORE, PROFILE_INDUSTRY, 0.9f, 0.1f},
     [USE_FISH_FARM] = {AMB_CHANNEL_AQUACULTURE_LAND, PROFILE_INDUSTRY, 0.8f, 0.0f},
     [USE_INDUSTRY] = {AMB_CHANNEL_INDUSTRIAL, PROFILE_INDUSTRY, 0.3f, 0.1f}};
+static const cover GARDENS = {AMB_CHANNEL_FOREST, PROFILE_NATURE, 0.5f, 0.4f};
 
-/* A lattice step is a quarter of a default cell, so the two do not beat against each other. */
-static void cover_ground(site *works) {
-    const float hectares = LAND_STEP * LAND_STEP / SQUARE_METRES_PER_HECTARE;
-    for (int row = 0; row < LAND_SQUARES; row++) {
-        for (int column = 0; column < LAND_SQUARES; column++) {
-            map_point place =
-                point_along(land_corner(column, row), (map_point){1, 1}, LAND_STEP / 2);
-            const cover *kind = &COVERS[land_use_at(works->ground, place)];
-            if (kind->share == 0.0f) {
-                continue;
-            }
-            place.x += LAND_STEP * random_between(&works->random, -kind->scatter, kind->scatter);
-            place.z += LAND_STEP * random_between(&works->random, -kind->scatter, kind->scatter);
-            const float fullness =
-                0.8f + 0.2f * noise_at(works->ground->seed + CANOPY_NOISE, place, 600.0f);
-            if (!*plot_at(works, place)) {
-                add_emitter(works, place, kind->channel, kind->profile,
-                            hectares * kind->share * fullness);
+/* In town, trees grow only where there is no road or building close by. */
+static bool has_room(site *works, map_point place, land_use use) {
+    const int reach = use >= USE_TOWN && use != USE_INDUSTRY ? 2 : 0;
+    for (int north = -reach; north <= reach; north++) {
+        for (int east = -reach; east <= reach; east++) {
+            if (*plot_at(works,
+                         point_along(place, (map_point){(float)east, (float)north}, 14.0f))) {
+                return false;
             }
         }
+    }
+    return true;
+}
+
+static map_point on_nearest_terrace(map_point place) {
+    const map_point pit = {PIT_X, PIT_Z};
+    const float step = 95.0f;
+    return point_along(pit, direction_to(pit, place),
+                       step * roundf(point_distance(pit, place) / step));
+}
+
+/* A lattice step is a quarter of a default cell, so the two do not beat against each other. */
+static void cover_square(site *works, int column, int row) {
+    map_point place = point_along(land_corner(column, row), (map_point){1, 1}, LAND_STEP / 2);
+    const land_use use = land_use_at(works->ground, place);
+    if (use == USE_WATER || use == USE_FARM) {
+        return;
+    }
+    const cover *kind = COVERS[use].share > 0.0f ? &COVERS[use] : &GARDENS;
+    place.x += LAND_STEP * random_between(&works->random, -kind->scatter, kind->scatter);
+    place.z += LAND_STEP * random_between(&works->random, -kind->scatter, kind->scatter);
+    place = use == USE_MINE ? on_nearest_terrace(place) : place;
+    if (is_on_map(place) && has_room(works, place, use)) {
+        const float hectares = LAND_STEP * LAND_STEP / SQUARE_METRES_PER_HECTARE * kind->share;
+        const float fullness =
+            0.8f + 0.2f * noise_at(works->ground->seed + CANOPY_NOISE, place, 600.0f);
+        add_emitter(works, place, kind->channel, kind->profile, hectares * fullness);
     }
 }
 
 /* A field is sown in rows, one way or the other, with a margin that sets it off from the next. */
 static void sow_field(site *works, map_point corner, map_point axis, float side) {
-    enum { ROWS = 4, IN_ROW = 9 };
+    enum { ROWS = 4, IN_ROW = 8 };
     const bool turned = random_below(&works->random, 2) == 0;
     const map_point along = turned ? left_of(axis) : axis;
     const map_point across = turned ? axis : left_of(axis);
@@ -133,10 +151,10 @@ static void trace_shore(site *works, int column, int row) {
 }
 
 void place_countryside(site *works) {
-    cover_ground(works);
     sow_fields(works);
     for (int row = 0; row < LAND_SQUARES; row++) {
         for (int column = 0; column < LAND_SQUARES; column++) {
+            cover_square(works, column, row);
             trace_shore(works, column, row);
         }
     }

@@ -46,7 +46,7 @@ static void split_emitters(uint32_t density, random_stream *random, scene *plan)
     }
 }
 
-static void build_roads(const land *ground, scene *plan) {
+static void build_roads(land *ground, scene *plan) {
     drawn_roads roads = {0};
     draw_main_roads(ground, &roads);
     draw_streets(ground, &roads);

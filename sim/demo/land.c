@@ -34,7 +34,7 @@ static const struct {
              {{{300, 2700}, 2200, 1900}, 0.52f},    {{{4600, -400}, 1700, 1900}, 0.48f},
              {{{-4000, -4400}, 1300, 1700}, 0.46f}, {{{-4700, 4000}, 950, 850}, 0.42f},
              {{{-450, 5200}, 900, 900}, 0.4f},      {{{4750, 4350}, 850, 900}, 0.4f},
-             {{{-5850, 1900}, 800, 900}, 0.38f},    {{{6100, 1350}, 800, 700}, 0.38f},
+             {{{-5850, 1900}, 800, 900}, 0.38f},    {{{6100, 1350}, 800, 700}, 0.41f},
              {{{-6100, -1900}, 850, 700}, 0.38f}};
 
 /* Forests are likelier in these, and fields elsewhere. */
@@ -49,7 +49,7 @@ static const struct {
     land_use use;
 } ZONES[] = {
     {{{-3700, 6100}, 1150, 800}, USE_PLANTATION}, {{{2100, 6400}, 1050, 650}, USE_PLANTATION},
-    {{{6250, 4300}, 800, 1000}, USE_OIL_FIELD},   {{{-6050, 5000}, 720, 640}, USE_MINE},
+    {{{6250, 4300}, 800, 1000}, USE_OIL_FIELD},   {{{PIT_X, PIT_Z}, 700, 660}, USE_MINE},
     {{{6150, -50}, 750, 520}, USE_FISH_FARM},     {{{-6350, -3050}, 720, 430}, USE_FISH_FARM},
     {{{3150, -2450}, 1400, 1150}, USE_INDUSTRY},  {{{3450, 1150}, 620, 520}, USE_INDUSTRY},
     {{{-1400, -2050}, 640, 800}, USE_OLD_TOWN},   {{{2600, -650}, 620, 520}, USE_ESTATE},
@@ -95,10 +95,10 @@ static void shape_shores(land *ground, const coastline *coast, int column, int r
     if (fabsf(sea) < 900.0f || lake < 600.0f) {
         /* The town has quays; coves begin beyond it. */
         const float wildness =
-            0.2f + 0.8f * clamp_unit((point_distance(place, COAST[10]) - 2400.0f) / 1500.0f);
-        const float coves = wildness * rough_noise_at(ground->seed + COAST_NOISE, place, 900.0f);
-        sea += 260.0f * coves;
-        lake += 240.0f * coves;
+            0.12f + 0.88f * clamp_unit((point_distance(place, COAST[10]) - 2400.0f) / 1500.0f);
+        const float coves = wildness * rough_noise_at(ground->seed + COAST_NOISE, place, 820.0f);
+        sea += 430.0f * coves;
+        lake += 380.0f * coves;
     }
     for (size_t i = 0; i < COUNT_OF(PIERS); i++) {
         sea = greater(sea, lesser(110.0f - fabsf(place.x - PIERS[i].x), place.z - PIERS[i].tip));
@@ -121,7 +121,7 @@ static void shape_cover(land *ground, int column, int row) {
     const float patches = rough_noise_at(ground->seed + TOWN_NOISE, place, 1300.0f);
     ground->town[row][column] = island ? 0.0f : town + 0.13f * patches * (1.1f - town);
     ground->wooded[row][column] =
-        2.0f * hill - 0.33f + rough_noise_at(ground->seed + WOOD_NOISE, place, 1100.0f);
+        1.7f * hill - 0.3f + rough_noise_at(ground->seed + WOOD_NOISE, place, 850.0f);
 }
 
 /* Cover changes slowly, so every other corner is the mean of its neighbours. */
@@ -137,10 +137,21 @@ static void fill_between(land_layer layer) {
     }
 }
 
-/* The squares within `reach` of a coordinate, along one axis. */
-static void squares_near(float coordinate, float reach, int *first, int *last) {
-    *first = (int)greater(0.0f, (coordinate - reach + HALF_MAP) / LAND_STEP);
-    *last = (int)lesser(LAND_SQUARES, (coordinate + reach + HALF_MAP) / LAND_STEP);
+/* Columns and rows of corners, both ends included. */
+typedef struct window {
+    int west;
+    int south;
+    int east;
+    int north;
+} window;
+
+static int corner_before(float coordinate) {
+    return (int)lesser(LAND_SQUARES, greater(0.0f, (coordinate + HALF_MAP) / LAND_STEP));
+}
+
+static window corners_near(map_point place, float half_width, float half_height) {
+    return (window){corner_before(place.x - half_width), corner_before(place.z - half_height),
+                    corner_before(place.x + half_width), corner_before(place.z + half_height)};
 }
 
 float river_half_width(const land *ground, size_t index) {
@@ -152,14 +163,12 @@ static void carve_river(land *ground) {
     ground->river = curve_through(RIVER, COUNT_OF(RIVER), 40.0f);
     for (size_t i = 0; i < ground->river.count; i++) {
         map_point *middle = &ground->river.items[i];
-        const float meander = 190.0f * clamp_unit((middle->z - 1000.0f) / 2000.0f);
+        const float meander = 280.0f * clamp_unit((middle->z - 1000.0f) / 2000.0f);
         *middle = bend(ground->seed + RIVER_NOISE, *middle, 650.0f, meander);
-        int west, east, south, north;
-        squares_near(middle->x, 450.0f, &west, &east);
-        squares_near(middle->z, 450.0f, &south, &north);
+        const window near = corners_near(*middle, 450.0f, 450.0f);
         const float half_width = river_half_width(ground, i);
-        for (int row = south; row <= north; row++) {
-            for (int column = west; column <= east; column++) {
+        for (int row = near.south; row <= near.north; row++) {
+            for (int column = near.west; column <= near.east; column++) {
                 const float bank = point_distance(land_corner(column, row), *middle) - half_width;
                 ground->water[row][column] = lesser(ground->water[row][column], bank);
             }
@@ -168,14 +177,13 @@ static void carve_river(land *ground) {
 }
 
 static void set_aside(land *ground, const oval *shape, land_use use) {
-    const float fray = 0.3f * lesser(shape->half_width, shape->half_height);
-    int west, east, south, north;
-    squares_near(shape->middle.x, shape->half_width + fray, &west, &east);
-    squares_near(shape->middle.z, shape->half_height + fray, &south, &north);
-    for (int row = south; row < north; row++) {
-        for (int column = west; column < east; column++) {
+    const float fray = 0.42f * lesser(shape->half_width, shape->half_height);
+    const window near =
+        corners_near(shape->middle, 1.45f * shape->half_width, 1.45f * shape->half_height);
+    for (int row = near.south; row < near.north; row++) {
+        for (int column = near.west; column < near.east; column++) {
             const map_point place = land_corner(column, row);
-            if (beyond(shape, place) < fray * noise_at(ground->seed + ZONE_NOISE, place, 380.0f)) {
+            if (beyond(shape, place) < fray * noise_at(ground->seed + ZONE_NOISE, place, 460.0f)) {
                 ground->zone[row][column] = (uint8_t)use;
             }
         }
@@ -202,6 +210,28 @@ land *land_create(uint64_t seed) {
         set_aside(ground, &ZONES[i].shape, ZONES[i].use);
     }
     return ground;
+}
+
+void land_grow_along(land *ground, const map_point *points, size_t count) {
+    const float reach = 330.0f;
+    float(*pull)[LAND_SIDE] = allocate(LAND_SIDE, sizeof *pull);
+    for (size_t i = 0; i < count; i++) {
+        const window near = corners_near(points[i], reach, reach);
+        for (int row = near.south; row <= near.north; row++) {
+            for (int column = near.west; column <= near.east; column++) {
+                const float closeness =
+                    1.0f - point_distance(land_corner(column, row), points[i]) / reach;
+                pull[row][column] = greater(pull[row][column], closeness);
+            }
+        }
+    }
+    for (int row = 0; row < LAND_SIDE; row++) {
+        for (int column = 0; column < LAND_SIDE; column++) {
+            float *town = &ground->town[row][column];
+            *town += 0.6f * pull[row][column] * greater(0.0f, lesser(0.22f, 0.34f - *town));
+        }
+    }
+    free(pull);
 }
 
 void land_destroy(land *ground) {

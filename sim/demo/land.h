@@ -41,9 +41,15 @@ typedef struct land {
 
 #define TOWN_EDGE 0.2f
 
+/* The middle of the mine. */
+enum { PIT_X = -6150, PIT_Z = 4850 };
+
 /* Freed with land_destroy. */
 land *land_create(uint64_t seed);
 void land_destroy(land *ground);
+
+/* Draws the edge of each town out along the lines, as ribbons of houses follow real roads. */
+void land_grow_along(land *ground, const map_point *points, size_t count);
 
 float layer_at(const land_layer layer, map_point place);
 land_use land_use_at(const land *ground, map_point place);

@@ -19,11 +19,19 @@ typedef struct meeting {
     float along; /* the segment's index, plus the share of it */
 } meeting;
 
+typedef struct intersection {
+    bucket_link segments[2];
+    float shares[2];
+    map_point place;
+    int main_roads;
+} intersection;
+
 typedef struct joining {
     const drawn_roads *roads;
     uint32_t segments_in[BUCKETS][BUCKETS];
     uint32_t crossings_in[BUCKETS][BUCKETS];
     ARRAY(bucket_link) links;
+    ARRAY(intersection) intersections;
     ARRAY(meeting) meetings;
     road_crossings crossings;
     ARRAY(uint32_t) crossing_road; /* one road through each crossing */
@@ -92,9 +100,24 @@ static void cross_segments(joining *work, bucket_link first, bucket_link second)
     const float along_a = (gap.x * v.z - gap.z * v.x) / area;
     const float along_b = (gap.x * u.z - gap.z * u.x) / area;
     if (fabsf(along_a - 0.5f) <= 0.501f && fabsf(along_b - 0.5f) <= 0.501f) {
-        const uint32_t crossing = crossing_at(work, point_along(a[0], u, along_a), first.owner);
-        meet(work, first, along_a, crossing);
-        meet(work, second, along_b, crossing);
+        ARRAY_PUSH(work->intersections, (intersection){{first, second},
+                                                       {along_a, along_b},
+                                                       point_along(a[0], u, along_a),
+                                                       one->main + other->main});
+    }
+}
+
+/* Those on main roads come first, so that streets are bent to meet an avenue and not it to them. */
+static void make_crossings(joining *work) {
+    for (int main_roads = 2; main_roads >= 0; main_roads--) {
+        for (size_t i = 0; i < work->intersections.count; i++) {
+            const intersection *found = &work->intersections.items[i];
+            if (found->main_roads == main_roads) {
+                const uint32_t crossing = crossing_at(work, found->place, found->segments[0].owner);
+                meet(work, found->segments[0], found->shares[0], crossing);
+                meet(work, found->segments[1], found->shares[1], crossing);
+            }
+        }
     }
 }
 
@@ -179,6 +202,7 @@ road_crossings join_roads(const drawn_roads *roads, scene *plan) {
             add_segment(work, i, segment);
         }
     }
+    make_crossings(work);
     const meeting *meetings = work->meetings.items;
     qsort(work->meetings.items, work->meetings.count, sizeof *meetings, compare_meetings);
     for (size_t first = 0, end = 0; first < work->meetings.count; first = end) {
@@ -191,6 +215,7 @@ road_crossings join_roads(const drawn_roads *roads, scene *plan) {
     }
     const road_crossings crossings = work->crossings;
     ARRAY_FREE(work->links);
+    ARRAY_FREE(work->intersections);
     ARRAY_FREE(work->meetings);
     ARRAY_FREE(work->crossing_road);
     free(work->joined_to);

@@ -78,9 +78,9 @@ static void light_crossings(const land *ground, const road_crossings *crossings,
 
 void place_services(const land *ground, const road_crossings *crossings, scene *plan) {
     static const lighting_pass passes[] = {{3, 3, TOWN_EDGE, 80.0f},
-                                           {2, 4, 0.3f, 220.0f},
-                                           {2, 3, 0.4f, 260.0f},
-                                           {0, 4, 0.76f, 170.0f}};
+                                           {2, 4, 0.28f, 200.0f},
+                                           {2, 3, 0.35f, 220.0f},
+                                           {0, 4, 0.72f, 170.0f}};
     for (size_t i = 0; i < COUNT_OF(passes); i++) {
         light_crossings(ground, crossings, passes[i], plan);
     }

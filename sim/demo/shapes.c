@@ -2,27 +2,33 @@
 
 #include "support/random.h"
 
-static float lattice_value(uint64_t seed, uint64_t column, uint64_t row) {
-    return (float)(random_mix(seed + column * 0x9E3779B97F4A7C15u + (row << 32)) >> 40) * 0x1p-23f -
-           1.0f;
+/* Two values from -1 to 1. */
+static map_point lattice_value(uint64_t seed, uint64_t column, uint64_t row) {
+    const uint64_t bits = random_mix(seed + column * 0x9E3779B97F4A7C15u + (row << 32));
+    return (map_point){(float)(int32_t)(bits >> 40) * 0x1p-23f - 1.0f,
+                       (float)(int32_t)(bits & 0xFFFFFF) * 0x1p-23f - 1.0f};
 }
 
 static float ease(float share) {
     return share * share * (3.0f - 2.0f * share);
 }
 
-float noise_at(uint64_t seed, map_point place, float wavelength) {
+static inline map_point two_noises_at(uint64_t seed, map_point place, float wavelength) {
     /* The lattice is turned, so that its axes do not show on the map, and moved clear of zero. */
     const float u = (0.8f * place.x + 0.6f * place.z) / wavelength + 512.0f;
     const float v = (0.8f * place.z - 0.6f * place.x) / wavelength + 512.0f;
     const uint32_t column = (uint32_t)u;
     const uint32_t row = (uint32_t)v;
     const float across = ease(u - (float)column);
-    const float south = lattice_value(seed, column, row) * (1.0f - across) +
-                        lattice_value(seed, column + 1, row) * across;
-    const float north = lattice_value(seed, column, row + 1) * (1.0f - across) +
-                        lattice_value(seed, column + 1, row + 1) * across;
-    return south + (north - south) * ease(v - (float)row);
+    return point_between(point_between(lattice_value(seed, column, row),
+                                       lattice_value(seed, column + 1, row), across),
+                         point_between(lattice_value(seed, column, row + 1),
+                                       lattice_value(seed, column + 1, row + 1), across),
+                         ease(v - (float)row));
+}
+
+float noise_at(uint64_t seed, map_point place, float wavelength) {
+    return two_noises_at(seed, place, wavelength).x;
 }
 
 float rough_noise_at(uint64_t seed, map_point place, float wavelength) {
@@ -32,8 +38,7 @@ float rough_noise_at(uint64_t seed, map_point place, float wavelength) {
 }
 
 map_point bend(uint64_t seed, map_point place, float wavelength, float metres) {
-    return (map_point){place.x + metres * noise_at(seed, place, wavelength),
-                       place.z + metres * noise_at(~seed, place, wavelength)};
+    return point_along(place, two_noises_at(seed, place, wavelength), metres);
 }
 
 static float catmull_rom(float before, float from, float to, float after, float t) {

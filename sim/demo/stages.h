@@ -5,8 +5,8 @@
 #include "demo/network.h"
 #include "support/random.h"
 
-/* Highways, avenues and country lanes. */
-void draw_main_roads(const land *ground, drawn_roads *roads);
+/* Highways, avenues and country lanes. The towns grow out along them. */
+void draw_main_roads(land *ground, drawn_roads *roads);
 
 /* A grid of streets for each piece of town that the main roads and the water mark off. */
 void draw_streets(const land *ground, drawn_roads *roads);

@@ -15,9 +15,11 @@ typedef struct quarter {
     map_point middle;
     float radius;
     float town;     /* the mean of the land's layer */
-    float industry; /* the share of its area */
-    map_point lie;  /* the roads round it, summed at four times their angle so that a grid agrees */
+    float industry; /* shares of its area */
+    float old_town;
+    map_point lie; /* the roads round it, summed at four times their angle so that a grid agrees */
     float bend_metres;
+    float bend_wavelength;
 } quarter;
 
 typedef struct street_plan {
@@ -70,7 +72,9 @@ static void flood_quarter(street_plan *work, int start) {
         low = (map_point){lesser(low.x, place.x), lesser(low.z, place.z)};
         high = (map_point){greater(high.x, place.x), greater(high.z, place.z)};
         made.town += layer_at(work->ground->town, place);
-        made.industry += land_use_at(work->ground, place) == USE_INDUSTRY ? 1.0f : 0.0f;
+        const land_use use = land_use_at(work->ground, place);
+        made.industry += use == USE_INDUSTRY ? 1.0f : 0.0f;
+        made.old_town += use == USE_OLD_TOWN ? 1.0f : 0.0f;
         static const int neighbours[] = {-1, 1, -TILES, TILES};
         for (size_t side = 0; side < COUNT_OF(neighbours); side++) {
             const int next = reached.items[i] + neighbours[side];
@@ -84,6 +88,7 @@ static void flood_quarter(street_plan *work, int start) {
     made.radius = point_distance(low, high) / 2.0f + 2.0f * TILE_METRES;
     made.town /= (float)reached.count;
     made.industry /= (float)reached.count;
+    made.old_town /= (float)reached.count;
     ARRAY_PUSH(work->quarters, made);
     ARRAY_FREE(reached);
 }
@@ -104,11 +109,18 @@ static void add_to_lie(street_plan *work, const drawn_road *way) {
     }
 }
 
+/* A quick test that passes over most of the countryside. */
+static bool may_be_town(const land *ground, int tile) {
+    const int row = tile / TILES * LAND_SQUARES / TILES;
+    const int column = tile % TILES * LAND_SQUARES / TILES;
+    return ground->town[row][column] > 0.6f * TOWN_EDGE || ground->zone[row][column] >= USE_TOWN;
+}
+
 static void find_quarters(street_plan *work) {
     for (int row = 1; row < TILES - 1; row++) {
         for (int tile = row * TILES + 1; tile < (row + 1) * TILES - 1; tile++) {
             const map_point place = tile_middle(tile);
-            if (land_use_at(work->ground, place) >= USE_TOWN &&
+            if (may_be_town(work->ground, tile) && land_use_at(work->ground, place) >= USE_TOWN &&
                 layer_at(work->ground->water, place) > 45.0f) {
                 work->tiles[tile] = TILE_UNCLAIMED;
             }
@@ -132,16 +144,22 @@ typedef struct grid_line {
     const quarter *area;
     map_point middle;
     map_point heading;
+    uint32_t break_odds; /* one step in so many breaks it, which makes T junctions; 0 for none */
 } grid_line;
 
 static map_point line_point(const street_plan *work, const grid_line *line, int step) {
     const map_point straight = point_along(line->middle, line->heading, (float)step * TILE_METRES);
-    return bend(work->ground->seed + STREET_NOISE + line->area->number, straight, 520.0f,
-                line->area->bend_metres);
+    return bend(work->ground->seed + STREET_NOISE + line->area->number, straight,
+                line->area->bend_wavelength, line->area->bend_metres);
 }
 
 static uint16_t line_tile(const street_plan *work, const grid_line *line, int step) {
     return work->tiles[tile_of(line_point(work, line, step))];
+}
+
+/* Of the streets that run out at the edge of town, some stay as dead ends. */
+static bool is_left_open(street_plan *work, uint16_t next_tile) {
+    return next_tile == TILE_OPEN && random_below(&work->random, 2) == 0;
 }
 
 /* A street that comes to a main road's verge runs on across the road, to be cut back to it. */
@@ -155,8 +173,8 @@ static void add_street(street_plan *work, const grid_line *line, int first, int 
     const uint16_t after = line_tile(work, line, last + 1);
     first -= before == TILE_VERGE ? OVERSHOOT : 0;
     last += after == TILE_VERGE ? OVERSHOOT : 0;
-    made.trim[0] = before == TILE_VERGE;
-    made.trim[1] = after == TILE_VERGE;
+    made.trim[0] = !is_left_open(work, before);
+    made.trim[1] = !is_left_open(work, after);
     for (int step = first; step < last; step += 2) {
         ARRAY_PUSH(made.line, line_point(work, line, step));
     }
@@ -165,23 +183,29 @@ static void add_street(street_plan *work, const grid_line *line, int first, int 
 }
 
 static void draw_line(street_plan *work, const grid_line *line) {
+    enum { GAP = 2 }; /* trimming widens it to a block */
     const int reach = (int)((line->area->radius + line->area->bend_metres) / TILE_METRES) + 2;
     int first = -reach;
     for (int step = -reach; step <= reach; step++) {
         if (line_tile(work, line, step) != line->area->number) {
             add_street(work, line, first, step - 1);
             first = step + 1;
+        } else if (line->break_odds > 0 && step - first > 8 &&
+                   random_below(&work->random, line->break_odds) == 0) {
+            add_street(work, line, first, step);
+            step += GAP;
+            first = step + 1;
         }
     }
 }
 
-static void draw_parallels(street_plan *work, const quarter *area, map_point heading,
-                           float spacing) {
+static void draw_parallels(street_plan *work, const quarter *area, map_point heading, float spacing,
+                           uint32_t break_odds) {
     float offset = -area->radius + spacing * random_unit(&work->random);
     while (offset < area->radius) {
-        const grid_line line = {area, point_along(area->middle, left_of(heading), offset), heading};
-        draw_line(work, &line);
-        offset += spacing * random_between(&work->random, 0.9f, 1.1f);
+        const map_point middle = point_along(area->middle, left_of(heading), offset);
+        draw_line(work, &(grid_line){area, middle, heading, break_odds});
+        offset += spacing * random_between(&work->random, 0.88f, 1.12f);
     }
 }
 
@@ -189,11 +213,22 @@ static void draw_grid(street_plan *work, quarter *area) {
     const float turn = random_below(&work->random, 2) == 0 ? 0.0f : (float)M_PI_2;
     const float angle = atan2f(area->lie.z, area->lie.x) / 4.0f + turn;
     const map_point axis = {cosf(angle), sinf(angle)};
-    const bool works = area->industry > 0.5f;
-    const float suburban = works ? 0.0f : clamp_unit((0.7f - area->town) / 0.4f);
-    area->bend_metres = 85.0f * suburban * random_between(&work->random, 0.4f, 1.0f);
-    draw_parallels(work, area, axis, works ? 170.0f : 92.0f + 10.0f * suburban);
-    draw_parallels(work, area, left_of(axis), works ? 250.0f : 125.0f + 105.0f * suburban);
+    const float suburban = clamp_unit((0.7f - area->town) / 0.4f);
+    area->bend_wavelength = 520.0f;
+    if (area->industry > 0.5f) {
+        draw_parallels(work, area, axis, 170.0f, 0);
+        draw_parallels(work, area, left_of(axis), 250.0f, 20);
+    } else if (area->old_town > 0.5f) {
+        area->bend_metres = 42.0f;
+        area->bend_wavelength = 230.0f;
+        draw_parallels(work, area, axis, 90.0f, 0);
+        draw_parallels(work, area, left_of(axis), 100.0f, 8);
+    } else {
+        area->bend_metres = 105.0f * suburban * random_between(&work->random, 0.5f, 1.0f);
+        draw_parallels(work, area, axis, 100.0f + 8.0f * suburban, 0);
+        draw_parallels(work, area, left_of(axis), 135.0f + 75.0f * suburban,
+                       suburban > 0.2f ? 7 : 0);
+    }
 }
 
 void draw_streets(const land *ground, drawn_roads *roads) {

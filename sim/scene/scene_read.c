@@ -36,6 +36,10 @@ static char *find_named_file(const scene_reading *reading, json_node node) {
     if (!json_get_text(node, PATH_MAX, &name)) {
         return NULL;
     }
+    if (reading->options->alone) {
+        json_report(node, "this scene may not name another file");
+        return NULL;
+    }
     const char *slash = strrchr(reading->path, '/');
     const int folder = slash != NULL && name[0] != '/' ? (int)(slash - reading->path) + 1 : 0;
     const char *not_standard_input = folder == 0 && strcmp(name, "-") == 0 ? "./" : "";

@@ -81,8 +81,10 @@ static bool make_demo(const source_options *options, scene *plan, problem *error
 static bool read_scene(const source_options *options, const char *bytes, size_t length,
                        source_info *info, scene *plan, problem *error) {
     size_t table_count = 0;
-    const scene_read_options reading = {options->field, options->tables, &info->watched,
-                                        &table_count};
+    const scene_read_options reading = {.field = options->field,
+                                        .tables = options->tables,
+                                        .named_files = &info->watched,
+                                        .table_count = &table_count};
     const bool ok = bytes != NULL
                         ? scene_parse(STANDARD_INPUT, bytes, length, &reading, plan, error)
                         : scene_read(options->name, &reading, plan, error);
