@@ -1,4 +1,7 @@
 add_subdirectory(support)
+add_subdirectory(png)
+add_subdirectory(table)
 add_subdirectory(scene)
 add_subdirectory(demo)
 add_subdirectory(source)
+add_subdirectory(cli)

@@ -4,7 +4,7 @@
 #define AMBIENCE_SIM_COMMON_OPTIONS_H
 
 #include "cli/options.h"
-#include "scene/scene.h"
+#include "scene/field_flags.h"
 #include "table/table.h"
 
 #include <ambience/sample.h>
@@ -27,8 +27,14 @@ bool device_start(amb_device *device, problem *error);
 /* For the end of a command: warns if `auto` had to leave a device that failed since it started. */
 void device_report_failure(amb_device *device);
 
+/* --grid, --map-size, --center and --channels. */
+option_group field_option_group(field_flags *flags);
+
 /* --up, --unit, and the flags that settle how a table is written. */
 option_group table_option_group(table_options *options);
+
+/* The first of those that was given, such as "--up", or NULL. */
+const char *first_table_flag(const command_line *line);
 
 /* --channel, --near-weight, --max-per-cell and --smooth. The command has its own --mode. */
 typedef struct sampling_options {

@@ -91,6 +91,8 @@ typedef struct command_line {
  * the help and ends the program. */
 bool command_line_parse(command_line *line, int argc, char **argv, problem *error);
 
+void command_line_print_help(const command_line *line);
+
 /* `name` is without the dashes. */
 bool option_given(const command_line *line, const char *name);
 

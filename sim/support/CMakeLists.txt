@@ -1,7 +1,24 @@
 ambience_add_module(sim_support
   SOURCES
     input_file.c
+    leftovers.c
+    locate.c
     memory.c
+    output_file.c
     problem.c
+    progress.c
+    suggest.c
     text.c
-  LINK ambience::static)
+  LINK ambience::static Threads::Threads)
+
+# The assets are installed in DATADIR/ambience. A link gives the build tree the same shape.
+file(RELATIVE_PATH assets_from_programs
+  ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/ambience)
+target_compile_definitions(sim_support PRIVATE ASSETS_FROM_PROGRAMS="${assets_from_programs}")
+cmake_path(SET assets_link NORMALIZE ${PROJECT_BINARY_DIR}/bin/${assets_from_programs})
+cmake_path(IS_PREFIX PROJECT_BINARY_DIR ${assets_link} link_is_in_build_tree)
+if(link_is_in_build_tree)
+  cmake_path(GET assets_link PARENT_PATH link_folder)
+  file(MAKE_DIRECTORY ${link_folder})
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/assets ${assets_link} SYMBOLIC)
+endif()

@@ -1,5 +1,6 @@
 #include "support/problem.h"
 
+#include "support/progress.h"
 #include "support/text.h"
 
 #include <stdarg.h>
@@ -45,6 +46,7 @@ void note(note_level level, const char *format, ...) {
     if (current_sink != NULL) {
         current_sink(sink_context, level, text);
     } else {
+        progress_clear();
         (void)fprintf(stderr, "ambience: %s: %s\n", labels[level], text);
     }
 }

@@ -33,9 +33,9 @@ typedef struct table_options {
     text_encoding encoding;
 } table_options;
 
-/* Turns `lon` and `lat` columns, in degrees, into metres. */
+/* Turns `lon` and `lat` columns, in degrees, into metres; false for a place that it cannot. */
 typedef struct table_projection {
-    void (*to_map)(const void *context, double longitude, double latitude, double *x, double *z);
+    bool (*to_map)(const void *context, double longitude, double latitude, double *x, double *z);
     const void *context;
 } table_projection;
 

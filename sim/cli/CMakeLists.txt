@@ -1,0 +1,10 @@
+ambience_add_module(sim_cli
+  SOURCES
+    device_options.c
+    help.c
+    input_options.c
+    option_values.c
+    options.c
+    program.c
+    sampling_options.c
+  LINK sim_table)

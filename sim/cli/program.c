@@ -1,0 +1,45 @@
+#include "cli/program.h"
+
+#include "support/locate.h"
+#include "support/progress.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+int run_program(command_function *command, int argc, char **argv) {
+    /* A closed pipe ends the program without a word, and a file size limit is a failed write. */
+    (void)signal(SIGPIPE, SIG_DFL);
+    (void)signal(SIGXFSZ, SIG_IGN);
+    problem error = {0};
+    bool ok = command(argc, argv, &error);
+    progress_clear();
+    if (ok && (fflush(stdout) != 0 || ferror(stdout))) {
+        ok = FAIL(&error, "standard output: cannot write: %s", strerror(errno));
+    }
+    if (ok) {
+        return EXIT_SUCCESS;
+    }
+    note(NOTE_ERROR, "%s", error.text);
+    return error.wrong_call ? EXIT_WRONG_CALL : EXIT_BAD_DATA;
+}
+
+bool hand_over(const char *program, const char *needs, char **argv, problem *error) {
+    char *path = locate_program(program);
+    if (path == NULL) {
+        return FAIL(error,
+                    "this needs the program %s, which is not beside ambience; the build leaves it "
+                    "out without %s, so install that and build again",
+                    program, needs);
+    }
+    char *own_name = argv[0];
+    argv[0] = path;
+    (void)execv(path, argv);
+    problem_set(error, false, "%s: cannot run: %s", path, strerror(errno));
+    argv[0] = own_name;
+    free(path);
+    return false;
+}

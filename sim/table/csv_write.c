@@ -1,0 +1,111 @@
+#include "table/csv_write.h"
+
+#include "table/number_format.h"
+#include "table/number_parse.h"
+#include "table/record.h"
+
+#include <string.h>
+
+static char *make_room(csv_text *out, size_t bytes) {
+    if (out->capacity - out->count < bytes) {
+        ARRAY_RESERVE(*out, out->count + bytes);
+    }
+    return out->items + out->count;
+}
+
+void csv_add_written(csv_text *out, const char *cells, size_t length) {
+    memcpy(make_room(out, length + 1), cells, length);
+    out->count += length;
+}
+
+static void add_bare(csv_text *out, const char *text, size_t length) {
+    csv_add_written(out, text, length);
+    out->items[out->count++] = ',';
+}
+
+static bool is_number(cell text, char mark) {
+    spelling number;
+    return number_spell(text.text, text.length, mark, &number);
+}
+
+static bool looks_like_formula(cell text) {
+    const cell bare = cell_trimmed(text);
+    if (bare.length == 0) {
+        return false;
+    }
+    if (bare.text[0] == '+' || bare.text[0] == '-') {
+        return !is_number(bare, '.') && !is_number(bare, ',');
+    }
+    return bare.text[0] == '=' || bare.text[0] == '@' || bare.text[0] == '\r' ||
+           bare.text[0] == '\n' || text.text[0] == '\t';
+}
+
+/* Semicolons and tabs too, since a spreadsheet may split at them. */
+static bool needs_quotes(cell text) {
+    for (uint32_t i = 0; i < text.length; i++) {
+        const char byte = text.text[i];
+        if (byte == ',' || byte == ';' || byte == '"' || (unsigned char)byte < ' ') {
+            return true;
+        }
+    }
+    return cell_trimmed(text).length != text.length;
+}
+
+static void add_text_cell(csv_text *out, cell text) {
+    char *at = make_room(out, 2 * (size_t)text.length + sizeof "\"'\",");
+    const bool quoted = needs_quotes(text);
+    if (quoted) {
+        *at++ = '"';
+    }
+    if (looks_like_formula(text)) {
+        *at++ = '\'';
+    }
+    for (uint32_t i = 0; i < text.length; i++) {
+        if (text.text[i] == '"' && !text.quoted) {
+            *at++ = '"';
+        }
+        *at++ = text.text[i];
+    }
+    if (quoted) {
+        *at++ = '"';
+    }
+    *at++ = ',';
+    out->count = (size_t)(at - out->items);
+}
+
+void csv_add_text(csv_text *out, const char *text) {
+    add_text_cell(out, (cell){.text = text, .length = (uint32_t)strlen(text)});
+}
+
+void csv_add_floats(csv_text *out, const float *values, size_t count) {
+    char *at = make_room(out, count * FLOAT_TEXT_BYTES);
+    for (size_t i = 0; i < count; i++) {
+        at = format_float(at, values[i]);
+        *at++ = ',';
+    }
+    out->count = (size_t)(at - out->items);
+}
+
+/* A number keeps its digits, in the output's spelling. In a column that was not read, something
+ * like "555 123" may be no number at all, so groups count there only beside a decimal mark. */
+static void add_read_cell(csv_text *out, cell source, char mark) {
+    const cell bare = cell_trimmed(source);
+    spelling number;
+    if (number_spell(bare.text, bare.length, mark == ',' ? ',' : '.', &number) &&
+        (source.content == CELL_NUMBER || !number.has_groups || number.has_mark)) {
+        add_bare(out, number.text, number.length);
+    } else {
+        add_text_cell(out, source);
+    }
+}
+
+void csv_add_record(csv_text *out, const record *row, size_t count, char mark) {
+    for (size_t i = 0; i < count; i++) {
+        const cell *source = &row->cells[i];
+        if (source->content == CELL_PLAIN_NUMBER) {
+            add_bare(out, source->text, source->length);
+        } else {
+            add_read_cell(out, *source, mark);
+        }
+    }
+}

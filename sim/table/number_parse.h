@@ -1,0 +1,30 @@
+/* Numbers as people write them, whatever the locale. `mark` is the decimal mark, '.' or ','. */
+#ifndef AMBIENCE_SIM_NUMBER_PARSE_H
+#define AMBIENCE_SIM_NUMBER_PARSE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* The usual number, quickly: a sign, up to 19 digits around a mark, and an exponent. With
+ * `as_float` the value is the nearest float32, otherwise the nearest double. False means only that
+ * number_spell must decide. The byte after the text must be readable, and no part of a number. */
+bool number_parse_quickly(const char *text, size_t length, char mark, bool as_float, double *value);
+
+enum { MAX_NUMBER_BYTES = 400 };
+
+/* A number in C's spelling. */
+typedef struct spelling {
+    char text[MAX_NUMBER_BYTES + 1];
+    size_t length;
+    bool has_mark;
+    bool has_groups; /* of thousands */
+} spelling;
+
+/* Also takes a Unicode minus, and thousands set apart by the other mark, a space or an apostrophe.
+ * False if the text is not a number. */
+bool number_spell(const char *text, size_t length, char mark, spelling *number);
+
+/* Correctly rounded; infinite if it is too large. */
+double spelling_value(const spelling *number, bool as_float);
+
+#endif
