@@ -183,6 +183,9 @@ static bool read_degrees(table *reader, table_row *row, problem *error) {
 
 static bool read_text(table *reader, int named, const char **text, problem *error) {
     const cell source = cell_trimmed(reader->row.cells[reader->plan.columns[ROLE_NAMED + named]]);
+    if (source.length == 0 && reader->def.columns[named].optional) {
+        return true;
+    }
     if (source.length == 0) {
         problem_set(error, false, "the cell is empty; fill it in, or remove the row");
         table_add_place(reader, (size_t)named, error);

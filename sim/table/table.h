@@ -42,7 +42,7 @@ typedef struct table_projection {
 typedef enum column_type {
     COLUMN_FLOAT, /* a finite number, correctly rounded to float32 */
     COLUMN_DOUBLE,
-    COLUMN_TEXT /* UTF-8 without its padding, and never empty */
+    COLUMN_TEXT /* UTF-8 without its padding; NULL if it is optional, and absent or empty */
 } column_type;
 
 typedef struct table_column {
