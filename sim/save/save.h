@@ -17,7 +17,7 @@ bool save_read(const char *path, amb_device *device, city **town, problem *error
 
 /* The same on open streams, which stay open. Reading needs one that can seek. The caller finds
  * errors in writing with ferror. */
-void save_write_stream(const city *town, FILE *stream);
+bool save_write_stream(const city *town, FILE *stream, problem *error);
 bool save_read_stream(FILE *stream, amb_device *device, city **town, problem *error);
 
 #endif

@@ -1,0 +1,27 @@
+ambience_add_module(sim_city
+  SOURCES
+    city.c
+    deposits.c
+    dispatch.c
+    edit.c
+    emitters.c
+    events.c
+    incidents.c
+    junctions.c
+    network.c
+    profile.c
+    programme.c
+    reporters.c
+    road_cells.c
+    road_place.c
+    routes.c
+    services.c
+    services_archive.c
+    stories.c
+    survey.c
+    traffic.c
+    vehicles.c
+    watch.c
+    weather.c
+    workers.c
+  LINK sim_scene Threads::Threads)

@@ -1,0 +1,22 @@
+/* The library's junctions and lights for those of a scene. */
+#ifndef AMBIENCE_SIM_CITY_JUNCTIONS_H
+#define AMBIENCE_SIM_CITY_JUNCTIONS_H
+
+#include "scene/scene.h"
+
+#include <ambience/lights.h>
+
+typedef struct controller {
+    amb_junction state;
+    uint16_t waiting; /* the groups with a queue; filled and used up within one frame */
+    amb_light lights[MAX_JUNCTION_LIGHTS];
+} controller;
+
+/* `controllers` has one for each of the scene's junctions. */
+amb_status junctions_start(controller *controllers, const scene *plan);
+amb_status junctions_step(controller *controllers, const scene *plan);
+
+void junctions_write(const controller *controllers, const scene *plan, amb_writer *writer);
+bool junctions_read(controller *controllers, const scene *plan, amb_reader *reader, problem *error);
+
+#endif

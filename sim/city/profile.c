@@ -1,0 +1,42 @@
+#include "city/profile.h"
+
+enum { HOURS = 24 };
+
+/* Percent at each full hour from midnight. */
+typedef uint8_t day_curve[HOURS];
+
+/* clang-format off */
+static const day_curve profiles[PROFILE_COUNT] = {
+/*                          0   1   2   3   4   5   6   7   8   9  10  11 */
+    [PROFILE_HOME] =      {40, 25, 20, 20, 20, 30, 55, 80, 70, 50, 40, 40,
+                           45, 45, 45, 55, 65, 80, 95, 100, 100, 90, 75, 55},
+    [PROFILE_OFFICE] =    { 5,  5,  5,  5,  5,  8, 15, 40, 75, 95, 100, 100,
+                           85, 90, 100, 100, 90, 70, 40, 22, 14, 10,  7,  5},
+    [PROFILE_SHOP] =      { 8,  5,  5,  5,  5,  8, 12, 25, 45, 65, 80, 90,
+                           100, 95, 85, 85, 95, 100, 95, 80, 55, 35, 20, 12},
+    [PROFILE_INDUSTRY] =  {35, 35, 35, 35, 35, 50, 80, 100, 100, 100, 100, 100,
+                           85, 100, 100, 100, 95, 80, 65, 60, 55, 50, 40, 35},
+    [PROFILE_NIGHTLIFE] = {90, 75, 55, 30, 15, 10, 10, 15, 20, 25, 30, 40,
+                           50, 45, 40, 40, 45, 55, 70, 80, 90, 100, 100, 100},
+    [PROFILE_NATURE] =    {25, 25, 25, 30, 55, 90, 100, 100, 90, 80, 70, 65,
+                           60, 60, 60, 65, 70, 80, 90, 85, 65, 40, 30, 25},
+};
+
+static const day_curve travel = {15, 10,  8,  8, 12, 25, 55, 90, 100, 80, 62, 62,
+                                 68, 66, 66, 75, 92, 100, 90, 68, 50, 40, 30, 22};
+/* clang-format on */
+
+static float curve_level(const day_curve curve, float hours) {
+    const unsigned hour = (unsigned)hours;
+    const float before = curve[hour % HOURS];
+    const float after = curve[(hour + 1) % HOURS];
+    return (before + (after - before) * (hours - (float)hour)) / 100;
+}
+
+float profile_level(daily_profile profile, float hours) {
+    return profile == PROFILE_CONSTANT ? 1 : curve_level(profiles[profile], hours);
+}
+
+float travel_level(float hours) {
+    return curve_level(travel, hours);
+}

@@ -1,0 +1,8 @@
+find_package(ZLIB REQUIRED)
+
+ambience_add_module(sim_save
+  SOURCES
+    container.c
+    save.c
+    scene_section.c
+  LINK sim_city ZLIB::ZLIB)

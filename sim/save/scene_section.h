@@ -1,0 +1,12 @@
+/* A scene as a section of a save. Its field settings are stored with the field. */
+#ifndef AMBIENCE_SIM_SAVE_SCENE_SECTION_H
+#define AMBIENCE_SIM_SAVE_SCENE_SECTION_H
+
+#include "scene/scene.h"
+
+void scene_section_write(const scene *plan, amb_writer *writer);
+
+/* Fills an empty scene, which the caller frees, and checks it. */
+bool scene_section_read(scene *plan, const amb_field *field, amb_reader *reader, problem *error);
+
+#endif
