@@ -3,8 +3,9 @@ ambience_add_module(sim_cli
     device_options.c
     help.c
     input_options.c
+    loaded_source.c
     option_values.c
     options.c
     program.c
     sampling_options.c
-  LINK sim_table)
+  LINK sim_source sim_table)

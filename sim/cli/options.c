@@ -125,10 +125,7 @@ bool command_line_parse(command_line *line, int argc, char **argv, problem *erro
     for (int i = 1; i < argc; i++) {
         char *word = argv[i];
         if (options_ended || !looks_like_option(word)) {
-            /* The rest keep their order, so that argv still means the same to a sibling program. */
-            char **slot = &line->operands[line->operand_count++];
-            memmove(slot + 1, slot, (size_t)(&argv[i] - slot) * sizeof *slot);
-            *slot = word;
+            line->operands[line->operand_count++] = word;
         } else if (strcmp(word, "--") == 0) {
             options_ended = true;
         } else if (!read_option(line, argc, argv, &i, error)) {

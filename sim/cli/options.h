@@ -87,7 +87,7 @@ typedef struct command_line {
     uint32_t given[MAX_OPTION_GROUPS];
 } command_line;
 
-/* Reads argv[1] onwards, and reorders them so that the operands come first. For --help it prints
+/* Reads argv[1] onwards, and overwrites them with the operands. For --help it prints
  * the help and ends the program. */
 bool command_line_parse(command_line *line, int argc, char **argv, problem *error);
 

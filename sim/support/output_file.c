@@ -237,6 +237,12 @@ bool write_whole_file(const char *path, const void *bytes, size_t count,
     return ok;
 }
 
+bool check_not_terminal(const output_file *file, problem *error) {
+    return !isatty(fileno(file->stream)) ||
+           FAIL_CALL(error, "%s is a terminal, and the format is not text; give -o FILE",
+                     file->name);
+}
+
 bool check_not_same_file(const char *output, const char *input, problem *error) {
     struct stat written;
     struct stat read;

@@ -42,6 +42,9 @@ void output_file_discard(output_file *file);
 bool write_whole_file(const char *path, const void *bytes, size_t count,
                       output_durability durability, problem *error);
 
+/* For binary formats. */
+bool check_not_terminal(const output_file *file, problem *error);
+
 /* Refuses an output that is the very file `input`, which it would destroy. Either may be NULL. */
 bool check_not_same_file(const char *output, const char *input, problem *error);
 

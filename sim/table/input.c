@@ -39,9 +39,13 @@ bool input_read(input *source, void *bytes, size_t count, size_t *got, problem *
     return true;
 }
 
+const char *input_name(const char *path) {
+    return strcmp(path, "-") == 0 ? "standard input" : path;
+}
+
 bool input_open(input *source, const char *path, problem *error) {
     const bool is_standard = strcmp(path, "-") == 0;
-    const char *name = is_standard ? "standard input" : path;
+    const char *name = input_name(path);
     const int descriptor =
         is_standard ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) : open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0) {

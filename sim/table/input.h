@@ -22,6 +22,9 @@ typedef struct input {
     size_t head_count;
 } input;
 
+/* What messages call a path. */
+const char *input_name(const char *path);
+
 /* "-" is standard input. On failure there is nothing to close. */
 bool input_open(input *source, const char *path, problem *error);
 void input_open_memory(input *source, const char *name, const void *bytes, size_t count);

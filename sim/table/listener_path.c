@@ -1,6 +1,6 @@
 #include "table/listener_path.h"
 
-#include <string.h>
+#include "table/input.h"
 
 enum { TIME, HEADING };
 
@@ -40,7 +40,7 @@ bool listener_path_read(const char *path, const table_options *options, table_pr
     table_close(reader);
     if (ok && points->count == 0) {
         ok = FAIL(error, "%s: the path has no rows; give at least one below the header",
-                  strcmp(path, "-") == 0 ? "standard input" : path);
+                  input_name(path));
     }
     if (!ok) {
         ARRAY_FREE(*points);

@@ -1,6 +1,7 @@
 #include "table/npy.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -10,7 +11,6 @@ enum {
     SIGNATURE_BYTES = sizeof signature - 1,
     NEWEST_VERSION = 3,
     MAX_HEADER_BYTES = 65535,
-    WRITTEN_HEADER_BYTES = 128,
     MAX_SIDE_DIGITS = 17 /* so that a size in bytes cannot overflow */
 };
 
@@ -130,16 +130,17 @@ void npy_shape_text(npy_shape shape, char text[NPY_SHAPE_TEXT_BYTES]) {
     (void)snprintf(text + used, NPY_SHAPE_TEXT_BYTES - used, shape.dimensions == 1 ? ",)" : ")");
 }
 
-bool npy_write_header(output_file *file, npy_shape shape, problem *error) {
-    enum { LEAD_BYTES = SIGNATURE_BYTES + 4, TEXT_BYTES = WRITTEN_HEADER_BYTES - LEAD_BYTES };
+void npy_make_header(npy_shape shape, char header[NPY_HEADER_BYTES]) {
+    enum { LEAD_BYTES = SIGNATURE_BYTES + 4, TEXT_BYTES = NPY_HEADER_BYTES - LEAD_BYTES };
     char sides[NPY_SHAPE_TEXT_BYTES];
     npy_shape_text(shape, sides);
-    char header[2 * WRITTEN_HEADER_BYTES];
+    char text[2 * NPY_HEADER_BYTES];
     const int length =
-        snprintf(header, sizeof header,
-                 "%s%c%c%c%c{'descr': '%cf4', 'fortran_order': False, 'shape': %s, }", signature, 1,
-                 0, TEXT_BYTES, 0, __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? '<' : '>', sides);
-    memset(header + length, ' ', sizeof header - (size_t)length);
-    header[WRITTEN_HEADER_BYTES - 1] = '\n';
-    return output_file_write(file, header, WRITTEN_HEADER_BYTES, error);
+        snprintf(text, sizeof text, "{'descr': '%cf4', 'fortran_order': False, 'shape': %s, }",
+                 __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? '<' : '>', sides);
+    memset(text + length, ' ', sizeof text - (size_t)length);
+    text[TEXT_BYTES - 1] = '\n';
+    memcpy(header, signature, SIGNATURE_BYTES);
+    memcpy(header + SIGNATURE_BYTES, (const char[]){1, 0, TEXT_BYTES, 0}, 4); /* version, length */
+    memcpy(header + LEAD_BYTES, text, TEXT_BYTES);
 }

@@ -2,7 +2,6 @@
 #ifndef AMBIENCE_SIM_NPY_H
 #define AMBIENCE_SIM_NPY_H
 
-#include "support/output_file.h"
 #include "table/input.h"
 
 enum { NPY_MAX_DIMENSIONS = 4 };
@@ -25,7 +24,8 @@ bool npy_read_header(input *source, npy_header *header, problem *error);
 
 /* For this machine's float32, in C order. Its length does not depend on the shape, so it can be
  * written again over itself once the shape is known. */
-bool npy_write_header(output_file *file, npy_shape shape, problem *error);
+enum { NPY_HEADER_BYTES = 128 };
+void npy_make_header(npy_shape shape, char header[NPY_HEADER_BYTES]);
 
 /* As Python writes it: "(5,)" or "(5, 3)". */
 enum { NPY_SHAPE_TEXT_BYTES = 96 };
