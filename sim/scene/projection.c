@@ -76,11 +76,9 @@ void unproject(const projector *plane, double x, double z, double *longitude, do
     *latitude = from_conformal(plane->sine * up + plane->cosine * north, hypot(east, along));
 }
 
-static void project_for_table(const void *plane, double longitude, double latitude, double *x,
+static bool project_for_table(const void *plane, double longitude, double latitude, double *x,
                               double *z) {
-    if (!project(plane, longitude, latitude, x, z)) {
-        *x = *z = 2e9;
-    }
+    return project(plane, longitude, latitude, x, z);
 }
 
 table_projection projection_for_tables(const projection *middle, projector *plane) {
