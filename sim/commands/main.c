@@ -2,6 +2,7 @@
  * them to programs beside it. */
 #include "commands/commands.h"
 
+#include "run/run.h"
 #include "support/memory.h"
 #include "support/suggest.h"
 
@@ -17,6 +18,7 @@ typedef struct command {
 
 static const command commands[] = {
     {"sample", "sample the field at the points of a table or an array", .run = sample_command},
+    {"run", "run a city without a display, and save it", .run = run_command},
     {"inspect", "describe a source: its grid, its counts and its totals", .run = inspect_command},
     {"devices", "list the devices that can do the work", .run = devices_command},
     {"view", "see, hear and edit a city in a window", .needs = "SDL2, SDL2_ttf and fontconfig"},
@@ -39,7 +41,7 @@ static void print_overview(FILE *stream) {
         stream);
 }
 
-static bool run_command(int argc, char **argv, problem *error) {
+static bool run_named(int argc, char **argv, problem *error) {
     const char *names[COUNT_OF(commands)];
     for (size_t i = 0; i < COUNT_OF(commands); i++) {
         names[i] = commands[i].name;
@@ -76,13 +78,13 @@ static bool dispatch(int argc, char **argv, problem *error) {
         return true;
     }
     if (!asks_for_help(argv[1])) {
-        return run_command(argc - 1, argv + 1, error);
+        return run_named(argc - 1, argv + 1, error);
     }
     if (argc == 2 || asks_for_help(argv[2])) {
         print_overview(stdout);
         return true;
     }
-    return run_command(2, (char *[]){argv[2], (char[]){"--help"}, NULL}, error);
+    return run_named(2, (char *[]){argv[2], (char[]){"--help"}, NULL}, error);
 }
 
 int main(int argc, char **argv) {
