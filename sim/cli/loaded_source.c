@@ -1,9 +1,10 @@
 #include "cli/loaded_source.h"
 
 #include "source/source.h"
+#include "support/output_file.h"
 
 bool loaded_source_open(loaded_source *source, const char *name, const char *lone_table_flag,
-                        problem *error) {
+                        const char *output, problem *error) {
     if (!device_options_create(&source->device_options, &source->device, error)) {
         return false;
     }
@@ -12,7 +13,14 @@ bool loaded_source_open(loaded_source *source, const char *name, const char *lon
                                     .tables = &source->tables,
                                     .lone_table_flag = lone_table_flag,
                                     .device = source->device};
-    return source_load(&options, &source->town, NULL, error);
+    source_info info;
+    bool ok = source_load(&options, &source->town, &info, error) &&
+              (info.kind != SOURCE_SAVE || check_not_same_file(output, name, error));
+    for (size_t i = 0; ok && i < info.watched.count; i++) {
+        ok = check_not_same_file(output, info.watched.items[i], error);
+    }
+    path_list_free(&info.watched);
+    return ok;
 }
 
 void loaded_source_close(loaded_source *source) {

@@ -22,9 +22,9 @@ typedef struct loaded_source {
 #define SOURCE_HELP "SOURCE is demo, a table of emitters, a scene (.json) or a save (.amb)."
 
 /* `lone_table_flag` is one that was given, and that no other table of the command takes; or NULL.
- */
+ * `output`, unless NULL, is refused if it is one of the source's own files. */
 bool loaded_source_open(loaded_source *source, const char *name, const char *lone_table_flag,
-                        problem *error);
+                        const char *output, problem *error);
 
 /* Also warns if the device failed on the way. */
 void loaded_source_close(loaded_source *source);

@@ -143,7 +143,7 @@ bool inspect_command(int argc, char **argv, problem *error) {
         .groups = {{"Options", options, &request}, SOURCE_OPTION_GROUPS(&source)}};
     summary facts;
     bool ok = command_line_parse(&line, argc, argv, error) &&
-              loaded_source_open(&source, line.operands[0], first_table_flag(&line), error) &&
+              loaded_source_open(&source, line.operands[0], first_table_flag(&line), NULL, error) &&
               summarize(source.town, &facts, error);
     if (ok && request.json) {
         ok = print_as_json(&facts, error);

@@ -58,8 +58,7 @@ static bool check_request(const command_line *line, sample_request *request, pro
     }
     return sampling_options_check(line, request->mode, error) &&
            (option_given(line, "format") || choose_format(request, error)) &&
-           check_not_same_file(request->output, request->points, error) &&
-           check_not_same_file(request->output, line->operands[0], error);
+           check_not_same_file(request->output, request->points, error);
 }
 
 static bool write_csv(sample_job *job, const char *points_name, problem *error) {
@@ -128,7 +127,7 @@ static bool sample_into(const command_line *line, sample_request *request, outpu
         return false;
     }
     if (!loaded_source_open(source, line->operands[0], flag_unused_by(&points_input, line),
-                            error) ||
+                            request->output, error) ||
         !sampling_options_resolve(&request->sampling, request->mode, city_field(source->town),
                                   &job.options, error)) {
         input_close(&points_input);

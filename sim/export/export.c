@@ -83,8 +83,7 @@ bool export_parse(export_job *job, int argc, char **argv, problem *error) {
            (job->mode != AMB_MODE_CELLS ||
             refuse_option(&line, "height", "to --mode cells", error)) &&
            (job->format == EXPORT_PNG ||
-            refuse_option(&line, "range", "to anything but a PNG", error)) &&
-           check_not_same_file(job->output, job->source_name, error);
+            refuse_option(&line, "range", "to anything but a PNG", error));
 }
 
 static bool check_bands(const export_job *job, problem *error) {
@@ -101,7 +100,8 @@ static bool check_bands(const export_job *job, problem *error) {
 }
 
 bool export_load(export_job *job, problem *error) {
-    if (!loaded_source_open(&job->source, job->source_name, job->lone_table_flag, error)) {
+    if (!loaded_source_open(&job->source, job->source_name, job->lone_table_flag, job->output,
+                            error)) {
         return false;
     }
     const amb_field *field = city_field(job->source.town);
