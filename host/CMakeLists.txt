@@ -6,6 +6,24 @@ add_library(ambience_objects OBJECT
   base/os.c
   base/sized.c
   base/version.c
+  device/device.c
+  field/channels.c
+  field/deposits.c
+  field/field.c
+  field/sampling/composite.c
+  field/sampling/device_path.c
+  field/sampling/explain.c
+  field/sampling/host_portable.c
+  field/sampling/job.c
+  field/sampling/launch.c
+  field/sampling/probe.c
+  field/sampling/sample.c
+  field/sampling/stage.c
+  field/sampling/texture.c
+  field/settings.c
+  field/storage.c
+  field/sweep.c
+  field/values.c
   lights/junction.c
   lights/light.c
   radio/buffers.c
@@ -38,3 +56,5 @@ foreach(library ambience_shared ambience_static)
     $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
   target_link_libraries(${library} PRIVATE Threads::Threads $<$<PLATFORM_ID:Linux>:m>)
 endforeach()
+
+include(kernels.cmake)

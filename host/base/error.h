@@ -33,4 +33,12 @@ void ambi_set_error(const char *format, ...) AMBI_PRINTF;
         }                                                                                          \
     } while (0)
 
+/* The same for an array, which may be NULL when it is empty. */
+#define AMBI_REQUIRE_ITEMS(pointer, count)                                                         \
+    do {                                                                                           \
+        if ((count) > 0) {                                                                         \
+            AMBI_REQUIRE(pointer);                                                                 \
+        }                                                                                          \
+    } while (0)
+
 #endif

@@ -28,6 +28,13 @@ enum {
     AMB_SHAPE_VECTOR = 2  /* a work-item for many positions, in explicit vectors */
 };
 
+typedef int32_t amb_transfer;
+enum {
+    AMB_TRANSFER_AUTO = 0,     /* in place if the device shares the host's memory, else staged */
+    AMB_TRANSFER_IN_PLACE = 1, /* kernels work on the caller's arrays */
+    AMB_TRANSFER_STAGED = 2    /* parts go through pinned memory, overlapping the kernels */
+};
+
 typedef struct amb_device_def {
     uint32_t size;
     amb_device_choice choice;
@@ -36,9 +43,9 @@ typedef struct amb_device_def {
     /* A limit on one device buffer, below the device's own; 0 for none. Longer batches run in
      * parts. */
     uint64_t max_buffer_bytes;
-    /* A limit on the host path's vector width: 4, 8 or 16 floats; 0 for the processor's widest. */
+    /* A limit on the host path's vector width: 4 or 8 floats; 0 for the processor's widest. */
     uint32_t max_host_lanes;
-    uint32_t reserved; /* 0 */
+    amb_transfer transfer;
     const amb_allocator *allocator;
 } amb_device_def;
 
@@ -62,7 +69,7 @@ typedef struct amb_device_stats {
     uint32_t size;
     uint32_t kernel_builds;
     uint64_t kernel_launches;
-    double kernel_seconds; /* wall time from launch to result, transfers included */
+    double kernel_seconds; /* wall time of the calls, transfers and first builds included */
     double build_seconds;
 } amb_device_stats;
 

@@ -20,7 +20,9 @@ enum {
     AMB_MODE_FAR = 0,   /* one channel, weighted by 1 / max(1, d^2 / 10) */
     AMB_MODE_NEAR = 1,  /* one channel, weighted by 1 / max(1, (d / 10)^(1 + near_weight)) */
     AMB_MODE_BLEND = 2, /* every channel, weighted as far, with no cap */
-    AMB_MODE_CELLS = 3  /* for rasters and textures only: the value of the cell under each pixel */
+    AMB_MODE_CELLS = 3, /* one channel: the value of the cell under the position */
+    /* Not a sample, but x + y + z. It moves the same bytes as one, so it times a device's limit. */
+    AMB_MODE_STREAM = 4
 };
 
 typedef struct amb_sample_options {

@@ -1,0 +1,178 @@
+#include "device/device.h"
+
+#include "base/error.h"
+#include "base/memory.h"
+#include "base/os.h"
+#include "base/sized.h"
+
+#include <stdatomic.h>
+#include <stdio.h>
+
+struct amb_device {
+    amb_device_def def;
+    amb_allocator allocator;
+    ambi_mutex opening;
+    ambi_compute *_Atomic compute; /* set once, and kept until the end: fields hold its buffers */
+    atomic_bool given_up;
+    ambi_mutex notice_lock;
+    char notice[sizeof((amb_device_info *)NULL)->notice];
+};
+
+/* Room for the smallest field, and for a part of a batch worth launching. */
+enum { SMALLEST_BUFFER_LIMIT = 4096 };
+
+void amb_device_def_init(amb_device_def *def, uint32_t size) {
+    const amb_device_def defaults = {0};
+    ambi_sized_give(def, size, &defaults, sizeof defaults);
+}
+
+static amb_status check_definition(const amb_device_def *def) {
+    if (def->choice < AMB_DEVICE_AUTO || def->choice > AMB_DEVICE_INDEX) {
+        return AMBI_FAIL(AMB_INVALID_ARGUMENT, "%d is not a device choice", def->choice);
+    }
+    if (def->shape < AMB_SHAPE_AUTO || def->shape > AMB_SHAPE_VECTOR) {
+        return AMBI_FAIL(AMB_INVALID_ARGUMENT, "%d is not a kernel shape", def->shape);
+    }
+    if (def->transfer < AMB_TRANSFER_AUTO || def->transfer > AMB_TRANSFER_STAGED) {
+        return AMBI_FAIL(AMB_INVALID_ARGUMENT, "%d is not a kind of transfer", def->transfer);
+    }
+    if (def->max_buffer_bytes > 0 && def->max_buffer_bytes < SMALLEST_BUFFER_LIMIT) {
+        return AMBI_FAIL(AMB_INVALID_ARGUMENT, "max_buffer_bytes must be 0, or at least %d",
+                         SMALLEST_BUFFER_LIMIT);
+    }
+    if (def->max_host_lanes > 0 && def->max_host_lanes < 4) {
+        return AMBI_FAIL(AMB_INVALID_ARGUMENT, "max_host_lanes must be 0, or at least 4");
+    }
+    return AMB_OK;
+}
+
+static amb_status start_opencl(amb_device *device) {
+    const uint32_t index = device->def.index < INT32_MAX ? device->def.index : INT32_MAX;
+    ambi_compute *compute = NULL;
+    AMBI_TRY(ambi_compute_open(&device->def,
+                               device->def.choice == AMB_DEVICE_INDEX ? (int32_t)index : -1,
+                               &device->allocator, &compute));
+    device->compute = compute;
+    return AMB_OK;
+}
+
+amb_status amb_device_create(const amb_device_def *def, amb_device **device) {
+    AMBI_REQUIRE(device);
+    amb_device_def taken = {0};
+    amb_allocator allocator;
+    AMBI_TRY(ambi_sized_take(&taken, sizeof taken, def, "amb_device_def"));
+    AMBI_TRY(check_definition(&taken));
+    AMBI_TRY(ambi_allocator_choose(taken.allocator, &allocator));
+    amb_device *made = ambi_allocate(&allocator, 1, sizeof *made);
+    if (made == NULL) {
+        return AMB_OUT_OF_MEMORY;
+    }
+    made->def = taken;
+    made->allocator = allocator;
+    ambi_mutex_init(&made->opening);
+    ambi_mutex_init(&made->notice_lock);
+    const bool needs_opencl = taken.choice == AMB_DEVICE_OPENCL || taken.choice == AMB_DEVICE_INDEX;
+    const amb_status status = needs_opencl ? start_opencl(made) : AMB_OK;
+    if (status != AMB_OK) {
+        amb_device_destroy(made);
+        return status;
+    }
+    *device = made;
+    return AMB_OK;
+}
+
+void amb_device_destroy(amb_device *device) {
+    if (device == NULL) {
+        return;
+    }
+    ambi_compute_close(device->compute);
+    ambi_mutex_destroy(&device->opening);
+    ambi_mutex_destroy(&device->notice_lock);
+    ambi_release(&device->allocator, device);
+}
+
+amb_status amb_device_open(amb_device *device) {
+    AMBI_REQUIRE(device);
+    ambi_mutex_lock(&device->opening);
+    if (device->def.choice == AMB_DEVICE_AUTO && device->compute == NULL && !device->given_up) {
+        const amb_status status = start_opencl(device);
+        if (status != AMB_OK) {
+            device->given_up = ambi_device_hands_over(device, status);
+        }
+    }
+    ambi_mutex_unlock(&device->opening);
+    return AMB_OK;
+}
+
+uint64_t ambi_device_host_limit(const amb_device *device) {
+    if (device == NULL || device->def.choice == AMB_DEVICE_HOST) {
+        return UINT64_MAX;
+    }
+    return device->def.choice == AMB_DEVICE_AUTO ? AMBI_HOST_BATCH : 0;
+}
+
+ambi_compute *ambi_device_for(amb_device *device, uint64_t positions) {
+    if (positions <= ambi_device_host_limit(device)) {
+        return NULL;
+    }
+    if (positions >= AMBI_OPENING_BATCH && device->compute == NULL) {
+        (void)amb_device_open(device);
+    }
+    return device->given_up ? NULL : device->compute;
+}
+
+uint32_t ambi_device_host_lanes(const amb_device *device) {
+#ifdef AMBI_HAS_AVX2_PATH
+    const uint32_t limit = device != NULL ? device->def.max_host_lanes : 0;
+    if ((limit == 0 || limit >= 8) && __builtin_cpu_supports("avx2") &&
+        __builtin_cpu_supports("fma")) {
+        return 8;
+    }
+#endif
+    (void)device;
+    return 4;
+}
+
+bool ambi_device_hands_over(amb_device *device, amb_status status) {
+    if (device->def.choice != AMB_DEVICE_AUTO) {
+        return false;
+    }
+    ambi_mutex_lock(&device->notice_lock);
+    if (!device->given_up) {
+        (void)snprintf(device->notice, sizeof device->notice, "%s", amb_last_error());
+        device->given_up = status == AMB_DEVICE_FAILED;
+    }
+    ambi_mutex_unlock(&device->notice_lock);
+    return true;
+}
+
+amb_status amb_device_get_info(amb_device *device, amb_device_info *info, uint32_t size) {
+    AMBI_REQUIRE(device);
+    AMBI_REQUIRE(info);
+    amb_device_info found = {.kind = AMB_KIND_HOST,
+                             .index = -1,
+                             .shape = AMB_SHAPE_VECTOR,
+                             .lanes = ambi_device_host_lanes(device),
+                             .compute_units = 1,
+                             .name = "host"};
+    const ambi_compute *compute = ambi_device_for(device, AMBI_MEDIUM_WORK);
+    if (compute != NULL) {
+        found = *ambi_compute_info(compute);
+    }
+    ambi_mutex_lock(&device->notice_lock);
+    (void)snprintf(found.notice, sizeof found.notice, "%s", device->notice);
+    ambi_mutex_unlock(&device->notice_lock);
+    ambi_sized_give(info, size, &found, sizeof found);
+    return AMB_OK;
+}
+
+amb_status amb_device_get_stats(amb_device *device, amb_device_stats *stats, uint32_t size) {
+    AMBI_REQUIRE(device);
+    AMBI_REQUIRE(stats);
+    amb_device_stats found = {0};
+    if (device->compute != NULL) {
+        ambi_compute_get_stats(device->compute, &found);
+    }
+    ambi_sized_give(stats, size, &found, sizeof found);
+    return AMB_OK;
+}

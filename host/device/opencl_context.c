@@ -1,0 +1,85 @@
+/* Opening an OpenCL device. */
+#include "device/opencl.h"
+
+#include "base/memory.h"
+
+static amb_status apply_definition(ambi_compute *compute, const amb_device_def *def) {
+    amb_device_info *info = &compute->info;
+    cl_bool shares_memory = CL_FALSE;
+    AMBI_TRY(AMBI_CL(clGetDeviceInfo, compute->id, CL_DEVICE_HOST_UNIFIED_MEMORY,
+                     sizeof shares_memory, &shares_memory, NULL));
+    compute->works_in_place = def->transfer == AMB_TRANSFER_AUTO
+                                  ? shares_memory != CL_FALSE
+                                  : def->transfer == AMB_TRANSFER_IN_PLACE;
+    if (def->shape != AMB_SHAPE_AUTO) {
+        info->shape = def->shape;
+        info->lanes = def->shape == AMB_SHAPE_VECTOR ? AMBI_VECTOR_LANES : 1;
+    }
+    if (def->max_buffer_bytes > 0 && def->max_buffer_bytes < info->max_buffer_bytes) {
+        info->max_buffer_bytes = def->max_buffer_bytes;
+    }
+    return AMB_OK;
+}
+
+static amb_status create_context(ambi_compute *compute) {
+    cl_platform_id platform = NULL;
+    AMBI_TRY(AMBI_CL(clGetDeviceInfo, compute->id, CL_DEVICE_PLATFORM, sizeof(cl_platform_id),
+                     &platform, NULL));
+    const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
+                                                (cl_context_properties)platform, 0};
+    cl_int code = CL_SUCCESS;
+    compute->context = clCreateContext(properties, 1, &compute->id, NULL, NULL, &code);
+    return ambi_opencl_check(code, "clCreateContext");
+}
+
+amb_status ambi_compute_open(const amb_device_def *def, int32_t index,
+                             const amb_allocator *allocator, ambi_compute **compute) {
+    ambi_compute *made = ambi_allocate(allocator, 1, sizeof *made);
+    if (made == NULL) {
+        return AMB_OUT_OF_MEMORY;
+    }
+    made->allocator = *allocator;
+    ambi_mutex_init(&made->lock);
+    amb_status status = ambi_opencl_find(index, &made->id, &made->info);
+    status = status == AMB_OK ? apply_definition(made, def) : status;
+    status = status == AMB_OK ? create_context(made) : status;
+    if (status != AMB_OK) {
+        ambi_compute_close(made);
+        return status;
+    }
+    *compute = made;
+    return AMB_OK;
+}
+
+/* Here and in every other release, a failure leaves nothing that a caller could act on. */
+void ambi_compute_close(ambi_compute *compute) {
+    if (compute == NULL) {
+        return;
+    }
+    ambi_programs_release(compute);
+    if (compute->context != NULL) {
+        (void)clReleaseContext(compute->context);
+    }
+    ambi_mutex_destroy(&compute->lock);
+    ambi_release(&compute->allocator, compute);
+}
+
+const amb_device_info *ambi_compute_info(const ambi_compute *compute) {
+    return &compute->info;
+}
+
+bool ambi_compute_works_in_place(const ambi_compute *compute) {
+    return compute->works_in_place;
+}
+
+void ambi_compute_get_stats(ambi_compute *compute, amb_device_stats *stats) {
+    ambi_mutex_lock(&compute->lock);
+    *stats = compute->stats;
+    ambi_mutex_unlock(&compute->lock);
+}
+
+void ambi_compute_add_time(ambi_compute *compute, double seconds) {
+    ambi_mutex_lock(&compute->lock);
+    compute->stats.kernel_seconds += seconds;
+    ambi_mutex_unlock(&compute->lock);
+}

@@ -1,0 +1,128 @@
+/* Finding OpenCL devices, on every platform. */
+#include "device/opencl.h"
+
+#include "base/sized.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum { MOST_PLATFORMS = 32, MOST_DEVICES = 128 };
+
+typedef struct device_list {
+    cl_device_id ids[MOST_DEVICES];
+    cl_platform_id platforms[MOST_DEVICES];
+    uint32_t count;
+} device_list;
+
+/* A platform that has no device, or fails to say, is passed over. */
+static void list_devices(device_list *list) {
+    list->count = 0;
+    cl_platform_id platforms[MOST_PLATFORMS];
+    cl_uint platform_count = 0;
+    if (clGetPlatformIDs(MOST_PLATFORMS, platforms, &platform_count) != CL_SUCCESS) {
+        return;
+    }
+    for (cl_uint i = 0; i < platform_count && i < MOST_PLATFORMS; i++) {
+        cl_uint found = 0;
+        if (list->count == MOST_DEVICES ||
+            clGetDeviceIDs(platforms[i], CL_DEVICE_TYPE_ALL, MOST_DEVICES - list->count,
+                           list->ids + list->count, &found) != CL_SUCCESS) {
+            continue;
+        }
+        for (; found > 0 && list->count < MOST_DEVICES; found--) {
+            list->platforms[list->count++] = platforms[i];
+        }
+    }
+}
+
+static amb_status describe(const device_list *list, uint32_t index, amb_device_info *info) {
+    cl_device_id id = list->ids[index];
+    cl_device_type type = 0;
+    char name[1024] = "";
+    char version[1024] = "";
+    char platform[1024] = "";
+    *info = (amb_device_info){.size = sizeof *info, .index = (int32_t)index};
+    const struct {
+        cl_device_info key;
+        size_t size;
+        void *value;
+    } questions[] = {
+        {CL_DEVICE_TYPE, sizeof type, &type},
+        {CL_DEVICE_NAME, sizeof name, name},
+        {CL_DEVICE_VERSION, sizeof version, version},
+        {CL_DEVICE_MAX_COMPUTE_UNITS, sizeof info->compute_units, &info->compute_units},
+        {CL_DEVICE_GLOBAL_MEM_SIZE, sizeof info->memory_bytes, &info->memory_bytes},
+        {CL_DEVICE_MAX_MEM_ALLOC_SIZE, sizeof info->max_buffer_bytes, &info->max_buffer_bytes},
+    };
+    for (size_t i = 0; i < sizeof questions / sizeof questions[0]; i++) {
+        AMBI_TRY(AMBI_CL(clGetDeviceInfo, id, questions[i].key, questions[i].size,
+                         questions[i].value, NULL));
+    }
+    AMBI_TRY(AMBI_CL(clGetPlatformInfo, list->platforms[index], CL_PLATFORM_NAME, sizeof platform,
+                     platform, NULL));
+    (void)snprintf(info->name, sizeof info->name, "%.127s", name);
+    (void)snprintf(info->version, sizeof info->version, "%.127s", version);
+    (void)snprintf(info->platform, sizeof info->platform, "%.127s", platform);
+    info->kind = (type & CL_DEVICE_TYPE_GPU)   ? AMB_KIND_GPU
+                 : (type & CL_DEVICE_TYPE_CPU) ? AMB_KIND_CPU
+                                               : AMB_KIND_OTHER;
+    info->shape = info->kind == AMB_KIND_CPU ? AMB_SHAPE_VECTOR : AMB_SHAPE_SCALAR;
+    info->lanes = info->kind == AMB_KIND_CPU ? AMBI_VECTOR_LANES : 1;
+    return AMB_OK;
+}
+
+/* A GPU before all else, and one with memory of its own before one that shares the host's. */
+static amb_status rank(cl_device_id id, const amb_device_info *info, uint64_t *score) {
+    cl_bool shares_memory = CL_FALSE;
+    AMBI_TRY(AMBI_CL(clGetDeviceInfo, id, CL_DEVICE_HOST_UNIFIED_MEMORY, sizeof shares_memory,
+                     &shares_memory, NULL));
+    const uint64_t tier = info->kind == AMB_KIND_GPU   ? (shares_memory ? 3 : 4)
+                          : info->kind == AMB_KIND_CPU ? 2
+                                                       : 1;
+    *score = tier << 32 | info->compute_units;
+    return AMB_OK;
+}
+
+static amb_status find_best(const device_list *list, amb_device_info *best) {
+    amb_status status = AMBI_FAIL(AMB_NO_DEVICE, "no OpenCL device was found; install a driver for "
+                                                 "the GPU, or PoCL for the CPU");
+    uint64_t best_score = 0;
+    for (uint32_t index = 0; index < list->count; index++) {
+        amb_device_info info;
+        uint64_t score = 0;
+        status = describe(list, index, &info);
+        status = status == AMB_OK ? rank(list->ids[index], &info, &score) : status;
+        if (score > best_score) {
+            best_score = score;
+            *best = info;
+        }
+    }
+    return best_score > 0 ? AMB_OK : status;
+}
+
+amb_status ambi_opencl_find(int32_t index, cl_device_id *id, amb_device_info *info) {
+    device_list list;
+    list_devices(&list);
+    if (index >= (int32_t)list.count) {
+        return AMBI_FAIL(AMB_NO_DEVICE, "there is no OpenCL device %d; this machine has %u", index,
+                         list.count);
+    }
+    AMBI_TRY(index < 0 ? find_best(&list, info) : describe(&list, (uint32_t)index, info));
+    *id = list.ids[info->index];
+    return AMB_OK;
+}
+
+uint32_t amb_device_count(void) {
+    device_list list;
+    list_devices(&list);
+    return list.count;
+}
+
+amb_status amb_device_describe(uint32_t index, amb_device_info *info, uint32_t size) {
+    AMBI_REQUIRE(info);
+    cl_device_id id = NULL;
+    amb_device_info found = {0};
+    AMBI_TRY(ambi_opencl_find(index > INT32_MAX ? INT32_MAX : (int32_t)index, &id, &found));
+    ambi_sized_give(info, size, &found, sizeof found);
+    return AMB_OK;
+}

@@ -1,0 +1,180 @@
+/* A field's life, and the questions that it answers about itself. */
+#include "field/field.h"
+
+#include "base/error.h"
+#include "base/memory.h"
+#include "base/sized.h"
+#include "field/sampling/device_path.h"
+
+#include <inttypes.h>
+
+static uint64_t memory_bytes(const ambi_settings *settings) {
+    const uint64_t edges = 2 * ((uint64_t)settings->grid.side + 1);
+    return sizeof(amb_field) + settings->value_count * (sizeof(int64_t) + sizeof(int32_t)) +
+           (edges + 2 * (settings->planes_size + settings->interleaved_size)) * sizeof(float);
+}
+
+static amb_status check_fit(const ambi_settings *settings, const ambi_compute *compute) {
+    const amb_device_info *info = ambi_compute_info(compute);
+    const uint64_t sizes[] = {settings->value_count * sizeof(int64_t),
+                              settings->planes_size * sizeof(float),
+                              settings->interleaved_size * sizeof(float)};
+    for (size_t i = 0; i < sizeof sizes / sizeof sizes[0]; i++) {
+        if (sizes[i] > info->max_buffer_bytes || memory_bytes(settings) > info->memory_bytes) {
+            return AMBI_FAIL(AMB_OUT_OF_MEMORY,
+                             "the field is too large for %s, which has %" PRIu64
+                             " bytes, in buffers of up to %" PRIu64
+                             "; use a smaller grid, fewer channels or the host",
+                             info->name, info->memory_bytes, info->max_buffer_bytes);
+        }
+    }
+    return AMB_OK;
+}
+
+ambi_compute *ambi_field_compute(const amb_field *field, uint64_t positions) {
+    ambi_compute *compute = ambi_device_for(field->device, positions);
+    const amb_status fit = compute != NULL ? check_fit(&field->settings, compute) : AMB_OK;
+    return fit != AMB_OK && ambi_device_hands_over(field->device, fit) ? NULL : compute;
+}
+
+static bool allocate_parts(amb_field *field) {
+    const ambi_settings *settings = &field->settings;
+    const amb_allocator *allocator = &field->allocator;
+    for (int i = 0; i < 2; i++) {
+        ambi_snapshot *snapshot = &field->snapshots.pair[i];
+        snapshot->planes = ambi_allocate(allocator, settings->planes_size, sizeof(float));
+        snapshot->interleaved = ambi_allocate(allocator, settings->interleaved_size, sizeof(float));
+        if (snapshot->planes == NULL || snapshot->interleaved == NULL) {
+            return false;
+        }
+    }
+    field->accumulators.totals = ambi_allocate(allocator, settings->value_count, sizeof(int64_t));
+    field->accumulators.carries = ambi_allocate(allocator, settings->value_count, sizeof(int32_t));
+    field->edges = ambi_allocate(allocator, (uint64_t)settings->grid.side + 1, 2 * sizeof(float));
+    return field->accumulators.totals != NULL && field->accumulators.carries != NULL &&
+           field->edges != NULL;
+}
+
+amb_status amb_field_create(amb_device *device, const amb_field_def *def, amb_field **field) {
+    AMBI_REQUIRE(field);
+    ambi_settings settings;
+    amb_allocator allocator;
+    AMBI_TRY(ambi_settings_from(def, &settings, &allocator));
+    const ambi_compute *demanded = ambi_device_for(device, 1);
+    AMBI_TRY(demanded != NULL ? check_fit(&settings, demanded) : AMB_OK);
+
+    amb_field *made = ambi_allocate(&allocator, 1, sizeof *made);
+    if (made == NULL) {
+        return AMB_OUT_OF_MEMORY;
+    }
+    made->settings = settings;
+    made->allocator = allocator;
+    made->device = device;
+    made->host_limit = ambi_device_host_limit(device);
+    made->host_lanes = ambi_device_host_lanes(device);
+    made->snapshots.current = &made->snapshots.pair[0];
+    ambi_mutex_init(&made->accumulators.lock);
+    ambi_mutex_init(&made->publishing);
+    ambi_mutex_init(&made->sampling);
+    if (!allocate_parts(made)) {
+        amb_field_destroy(made);
+        return AMB_OUT_OF_MEMORY;
+    }
+    const ambi_grid *grid = &settings.grid;
+    for (int edge = 0; edge <= grid->side; edge++) {
+        made->edges[edge] = ambi_grid_line(grid, grid->west, edge);
+        made->edges[grid->side + 1 + edge] = ambi_grid_line(grid, grid->south, edge);
+    }
+    *field = made;
+    return AMB_OK;
+}
+
+void amb_field_destroy(amb_field *field) {
+    if (field == NULL) {
+        return;
+    }
+    ambi_device_sampler_release(field);
+    ambi_queue_release(field->sweep_queue);
+    for (int i = 0; i < 2; i++) {
+        ambi_release(&field->allocator, field->snapshots.pair[i].planes);
+        ambi_release(&field->allocator, field->snapshots.pair[i].interleaved);
+    }
+    ambi_release(&field->allocator, field->accumulators.totals);
+    ambi_release(&field->allocator, field->accumulators.carries);
+    ambi_release(&field->allocator, field->edges);
+    ambi_mutex_destroy(&field->accumulators.lock);
+    ambi_mutex_destroy(&field->publishing);
+    ambi_mutex_destroy(&field->sampling);
+    ambi_release(&field->allocator, field);
+}
+
+amb_status amb_field_get_info(const amb_field *field, amb_field_info *info, uint32_t size) {
+    AMBI_REQUIRE(field);
+    AMBI_REQUIRE(info);
+    const ambi_settings *settings = &field->settings;
+    ambi_snapshot *snapshot = ambi_snapshot_hold(&ambi_field_inner(field)->snapshots);
+    const amb_field_info found = {
+        .cells_per_side = (uint32_t)settings->grid.side,
+        .channel_count = (uint32_t)settings->grid.channels,
+        .sweeps_per_day = settings->sweeps_per_day,
+        .sweep_interval = AMB_FRAMES_PER_DAY / settings->sweeps_per_day,
+        .map_size = settings->map_size,
+        .cell_size = settings->grid.cell_size,
+        .center_x = settings->center_x,
+        .center_z = settings->center_z,
+        .west = settings->grid.west,
+        .south = settings->grid.south,
+        .saturated_count = snapshot->saturation.count,
+        .saturated_cell = snapshot->saturation.cell,
+        .saturated_channel = snapshot->saturation.channel,
+        .frame = field->frame,
+        .revision = snapshot->revision,
+        .skipped_deposits = field->accumulators.skipped,
+        .memory_bytes = memory_bytes(settings),
+    };
+    ambi_snapshot_let_go(snapshot);
+    ambi_sized_give(info, size, &found, sizeof found);
+    return AMB_OK;
+}
+
+amb_status ambi_field_check_channel(const amb_field *field, uint32_t channel) {
+    if (channel >= (uint32_t)field->settings.grid.channels) {
+        return AMBI_FAIL(AMB_INVALID_ARGUMENT, "there is no channel %u; the field has %d", channel,
+                         field->settings.grid.channels);
+    }
+    return AMB_OK;
+}
+
+const char *amb_field_channel_name(const amb_field *field, uint32_t channel) {
+    const bool exists = field != NULL && channel < (uint32_t)field->settings.grid.channels;
+    return exists ? field->settings.names[channel] : NULL;
+}
+
+amb_status amb_field_find_channel(const amb_field *field, const char *name, uint32_t *channel) {
+    AMBI_REQUIRE(field);
+    const char *names[AMB_MAX_CHANNELS];
+    for (size_t i = 0; i < AMB_MAX_CHANNELS; i++) {
+        names[i] = field->settings.names[i];
+    }
+    return amb_channel_find(names, (uint32_t)field->settings.grid.channels, name, channel);
+}
+
+int32_t amb_field_cell_at(const amb_field *field, float x, float z) {
+    return field != NULL ? ambi_field_cell(field, x, z) : -1;
+}
+
+amb_status amb_field_cell_center(const amb_field *field, uint32_t cell, float *x, float *z) {
+    AMBI_REQUIRE(field);
+    AMBI_REQUIRE(x);
+    AMBI_REQUIRE(z);
+    if (cell >= field->settings.cell_count) {
+        return AMBI_FAIL(AMB_INVALID_ARGUMENT, "there is no cell %u; the field has %u", cell,
+                         (uint32_t)field->settings.cell_count);
+    }
+    const ambi_grid *grid = &field->settings.grid;
+    const uint32_t column = cell % (uint32_t)grid->side;
+    const uint32_t row = cell / (uint32_t)grid->side;
+    *x = ambi_grid_line(grid, grid->west, column + 0.5);
+    *z = ambi_grid_line(grid, grid->south, row + 0.5);
+    return AMB_OK;
+}

@@ -1,0 +1,72 @@
+/* The inside of a field. */
+#ifndef AMBIENCE_FIELD_FIELD_H
+#define AMBIENCE_FIELD_FIELD_H
+
+#include <ambience/field.h>
+
+#include "base/os.h"
+#include "device/device.h"
+#include "field/settings.h"
+#include "field/snapshot.h"
+
+/* For each channel and cell, carry * 2^64 + total, in units of 2^-30. Integers make the sum exact,
+ * and so the same in any order. */
+typedef struct ambi_accumulators {
+    ambi_mutex lock;
+    int64_t *totals;
+    int32_t *carries;
+    double bound; /* no accumulator is further from zero */
+    _Atomic uint64_t skipped;
+} ambi_accumulators;
+
+/* What sampling keeps on an OpenCL device. */
+typedef struct ambi_device_sampler ambi_device_sampler;
+
+struct amb_field {
+    ambi_settings settings;
+    amb_allocator allocator;
+    amb_device *device;
+    uint64_t host_limit;
+    uint32_t host_lanes;
+    float *edges; /* side + 1 from the west, then as many from the south */
+    ambi_snapshots snapshots;
+    ambi_accumulators accumulators;
+
+    ambi_mutex publishing; /* taken before accumulators.lock; over the next two as well */
+    _Atomic uint64_t frame;
+    ambi_queue *sweep_queue;
+
+    ambi_mutex sampling; /* over the next */
+    ambi_device_sampler *sampler;
+};
+
+/* A const field is one whose contents stay; its locks and reader counts still change. */
+static inline amb_field *ambi_field_inner(const amb_field *field) {
+    return (amb_field *)field;
+}
+
+/* Where the field's share of `positions` worth of work should run; NULL for the host. */
+ambi_compute *ambi_field_compute(const amb_field *field, uint64_t positions);
+
+/* Fails unless the field has this channel. */
+amb_status ambi_field_check_channel(const amb_field *field, uint32_t channel);
+
+/* The column or row that holds a coordinate, given its axis's edges; -1 outside, or for NaN. */
+static inline int32_t ambi_field_locate(const ambi_grid *grid, const float *edges,
+                                        float coordinate) {
+    if (!(coordinate >= edges[0] && coordinate < edges[grid->side])) {
+        return -1;
+    }
+    /* As cell_of in kernels/window.h: the nearest edge, then one comparison. */
+    const int32_t edge = (int32_t)((coordinate - edges[0]) * grid->inverse_cell_size + 0.5f);
+    return edge - (coordinate < edges[edge]);
+}
+
+static inline int32_t ambi_field_cell(const amb_field *field, float x, float z) {
+    const ambi_grid *grid = &field->settings.grid;
+    const int32_t column = ambi_field_locate(grid, field->edges, x);
+    const int32_t row = ambi_field_locate(grid, field->edges + grid->side + 1, z);
+    return (column | row) < 0 ? -1 : column + grid->side * row;
+}
+
+#endif

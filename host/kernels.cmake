@@ -1,0 +1,58 @@
+# How the library gets its kernels: as text for OpenCL, and compiled as C for the host path.
+
+function(embed_kernel name)
+  set(folder ${PROJECT_SOURCE_DIR}/kernels)
+  set(output ${CMAKE_CURRENT_BINARY_DIR}/${name}_source.c)
+  list(JOIN ARGN "," files)
+  list(TRANSFORM ARGN PREPEND ${folder}/)
+  add_custom_command(OUTPUT ${output}
+    COMMAND ${CMAKE_COMMAND} -DNAME=ambi_${name}_source -DOUTPUT=${output} -DFILES=${files}
+      -P ${folder}/embed.cmake
+    DEPENDS ${ARGN} ${folder}/embed.cmake
+    VERBATIM)
+  target_sources(ambience_objects PRIVATE ${output})
+endfunction()
+
+embed_kernel(sample types.h lanes.cl gather.h positions.h window.h weights.h planes.h colors.h
+  blend.h span.h sample.cl)
+embed_kernel(sweep types.h sweep.h sweep.cl)
+
+if(AMBIENCE_OPENCL)
+  find_package(OpenCL 1.2)
+  if(NOT OpenCL_FOUND)
+    message(FATAL_ERROR "The OpenCL headers and loader were not found. Install them "
+      "(ocl-icd-opencl-dev on Debian), or configure with -DAMBIENCE_OPENCL=OFF.")
+  endif()
+  target_sources(ambience_objects PRIVATE
+    device/opencl_commands.c
+    device/opencl_context.c
+    device/opencl_platforms.c
+    device/opencl_programs.c
+    device/opencl_status.c)
+  foreach(library ambience_objects ambience_shared ambience_static)
+    target_link_libraries(${library} PRIVATE OpenCL::OpenCL)
+  endforeach()
+else()
+  target_sources(ambience_objects PRIVATE device/no_opencl.c)
+endif()
+
+# No libm call here can set errno, and checking for it stops them from being inlined.
+target_compile_options(ambience_objects PRIVATE -fno-math-errno)
+
+include(CheckCSourceCompiles)
+check_c_source_compiles("
+  #ifndef __x86_64__
+  #error
+  #endif
+  int main(void) { return 0; }" AMBIENCE_IS_X86_64)
+if(AMBIENCE_IS_X86_64)
+  target_sources(ambience_objects PRIVATE field/sampling/host_avx2.c)
+  target_compile_definitions(ambience_objects PRIVATE AMBI_HAS_AVX2_PATH)
+  set(avx2_options -mavx2 -mfma -ffp-contract=fast)
+  if(MINGW AND CMAKE_C_COMPILER_ID STREQUAL "GNU")
+    # GCC for Windows spills vectors to a stack that it does not align for them.
+    list(APPEND avx2_options -Wa,-muse-unaligned-vector-move)
+  endif()
+  set_source_files_properties(field/sampling/host_avx2.c PROPERTIES
+    COMPILE_OPTIONS "${avx2_options}")
+endif()

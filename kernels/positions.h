@@ -1,0 +1,75 @@
+/* Where a launch's positions come from, LANES at a time, and where its results go. */
+#ifndef AMBIENCE_KERNELS_POSITIONS_H
+#define AMBIENCE_KERNELS_POSITIONS_H
+
+#include "kernels/gather.h"
+
+typedef struct point {
+    vfloat x;
+    vfloat y;
+    vfloat z;
+} point;
+
+INLINE point pixel_positions(const ambi_pixels *pixels, uint32_t first) {
+    const uint32_t start = pixels->first_column + first;
+    const uint32_t first_column = start % pixels->width;
+    vfloat column = to_float(LANE_NUMBERS + (int)first_column);
+    const uint32_t first_row = pixels->first_row + start / pixels->width;
+    vfloat row = splat((float)first_row);
+    const vfloat width = splat((float)pixels->width);
+    /* Lanes past the end of a row wrap, more than once in a narrow raster. */
+    for (uint32_t end = first_column + LANES; end > pixels->width; end -= pixels->width) {
+        row += keep(column >= width, splat(1.0f));
+        column -= keep(column >= width, width);
+    }
+    const point at = {pixels->x + column * pixels->step_x, splat(pixels->y),
+                      pixels->z + row * pixels->step_z};
+    return at;
+}
+
+/* Positions `first` and on, of `count`. Lanes past the last repeat it. */
+INLINE point load_positions(const ambi_query *query, const GLOBAL float *positions, uint32_t first,
+                            uint32_t count) {
+    if (query->stride == 0) {
+        return pixel_positions(&query->pixels, first);
+    }
+    const GLOBAL float *from = positions + (size_t)first * query->stride;
+    /* Reading four floats of a position is safe as long as another one follows. */
+    if (LANES > 1 && count - first > LANES) {
+        int_lanes offsets;
+        UNROLL for (int lane = 0; lane < LANES; lane++) {
+            offsets.lane[lane] = lane * (int)query->stride;
+        }
+        vfloat run[4];
+        gather_four(from, &offsets, run);
+        const point at = {run[0], run[1], run[2]};
+        return at;
+    }
+    float_lanes x;
+    float_lanes y;
+    float_lanes z;
+    UNROLL for (uint32_t lane = 0; lane < LANES; lane++) {
+        x.lane[lane] = from[0];
+        y.lane[lane] = from[1];
+        z.lane[lane] = from[2];
+        from += lane + 1 < count - first ? query->stride : 0;
+    }
+    const point at = {x.all, y.all, z.all};
+    return at;
+}
+
+/* Stores the first `count` lanes, or all if there are fewer. */
+INLINE void store_some(GLOBAL float *to, vfloat lanes, uint32_t count) {
+    if (count >= LANES) {
+        store(to, lanes);
+        return;
+    }
+    const int_lanes bits = {float_bits(lanes)};
+    UNROLL for (uint32_t lane = 0; lane < LANES; lane++) {
+        if (lane < count) {
+            ((GLOBAL word *)to)[lane] = bits.lane[lane];
+        }
+    }
+}
+
+#endif

@@ -1,0 +1,126 @@
+/* What the host passes to the kernels. Every field is four bytes, so both lay the structs out
+ * alike.
+ *
+ * The headers in this folder are both OpenCL C and C: the host path compiles the same formulas,
+ * with host/field/sampling/lanes.h in place of lanes.cl. */
+#ifndef AMBIENCE_KERNELS_TYPES_H
+#define AMBIENCE_KERNELS_TYPES_H
+
+#ifdef __OPENCL_VERSION__
+#define GLOBAL __global
+typedef uint uint32_t;
+typedef long int64_t;
+typedef int word;
+#else
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#define GLOBAL
+/* Four bytes of a result, be it a float or a colour. */
+typedef int word __attribute__((may_alias));
+#endif
+
+#define INLINE static inline __attribute__((always_inline))
+#define UNROLL _Pragma("unroll")
+#if defined(__GNUC__) && !defined(__clang__)
+#undef UNROLL
+#define UNROLL _Pragma("GCC unroll 32")
+#endif
+
+#define SIDE 5  /* of the window */
+#define REACH 2 /* cells from the window's middle to its rim */
+#define WINDOW (SIDE * SIDE)
+
+/* A position further out than this many cells is moved in to it: its window is just as empty. */
+#define OUTERMOST (REACH + 1)
+/* Values have this many cells of zeros on every side, so that no read needs a bounds check. */
+#define BORDER (OUTERMOST + REACH)
+
+/* A composite samples four planes: the sums of level, and of level times red, green and blue. */
+#define COMPOSITE_PLANES 4
+
+/* How cells are weighted. */
+#define WEIGH_SQUARE 0 /* 1 / max(flat, d^2) */
+#define WEIGH_POWER 1  /* the same, to the power of `exponent` */
+#define WEIGH_CELL 2   /* the middle cell alone */
+
+/* What a sampling kernel writes for each position. */
+#define OUTPUT_CHANNEL 0
+#define OUTPUT_BLEND 1
+#define OUTPUT_TABLE 2
+#define OUTPUT_COMPOSITE 3
+#define OUTPUT_STREAM 4
+
+/* Work-items in a group, where there is one for each position. */
+#define SCALAR_GROUP 64
+
+typedef struct ambi_grid {
+    float west;
+    float south;
+    float cell_size;
+    float inverse_cell_size;
+    int side;
+    int pitch;      /* cells from a row of values to the next: side + 2 * BORDER */
+    int plane_size; /* floats from a channel's plane to the next */
+    int channels;
+    int cell_pitch; /* floats from a cell to the next, where a cell's channels lie together */
+} ambi_grid;
+
+/* Where the cell at `column` and `row` lies in the bordered grid. */
+INLINE size_t bordered_cell(const ambi_grid *grid, int column, int row) {
+    return (size_t)(row + BORDER) * (size_t)grid->pitch + (size_t)(column + BORDER);
+}
+
+INLINE size_t plane_index(const ambi_grid *grid, size_t channel, int column, int row) {
+    return channel * (size_t)grid->plane_size + bordered_cell(grid, column, row);
+}
+
+INLINE size_t interleaved_index(const ambi_grid *grid, size_t channel, int column, int row) {
+    return bordered_cell(grid, column, row) * (size_t)grid->cell_pitch + channel;
+}
+
+/* Pixel (column, row) lies at (x + column * step_x, y, z + row * step_z). */
+typedef struct ambi_pixels {
+    float x;
+    float y;
+    float z;
+    float step_x;
+    float step_z;
+    uint32_t width;
+    uint32_t first_column; /* of the launch's position 0 */
+    uint32_t first_row;
+} ambi_pixels;
+
+typedef struct ambi_paint {
+    float low;
+    float steps_per_unit; /* of the colour table */
+    float last_step;
+    uint32_t background; /* RGBA8, red in the low byte */
+    uint32_t outside;
+    int first_cell; /* the composite's planes hold only some rows: this cell and on */
+    int plane_size;
+} ambi_paint;
+
+typedef struct ambi_query {
+    ambi_grid grid;
+    ambi_pixels pixels;
+    ambi_paint paint;
+    uint32_t stride; /* floats from a position to the next; 0 takes the positions from `pixels` */
+    int smooth;
+    float flat; /* the squared distance within which a weight no longer grows */
+    float exponent;
+    float cap;
+} ambi_query;
+
+/* What a kernel is compiled for. `plain` promises what the default settings give, and the kernel
+ * then skips work: no cap, every edge and centre exact without rounding, only the middle cell
+ * within `flat`, and an exponent of at most PLAIN_EXPONENT. */
+typedef struct ambi_variant {
+    int output;
+    int weighing;
+    int plain;
+} ambi_variant;
+
+#define PLAIN_EXPONENT 2.0f
+
+#endif
