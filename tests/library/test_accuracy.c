@@ -1,0 +1,171 @@
+/* Every sampling kernel, on every path, against the reference and the worked cases. */
+#include "support/memory.h"
+#include "support/paths.h"
+
+#include <math.h>
+#include <stdio.h>
+
+static void assert_modes(amb_field_def def, uint64_t seed, bool with_blend) {
+    static const float near_weights[] = {-1, -0.999f, 0, 0.37f, 1, 2, 3, 3.001f, 7.5f, 16};
+    field_pair pair = field_pair_create(path_device(), def, seed);
+    const uint64_t count = test_amount(1500);
+    float *positions = awkward_positions(&pair, count);
+    for (int variation = 0; variation < 4; variation++) {
+        const bool smooth = variation % 2 == 1;
+        const float cap = variation < 2 ? INFINITY : random_between(&pair.random, -0.5f, 2);
+        amb_sample_options options = sample_options(AMB_MODE_FAR, smooth, 0.5f, cap);
+        options.channel = random_below(&pair.random, def.channel_count);
+        assert_samples(&pair, &options, positions, count);
+        options.mode = AMB_MODE_CELLS;
+        assert_samples(&pair, &options, positions, count);
+        options.mode = with_blend ? AMB_MODE_BLEND : AMB_MODE_FAR;
+        assert_samples(&pair, &options, positions, count);
+        options.mode = AMB_MODE_NEAR;
+        for (size_t i = 0; i < COUNT_OF(near_weights); i += test_is_small() ? 3 : 1) {
+            options.near_weight = near_weights[i];
+            assert_samples(&pair, &options, positions, count);
+        }
+    }
+    free(positions);
+    field_pair_destroy(&pair);
+}
+
+TEST(the_default_grid) {
+    assert_modes(field_def(64, 14336, 19), 1, true);
+}
+
+TEST(grids_smaller_than_the_window) {
+    assert_modes(field_def(1, 500, 19), 2, true);
+    assert_modes(field_def(3, 1000, 2), 3, false);
+}
+
+TEST(cells_so_small_that_many_weigh_the_same) {
+    assert_modes(field_def(16, 64, 19), 4, true);
+    assert_modes(field_def(16, 320, 1), 5, false);
+    assert_modes(field_def(40, 1, 1), 6, false);
+}
+
+TEST(cells_so_large_that_powers_overflow) {
+    assert_modes(field_def(4, 1e6f, 1), 7, false);
+}
+
+TEST(edges_that_need_rounding_far_from_the_origin) {
+    amb_field_def def = field_def(37, 1234.567f, 19);
+    def.center_x = 2.1e6f;
+    def.center_z = -777.7f;
+    assert_modes(def, 8, true);
+}
+
+TEST(blends_of_any_number_of_channels) {
+    static const uint32_t counts[] = {1, 13, 64};
+    for (size_t i = 0; i < COUNT_OF(counts); i++) {
+        /* The larger grid is too large to have its cells padded. */
+        const uint32_t side = counts[i] == 13 && !test_is_small() ? 300 : 9;
+        field_pair pair = field_pair_create(path_device(), field_def(side, 999, counts[i]), i);
+        const uint64_t count = test_amount(700);
+        float *positions = awkward_positions(&pair, count);
+        const amb_sample_options options = sample_options(AMB_MODE_BLEND, i == 1, 0, INFINITY);
+        assert_samples(&pair, &options, positions, count);
+        free(positions);
+        field_pair_destroy(&pair);
+    }
+}
+
+/* With one cell at the largest value, its own weight's error is not averaged away. */
+TEST(a_lone_extreme_value) {
+    field_pair pair = field_pair_create(path_device(), field_def(3, 672, 1), 9);
+    memset(pair.reference.values, 0, 9 * sizeof(float));
+    pair.reference.values[4] = -AMB_MAX_VALUE;
+    assert_ok(amb_field_set_values(pair.field, 0, pair.reference.values, 9));
+    const uint64_t count = test_amount(3000);
+    float *positions = awkward_positions(&pair, count);
+    for (int step = 0; step <= 34; step += test_is_small() ? 17 : 1) {
+        const amb_sample_options options =
+            sample_options(AMB_MODE_NEAR, step % 3 == 0, -1 + (float)step / 2, INFINITY);
+        assert_samples(&pair, &options, positions, count);
+    }
+    free(positions);
+    field_pair_destroy(&pair);
+}
+
+static FILE *open_golden(const char *path) {
+    FILE *file = fopen(path, "r");
+    char header[512];
+    assert_non_null(file);
+    assert_non_null(fgets(header, sizeof header, file));
+    return file;
+}
+
+static amb_field *golden_field(void) {
+    amb_field *field = NULL;
+    assert_ok(amb_field_create(path_device(), NULL, &field));
+    FILE *file = open_golden(PROJECT_ROOT "/tests/data/golden/emitters.csv");
+    char line[512];
+    while (fgets(line, sizeof line, file) != NULL) {
+        amb_deposit deposit;
+        deposit.x = strtof(strtok(line, ","), NULL);
+        deposit.z = strtof(strtok(NULL, ","), NULL);
+        assert_ok(amb_field_find_channel(field, strtok(NULL, ","), &deposit.channel));
+        deposit.amount = strtof(strtok(NULL, ","), NULL);
+        assert_ok(amb_field_deposit(field, &deposit, 1));
+    }
+    (void)fclose(file);
+    assert_ok(amb_field_sweep(field));
+    return field;
+}
+
+TEST(the_worked_cases) {
+    enum { ROWS = 400, SETTINGS = 6 };
+    static float positions[ROWS][3];
+    static expectation expected[ROWS][SETTINGS];
+    FILE *file = open_golden(PROJECT_ROOT "/tests/data/golden/samples.csv");
+    for (int row = 0; row < ROWS; row++) {
+        char line[512];
+        assert_non_null(fgets(line, sizeof line, file));
+        for (int axis = 0; axis < 3; axis++) {
+            positions[row][axis] = strtof(strtok(axis == 0 ? line : NULL, ","), NULL);
+        }
+        for (int setting = 0; setting < SETTINGS; setting++) {
+            expected[row][setting].value = strtod(strtok(NULL, ","), NULL);
+            expected[row][setting].allowed_error = strtod(strtok(NULL, ","), NULL);
+        }
+    }
+    (void)fclose(file);
+
+    amb_field *field = golden_field();
+    amb_sample_options settings[SETTINGS] = {
+        sample_options(AMB_MODE_FAR, false, 0, INFINITY),
+        sample_options(AMB_MODE_FAR, false, 0, 1),
+        sample_options(AMB_MODE_NEAR, false, 0.5f, INFINITY),
+        sample_options(AMB_MODE_NEAR, false, 16, 1),
+        sample_options(AMB_MODE_FAR, true, 0, INFINITY),
+        sample_options(AMB_MODE_NEAR, true, 2, INFINITY),
+    };
+    for (int setting = 0; setting < SETTINGS; setting++) {
+        float results[ROWS];
+        settings[setting].channel = AMB_CHANNEL_FOREST;
+        assert_ok(amb_field_sample(field, &settings[setting], positions[0], ROWS, results));
+        for (int row = 0; row < ROWS; row++) {
+            const expectation wanted = expected[row][setting];
+            if (!(fabs(results[row] - wanted.value) <= wanted.allowed_error)) {
+                fail_now("row %d, setting %d: %.9g, not %.9g", row, setting, results[row],
+                         wanted.value);
+            }
+        }
+    }
+    amb_field_destroy(field);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_default_grid),
+        cmocka_unit_test(grids_smaller_than_the_window),
+        cmocka_unit_test(cells_so_small_that_many_weigh_the_same),
+        cmocka_unit_test(cells_so_large_that_powers_overflow),
+        cmocka_unit_test(edges_that_need_rounding_far_from_the_origin),
+        cmocka_unit_test(blends_of_any_number_of_channels),
+        cmocka_unit_test(a_lone_extreme_value),
+        cmocka_unit_test(the_worked_cases),
+    };
+    return run_on_every_path(tests, COUNT_OF(tests));
+}
