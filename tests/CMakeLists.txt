@@ -20,6 +20,7 @@ endfunction()
 
 add_subdirectory(support)
 add_subdirectory(library)
+add_subdirectory(sim)
 add_subdirectory(e2e)
 add_subdirectory(bench)
 add_subdirectory(fuzz)

@@ -15,4 +15,4 @@ ambience_add_module(sim_scene
     scene_check.c
     scene_read.c
     scene_write.c
-  LINK sim_support $<TARGET_NAME_IF_EXISTS:sim_table> PkgConfig::JANSSON)
+  LINK sim_support sim_table PkgConfig::JANSSON)

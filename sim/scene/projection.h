@@ -26,7 +26,7 @@ bool project(const projector *plane, double longitude, double latitude, double *
 void unproject(const projector *plane, double x, double z, double *longitude, double *latitude);
 
 /* For tables with `lon` and `lat` columns; all zero unless `middle` is present. It fills `plane`,
- * and points to it. A place that cannot be projected lands far outside any map. */
+ * and points to it. */
 table_projection projection_for_tables(const projection *middle, projector *plane);
 
 /* The same projection for PROJ and GDAL, with x as easting and z as northing. */

@@ -21,3 +21,5 @@ function(ambience_add_e2e_test name)
   set_tests_properties(e2e_${name} PROPERTIES LABELS "e2e;${arg_LABELS}" TIMEOUT ${test_timeout}
     ENVIRONMENT "AMBIENCE_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
 endfunction()
+
+ambience_add_e2e_test(sources)

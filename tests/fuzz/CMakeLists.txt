@@ -26,3 +26,4 @@ function(ambience_add_fuzzer name)
   target_include_directories(fuzz_${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 endfunction()
 
+ambience_add_fuzzer(scene LINK sim_scene SEEDS ${PROJECT_SOURCE_DIR}/assets/village.json)

@@ -1,0 +1,6 @@
+ambience_add_test(demo LINK sim_demo)
+ambience_add_test(json_file LINK sim_scene)
+ambience_add_test(junction_lights LINK sim_scene)
+ambience_add_test(projection LINK sim_scene)
+ambience_add_test(scene_file LINK sim_scene)
+ambience_add_test(source LINK sim_source)
