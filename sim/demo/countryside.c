@@ -68,14 +68,14 @@ static void sow_field(site *works, map_point corner, map_point axis, float side)
     const map_point along = turned ? left_of(axis) : axis;
     const map_point across = turned ? axis : left_of(axis);
     const float hectares = side * side / SQUARE_METRES_PER_HECTARE / (ROWS * IN_ROW) *
-                           random_between(&works->random, 0.6f, 1.0f);
+                           random_between(&works->random, 0.55f, 0.85f);
     for (int row = 0; row < ROWS; row++) {
         const map_point start = point_along(corner, across, side * ((float)row + 0.5f) / ROWS);
         for (int i = 0; i < IN_ROW; i++) {
             const map_point straight =
                 point_along(start, along, side * ((float)i + 1.0f) / (IN_ROW + 1));
             const map_point place =
-                bend(works->ground->seed + FIELD_NOISE, straight, 2600.0f, 330.0f);
+                bend(works->ground->seed + FIELD_NOISE, straight, 2600.0f, 190.0f);
             if (land_use_at(works->ground, place) == USE_FARM && !*plot_at(works, place)) {
                 add_emitter(works, place, AMB_CHANNEL_AGRICULTURE, PROFILE_INDUSTRY, hectares);
             }

@@ -20,11 +20,12 @@ static inline map_point two_noises_at(uint64_t seed, map_point place, float wave
     const uint32_t column = (uint32_t)u;
     const uint32_t row = (uint32_t)v;
     const float across = ease(u - (float)column);
-    return point_between(point_between(lattice_value(seed, column, row),
-                                       lattice_value(seed, column + 1, row), across),
-                         point_between(lattice_value(seed, column, row + 1),
-                                       lattice_value(seed, column + 1, row + 1), across),
-                         ease(v - (float)row));
+    const float up = ease(v - (float)row);
+    map_point sum = {0};
+    sum = point_along(sum, lattice_value(seed, column, row), (1.0f - across) * (1.0f - up));
+    sum = point_along(sum, lattice_value(seed, column + 1, row), across * (1.0f - up));
+    sum = point_along(sum, lattice_value(seed, column, row + 1), (1.0f - across) * up);
+    return point_along(sum, lattice_value(seed, column + 1, row + 1), across * up);
 }
 
 float noise_at(uint64_t seed, map_point place, float wavelength) {

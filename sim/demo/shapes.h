@@ -2,22 +2,12 @@
 #ifndef AMBIENCE_SIM_DEMO_SHAPES_H
 #define AMBIENCE_SIM_DEMO_SHAPES_H
 
-#include "scene/scene.h"
-
-#include <math.h>
+#include "scene/geometry.h"
 
 typedef ARRAY(map_point) polyline;
 
 static inline map_point point_along(map_point from, map_point direction, float metres) {
     return (map_point){from.x + direction.x * metres, from.z + direction.z * metres};
-}
-
-static inline map_point point_between(map_point from, map_point to, float share) {
-    return (map_point){from.x + (to.x - from.x) * share, from.z + (to.z - from.z) * share};
-}
-
-static inline float point_distance(map_point a, map_point b) {
-    return sqrtf((a.x - b.x) * (a.x - b.x) + (a.z - b.z) * (a.z - b.z));
 }
 
 /* Of length 1, unless the points are the same. */

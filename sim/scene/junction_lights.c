@@ -1,6 +1,6 @@
 #include "scene/junction_lights.h"
 
-#include <math.h>
+#include "scene/geometry.h"
 
 /* Approaches this close share a light; lights this close to opposite share a group. */
 static const float SAME_WAY_DEGREES = 25.0f;
@@ -63,7 +63,7 @@ static void add_approach(junction *crossing, map_point from, map_point to) {
     if (hypot(x + nearest * dx, z + nearest * dz) > crossing->radius) {
         return;
     }
-    const float bearing = (float)fmod(round(atan2(-dx, -dz) * 180.0 / M_PI) + 360.0, 360.0);
+    const float bearing = fmodf(roundf(point_bearing(to, from)), 360.0f);
     for (uint8_t i = 0; i < crossing->light_count; i++) {
         if (degrees_apart(crossing->lights[i].bearing, bearing) < SAME_WAY_DEGREES) {
             return;

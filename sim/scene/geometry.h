@@ -1,0 +1,27 @@
+/* Arithmetic on places. It runs in double precision, so that nothing is lost far from the origin.
+ */
+#ifndef AMBIENCE_SIM_GEOMETRY_H
+#define AMBIENCE_SIM_GEOMETRY_H
+
+#include "scene/scene.h"
+
+#include <math.h>
+
+static inline float point_distance(map_point from, map_point to) {
+    const double east = (double)to.x - from.x;
+    const double north = (double)to.z - from.z;
+    return (float)sqrt(east * east + north * north);
+}
+
+static inline map_point point_between(map_point from, map_point to, double share) {
+    return (map_point){(float)(from.x + ((double)to.x - from.x) * share),
+                       (float)(from.z + ((double)to.z - from.z) * share)};
+}
+
+/* Degrees clockwise from north, from 0 to 360. */
+static inline float point_bearing(map_point from, map_point to) {
+    const float degrees = atan2f(to.x - from.x, to.z - from.z) * (float)(180 / M_PI);
+    return degrees < 0 ? degrees + 360 : degrees;
+}
+
+#endif
