@@ -115,6 +115,9 @@ static const char *syntax_remedy(const json_file *file, const json_error_t *faul
     if (byte == '\'' || strstr(fault->text, "\xE2\x80\x9C") != NULL) {
         return "; put text between straight double quotes";
     }
+    if (strncmp(fault->text, "'[' or '{'", 10) == 0) {
+        return "; nothing may come before the opening bracket";
+    }
     return strstr(fault->text, "' expected") != NULL ? "; look for a missing comma or quote" : "";
 }
 
@@ -128,7 +131,9 @@ static bool parse(json_file *file) {
     if (file->root == NULL) {
         const size_t taken = fault.position > 0 ? (size_t)fault.position : 1;
         const size_t last = taken <= file->length ? taken - 1 : file->length - 1;
-        json_report_at(file, last, "not valid JSON: %s%s", fault.text,
+        const bool has_zero = json_error_code(&fault) == json_error_null_character;
+        json_report_at(file, last, "not valid JSON: %s%s",
+                       has_zero ? "text may not hold \\u0000" : fault.text,
                        syntax_remedy(file, &fault, last));
     }
     return file->root != NULL;

@@ -10,7 +10,8 @@
  *     json_file_close(file);
  *
  * A member that is left out, or null, is absent. A json_get_ or json_expect_ call accepts an absent
- * node and leaves its output alone, so set the default first, or call json_require. */
+ * node and leaves its output alone, so set the default first, or call json_require. A null
+ * number is an error, though: programs write that for a value that is not known. */
 #ifndef AMBIENCE_SIM_JSON_FILE_H
 #define AMBIENCE_SIM_JSON_FILE_H
 
@@ -38,6 +39,7 @@ typedef struct json_node {
     json_t *container; /* NULL for the root */
     const char *key;   /* NULL for an item of a list */
     size_t index;
+    bool is_null; /* absent, but written as null */
 } json_node;
 
 /* Each accepts UTF-8, with or without a mark, and UTF-16. A key given twice is an error. The file

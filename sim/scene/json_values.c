@@ -6,29 +6,26 @@
 #include <math.h>
 #include <string.h>
 
-static json_t *unless_null(json_t *value) {
-    return json_is_null(value) ? NULL : value;
-}
-
 json_node json_root(json_file *file) {
     return (json_node){.file = file, .value = file->root};
 }
 
 /* What is inside an absent node is absent too, and has that node's place. */
-json_node json_member(json_node object, const char *key) {
-    if (object.value == NULL) {
-        return object;
+static json_node child_of(json_node parent, json_t *value, const char *key, size_t index) {
+    if (parent.value == NULL) {
+        parent.is_null = false;
+        return parent;
     }
-    return (json_node){object.file, unless_null(json_object_get(object.value, key)), object.value,
-                       key, 0};
+    const bool is_null = json_is_null(value);
+    return (json_node){parent.file, is_null ? NULL : value, parent.value, key, index, is_null};
+}
+
+json_node json_member(json_node object, const char *key) {
+    return child_of(object, json_object_get(object.value, key), key, 0);
 }
 
 json_node json_item(json_node list, size_t index) {
-    if (list.value == NULL) {
-        return list;
-    }
-    return (json_node){list.file, unless_null(json_array_get(list.value, index)), list.value, NULL,
-                       index};
+    return child_of(list, json_array_get(list.value, index), NULL, index);
 }
 
 bool json_require(json_node node) {
@@ -112,7 +109,7 @@ bool json_expect_list(json_node node, size_t fewest, size_t most) {
 
 bool json_get_double(json_node node, double low, double high, double *number) {
     if (node.value == NULL) {
-        return true;
+        return !node.is_null || JSON_FAIL(node, "expected a number, not null");
     }
     if (!json_is_number(node.value)) {
         return wrong_type(node, "a number");

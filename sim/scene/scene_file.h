@@ -21,7 +21,7 @@ typedef struct scene_read_options {
     const struct table_options *tables; /* for the emitter tables that it names; may be NULL */
     path_list *named_files; /* if not NULL, gains each file that it names, readable or not */
     size_t *table_count;    /* if not NULL, rises for each table that it names */
-    bool alone; /* a scene that names another file is refused */
+    bool alone;             /* a scene that names another file is refused */
 } scene_read_options;
 
 /* Each fills `plan` with a scene that passes scene_check, or leaves it empty. `path` names the

@@ -131,20 +131,23 @@ static bool read_plan(const source_options *options, source_info *info, scene *p
     return ok;
 }
 
-static void warn_of_outsiders(const char *name, const city *town) {
+static void warn_of_silence(const char *source, const city *town) {
+    const scene *plan = city_scene(town);
+    const char *name = is_piped(source) ? STANDARD_INPUT : source;
+    if (plan->emitters.count == 0 && plan->roads.count == 0) {
+        note(NOTE_WARNING, "%s: there are no emitters, so the field is silent", name);
+    }
     const size_t outside = city_emitters_outside(town);
     if (outside == 0) {
         return;
     }
-    const scene *plan = city_scene(town);
     const field_settings *map = &plan->field;
     const double half = map->map_size / 2.0;
     note(NOTE_WARNING,
          "%s: %zu of %zu emitters %s outside the map (x %.9g to %.9g, z %.9g to %.9g) and not "
          "heard%s",
-         is_piped(name) ? STANDARD_INPUT : name, outside, plan->emitters.count,
-         outside == 1 ? "is" : "are", map->center_x - half, map->center_x + half,
-         map->center_z - half, map->center_z + half,
+         name, outside, plan->emitters.count, outside == 1 ? "is" : "are", map->center_x - half,
+         map->center_x + half, map->center_z - half, map->center_z + half,
          plan->fixed_grid ? "" : "; --map-size and --center move its edges");
 }
 
@@ -166,7 +169,7 @@ static bool load(const source_options *options, city **town, source_info *info, 
     if (!city_create(&plan, options->device, town, error)) {
         return false;
     }
-    warn_of_outsiders(options->name, *town);
+    warn_of_silence(options->name, *town);
     return true;
 }
 

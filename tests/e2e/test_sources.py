@@ -51,6 +51,10 @@ def test_emitters_outside_the_map_are_counted():
     assert inspect("-", "--center", "-4000,0", input=TABLE)["totals"]["forest"] == 7
 
 
+def test_a_table_with_no_rows_is_not_silently_silent():
+    assert "no emitters" in ambience("inspect", "-", input="x,z,channel\n").stderr
+
+
 def test_table_flags_reach_the_table_that_a_scene_names(tmp_path):
     (tmp_path / "data").mkdir()
     (tmp_path / "data" / "trees.csv").write_text(TABLE)

@@ -78,6 +78,7 @@ TEST(mistakes_of_syntax_say_what_to_do) {
     assert_not_json("[\"maps\\city\"]", "backslash");
     assert_not_json("{\"a\": [1, 2", "cut short");
     assert_not_json("[1 2]", "missing comma");
+    assert_not_json("[\"\\u0000\"]", "text may not hold");
     assert_not_json("[1e999]", "overflow");
     assert_not_json("[\x1B]", "\\x1B");
 }
@@ -142,8 +143,10 @@ TEST(absent_values_keep_their_defaults_and_wrong_ones_fail) {
     json_file *file = parse(text, sizeof text - 1);
     const json_node root = json_root(file);
     uint32_t number = 7;
-    assert_true(json_get_whole(json_member(root, "none"), 8, 9, &number));
-    assert_true(json_get_whole(json_member(json_member(root, "gone"), "inner"), 8, 9, &number));
+    assert_true(json_get_choice(json_member(root, "none"), JSON_KEYS("a"), &number));
+    assert_false(json_get_whole(json_member(root, "none"), 8, 9, &number));
+    assert_contains(error.text, "expected a number, not null");
+    assert_true(json_get_whole(json_member(json_member(root, "none"), "inner"), 8, 9, &number));
     assert_false(json_get_whole(json_member(root, "half"), 0, 9, &number));
     assert_contains(error.text, "expected a whole number, not the number 0.5");
     assert_int_equal(number, 7);
