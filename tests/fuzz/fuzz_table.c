@@ -1,0 +1,36 @@
+#include "fuzz/fuzz_points.h"
+
+static bool scale_degrees(const void *context, double longitude, double latitude, double *x,
+                          double *z) {
+    (void)context;
+    *x = longitude * 1e5;
+    *z = latitude * 1e5;
+    return true;
+}
+
+/* With named columns, a projection, and options that the input's length picks. */
+static void check_rows(const uint8_t *data, size_t size) {
+    const table_def def = {.columns = {{.name = "channel", .type = COLUMN_TEXT, .optional = true},
+                                       {.name = "amount", .optional = true},
+                                       {.name = "time", .type = COLUMN_DOUBLE, .optional = true}},
+                           .projection = {.to_map = scale_degrees}};
+    const table_options options = {.unit = size % 2 ? 1000 : 1,
+                                   .decimal = (decimal_mark)(size % 3),
+                                   .encoding =
+                                       size % 7 < 5 ? (text_encoding)(size % 7) : ENCODING_AUTO};
+    problem error;
+    table *reader = table_open_memory("fuzz", data, size, &def, &options, &error);
+    table_row row;
+    while (reader != NULL && table_next(reader, &row, &error) == TABLE_ROW) {
+        fuzz_require(isfinite(row.x) && isfinite(row.y) && isfinite(row.z));
+        fuzz_require(isfinite(row.numbers[1]) && isfinite(row.numbers[2]));
+        fuzz_require(row.texts[0] == NULL || strlen(row.texts[0]) > 0);
+    }
+    table_close(reader);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    check_points(data, size, size % 5 == 0 ? UP_Z : UP_Y);
+    check_rows(data, size);
+    return 0;
+}
