@@ -11,6 +11,3 @@ ambience_add_module(sim_commands
 add_executable(ambience_command main.c)
 set_target_properties(ambience_command PROPERTIES OUTPUT_NAME ambience)
 target_link_libraries(ambience_command PRIVATE sim_commands sim_run)
-if(NOT EXISTS ${PROJECT_SOURCE_DIR}/host/field/field.c)
-  set_target_properties(ambience_command PROPERTIES EXCLUDE_FROM_ALL ON)
-endif()

@@ -27,3 +27,5 @@ function(ambience_add_fuzzer name)
 endfunction()
 
 ambience_add_fuzzer(scene LINK sim_scene SEEDS ${PROJECT_SOURCE_DIR}/assets/village.json)
+ambience_add_fuzzer(npy LINK sim_table MAX_LENGTH 512)
+ambience_add_fuzzer(table LINK sim_table MAX_LENGTH 1024)
