@@ -14,17 +14,26 @@ bool loaded_source_open(loaded_source *source, const char *name, const char *lon
                                     .lone_table_flag = lone_table_flag,
                                     .device = source->device};
     source_info info;
-    bool ok = source_load(&options, &source->town, &info, error) &&
-              (info.kind != SOURCE_SAVE || check_not_same_file(output, name, error));
-    for (size_t i = 0; ok && i < info.watched.count; i++) {
-        ok = check_not_same_file(output, info.watched.items[i], error);
+    const bool ok = source_load(&options, &source->town, &info, error);
+    source->files = info.watched;
+    if (ok && info.kind == SOURCE_SAVE) {
+        ARRAY_PUSH(source->files, copy_text(name));
     }
-    path_list_free(&info.watched);
-    return ok;
+    return ok && loaded_source_check_output(source, output, error);
+}
+
+bool loaded_source_check_output(const loaded_source *source, const char *output, problem *error) {
+    for (size_t i = 0; i < source->files.count; i++) {
+        if (!check_not_same_file(output, source->files.items[i], error)) {
+            return false;
+        }
+    }
+    return true;
 }
 
 void loaded_source_close(loaded_source *source) {
     device_report_failure(source->device);
+    path_list_free(&source->files);
     city_destroy(source->town);
     amb_device_destroy(source->device);
     source->town = NULL;

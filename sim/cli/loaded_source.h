@@ -4,6 +4,7 @@
 
 #include "city/city.h"
 #include "cli/common_options.h"
+#include "scene/scene_file.h"
 
 /* Begins all zero. */
 typedef struct loaded_source {
@@ -12,6 +13,7 @@ typedef struct loaded_source {
     device_options device_options;
     amb_device *device;
     city *town;
+    path_list files; /* that it was read from */
 } loaded_source;
 
 /* For the end of a command_line's groups. */
@@ -25,6 +27,9 @@ typedef struct loaded_source {
  * `output`, unless NULL, is refused if it is one of the source's own files. */
 bool loaded_source_open(loaded_source *source, const char *name, const char *lone_table_flag,
                         const char *output, problem *error);
+
+/* The same check, for a further output. */
+bool loaded_source_check_output(const loaded_source *source, const char *output, problem *error);
 
 /* Also warns if the device failed on the way. */
 void loaded_source_close(loaded_source *source);

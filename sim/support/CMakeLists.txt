@@ -5,6 +5,7 @@ ambience_add_module(sim_support
     locate.c
     memory.c
     output_file.c
+    output_places.c
     problem.c
     progress.c
     suggest.c
