@@ -26,6 +26,14 @@ add_library(ambience_objects OBJECT
   field/values.c
   lights/junction.c
   lights/light.c
+  listener/calibrate.c
+  listener/decimal.c
+  listener/listener.c
+  listener/scanner.c
+  listener/settings.c
+  listener/text_reader.c
+  listener/text_writer.c
+  listener/tuning.c
   radio/buffers.c
   radio/intake.c
   radio/radio.c

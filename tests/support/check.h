@@ -11,6 +11,7 @@
 
 #include <ambience/base.h>
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -34,6 +35,16 @@
     do {                                                                                           \
         if (strstr(text, part) == NULL) {                                                          \
             fail_now("\"%s\" does not contain \"%s\"", text, part);                                \
+        }                                                                                          \
+    } while (0)
+
+/* Unlike assert_float_equal, it is in double precision and NaN fails it. */
+#define assert_near(value, expected, tolerance)                                                    \
+    do {                                                                                           \
+        const double near_value = (value);                                                         \
+        const double near_expected = (expected);                                                   \
+        if (!(fabs(near_value - near_expected) <= (tolerance))) {                                  \
+            fail_now("%s is %.9g, not %.9g", #value, near_value, near_expected);                   \
         }                                                                                          \
     } while (0)
 

@@ -22,6 +22,7 @@
 /* A scale that nobody has given. It acts as 1 until calibration replaces it. */
 #define AMB_SCALE_AUTO (-1.0f)
 #define AMB_MAX_SCALE 1e30f
+#define AMB_SCALE_CELL_SIZE 224.0f /* metres; a scale is stated for a cell of this size */
 
 typedef struct amb_listener amb_listener;
 
@@ -80,7 +81,7 @@ AMB_API amb_status amb_listener_create(const amb_field *field, const amb_listene
 AMB_API void amb_listener_destroy(amb_listener *listener);
 
 /* Moves to another field with the same channels and cell size, such as one that was just loaded.
- * The settings stay, and the gains fade to the new values. */
+ * The settings stay, and the gains fade to the new values. Destroy the former field afterwards. */
 AMB_API amb_status amb_listener_set_field(amb_listener *listener, const amb_field *field);
 
 /* Fades for `seconds` towards what is heard at `position` (three floats: x, y, z), and fills

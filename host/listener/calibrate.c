@@ -1,0 +1,88 @@
+#include "base/error.h"
+#include "base/memory.h"
+#include "listener/listener.h"
+
+#include <math.h>
+#include <string.h>
+
+static uint32_t byte_of(float value, int shift) {
+    uint32_t bits = 0;
+    memcpy(&bits, &value, sizeof bits);
+    return (bits >> shift) & 0xFF;
+}
+
+/* The value with `rank` others below it. Positive floats sort as their bits do, so each byte in
+ * turn narrows the choice, in linear time whatever the values. Overwrites `values`. */
+static float select_positive(float *values, uint32_t count, uint32_t rank) {
+    for (int shift = 24; shift >= 0; shift -= 8) {
+        uint32_t tally[256] = {0};
+        for (uint32_t index = 0; index < count; index++) {
+            tally[byte_of(values[index], shift)]++;
+        }
+        uint32_t chosen = 0;
+        while (rank >= tally[chosen]) {
+            rank -= tally[chosen++];
+        }
+        uint32_t kept = 0;
+        for (uint32_t index = 0; index < count; index++) {
+            if (byte_of(values[index], shift) == chosen) {
+                values[kept++] = values[index];
+            }
+        }
+        count = kept;
+    }
+    return values[0];
+}
+
+/* 0 if no value is positive. Overwrites `values`. */
+static float percentile_95(float *values, uint32_t count) {
+    uint32_t positive = 0;
+    for (uint32_t index = 0; index < count; index++) {
+        if (values[index] > 0) {
+            values[positive++] = values[index];
+        }
+    }
+    return positive > 0 ? select_positive(values, positive, (positive * 19 + 19) / 20 - 1) : 0;
+}
+
+static amb_status find_scales(const amb_listener *listener, amb_calibration which, float *plane,
+                              uint32_t cell_count, ambi_tuning *tuning) {
+    const double cells = listener->cell_size / (double)AMB_SCALE_CELL_SIZE;
+    for (uint32_t channel = 0; channel < listener->channel_count; channel++) {
+        float *scale = &tuning->channels[channel].scale;
+        if (which == AMB_CALIBRATE_AUTO && *scale != AMB_SCALE_AUTO) {
+            continue;
+        }
+        AMBI_TRY(amb_field_get_values(listener->field, channel, plane, cell_count));
+        const float loud = percentile_95(plane, cell_count);
+        if (loud > 0) {
+            *scale = (float)fmin(cells * cells / loud, AMB_MAX_SCALE);
+        }
+    }
+    return AMB_OK;
+}
+
+amb_status amb_listener_calibrate(amb_listener *listener, amb_calibration which) {
+    AMBI_REQUIRE(listener);
+    if (which != AMB_CALIBRATE_ALL && which != AMB_CALIBRATE_AUTO) {
+        return AMBI_FAIL(AMB_INVALID_ARGUMENT,
+                         "`which` is %d; pass AMB_CALIBRATE_ALL or AMB_CALIBRATE_AUTO", which);
+    }
+    amb_field_info info;
+    AMBI_TRY(amb_field_get_info(listener->field, &info, sizeof info));
+    const uint32_t cell_count = info.cells_per_side * info.cells_per_side;
+    float *plane = ambi_allocate(&listener->allocator, cell_count, sizeof *plane);
+    if (plane == NULL) {
+        return AMB_OUT_OF_MEMORY;
+    }
+    ambi_mutex_lock(&listener->tuning_lock);
+    ambi_tuning tuning = listener->tuning;
+    const amb_status status = find_scales(listener, which, plane, cell_count, &tuning);
+    if (status == AMB_OK) {
+        listener->tuning = tuning;
+        ambi_listener_publish(listener);
+    }
+    ambi_mutex_unlock(&listener->tuning_lock);
+    ambi_release(&listener->allocator, plane);
+    return status;
+}

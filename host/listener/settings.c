@@ -1,0 +1,107 @@
+/* Getting and setting a listener's settings as structs. */
+#include "base/error.h"
+#include "base/sized.h"
+#include "listener/listener.h"
+
+static amb_status check_size(uint32_t size) {
+    return size >= sizeof(uint32_t)
+               ? AMB_OK
+               : AMBI_FAIL(AMB_INVALID_ARGUMENT, "`size` is %u; pass sizeof *settings", size);
+}
+
+static amb_status check_channel(const amb_listener *listener, uint32_t channel) {
+    return channel < listener->channel_count
+               ? AMB_OK
+               : AMBI_FAIL(AMB_INVALID_ARGUMENT, "there is no channel %u; the field has %u",
+                           channel, listener->channel_count);
+}
+
+amb_status amb_listener_get_settings(const amb_listener *listener, amb_listener_settings *settings,
+                                     uint32_t size) {
+    AMBI_REQUIRE(listener);
+    AMBI_REQUIRE(settings);
+    AMBI_TRY(check_size(size));
+    ambi_tuning tuning;
+    ambi_listener_copy_tuning(listener, &tuning);
+    ambi_sized_give(settings, size, &tuning.shared, sizeof tuning.shared);
+    return AMB_OK;
+}
+
+amb_status amb_listener_get_channel(const amb_listener *listener, uint32_t channel,
+                                    amb_channel_settings *settings, uint32_t size) {
+    AMBI_REQUIRE(listener);
+    AMBI_REQUIRE(settings);
+    AMBI_TRY(check_size(size));
+    AMBI_TRY(check_channel(listener, channel));
+    ambi_tuning tuning;
+    ambi_listener_copy_tuning(listener, &tuning);
+    ambi_sized_give(settings, size, &tuning.channels[channel], sizeof tuning.channels[channel]);
+    return AMB_OK;
+}
+
+/* These structs have no _init call for ambi_sized_take's error text to point to. */
+static amb_status take(void *ours, uint32_t our_size, const void *given, const char *type_name) {
+    const amb_status status = ambi_sized_take(ours, our_size, given, type_name);
+    *(uint32_t *)ours = our_size;
+    return status == AMB_INVALID_ARGUMENT
+               ? AMBI_FAIL(status, "%s has no valid size; get it from the listener first",
+                           type_name)
+               : status;
+}
+
+static amb_status change_shared(amb_listener *listener, const amb_listener_settings *given) {
+    amb_listener_settings ours = listener->tuning.shared;
+    AMBI_TRY(take(&ours, sizeof ours, given, "amb_listener_settings"));
+    const char *fault = ambi_fade_fault(ours.fade_seconds);
+    if (fault != NULL) {
+        return AMBI_FAIL(AMB_INVALID_ARGUMENT, "fade_seconds is %g; it must be %s",
+                         ours.fade_seconds, fault);
+    }
+    ours.smooth = ours.smooth != 0;
+    listener->tuning.shared = ours;
+    ambi_listener_publish(listener);
+    return AMB_OK;
+}
+
+static amb_status change_channel(amb_listener *listener, uint32_t channel,
+                                 const amb_channel_settings *given) {
+    amb_channel_settings ours = listener->tuning.channels[channel];
+    AMBI_TRY(take(&ours, sizeof ours, given, "amb_channel_settings"));
+    for (ambi_channel_key key = 0; key < AMBI_KEY_COUNT; key++) {
+        const char *fault = ambi_key_fault(key, ambi_key_get(&ours, key));
+        if (fault != NULL) {
+            return AMBI_FAIL(AMB_INVALID_ARGUMENT, "%s is %g; it must be %s", ambi_key_name(key),
+                             ambi_key_get(&ours, key), fault);
+        }
+    }
+    const ambi_channel_key full = ambi_inverted_layer(&ours);
+    if (full != AMBI_KEY_COUNT) {
+        return AMBI_FAIL(AMB_INVALID_ARGUMENT, "%s (%g) must be greater than %s (%g)",
+                         ambi_key_name(full + 1), ambi_key_get(&ours, full + 1),
+                         ambi_key_name(full), ambi_key_get(&ours, full));
+    }
+    listener->tuning.channels[channel] = ours;
+    ambi_listener_publish(listener);
+    return AMB_OK;
+}
+
+amb_status amb_listener_set_settings(amb_listener *listener,
+                                     const amb_listener_settings *settings) {
+    AMBI_REQUIRE(listener);
+    AMBI_REQUIRE(settings);
+    ambi_mutex_lock(&listener->tuning_lock);
+    const amb_status status = change_shared(listener, settings);
+    ambi_mutex_unlock(&listener->tuning_lock);
+    return status;
+}
+
+amb_status amb_listener_set_channel(amb_listener *listener, uint32_t channel,
+                                    const amb_channel_settings *settings) {
+    AMBI_REQUIRE(listener);
+    AMBI_REQUIRE(settings);
+    AMBI_TRY(check_channel(listener, channel));
+    ambi_mutex_lock(&listener->tuning_lock);
+    const amb_status status = change_channel(listener, channel, settings);
+    ambi_mutex_unlock(&listener->tuning_lock);
+    return status;
+}

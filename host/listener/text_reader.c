@@ -1,0 +1,228 @@
+#include "base/error.h"
+#include "listener/listener.h"
+#include "listener/scanner.h"
+
+#include <math.h>
+
+/* The keys before the first section. They follow the channels' keys in `keys_seen`. */
+enum { KEY_FADE = AMBI_KEY_COUNT, KEY_SMOOTH, KEY_UNKNOWN };
+
+typedef struct reading {
+    ambi_scanner scan;
+    const amb_field *field;
+    amb_field_info info;
+    amb_unknown_channels unknown;
+    ambi_tuning tuning;
+
+    bool in_section;
+    uint32_t first_channel; /* the section's; none for one that is skipped */
+    uint32_t end_channel;
+    uint32_t keys_seen;     /* in this section, a bit each */
+    uint64_t channels_seen; /* a bit each */
+    /* Where a height of each channel's near and far layer was last given. */
+    const char *height_places[AMB_MAX_CHANNELS][2];
+} reading;
+
+static amb_status end_line(const ambi_scanner *scan) {
+    if (ambi_scan_at_line_end(scan)) {
+        return AMB_OK;
+    }
+    return AMBI_SCAN_FAIL(scan, scan->next, "%s",
+                          *scan->next == ',' ? "a number has '.' for its point, and no commas"
+                                             : "expected the end of the line, or a # comment");
+}
+
+static amb_status read_signature(ambi_scanner *scan) {
+    if (!ambi_scan_to_content(scan) || !ambi_scan_word(scan, AMBI_TEXT_SIGNATURE)) {
+        return AMBI_SCAN_FAIL(scan, scan->next,
+                              "listener settings are UTF-8 text that begins with '%s %d'",
+                              AMBI_TEXT_SIGNATURE, AMB_LISTENER_TEXT_VERSION);
+    }
+    const char *place = scan->next;
+    float version = 0;
+    if (!ambi_scan_number(scan, &version) || version < 1 || version != floorf(version)) {
+        return AMBI_SCAN_FAIL(scan, place, "expected the format's version, such as %d",
+                              AMB_LISTENER_TEXT_VERSION);
+    }
+    if (version > AMB_LISTENER_TEXT_VERSION) {
+        ambi_set_error("these settings are of version %.0f, and Ambience %s reads up to %d; use a "
+                       "newer release",
+                       version, amb_version(), AMB_LISTENER_TEXT_VERSION);
+        ambi_scan_locate(scan, place);
+        return AMB_NEWER_VERSION;
+    }
+    return end_line(scan);
+}
+
+static amb_status read_section_channel(reading *text) {
+    ambi_scanner *scan = &text->scan;
+    const char *place = scan->next;
+    char name[AMB_MAX_CHANNEL_NAME + 1];
+    AMBI_TRY(ambi_scan_name(scan, name));
+    uint32_t channel = 0;
+    if (amb_field_find_channel(text->field, name, &channel) != AMB_OK) {
+        text->first_channel = text->end_channel = 0;
+        ambi_scan_locate(scan, place);
+        return text->unknown == AMB_UNKNOWN_CHANNELS_SKIP ? AMB_OK : AMB_BAD_DATA;
+    }
+    if ((text->channels_seen >> channel) & 1) {
+        return AMBI_SCAN_FAIL(scan, place, "'%s' has a section already; merge the two", name);
+    }
+    text->channels_seen |= UINT64_C(1) << channel;
+    text->first_channel = channel;
+    text->end_channel = channel + 1;
+    return AMB_OK;
+}
+
+static amb_status read_section(reading *text) {
+    ambi_scanner *scan = &text->scan;
+    const char *place = scan->next;
+    if (ambi_scan_word(scan, "channel")) {
+        AMBI_TRY(read_section_channel(text));
+    } else if (!ambi_scan_word(scan, "all")) {
+        return AMBI_SCAN_FAIL(scan, place, "a section is [all] or [channel NAME]");
+    } else if (text->in_section) {
+        return AMBI_SCAN_FAIL(scan, place, "[all] must be the first section");
+    } else {
+        text->end_channel = text->info.channel_count;
+    }
+    text->in_section = true;
+    text->keys_seen = 0;
+    return ambi_scan_mark(scan, ']') ? AMB_OK : AMBI_SCAN_FAIL(scan, scan->next, "expected ']'");
+}
+
+static amb_status read_unit(reading *text, float *height) {
+    ambi_scanner *scan = &text->scan;
+    if (ambi_scan_word(scan, "cells") || ambi_scan_word(scan, "cell")) {
+        *height *= text->info.cell_size;
+    } else if (ambi_scan_word(scan, "maps") || ambi_scan_word(scan, "map")) {
+        *height *= text->info.map_size;
+    } else if (!ambi_scan_word(scan, "m") && ambi_scan_word_length(scan) > 0) {
+        return AMBI_SCAN_FAIL(scan, scan->next, "a height's unit is m, cells or maps");
+    }
+    return AMB_OK;
+}
+
+static amb_status read_channel_value(reading *text, ambi_channel_key key) {
+    ambi_scanner *scan = &text->scan;
+    const char *place = scan->next;
+    float value = AMB_SCALE_AUTO;
+    if (key != AMBI_KEY_SCALE || !ambi_scan_word(scan, "auto")) {
+        /* NaN stands for whatever is refused, so that one message serves. */
+        if (!ambi_scan_number(scan, &value) || (key == AMBI_KEY_SCALE && value < 0)) {
+            value = NAN;
+        } else if (key >= AMBI_KEY_NEAR_FULL) {
+            AMBI_TRY(read_unit(text, &value));
+        }
+    }
+    const char *fault = ambi_key_fault(key, value);
+    if (fault != NULL) {
+        return AMBI_SCAN_FAIL(scan, place, "%s must be %s", ambi_key_name(key), fault);
+    }
+    for (uint32_t channel = text->first_channel; channel < text->end_channel; channel++) {
+        ambi_key_set(&text->tuning.channels[channel], key, value);
+        if (key >= AMBI_KEY_NEAR_FULL) {
+            text->height_places[channel][key >= AMBI_KEY_FAR_FULL] = place;
+        }
+    }
+    return AMB_OK;
+}
+
+static amb_status read_shared_value(reading *text, uint32_t key) {
+    ambi_scanner *scan = &text->scan;
+    amb_listener_settings *shared = &text->tuning.shared;
+    const char *place = scan->next;
+    if (key == KEY_SMOOTH) {
+        shared->smooth = ambi_scan_word(scan, "on");
+        return shared->smooth || ambi_scan_word(scan, "off")
+                   ? AMB_OK
+                   : AMBI_SCAN_FAIL(scan, place, "smooth must be on or off");
+    }
+    const char *fault =
+        ambi_fade_fault(ambi_scan_number(scan, &shared->fade_seconds) ? shared->fade_seconds : NAN);
+    return fault == NULL ? AMB_OK : AMBI_SCAN_FAIL(scan, place, "fade_seconds must be %s", fault);
+}
+
+static const char *key_name(uint32_t key) {
+    if (key < AMBI_KEY_COUNT) {
+        return ambi_key_name(key);
+    }
+    return key == KEY_FADE ? "fade_seconds" : "smooth";
+}
+
+static amb_status read_setting(reading *text) {
+    ambi_scanner *scan = &text->scan;
+    const char *place = scan->next;
+    uint32_t key = 0;
+    while (key < KEY_UNKNOWN && !ambi_scan_word(scan, key_name(key))) {
+        key++;
+    }
+    if (key == KEY_UNKNOWN) {
+        return AMBI_SCAN_FAIL(scan, place, "expected a [section], or %s",
+                              text->in_section ? "scale, near_weight, near_full, near_silent, "
+                                                 "far_full or far_silent"
+                                               : "fade_seconds or smooth");
+    }
+    if (text->in_section != (key < AMBI_KEY_COUNT)) {
+        return AMBI_SCAN_FAIL(scan, place, "%s belongs %s", key_name(key),
+                              text->in_section ? "before the first section"
+                                               : "under [all] or [channel NAME]");
+    }
+    if ((text->keys_seen >> key) & 1) {
+        return AMBI_SCAN_FAIL(scan, place, "%s is given twice; keep one", key_name(key));
+    }
+    text->keys_seen |= 1u << key;
+    if (!ambi_scan_mark(scan, '=')) {
+        return AMBI_SCAN_FAIL(scan, scan->next, "expected '=' after %s", key_name(key));
+    }
+    return text->in_section ? read_channel_value(text, key) : read_shared_value(text, key);
+}
+
+/* Last, because a layer's two heights may come in either order, and from different sections. */
+static amb_status check_heights(const reading *text) {
+    for (uint32_t channel = 0; channel < text->info.channel_count; channel++) {
+        const amb_channel_settings *settings = &text->tuning.channels[channel];
+        const ambi_channel_key full = ambi_inverted_layer(settings);
+        if (full != AMBI_KEY_COUNT) {
+            return AMBI_SCAN_FAIL(&text->scan,
+                                  text->height_places[channel][full == AMBI_KEY_FAR_FULL],
+                                  "for '%s', %s (%g m) must be greater than %s (%g m)",
+                                  amb_field_channel_name(text->field, channel),
+                                  ambi_key_name(full + 1), ambi_key_get(settings, full + 1),
+                                  ambi_key_name(full), ambi_key_get(settings, full));
+        }
+    }
+    return AMB_OK;
+}
+
+static amb_status read_lines(reading *text) {
+    AMBI_TRY(read_signature(&text->scan));
+    while (ambi_scan_to_content(&text->scan)) {
+        AMBI_TRY(ambi_scan_mark(&text->scan, '[') ? read_section(text) : read_setting(text));
+        AMBI_TRY(end_line(&text->scan));
+    }
+    return check_heights(text);
+}
+
+amb_status amb_listener_read_settings(amb_listener *listener, const char *text, uint64_t length,
+                                      amb_unknown_channels unknown) {
+    AMBI_REQUIRE(listener);
+    AMBI_REQUIRE(text);
+    if (unknown != AMB_UNKNOWN_CHANNELS_FAIL && unknown != AMB_UNKNOWN_CHANNELS_SKIP) {
+        return AMBI_FAIL(AMB_INVALID_ARGUMENT,
+                         "`unknown` is %d; pass AMB_UNKNOWN_CHANNELS_FAIL or _SKIP", unknown);
+    }
+    reading read = {.scan = ambi_scan_begin(text, (size_t)length),
+                    .field = listener->field,
+                    .unknown = unknown};
+    AMBI_TRY(amb_field_get_info(listener->field, &read.info, sizeof read.info));
+    ambi_mutex_lock(&listener->tuning_lock);
+    read.tuning = listener->tuning;
+    const amb_status status = read_lines(&read);
+    if (status == AMB_OK) {
+        listener->tuning = read.tuning;
+        ambi_listener_publish(listener);
+    }
+    ambi_mutex_unlock(&listener->tuning_lock);
+    return status;
+}

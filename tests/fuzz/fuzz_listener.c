@@ -1,0 +1,67 @@
+/* Listener settings text: what is refused changes nothing, and what is taken gives gains within 0
+ * and 1 and is written as text that reads back the same. */
+#include "fuzz/fuzz.h"
+
+#include <ambience/listener.h>
+
+#include <string.h>
+
+enum { CHANNELS = 3, ROOM = 2048 };
+
+static void write_text(const amb_listener *listener, char text[ROOM]) {
+    uint64_t length = 0;
+    fuzz_require(amb_listener_write_settings(listener, text, ROOM, &length) == AMB_OK);
+}
+
+static void check_gains(amb_listener *listener) {
+    amb_gains gains[CHANNELS];
+    const float at[3] = {10, 5, 20};
+    fuzz_require(amb_listener_update(listener, at, 1, gains, CHANNELS) == AMB_OK);
+    for (int channel = 0; channel < CHANNELS; channel++) {
+        const amb_gains heard = gains[channel];
+        fuzz_require(heard.far_gain >= 0 && heard.far_gain <= 1);
+        fuzz_require(heard.near_gain >= 0 && heard.near_gain <= 1);
+        fuzz_require(heard.east * heard.east + heard.north * heard.north <= 1);
+    }
+}
+
+static amb_field *make_field(void) {
+    amb_field_def def;
+    amb_field_def_init(&def, sizeof def);
+    def.cells_per_side = 4;
+    def.channel_count = CHANNELS;
+    def.channel_names = (const char *const[]){"forest", "traffic", "a]%b"};
+    amb_field *field = NULL;
+    fuzz_require(amb_field_create(NULL, &def, &field) == AMB_OK);
+    const amb_deposit deposits[] = {{1, 1, 0, 1e9f}, {-1, 1, 0, -1e9f}, {1, 1, 1, 1e-9f}};
+    fuzz_require(amb_field_deposit(field, deposits, 3) == AMB_OK);
+    fuzz_require(amb_field_sweep(field) == AMB_OK);
+    return field;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    amb_field *field = make_field();
+    amb_listener *first = NULL;
+    amb_listener *second = NULL;
+    fuzz_require(amb_listener_create(field, NULL, &first) == AMB_OK);
+    fuzz_require(amb_listener_create(field, NULL, &second) == AMB_OK);
+    const amb_status status =
+        amb_listener_read_settings(first, (const char *)data, size, (int32_t)(size % 2));
+    char text[ROOM];
+    write_text(first, text);
+    if (status == AMB_OK) {
+        check_gains(first);
+        fuzz_require(amb_listener_read_settings(second, text, strlen(text),
+                                                AMB_UNKNOWN_CHANNELS_FAIL) == AMB_OK);
+    } else {
+        fuzz_require(status == AMB_BAD_DATA || status == AMB_NEWER_VERSION);
+        fuzz_require(strspn(amb_last_error(), "0123456789:") >= strlen("1:1:"));
+    }
+    char again[ROOM];
+    write_text(second, again);
+    fuzz_require(strcmp(text, again) == 0);
+    amb_listener_destroy(first);
+    amb_listener_destroy(second);
+    amb_field_destroy(field);
+    return 0;
+}
