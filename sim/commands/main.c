@@ -23,7 +23,8 @@ static const command commands[] = {
     {"devices", "list the devices that can do the work", .run = devices_command},
     {"view", "see, hear and edit a city in a window", .needs = "SDL2, SDL2_ttf and fontconfig"},
     {"render", "draw a map as a PNG", .needs = "SDL2, SDL2_ttf and fontconfig"},
-    {"listen", "record what a listener hears along a path", .needs = "SDL2 and libsndfile"},
+    {"listen", "record what a listener hears along a path",
+     .needs = "libsndfile and libsamplerate"},
     {"import", "make a scene from OpenStreetMap or other map files", .needs = "GDAL"},
     {"export", "write the field as .npy, CSV, PNG or GeoTIFF", .run = export_command}};
 
