@@ -41,14 +41,11 @@ static void add_emitters(batch *pending, const city *town) {
 }
 
 static void add_traffic(batch *pending, const city *town) {
-    uint32_t loaded = NO_INDEX;
-    float load = 0;
+
     for (size_t i = 0; i < town->traffic_cells.count; i++) {
         const road_cell *piece = &town->traffic_cells.items[i];
-        if (piece->stretch != loaded) {
-            loaded = piece->stretch;
-            load = traffic_load(&town->flow, &town->roads, loaded);
-        }
+        const float load =
+            traffic_load(&town->flow, &town->roads, piece->stretch, piece->from, piece->to);
         add(pending, (amb_cell_deposit){piece->cell, town->traffic_channel, piece->amount * load});
     }
 }

@@ -7,7 +7,7 @@
 
 /* Incidents a day, under a clear sky at the busiest hour, for the square root of the busy area in
  * square kilometres. A true proportion would leave a village with nothing to watch. */
-#define DAILY_INCIDENTS 170.0f
+#define DAILY_INCIDENTS 125.0f
 #define FEWEST_DAILY 150.0f
 #define MOST_DAILY 1500.0f
 #define MAJOR_SHARE 0.03f

@@ -38,16 +38,19 @@ static double next_line(axis along, double share, double grid) {
 static void add_to_cell(road_cells *cells, road_cell piece) {
     road_cell *last = cells->count > 0 ? &cells->items[cells->count - 1] : NULL;
     if (last != NULL && last->stretch == piece.stretch && last->cell == piece.cell) {
+        last->to = piece.to;
         last->amount = fminf(last->amount + piece.amount, AMB_MAX_AMOUNT);
     } else {
         ARRAY_PUSH(*cells, piece);
     }
 }
 
-static void share_segment(road_cells *cells, uint32_t index, const map_point ends[2], float amount,
+/* `whole` is the segment as if it lay in one cell. */
+static void share_segment(road_cells *cells, road_cell whole, const map_point ends[2],
                           const amb_field *field, const amb_field_info *grid) {
     const axis east = axis_make(ends[0].x, ends[1].x, grid->west, grid->cell_size);
     const axis north = axis_make(ends[0].z, ends[1].z, grid->south, grid->cell_size);
+    const double length = whole.to - whole.from;
     double share = 0;
     while (share < 1) {
         const double next = fmin(1, fmin(next_line(east, share, grid->cells_per_side),
@@ -55,8 +58,10 @@ static void share_segment(road_cells *cells, uint32_t index, const map_point end
         const map_point middle = point_between(ends[0], ends[1], (share + next) / 2);
         const int32_t cell = amb_field_cell_at(field, middle.x, middle.z);
         if (cell >= 0) {
-            add_to_cell(cells,
-                        (road_cell){index, (uint32_t)cell, (float)(amount * (next - share))});
+            add_to_cell(cells, (road_cell){whole.stretch, (uint32_t)cell,
+                                           whole.from + (float)(length * share),
+                                           whole.from + (float)(length * next),
+                                           (float)(whole.amount * (next - share))});
         }
         share = next;
     }
@@ -72,10 +77,13 @@ bool road_cells_find(road_cells *cells, const road_network *roads, const scene *
         const stretch *part = &roads->stretches.items[index];
         const road *way = &plan->roads.items[part->road];
         const float per_metre = class_weights[way->class_id] * (float)way->lanes / 1000;
+        float metres = 0;
         for (uint32_t i = 0; i + 1 < part->point_count; i++) {
             const map_point *ends = &roads->points.items[part->first_point + i];
-            share_segment(cells, index, ends, per_metre * point_distance(ends[0], ends[1]), field,
-                          &grid);
+            const float length = point_distance(ends[0], ends[1]);
+            const road_cell whole = {index, 0, metres, metres + length, per_metre * length};
+            share_segment(cells, whole, ends, field, &grid);
+            metres += length;
             if (cells->count > MAX_ROAD_CELLS) {
                 return FAIL(error, "the roads cross more than %d cells; use a coarser grid",
                             MAX_ROAD_CELLS);

@@ -7,6 +7,8 @@
 typedef struct road_cell {
     uint32_t stretch;
     uint32_t cell;
+    float from; /* metres along the stretch */
+    float to;
     float amount; /* at full load: lane-kilometres, weighted by class */
 } road_cell;
 

@@ -4,6 +4,9 @@
 static const float class_paces[ROAD_CLASS_COUNT] = {
     [ROAD_STREET] = 1 / 3.5f, [ROAD_AVENUE] = 1 / 5.5f, [ROAD_HIGHWAY] = 1 / 9.0f};
 #define OFF_ROAD_PACE 0.5f
+#define SHORTEST_LEG                                                                               \
+    0.05f /* metres; a shorter one is rounding, and would spin the vehicle round                   \
+           */
 /* Allowed, so that a map whose one-way roads were cut off at its edge strands nobody. */
 #define WRONG_WAY_DELAY 5.0f
 
@@ -193,11 +196,13 @@ static void search(router *finder, const road_place *starts, size_t start_count,
 static void add_corner(route *way, map_point corner, float pace) {
     const size_t last = way->points.count - 1;
     const float metres = point_distance(way->points.items[last], corner);
-    if (metres > 0 || last == 0) {
-        const float frames = way->frames.items[last] + metres * pace;
-        ARRAY_PUSH(way->points, corner);
-        ARRAY_PUSH(way->frames, frames);
+    if (metres < SHORTEST_LEG && last > 0) {
+        way->points.items[last] = corner;
+        return;
     }
+    const float frames = way->frames.items[last] + metres * pace;
+    ARRAY_PUSH(way->points, corner);
+    ARRAY_PUSH(way->frames, frames);
 }
 
 /* Adds a link's corners between two distances from its start. */

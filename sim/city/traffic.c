@@ -9,7 +9,7 @@
 #define LONGEST_QUEUE 140.0f /* metres; drivers who meet a longer one go another way */
 #define TRIP_METRES 1500.0f
 #define USE_MEMORY 0.85f /* how much of a link's use remains after a step */
-#define LARGEST_SURGE 4.0f
+#define LARGEST_SURGE 16.0f
 #define LARGEST_COUNT 1e6f /* the bounds above keep every count far below this */
 
 typedef struct class_traffic {
@@ -149,15 +149,19 @@ float traffic_queue_metres(const traffic *flow, uint32_t link) {
     return lane->queue > 0 ? lane->queue * (CAR_METRES * LANE_CAPACITY) / lane->capacity : 0;
 }
 
-float traffic_load(const traffic *flow, const road_network *roads, uint32_t stretch_index) {
-    const float length = roads->stretches.items[stretch_index].length;
+float traffic_load(const traffic *flow, const road_network *roads, uint32_t stretch_index,
+                   float from, float to) {
+    const float to_stop_line[2] = {roads->stretches.items[stretch_index].length - to, from};
     float used = 0;
     float capacity = 0;
-    for (uint32_t link = 2 * stretch_index; link < 2 * stretch_index + 2; link++) {
-        const link_flow *lane = &flow->links[link];
+    for (uint32_t side = 0; side < 2; side++) {
+        const link_flow *lane = &flow->links[2 * stretch_index + side];
         /* Where it stands, a queue counts as full load. */
-        const float queue = traffic_queue_metres(flow, link);
-        const float standing = queue > 0 ? lesser(queue / fmaxf(length, CAR_METRES), 1) : 0;
+        const float queue =
+            traffic_queue_metres(flow, 2 * stretch_index + side) - to_stop_line[side];
+        const float standing = lane->queue <= 0 || queue <= 0 ? 0
+                               : queue < to - from            ? queue / (to - from)
+                                                              : 1;
         used += lane->capacity * (standing + (1 - standing) * lesser(lane->use, 1));
         capacity += lane->capacity;
     }

@@ -44,8 +44,9 @@ void traffic_fill(traffic *flow, const road_network *roads, float hours);
 /* Moves traffic on by one step of the lights, and tells the controllers who waits. */
 void traffic_step(traffic *flow, const road_network *roads, controller *controllers, float hours);
 
-/* From 0 to 1, for both directions of a stretch together. */
-float traffic_load(const traffic *flow, const road_network *roads, uint32_t stretch_index);
+/* From 0 to 1, for both directions together, between two distances along a stretch. */
+float traffic_load(const traffic *flow, const road_network *roads, uint32_t stretch_index,
+                   float from, float to);
 float traffic_queue_metres(const traffic *flow, uint32_t link);
 
 void traffic_write(const traffic *flow, const road_network *roads, amb_writer *writer);

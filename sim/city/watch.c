@@ -7,13 +7,14 @@ size_t city_stretch_count(const city *town) {
 
 stretch_view city_stretch(const city *town, size_t index) {
     const stretch *part = &town->roads.stretches.items[index];
-    stretch_view view = {.road = part->road,
-                         .point_count = part->point_count,
-                         .points = town->roads.points.items + part->first_point,
-                         .low = part->low,
-                         .high = part->high,
-                         .length = part->length,
-                         .load = traffic_load(&town->flow, &town->roads, (uint32_t)index)};
+    stretch_view view = {
+        .road = part->road,
+        .point_count = part->point_count,
+        .points = town->roads.points.items + part->first_point,
+        .low = part->low,
+        .high = part->high,
+        .length = part->length,
+        .load = traffic_load(&town->flow, &town->roads, (uint32_t)index, 0, part->length)};
     for (uint32_t side = 0; side < 2; side++) {
         const float metres = traffic_queue_metres(&town->flow, 2 * (uint32_t)index + side);
         view.queue[side] = metres < part->length ? metres : part->length;

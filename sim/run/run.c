@@ -11,6 +11,7 @@
 #include "support/progress.h"
 #include "support/text.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <math.h>
 #include <unistd.h>
@@ -136,9 +137,9 @@ static bool run_frames(run_state *run, uint64_t frames, problem *error) {
 static bool finish_outputs(run_state *run, problem *error) {
     output_file *events = &run->log.file;
     if (events->stream != NULL && fflush(events->stream) != 0) {
-        return output_file_commit(events, OUTPUT_CACHED, error); /* fails, and tells why */
+        return FAIL(error, "%s: cannot write: %s", events->name, strerror(errno));
     }
-    return (run->save.stream == NULL || (save_write_stream(run->town, run->save.stream, error) &&
+    return (run->save.stream == NULL || (save_write_stream(run->town, &run->save, error) &&
                                          output_file_commit(&run->save, OUTPUT_SYNCED, error))) &&
            (events->stream == NULL || output_file_commit(events, OUTPUT_CACHED, error));
 }

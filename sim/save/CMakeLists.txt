@@ -1,8 +1,8 @@
-find_package(ZLIB REQUIRED)
+pkg_check_modules(ZLIB REQUIRED IMPORTED_TARGET GLOBAL zlib)
 
 ambience_add_module(sim_save
   SOURCES
     container.c
     save.c
     scene_section.c
-  LINK sim_city ZLIB::ZLIB)
+  LINK sim_city PkgConfig::ZLIB)

@@ -28,7 +28,8 @@ static uint32_t checksum(uint32_t so_far, const uint8_t *bytes, uint64_t length)
     return (uint32_t)crc32_z(so_far, bytes, length);
 }
 
-void container_write_header(FILE *stream, const section *sections, uint32_t count) {
+bool container_write_header(output_file *file, const section *sections, uint32_t count,
+                            problem *error) {
     uint64_t length = SAVE_HEADER_BYTES;
     for (uint32_t i = 0; i < count; i++) {
         length += SECTION_HEAD_BYTES + sections[i].length + CHECKSUM_BYTES;
@@ -42,10 +43,11 @@ void container_write_header(FILE *stream, const section *sections, uint32_t coun
     amb_write_u64(&writer, length);
     amb_write_u32(&writer, count);
     amb_write_u32(&writer, checksum(0, bytes, writer.length));
-    (void)fwrite(bytes, 1, sizeof bytes, stream);
+    return output_file_write(file, bytes, sizeof bytes, error);
 }
 
-void container_write_section(FILE *stream, const section *part, const uint8_t *contents) {
+bool container_write_section(output_file *file, const section *part, const uint8_t *contents,
+                             problem *error) {
     uint8_t frame[SECTION_HEAD_BYTES + CHECKSUM_BYTES];
     amb_writer writer;
     amb_writer_init(&writer, frame, sizeof frame);
@@ -53,9 +55,9 @@ void container_write_section(FILE *stream, const section *part, const uint8_t *c
     amb_write_u32(&writer, SECTION_REQUIRED);
     amb_write_u64(&writer, part->length);
     amb_write_u32(&writer, checksum(checksum(0, frame, writer.length), contents, part->length));
-    (void)fwrite(frame, 1, SECTION_HEAD_BYTES, stream);
-    (void)fwrite(contents, 1, part->length, stream);
-    (void)fwrite(frame + SECTION_HEAD_BYTES, 1, CHECKSUM_BYTES, stream);
+    return output_file_write(file, frame, SECTION_HEAD_BYTES, error) &&
+           output_file_write(file, contents, part->length, error) &&
+           output_file_write(file, frame + SECTION_HEAD_BYTES, CHECKSUM_BYTES, error);
 }
 
 static bool cannot_read(problem *error) {

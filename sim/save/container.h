@@ -2,9 +2,7 @@
 #ifndef AMBIENCE_SIM_SAVE_CONTAINER_H
 #define AMBIENCE_SIM_SAVE_CONTAINER_H
 
-#include "support/problem.h"
-
-#include <stdio.h>
+#include "support/output_file.h"
 
 enum {
     SAVE_HEADER_BYTES = 32,
@@ -20,9 +18,10 @@ typedef struct section {
     uint64_t offset; /* of its contents in the file; 0 until container_scan finds it */
 } section;
 
-/* Each leaves an error in writing on the stream. */
-void container_write_header(FILE *stream, const section *sections, uint32_t count);
-void container_write_section(FILE *stream, const section *part, const uint8_t *contents);
+bool container_write_header(output_file *file, const section *sections, uint32_t count,
+                            problem *error);
+bool container_write_section(output_file *file, const section *part, const uint8_t *contents,
+                             problem *error);
 
 /* Checks the whole file, in little memory, and finds the sections with the given tags, all of which
  * must be there. */

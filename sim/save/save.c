@@ -3,7 +3,6 @@
 #include "city/state.h"
 #include "save/container.h"
 #include "save/scene_section.h"
-#include "support/output_file.h"
 
 #include <errno.h>
 #include <string.h>
@@ -84,7 +83,7 @@ static bool read_part(loading *load, part which, amb_reader *reader, problem *er
     }
 }
 
-bool save_write_stream(const city *town, FILE *stream, problem *error) {
+bool save_write_stream(const city *town, output_file *file, problem *error) {
     bool ok = city_is_sound(town, error);
     section sections[PART_COUNT];
     for (part which = 0; ok && which < PART_COUNT; which++) {
@@ -93,14 +92,12 @@ bool save_write_stream(const city *town, FILE *stream, problem *error) {
         ok = library_ok(write_part(town, which, &measure), error);
         sections[which] = (section){.tag = tags[which], .length = measure.length};
     }
-    if (ok) {
-        container_write_header(stream, sections, PART_COUNT);
-    }
+    ok = ok && container_write_header(file, sections, PART_COUNT, error);
     for (part which = 0; ok && which < PART_COUNT; which++) {
         amb_writer writer;
         amb_writer_init(&writer, allocate(sections[which].length, 1), sections[which].length);
-        ok = library_ok(write_part(town, which, &writer), error);
-        container_write_section(stream, &sections[which], writer.bytes);
+        ok = library_ok(write_part(town, which, &writer), error) &&
+             container_write_section(file, &sections[which], writer.bytes, error);
         free(writer.bytes);
     }
     return ok;
@@ -108,8 +105,7 @@ bool save_write_stream(const city *town, FILE *stream, problem *error) {
 
 bool save_write(const city *town, const char *path, problem *error) {
     output_file file = {0};
-    const bool ok = output_file_open(&file, path, error) &&
-                    save_write_stream(town, file.stream, error) &&
+    const bool ok = output_file_open(&file, path, error) && save_write_stream(town, &file, error) &&
                     output_file_commit(&file, OUTPUT_SYNCED, error);
     output_file_discard(&file);
     return ok;

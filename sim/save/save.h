@@ -3,8 +3,7 @@
 #define AMBIENCE_SIM_SAVE_H
 
 #include "city/city.h"
-
-#include <stdio.h>
+#include "support/output_file.h"
 
 enum { SAVE_FORMAT_VERSION = 1 };
 
@@ -15,9 +14,8 @@ bool save_write(const city *town, const char *path, problem *error);
  * refresh. `device` is as for city_create. The error names the file and the cause. */
 bool save_read(const char *path, amb_device *device, city **town, problem *error);
 
-/* The same on open streams, which stay open. Reading needs one that can seek. The caller finds
- * errors in writing with ferror. */
-bool save_write_stream(const city *town, FILE *stream, problem *error);
+/* The same on what is open already, and stays so. Reading needs a stream that can seek. */
+bool save_write_stream(const city *town, output_file *file, problem *error);
 bool save_read_stream(FILE *stream, amb_device *device, city **town, problem *error);
 
 #endif

@@ -23,3 +23,4 @@ function(ambience_add_e2e_test name)
 endfunction()
 
 ambience_add_e2e_test(sources)
+ambience_add_e2e_test(run)

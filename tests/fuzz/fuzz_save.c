@@ -1,0 +1,96 @@
+/* Loads a save as it is and with its checksums mended. Whatever loads must run, be saved and loaded
+ * again, and go on alike. */
+#include "fuzz/fuzz.h"
+
+#include "city/broadcast.h"
+#include "city/edit.h"
+#include "city/watch.h"
+#include "save/save.h"
+#include "sim/reseal.h"
+
+#include <math.h>
+#include <string.h>
+
+/* Long enough for a sweep, and for vehicles to arrive and to set out. */
+enum { FRAMES = 2200, MOST_CELLS = 4096 };
+
+static city *load(void *bytes, size_t length) {
+    FILE *stream = fmemopen(bytes, length, "rb");
+    fuzz_require(stream != NULL);
+    city *town = NULL;
+    problem error = {0};
+    fuzz_require(save_read_stream(stream, NULL, &town, &error) == (town != NULL));
+    fuzz_require(town != NULL || error.text[0] != '\0');
+    (void)fclose(stream);
+    return town;
+}
+
+static char *save(const city *town, size_t *length) {
+    char *bytes = NULL;
+    output_file memory = {.stream = open_memstream(&bytes, length)};
+    problem error;
+    fuzz_require(memory.stream != NULL && save_write_stream(town, &memory, &error) &&
+                 fclose(memory.stream) == 0);
+    return bytes;
+}
+
+static void look_at(const city *town) {
+    for (size_t index = 0; index < city_stretch_count(town); index++) {
+        const stretch_view part = city_stretch(town, index);
+        fuzz_require(part.load >= 0 && part.load <= 1 && part.queue[0] <= part.length);
+    }
+    for (size_t index = 0; index < city_vehicle_count(town); index++) {
+        const vehicle_view unit = city_vehicle(town, index);
+        fuzz_require(isfinite(unit.place.x) && isfinite(unit.place.z) && isfinite(unit.heading));
+    }
+    headline lines[BROADCAST_BUFFER];
+    for (uint32_t segment = 0; segment < BROADCAST_SEGMENTS; segment++) {
+        city_buffered_headlines(town, segment, lines);
+    }
+}
+
+static void run(city *town, uint64_t frames) {
+    request_view oldest = {0};
+    city_next_request(town, &(size_t){0}, &oldest);
+    city_edit cancel = {EDIT_CANCEL_INCIDENT, .incident.id = oldest.incident};
+    problem error;
+    look_at(town);
+    city_set_threads(town, 1);
+    fuzz_require(city_step(town, frames, &error) && city_apply(town, &cancel, 1, &error));
+    look_at(town);
+}
+
+static void run_and_resume(city *town) {
+    const field_settings *field = &city_scene(town)->field;
+    const bool is_slow = field->grid * field->grid > MOST_CELLS || field->sweeps_per_day > 4096;
+    run(town, is_slow ? 16 : FRAMES);
+    size_t lengths[2];
+    char *bytes[2] = {save(town, &lengths[0])};
+    city *twins[2] = {town, load(bytes[0], lengths[0])};
+    free(bytes[0]);
+    fuzz_require(twins[1] != NULL);
+    for (int i = 0; i < 2; i++) {
+        run(twins[i], is_slow ? 16 : 128);
+        bytes[i] = save(twins[i], &lengths[i]);
+        city_destroy(twins[i]);
+    }
+    fuzz_require(lengths[0] == lengths[1] && memcmp(bytes[0], bytes[1], lengths[0]) == 0);
+    free(bytes[0]);
+    free(bytes[1]);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    if (size == 0) {
+        return 0;
+    }
+    uint8_t *copy = allocate(size, 1);
+    memcpy(copy, data, size);
+    city_destroy(load(copy, size));
+    reseal(copy, size);
+    city *town = load(copy, size);
+    free(copy);
+    if (town != NULL) {
+        run_and_resume(town);
+    }
+    return 0;
+}

@@ -1,0 +1,127 @@
+/* One source and seed give one history, whatever the threads, and however often it is resumed.
+ * tests/e2e/test_run.py compares the devices. */
+#include "towns.h"
+
+#include "support/random.h"
+
+static uint64_t scaled(uint64_t count) {
+    const char *full = getenv("AMBIENCE_TEST_FULL");
+    return full != NULL && strcmp(full, "1") == 0 ? 30 * count : count;
+}
+
+static city_edit random_edit(const city *town, random_stream *chance) {
+    const city_edit_kind kind = random_below(chance, EDIT_CANCEL_INCIDENT + 1);
+    const float x = random_between(chance, -900, 900);
+    const float z = random_between(chance, -900, 900);
+    const uint32_t dice = (uint32_t)random_next(chance);
+    request_view oldest = {0};
+    city_next_request(town, &(size_t){0}, &oldest);
+    return (city_edit){kind,
+                       random_below(chance, (uint32_t)city_scene(town)->emitters.count),
+                       {x, z, 2, (uint8_t)(dice % 19), (uint8_t)(dice % PROFILE_COUNT)},
+                       {oldest.incident, {x, z}, dice % SERVICE_COUNT, dice % 5 == 0}};
+}
+
+TEST(another_seed_gives_another_history) {
+    city *towns[2] = {busy_town(1, NULL), busy_town(2, NULL)};
+    request_view first[2];
+    for (int i = 0; i < 2; i++) {
+        town_step(towns[i], 16);
+        assert_true(town_incident(towns[i], 1, &first[i]));
+        city_destroy(towns[i]);
+    }
+    assert_true(first[0].place.x != first[1].place.x);
+}
+
+TEST(threads_change_neither_the_save_nor_any_event) {
+    city *alone = busy_town(5, NULL);
+    event_list expected = {0};
+    town_record(alone, &expected);
+    town_step(alone, scaled(30000));
+    static const uint32_t thread_counts[] = {2, 3, CITY_MAX_THREADS};
+    for (size_t which = 0; which < COUNT_OF(thread_counts); which++) {
+        city *town = busy_town(5, NULL);
+        event_list events = {0};
+        town_record(town, &events);
+        city_set_threads(town, thread_counts[which]);
+        town_step(town, scaled(30000));
+        assert_true(towns_save_alike(town, alone));
+        assert_int_equal(events.count, expected.count);
+        for (size_t i = 0; i < events.count; i++) {
+            const city_event *one = &events.items[i];
+            const city_event *other = &expected.items[i];
+            assert_true(one->frame == other->frame && one->type == other->type &&
+                        one->story == other->story && one->request == other->request);
+        }
+        city_destroy(town);
+        ARRAY_FREE(events);
+    }
+    city_destroy(alone);
+    ARRAY_FREE(expected);
+}
+
+TEST(resuming_at_every_frame_changes_nothing) {
+    static const uint64_t starts[] = {0, 2000};
+    for (size_t which = 0; which < COUNT_OF(starts); which++) {
+        city *unbroken = busy_town(1, NULL);
+        city *resumed = busy_town(1, NULL);
+        town_step(resumed, starts[which]);
+        for (uint64_t frame = 0; frame < scaled(130); frame++) {
+            resumed = town_reload(resumed, NULL);
+            town_step(resumed, 1);
+        }
+        town_step(unbroken, city_frame(resumed));
+        assert_true(towns_save_alike(unbroken, resumed));
+        city_destroy(unbroken);
+        city_destroy(resumed);
+    }
+}
+
+TEST(resuming_among_edits_refreshed_or_pending_changes_nothing) {
+    for (uint64_t seed = 0; seed < scaled(2); seed++) {
+        random_stream chance = {seed};
+        city *unbroken = busy_town(seed, NULL);
+        city *resumed = busy_town(seed, NULL);
+        for (int round = 0; round < 150; round++) {
+            const city_edit edit = random_edit(unbroken, &chance);
+            town_edit(unbroken, edit);
+            town_edit(resumed, edit);
+            resumed = town_reload(resumed, NULL);
+            if (random_below(&chance, 3) == 0) {
+                assert_works(city_refresh(unbroken, &error) && city_refresh(resumed, &error));
+            }
+            const uint64_t frames = random_below(&chance, 1u << random_below(&chance, 13));
+            town_step(unbroken, frames);
+            town_step(resumed, frames);
+            assert_true(towns_save_alike(unbroken, resumed));
+        }
+        assert_true(city_incident_totals(resumed).completed > 0);
+        city_destroy(unbroken);
+        city_destroy(resumed);
+    }
+}
+
+TEST(a_refresh_changes_nothing_beyond_the_next_sweep) {
+    city *calm = busy_town(1, NULL);
+    city *refreshed = busy_town(1, NULL);
+    for (int round = 0; round < 100; round++) {
+        town_step(refreshed, 123);
+        assert_works(city_refresh(refreshed, &error));
+    }
+    town_step(refreshed, city_frames_to_sweep(refreshed));
+    town_step(calm, city_frame(refreshed));
+    assert_true(towns_save_alike(calm, refreshed));
+    city_destroy(calm);
+    city_destroy(refreshed);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(another_seed_gives_another_history),
+        cmocka_unit_test(threads_change_neither_the_save_nor_any_event),
+        cmocka_unit_test(resuming_at_every_frame_changes_nothing),
+        cmocka_unit_test(resuming_among_edits_refreshed_or_pending_changes_nothing),
+        cmocka_unit_test(a_refresh_changes_nothing_beyond_the_next_sweep),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,177 @@
+/* The save format: what it keeps, and what it refuses. */
+#include "towns.h"
+
+#include "reseal.h"
+#include "support/input_file.h"
+
+static saved fixture(void) {
+    saved file = {0};
+    assert_works(read_whole_file(PROJECT_ROOT "/tests/data/save-format-1.amb", 1 << 20, &file.bytes,
+                                 &file.length, &error));
+    return file;
+}
+
+static uint8_t *bytes_of(saved file) {
+    return (uint8_t *)file.bytes;
+}
+
+static void assert_refused_with(saved file, const char *words) {
+    city *town = NULL;
+    problem error = {0};
+    assert_false(town_try_load(file, NULL, &town, &error));
+    assert_null(town);
+    assert_contains(error.text, words);
+}
+
+/* The offset of a section's head. */
+static size_t find_section(saved file, const char *tag) {
+    size_t at = 32;
+    while (memcmp(file.bytes + at, tag, 4) != 0) {
+        at += 20 + get_number(bytes_of(file) + at + 8, 8);
+        assert_true(at < file.length);
+    }
+    return at;
+}
+
+static saved with_section(const char *tag, uint32_t flags) {
+    saved file = fixture();
+    file.bytes = reallocate(file.bytes, file.length + 23, 1);
+    memset(file.bytes + file.length, 0, 23);
+    memcpy(file.bytes + file.length, tag, 4);
+    put_number(bytes_of(file) + file.length + 4, 4, flags);
+    put_number(bytes_of(file) + file.length + 8, 8, 3);
+    file.length += 23;
+    reseal(bytes_of(file), file.length);
+    return file;
+}
+
+/* Never make this file again, or change these values: every release must open it as it is. */
+TEST(the_first_format_still_opens_with_all_that_it_held) {
+    const saved file = fixture();
+    city *town = NULL;
+    assert_works(town_try_load(file, NULL, &town, &error));
+    const scene *plan = city_scene(town);
+    assert_int_equal(city_frame(town), 2500);
+    assert_string_equal(plan->name, "Little Ferry");
+    assert_string_equal(plan->credit, "Invented for the tests");
+    assert_contains(plan->listener_settings, "ambience");
+    assert_true(plan->projection.present && plan->projection.latitude == 60.25 && plan->fixed_grid);
+    assert_true(plan->seed == 7 && plan->field.grid == 4 && plan->field.center_x == 50);
+    assert_string_equal(plan->field.channels[1], "bells");
+    assert_true(plan->emitters.count == 4 && plan->emitters.items[0].profile == PROFILE_HOME);
+    assert_true(plan->roads.count == 3 && plan->roads.items[2].one_way);
+    assert_int_equal(plan->junctions.items[0].light_count, 4);
+    assert_string_equal(plan->stations.items[0].name, "Quay Fire Station");
+    assert_string_equal(plan->districts.items[1].name, "Åsen");
+    assert_true(field_total(city_field(town), 1) == 2.5);
+    assert_true(field_total(city_field(town), 2) > 0);
+
+    const incident_totals before = city_incident_totals(town);
+    assert_true(before.opened > before.completed + before.abandoned);
+    town_step(town, 20000);
+    assert_true(city_incident_totals(town).completed > before.completed);
+    city_destroy(town);
+    free(file.bytes);
+}
+
+TEST(loading_and_saving_gives_the_same_bytes_with_no_refresh) {
+    city *town = busy_town(1, NULL);
+    town_step(town, 3000);
+    const saved file = town_save(town);
+    city *loaded = NULL;
+    assert_works(town_try_load(file, NULL, &loaded, &error));
+    assert_true(towns_save_alike(town, loaded));
+    city_destroy(town);
+    city_destroy(loaded);
+    free(file.bytes);
+}
+
+TEST(a_save_cut_anywhere_is_refused_as_cut) {
+    const saved file = fixture();
+    for (size_t length = 1; length < file.length; length++) {
+        assert_refused_with((saved){file.bytes, length}, "cut short");
+    }
+    free(file.bytes);
+}
+
+TEST(a_save_altered_anywhere_is_refused_as_altered) {
+    const saved file = fixture();
+    for (size_t at = 0; at < file.length; at++) {
+        bytes_of(file)[at] ^= (uint8_t)(1 << at % 8);
+        assert_refused_with(file, at < 8 ? "not an Ambience save" : "was altered");
+        bytes_of(file)[at] ^= (uint8_t)(1 << at % 8);
+    }
+    free(file.bytes);
+}
+
+TEST(a_newer_or_oversized_save_says_so) {
+    static const struct {
+        size_t at;
+        size_t width;
+        uint64_t value;
+        const char *words;
+    } changes[] = {{8, 4, 2, "format version 2"}, {12, 4, 4, "record version 4"},
+                   {8, 4, 0, "no version 0"},     {16, 8, UINT64_MAX, "oversized"},
+                   {16, 8, 100, "oversized"},     {24, 4, 5000, "oversized"},
+                   {24, 4, 7, "lacks section"}};
+    for (size_t i = 0; i < COUNT_OF(changes); i++) {
+        const saved file = fixture();
+        put_number(bytes_of(file) + changes[i].at, changes[i].width, changes[i].value);
+        seal_header(bytes_of(file));
+        assert_refused_with(file, changes[i].words);
+        free(file.bytes);
+    }
+}
+
+TEST(an_unknown_section_is_skipped_unless_it_is_required) {
+    const saved files[] = {with_section("XTRA", 0), with_section("XTRA", 1),
+                           with_section("WTHR", 1)};
+    city *town = NULL;
+    assert_works(town_try_load(files[0], NULL, &town, &error));
+    city_destroy(town);
+    assert_refused_with(files[1], "needs section XTRA");
+    assert_refused_with(files[2], "section WTHR twice");
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        free(files[i].bytes);
+    }
+}
+
+TEST(impossible_contents_are_refused_though_the_checksums_agree) {
+    static const struct {
+        const char *tag;
+        size_t at;
+        uint32_t value;
+        const char *words;
+    } changes[] = {
+        {"PLAN", 0, UINT32_MAX, "section PLAN of the save: the data is cut short"},
+        {"PLAN", 4, 0xFFFFFFFF, "not UTF-8"},
+        {"MOVE", 0, 5, "does not match the emitters"},
+        {"ZONE", 4, 0x7FC00000, "zone 0"},
+        {"FLOW", 4, 0xBF800000, "link 0"},
+        {"LAMP", 7, 0xFFFF, "signal groups"},
+        {"WTHR", 13, 0xFFFFFFFF, "no weather"},
+        {"HELP", 48, UINT32_MAX, "count is out of range"},
+        {"HELP", 52 + 34, 1000, "disagrees"},
+    };
+    for (size_t i = 0; i < COUNT_OF(changes); i++) {
+        const saved file = fixture();
+        const size_t contents = find_section(file, changes[i].tag) + 16;
+        put_number(bytes_of(file) + contents + changes[i].at, 4, changes[i].value);
+        reseal(bytes_of(file), file.length);
+        assert_refused_with(file, changes[i].words);
+        free(file.bytes);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_first_format_still_opens_with_all_that_it_held),
+        cmocka_unit_test(loading_and_saving_gives_the_same_bytes_with_no_refresh),
+        cmocka_unit_test(a_save_cut_anywhere_is_refused_as_cut),
+        cmocka_unit_test(a_save_altered_anywhere_is_refused_as_altered),
+        cmocka_unit_test(a_newer_or_oversized_save_says_so),
+        cmocka_unit_test(an_unknown_section_is_skipped_unless_it_is_required),
+        cmocka_unit_test(impossible_contents_are_refused_though_the_checksums_agree),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

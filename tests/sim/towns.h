@@ -1,0 +1,48 @@
+/* Cities for tests. Each call fails the test if it cannot do its job. */
+#ifndef AMBIENCE_TESTS_TOWNS_H
+#define AMBIENCE_TESTS_TOWNS_H
+
+#include "city/edit.h"
+#include "city/events.h"
+#include "city/watch.h"
+#include "support/check.h"
+
+/* For a call whose last argument is `&error`. */
+#define assert_works(call)                                                                         \
+    do {                                                                                           \
+        problem error = {0};                                                                       \
+        if (!(call)) {                                                                             \
+            fail_now("%s failed: %s", #call, error.text);                                          \
+        }                                                                                          \
+    } while (0)
+
+/* From a scene's text, with ' for ". */
+city *town_from_text(const char *text);
+
+/* A small grid of streets with lights, emitters of every profile, and too few vehicles. */
+city *busy_town(uint64_t seed, amb_device *device);
+
+void town_step(city *town, uint64_t frames);
+city_edit town_edit(city *town, city_edit edit); /* returns what undoes it */
+uint64_t town_start_incident(city *town, service kind, float x, float z, bool major);
+
+/* False once the incident is over. */
+bool town_incident(const city *town, uint64_t id, request_view *view);
+
+double field_total(const amb_field *field, uint32_t channel);
+
+typedef struct saved {
+    char *bytes; /* to be freed */
+    size_t length;
+} saved;
+
+saved town_save(const city *town);
+bool town_try_load(saved file, amb_device *device, city **town, problem *error);
+city *town_reload(city *town, amb_device *device); /* destroys the old one */
+bool towns_save_alike(const city *first, const city *second);
+
+/* The list is to be freed, and keeps no headlines. */
+typedef ARRAY(city_event) event_list;
+void town_record(city *town, event_list *events);
+
+#endif
