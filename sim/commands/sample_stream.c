@@ -10,13 +10,15 @@
 
 enum {
     MOST_THREADS = 4, /* reading and writing cannot keep more busy */
-    BATCH_POINTS = 1 << 16,
-    MOST_CSV_VALUES = 1 << 19 /* of one batch, whose text is held until its turn */
+    /* Small enough for the processor's cache, but over the 65,536 that `auto` keeps on the host. */
+    BATCH_POINTS = 72 << 10,
+    MEMORY_BUDGET = 96 << 20, /* for the batches of all threads */
+    MOST_TEXT_BYTES = 16      /* of a number and its comma */
 };
 
 typedef struct stream {
     const sample_job *job;
-    size_t batch_points;
+    bool to_terminal;
 
     pthread_mutex_t reading; /* guards the reader and the next four */
     uint64_t batches_read;
@@ -82,8 +84,8 @@ static bool read_batch(stream *shared, batch *work) {
     const bool has_work = !shared->input_ended;
     if (has_work) {
         work->number = shared->batches_read++;
-        work->ok = points_read(job->reader, shared->batch_points, job->format == SAMPLE_CSV,
-                               &work->points, &work->error);
+        work->ok = points_read(job->reader, BATCH_POINTS, job->format == SAMPLE_CSV, &work->points,
+                               &work->error);
         work->fraction = points_fraction(job->reader);
         shared->points_read += work->points.count;
         work->ok = work->ok && start_device_if_due(shared, work);
@@ -117,11 +119,12 @@ static bool write_batch(stream *shared, batch *work) {
     const bool as_text = job->format == SAMPLE_CSV;
     const void *bytes = as_text ? (const void *)work->text.items : work->results.items;
     const size_t count = as_text ? work->text.count : work->results.count * sizeof(float);
+    bool (*const put)(output_file *, const void *, size_t, problem *) =
+        shared->to_terminal ? csv_show : output_file_write;
     shared->points_written += work->points.count;
     progress_update(&shared->meter, shared->points_written, work->fraction);
-    return (work->number > 0 ||
-            output_file_write(job->output, job->header, job->header_bytes, &work->error)) &&
-           output_file_write(job->output, bytes, count, &work->error);
+    return (work->number > 0 || put(job->output, job->header, job->header_bytes, &work->error)) &&
+           put(job->output, bytes, count, &work->error);
 }
 
 static void *run_batches(void *context) {
@@ -144,29 +147,30 @@ static void *run_batches(void *context) {
     return NULL;
 }
 
-static int thread_count(void) {
+static int thread_count(const sample_job *job) {
+    const size_t value_bytes = sizeof(float) + (job->format == SAMPLE_CSV ? MOST_TEXT_BYTES : 0);
+    const size_t batch_bytes = (3 + job->channel_count) * value_bytes * BATCH_POINTS;
     cpu_set_t allowed;
-    const int cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
-    return cores < MOST_THREADS ? cores : MOST_THREADS;
+    int count = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+    while (count > MOST_THREADS || (count > 1 && (size_t)count * batch_bytes > MEMORY_BUDGET)) {
+        count--;
+    }
+    return count;
 }
 
 bool sample_stream(const sample_job *job, uint64_t *count, problem *error) {
     stream shared = {.job = job,
-                     .batch_points = BATCH_POINTS,
+                     .to_terminal = isatty(fileno(job->output->stream)),
                      .reading = PTHREAD_MUTEX_INITIALIZER,
                      .turns = PTHREAD_MUTEX_INITIALIZER,
                      .turn_passed = PTHREAD_COND_INITIALIZER,
                      .meter = progress_begin("sampling", "points"),
                      .error = error};
-    while (job->format == SAMPLE_CSV &&
-           shared.batch_points * job->channel_count > MOST_CSV_VALUES) {
-        shared.batch_points /= 2;
-    }
     /* Rows on the terminal show the progress themselves. */
-    shared.meter.on_terminal &= !isatty(fileno(job->output->stream));
+    shared.meter.on_terminal &= !shared.to_terminal;
 
     pthread_t others[MOST_THREADS];
-    const int wanted = thread_count() - 1;
+    const int wanted = thread_count(job) - 1;
     int started = 0;
     while (started < wanted && pthread_create(&others[started], NULL, run_batches, &shared) == 0) {
         started++;

@@ -5,6 +5,8 @@
 #include "table/csv_write.h"
 #include "table/npy.h"
 
+#include <unistd.h>
+
 bool export_write_npy(const export_job *job, output_file *file, problem *error) {
     const size_t width = job->raster.width;
     const size_t height = job->raster.height;
@@ -72,13 +74,13 @@ bool export_write_csv(const export_job *job, output_file *file, problem *error) 
     csv_text text = {0};
     add_csv_header(job, &text);
     progress meter = progress_begin("exporting", "rows");
+    const bool to_terminal = isatty(fileno(file->stream));
+    meter.on_terminal &= !to_terminal;
     const size_t height = job->raster.height;
     for (size_t done = 0; ok && done < height; done++) {
-        if (file->target != NULL) {
-            progress_update(&meter, done * job->raster.width, (double)done / (double)height);
-        }
+        progress_update(&meter, done * job->raster.width, (double)done / (double)height);
         add_csv_rows(job, bands, height - 1 - done, &text);
-        ok = output_file_write(file, text.items, text.count, error);
+        ok = (to_terminal ? csv_show : output_file_write)(file, text.items, text.count, error);
         text.count = 0;
     }
     ARRAY_FREE(text);

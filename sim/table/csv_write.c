@@ -1,5 +1,6 @@
 #include "table/csv_write.h"
 
+#include "support/text.h"
 #include "table/number_format.h"
 #include "table/number_parse.h"
 #include "table/record.h"
@@ -108,4 +109,22 @@ void csv_add_record(csv_text *out, const record *row, size_t count, char mark) {
             add_read_cell(out, *source, mark);
         }
     }
+}
+
+bool csv_show(output_file *terminal, const void *rows, size_t length, problem *error) {
+    bool ok = true;
+    for (size_t done = 0; ok && done < length;) {
+        const char *start = (const char *)rows + done;
+        const int bytes = (int)((const char *)memchr(start, '\n', length - done) - start);
+        char *line = format_text("%.*s", bytes, start);
+        const size_t capacity = ((size_t)bytes + 2) * strlen("\\x00");
+        char *escaped = allocate(capacity, 1);
+        text_escape(escaped, capacity, line);
+        ok = output_file_write(terminal, escaped, strlen(escaped), error) &&
+             output_file_write(terminal, "\n", 1, error);
+        free(escaped);
+        free(line);
+        done += (size_t)bytes + 1;
+    }
+    return ok;
 }

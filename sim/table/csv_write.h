@@ -3,6 +3,7 @@
 #define AMBIENCE_SIM_CSV_WRITE_H
 
 #include "support/memory.h"
+#include "support/output_file.h"
 
 typedef ARRAY(char) csv_text;
 
@@ -18,6 +19,9 @@ void csv_add_written(csv_text *out, const char *cells, size_t length);
 /* The first `count` cells of a row that was read, in a table whose decimal mark is `mark`. */
 struct record;
 void csv_add_record(csv_text *out, const struct record *row, size_t count, char mark);
+
+/* Writes whole rows to a terminal, with the control characters within them escaped. */
+bool csv_show(output_file *terminal, const void *rows, size_t length, problem *error);
 
 /* Turns the last cell's comma into the line's end. */
 static inline void csv_end_row(csv_text *out) {

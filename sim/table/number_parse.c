@@ -3,6 +3,7 @@
 #include "support/memory.h"
 #include "table/powers_of_ten.h"
 
+#include <endian.h>
 #include <float.h>
 #include <locale.h>
 #include <pthread.h>
@@ -15,13 +16,28 @@ static bool is_digit(char byte) {
     return byte >= '0' && byte <= '9';
 }
 
-static const char *add_digits(const char *at, uint64_t *number) {
-    uint64_t sum = *number;
-    for (; is_digit(*at); at++) {
-        sum = sum * 10 + (uint64_t)(*at - '0');
+/* Appends the digits at `at` to a number, eight at a time, since a loop over bytes would guess
+ * wrong where each run of them ends. */
+static inline const char *add_digits(const char *at, uint64_t *number) {
+    static const uint32_t shifts[] = {1,      10,      100,      1000,     10000,
+                                      100000, 1000000, 10000000, 100000000};
+    const uint64_t ones = 0x0101010101010101u;
+    for (;;) {
+        uint64_t word;
+        memcpy(&word, at, sizeof word);
+        word = le64toh(word) ^ (ones * '0');
+        const uint64_t others = (word | (word + ones * (0x80 - 10))) & (ones * 0x80);
+        const int count = others != 0 ? __builtin_ctzll(others) / 8 : 8;
+        /* With zeros before them, neighbours are joined into twos, fours and then all eight. */
+        word = word << (32 - 4 * count) << (32 - 4 * count);
+        word = (word * 10 + (word >> 8)) & 0x00FF00FF00FF00FFu;
+        word = (word * 100 + (word >> 16)) & 0x0000FFFF0000FFFFu;
+        *number = *number * shifts[count] + (uint32_t)(word * 10000 + (word >> 32));
+        at += count;
+        if (others != 0) {
+            return at;
+        }
     }
-    *number = sum;
-    return at;
 }
 
 /* The product is within 3 steps of a double from the truth. That settles the nearest float32,
@@ -80,7 +96,8 @@ bool number_parse_quickly(const char *text, size_t length, char mark, bool as_fl
     }
     double magnitude = 0;
     if (at != end || count == 0 || count > MOST_QUICK_DIGITS ||
-        !(as_float ? scale_to_float : scale_to_double)(digits, (int)exponent, &magnitude)) {
+        !(as_float ? scale_to_float(digits, (int)exponent, &magnitude)
+                   : scale_to_double(digits, (int)exponent, &magnitude))) {
         return false;
     }
     static const double signs[] = {1, -1};
@@ -166,7 +183,7 @@ bool number_spell(const char *text, size_t length, char mark, spelling *number) 
             return false;
         }
     }
-    number->text[number->length] = '\0';
+    memset(number->text + number->length, '\0', NUMBER_PADDING);
     return digits > 0 && scan.at == scan.end;
 }
 

@@ -5,16 +5,17 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+enum { MAX_NUMBER_BYTES = 400, NUMBER_PADDING = 8 };
+
 /* The usual number, quickly: a sign, up to 19 digits around a mark, and an exponent. With
  * `as_float` the value is the nearest float32, otherwise the nearest double. False means only that
- * number_spell must decide. The byte after the text must be readable, and no part of a number. */
+ * number_spell must decide. The text must be followed by NUMBER_PADDING bytes that can be read, the
+ * first no part of a number. */
 bool number_parse_quickly(const char *text, size_t length, char mark, bool as_float, double *value);
-
-enum { MAX_NUMBER_BYTES = 400 };
 
 /* A number in C's spelling. */
 typedef struct spelling {
-    char text[MAX_NUMBER_BYTES + 1];
+    char text[MAX_NUMBER_BYTES + NUMBER_PADDING];
     size_t length;
     bool has_mark;
     bool has_groups; /* of thousands */

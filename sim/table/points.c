@@ -8,7 +8,7 @@
 #include <string.h>
 #include <strings.h>
 
-enum { AXES = 3, MOST_KEPT_BYTES = 4 << 20 };
+enum { AXES = 3, MOST_KEPT_BYTES = 8 << 20 };
 
 struct points {
     table *rows; /* NULL for an array */

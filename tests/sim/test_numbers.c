@@ -180,8 +180,10 @@ TEST(what_is_not_a_number_is_refused) {
     for (size_t i = 0; i < COUNT_OF(texts); i++) {
         spelling number;
         double value = 0;
+        char padded[16 + NUMBER_PADDING] = "";
+        memcpy(padded, texts[i], strlen(texts[i]) + 1);
         if (number_spell(texts[i], strlen(texts[i]), '.', &number) ||
-            number_parse_quickly(texts[i], strlen(texts[i]), '.', true, &value)) {
+            number_parse_quickly(padded, strlen(texts[i]), '.', true, &value)) {
             fail_now("'%s' is taken for a number", texts[i]);
         }
     }
