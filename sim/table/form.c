@@ -88,7 +88,7 @@ static candidate find_header(table *reader, const char *delimiters) {
 
 static bool refuse_without_header(table *reader, const candidate *closest, problem *error) {
     const char *names[2 + MAX_NAMED_COLUMNS] = {"x", reader->options.up == UP_Z ? "y" : "z"};
-    size_t count = 2;
+    size_t count = reader->def.without_position ? 0 : 2;
     for (int i = 0; i < MAX_NAMED_COLUMNS && reader->def.columns[i].name != NULL; i++) {
         if (!reader->def.columns[i].optional) {
             names[count++] = reader->def.columns[i].name;

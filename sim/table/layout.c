@@ -71,24 +71,25 @@ layout layout_of(const record *header, const table_def *def, up_axis up) {
         plan.columns[role] = NO_COLUMN;
     }
     const bool has_metres = has_column(header, "x") && has_column(header, "y|z");
-    plan.in_degrees =
-        !has_metres && has_column(header, longitudes) && has_column(header, latitudes);
+    plan.in_degrees = !def->without_position && !has_metres && has_column(header, longitudes) &&
+                      has_column(header, latitudes);
     const bool is_flat =
         !plan.in_degrees && has_column(header, up_name(up)) && !has_column(header, north_name(up));
     if (plan.in_degrees) {
         assign(&plan, header, ROLE_EAST, "lon", longitudes, true);
         assign(&plan, header, ROLE_NORTH, "lat", latitudes, true);
-    } else {
+    } else if (!def->without_position) {
         const char *north = is_flat ? up_name(up) : north_name(up);
         assign(&plan, header, ROLE_EAST, "x", "x", true);
         assign(&plan, header, ROLE_NORTH, north, north, true);
     }
-    if (!def->on_ground && !is_flat) {
+    if (!def->without_position && !def->on_ground && !is_flat) {
         assign(&plan, header, ROLE_UP, up_name(up), up_name(up), false);
     }
     for (int i = 0; i < MAX_NAMED_COLUMNS && def->columns[i].name != NULL; i++) {
         const table_column *column = &def->columns[i];
-        assign(&plan, header, ROLE_NAMED + i, column->name, column->name, !column->optional);
+        assign(&plan, header, ROLE_NAMED + i, column->name,
+               column->spellings != NULL ? column->spellings : column->name, !column->optional);
     }
     return plan;
 }
@@ -129,7 +130,8 @@ static void remark_on_lookalike(const layout *plan, const record *header, const 
 
 void layout_remark(const layout *plan, const record *header, const table_def *def, up_axis up,
                    const char *file) {
-    const bool is_flat = strcmp(plan->names[ROLE_NORTH], up_name(up)) == 0;
+    const bool is_flat =
+        !def->without_position && strcmp(plan->names[ROLE_NORTH], up_name(up)) == 0;
     if (is_flat) {
         note(NOTE_INFO, "%s has no column %s, so %s is north", file, north_name(up), up_name(up));
     }

@@ -181,6 +181,26 @@ static bool read_degrees(table *reader, table_row *row, problem *error) {
     return true;
 }
 
+/* `text` has room for the cell and a terminator. */
+static char *unquote(cell source, char *text) {
+    char *copy = text;
+    for (uint32_t i = 0; i < source.length; i++) {
+        *copy++ = source.text[i];
+        i += source.quoted && source.text[i] == '"';
+    }
+    *copy = '\0';
+    return text;
+}
+
+size_t table_width(const table *reader) {
+    return reader->width;
+}
+
+char *table_copy_cell(const table *reader, size_t column) {
+    const cell source = cell_trimmed(reader->row.cells[column]);
+    return unquote(source, allocate(source.length + 1u, 1));
+}
+
 static bool read_text(table *reader, int named, const char **text, problem *error) {
     const cell source = cell_trimmed(reader->row.cells[reader->plan.columns[ROLE_NAMED + named]]);
     if (source.length == 0 && reader->def.columns[named].optional) {
@@ -192,13 +212,7 @@ static bool read_text(table *reader, int named, const char **text, problem *erro
         return false;
     }
     ARRAY_RESERVE(reader->texts[named], source.length + 1u);
-    char *copy = reader->texts[named].items;
-    *text = copy;
-    for (uint32_t i = 0; i < source.length; i++) {
-        *copy++ = source.text[i];
-        i += source.quoted && source.text[i] == '"';
-    }
-    *copy = '\0';
+    *text = unquote(source, reader->texts[named].items);
     return true;
 }
 

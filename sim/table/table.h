@@ -49,7 +49,8 @@ typedef struct table_column {
     const char *name; /* NULL ends the list */
     column_type type;
     bool optional;
-    double fallback; /* an optional number's value, where the table has no such column */
+    double fallback;       /* an optional number's value, where the table has no such column */
+    const char *spellings; /* all the names that it may have, such as "wkt|geom"; NULL for one */
 } table_column;
 
 enum { MAX_NAMED_COLUMNS = 4 };
@@ -57,6 +58,7 @@ enum { MAX_NAMED_COLUMNS = 4 };
 typedef struct table_def {
     table_column columns[MAX_NAMED_COLUMNS]; /* besides the position's */
     bool on_ground;                          /* the height column is not read */
+    bool without_position;                   /* for a table of shapes, which are in a text column */
     table_projection projection;             /* all zero where there is none */
 } table_def;
 
@@ -85,6 +87,11 @@ void table_close(table *reader);
 typedef enum table_step { TABLE_ROW, TABLE_END, TABLE_FAILED } table_step;
 
 table_step table_next(table *reader, table_row *row, problem *error);
+
+/* For a caller that wants every column: their number, and a cell of the last row (of the header,
+ * before the first) as UTF-8 without its padding, to be freed. */
+size_t table_width(const table *reader);
+char *table_copy_cell(const table *reader, size_t column);
 
 /* Puts the place of the last row's cell in a named column before the caller's own error. */
 void table_add_place(const table *reader, size_t column, problem *error);
