@@ -24,3 +24,6 @@ endfunction()
 
 ambience_add_e2e_test(sources)
 ambience_add_e2e_test(run)
+ambience_add_e2e_test(import_city)
+ambience_add_e2e_test(import_formats)
+ambience_add_e2e_test(geotiff)

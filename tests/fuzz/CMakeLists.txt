@@ -32,3 +32,5 @@ ambience_add_fuzzer(table LINK sim_table MAX_LENGTH 1024)
 ambience_add_fuzzer(listener SEEDS ${PROJECT_SOURCE_DIR}/assets/listener.conf)
 ambience_add_fuzzer(save LINK sim_save MAX_LENGTH 8192 RUNS 1000
   SEEDS ${PROJECT_SOURCE_DIR}/tests/data/save-format-1.amb)
+ambience_add_fuzzer(rules LINK sim_import SEEDS ${PROJECT_SOURCE_DIR}/assets/import-rules.json
+  MAX_LENGTH 16384 RUNS 1000)

@@ -1,0 +1,163 @@
+#include "import/fit.h"
+
+#include "scene/projection.h"
+
+#include <math.h>
+
+typedef struct weighed {
+    double value;
+    double weight;
+} weighed;
+
+/* A feature that has a say in where the map lies. */
+typedef struct member {
+    const feature *item;
+    double reach; /* from the median place to its far end, along either axis */
+} member;
+
+typedef ARRAY(member) member_list;
+
+static int compare_values(const void *first, const void *second) {
+    const weighed *a = first;
+    const weighed *b = second;
+    return (a->value > b->value) - (a->value < b->value);
+}
+
+static double total_weight(const weighed *values, size_t count) {
+    double total = 0;
+    for (size_t i = 0; i < count; i++) {
+        total += values[i].weight;
+    }
+    return total;
+}
+
+/* The largest value once the largest ones, up to a weight of `spare`, are left out. */
+static double largest_but(weighed *values, size_t count, double spare) {
+    qsort(values, count, sizeof *values, compare_values);
+    for (; count > 1 && values[count - 1].weight <= spare; count--) {
+        spare -= values[count - 1].weight;
+    }
+    return values[count - 1].value;
+}
+
+static double median(weighed *values, size_t count) {
+    return largest_but(values, count, total_weight(values, count) / 2);
+}
+
+/* Strays are mostly lone nodes, so those have little say. */
+static double say_of(const feature *item) {
+    return item->kind == SHAPE_POINT ? 0.1 : 1;
+}
+
+/* Taken on the sphere, where the date line and the poles are places like any other. */
+projection rough_middle(const catalog *map) {
+    const size_t count = map->features.count;
+    const double radian = M_PI / 180;
+    weighed *values = allocate(count, sizeof *values);
+    double middle[3];
+    for (int axis = 0; axis < 3; axis++) {
+        for (size_t i = 0; i < count; i++) {
+            const feature *item = &map->features.items[i];
+            const vertex at = map->vertices.items[map->parts.items[item->parts.first].first];
+            const double around = axis == 0 ? cos(at.x * radian) : sin(at.x * radian);
+            values[i] = (weighed){axis == 2 ? sin(at.z * radian) : cos(at.z * radian) * around,
+                                  say_of(item)};
+        }
+        middle[axis] = median(values, count);
+    }
+    free(values);
+    return (projection){true, atan2(middle[1], middle[0]) / radian,
+                        atan2(middle[2], hypot(middle[0], middle[1])) / radian};
+}
+
+static member_list find_members(const catalog *map, const verdict_list *verdicts) {
+    member_list members = {0};
+    size_t next = 0;
+    for (size_t i = 0; i < map->features.count; i++) {
+        const feature *item = &map->features.items[i];
+        bool emits = false;
+        for (; next < verdicts->count && verdicts->items[next].feature_index == i; next++) {
+            emits = true;
+        }
+        if (!item->far_side && (emits || road_rule_for(map->rules, item) != NULL ||
+                                station_rule_for(map->rules, item) != NULL)) {
+            ARRAY_PUSH(members, (member){item, 0});
+        }
+    }
+    return members;
+}
+
+static void measure_reaches(const catalog *map, member_list *members, weighed *values) {
+    double middle[2];
+    for (int axis = 0; axis < 2; axis++) {
+        for (size_t i = 0; i < members->count; i++) {
+            const feature *item = members->items[i].item;
+            values[i] = (weighed){axis == 0 ? item->anchor.x : item->anchor.z, say_of(item)};
+        }
+        middle[axis] = median(values, members->count);
+    }
+    for (size_t i = 0; i < members->count; i++) {
+        const shape figure = feature_shape(map, members->items[i].item);
+        const box bounds = shape_bounds(&figure);
+        members->items[i].reach = fmax(fmax(middle[0] - bounds.low.x, bounds.high.x - middle[0]),
+                                       fmax(middle[1] - bounds.low.z, bounds.high.z - middle[1]));
+    }
+}
+
+/* The reach of all but the farthest tenth, or but the farthest three in a small map. With
+ * `by_width`, an area counts for more the wider it is, so that a forest is not a village's stray.
+ */
+static double core_reach(const member_list *members, weighed *values, bool by_width) {
+    for (size_t i = 0; i < members->count; i++) {
+        const feature *item = members->items[i].item;
+        const double width_say = by_width ? fmin(sqrt(item->area) / 20, 250) : 0;
+        values[i] = (weighed){members->items[i].reach, width_say > 5 ? width_say : say_of(item)};
+    }
+    const double total = total_weight(values, members->count);
+    return largest_but(values, members->count, fmax(total / 10, fmin(3, total / 3)));
+}
+
+static void drop_strays(const catalog *map, member_list *members) {
+    weighed *values = allocate(members->count, sizeof *values);
+    measure_reaches(map, members, values);
+    const double core = fmax(core_reach(members, values, false), core_reach(members, values, true));
+    free(values);
+    /* A handful of features says little about what is far. */
+    const double limit = fmax(2.5 * core, fmin(10000, 20000 / sqrt((double)members->count)));
+    size_t kept = 0;
+    for (size_t i = 0; i < members->count; i++) {
+        if (members->items[i].reach <= limit) {
+            members->items[kept++] = members->items[i];
+        }
+    }
+    members->count = kept;
+}
+
+static box bounds_of(const catalog *map, const member_list *members) {
+    box all = box_empty();
+    for (size_t i = 0; i < members->count; i++) {
+        const shape figure = feature_shape(map, members->items[i].item);
+        const box bounds = shape_bounds(&figure);
+        box_include(&all, bounds.low);
+        box_include(&all, bounds.high);
+    }
+    return all;
+}
+
+double center_on_bulk(catalog *map, const verdict_list *verdicts) {
+    member_list members = find_members(map, verdicts);
+    if (members.count == 0) {
+        return 0;
+    }
+    drop_strays(map, &members);
+    box bulk = bounds_of(map, &members);
+    const vertex middle = vertex_between(bulk.low, bulk.high, 0.5);
+    const projector plane = projector_make(&map->middle);
+    vertex degrees = {0, 0};
+    unproject(&plane, middle.x, middle.z, &degrees.x, &degrees.z);
+    catalog_project(map,
+                    (projection){true, round(degrees.x * 1e6) / 1e6, round(degrees.z * 1e6) / 1e6});
+    bulk = bounds_of(map, &members);
+    ARRAY_FREE(members);
+    return fmax(1, 2 * fmax(fmax(-bulk.low.x, bulk.high.x), fmax(-bulk.low.z, bulk.high.z)));
+}

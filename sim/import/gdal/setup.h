@@ -1,0 +1,23 @@
+/* Starts GDAL with no way to the network, and collects what it complains of. */
+#ifndef AMBIENCE_SIM_IMPORT_GDAL_SETUP_H
+#define AMBIENCE_SIM_IMPORT_GDAL_SETUP_H
+
+#include "support/problem.h"
+
+/* GDAL's messages since the last gdal_log_clear. It returns what it could read of a damaged file
+ * and tells of the rest only this way. */
+typedef struct gdal_log {
+    char failure[600]; /* the first of each; empty if there was none */
+    char warning[600];
+} gdal_log;
+
+/* Leaves only the drivers that the importer names. `log` must last until gdal_stop. */
+void gdal_start(gdal_log *log);
+void gdal_stop(void);
+
+static inline void gdal_log_clear(gdal_log *log) {
+    log->failure[0] = '\0';
+    log->warning[0] = '\0';
+}
+
+#endif

@@ -1,0 +1,45 @@
+/* Which format a map file has, and whether it is all there. GDAL takes several kinds of cut file
+ * for a shorter whole one, so their framing is checked before it sees them. */
+#ifndef AMBIENCE_SIM_IMPORT_MAP_FILE_H
+#define AMBIENCE_SIM_IMPORT_MAP_FILE_H
+
+#include "support/problem.h"
+
+typedef enum map_format {
+    FORMAT_OSM_XML,
+    FORMAT_OSM_GZIP,
+    FORMAT_OSM_PBF,
+    FORMAT_GEOJSON,
+    FORMAT_GEOPACKAGE,
+    FORMAT_SHAPEFILE,
+    FORMAT_CSV
+} map_format;
+
+typedef struct map_file {
+    const char *name; /* as the user gave it */
+    char *path;       /* begins "/" or "./", so GDAL cannot take it for anything else; owned */
+    map_format format;
+} map_file;
+
+static inline bool is_osm(map_format format) {
+    return format <= FORMAT_OSM_PBF;
+}
+
+/* Accepts only a plain local file with a known extension. */
+bool map_file_find(const char *name, map_file *file, problem *error);
+
+bool map_file_check_whole(const map_file *file, problem *error);
+
+/* Its name without folders and extensions, to be freed. */
+char *map_file_stem(const map_file *file);
+
+/* The path of the file that has another extension, such as "prj", in either letter case. To be
+ * freed; NULL if there is none. */
+char *map_file_companion(const map_file *file, const char *extension);
+
+/* Fills the problem for a file that is cut or corrupt, and gives false. */
+#define FAIL_DAMAGED(error, name, format, ...)                                                     \
+    FAIL(error, "%s is cut short or damaged: " format "; copy or export it again", name,           \
+         __VA_ARGS__)
+
+#endif

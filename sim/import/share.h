@@ -1,0 +1,34 @@
+/* Shares an area or a line among the cells that it covers, by cutting it along their edges. */
+#ifndef AMBIENCE_SIM_IMPORT_SHARE_H
+#define AMBIENCE_SIM_IMPORT_SHARE_H
+
+#include "import/shape.h"
+#include "scene/scene.h"
+
+/* Gets each piece's centre, which the field will find in the piece's own cell, and its size: square
+ * metres, metres, or 1 for a point. */
+typedef void piece_sink(void *context, map_point centre, double size);
+
+/* Release `scratch` with ARRAY_FREE. */
+typedef struct cell_cutter {
+    box map;
+    float origin[2]; /* west, south */
+    float cell_size;
+    int32_t cells;
+    double longest_piece; /* larger ones are cut again, so that they show where they lie */
+    piece_sink *sink;
+    void *context;
+    vertex_list scratch;
+} cell_cutter;
+
+cell_cutter cutter_make(const field_settings *field, piece_sink *sink, void *context);
+
+/* What a field covers. */
+box field_box(const field_settings *field);
+
+/* Each leaves out what is beyond the map. share_length takes a line, or an area's outline. */
+void share_area(cell_cutter *cutter, const shape *area);
+void share_length(cell_cutter *cutter, const shape *figure);
+void share_point(cell_cutter *cutter, vertex at);
+
+#endif

@@ -1,0 +1,95 @@
+#include "import/tags.h"
+
+#include <ctype.h>
+#include <string.h>
+#include <strings.h>
+
+/* Unescapes the quoted text at *at in place, and moves past it. */
+static const char *take_quoted(char **at) {
+    if (**at != '"') {
+        return NULL;
+    }
+    char *const start = *at + 1;
+    char *from = start;
+    char *to = start;
+    for (; *from != '"'; from++) {
+        from += *from == '\\';
+        if (*from == '\0') {
+            return NULL;
+        }
+        *to++ = *from;
+    }
+    *to = '\0';
+    *at = from + 1;
+    return start;
+}
+
+bool tags_unpack(char *text, tag_list *tags) {
+    while (*text != '\0') {
+        const char *key = take_quoted(&text);
+        if (key == NULL || strncmp(text, "=>", 2) != 0) {
+            return false;
+        }
+        text += 2;
+        const char *value = take_quoted(&text);
+        if (value == NULL) {
+            return false;
+        }
+        ARRAY_PUSH(*tags, (tag){key, value});
+        text += strspn(text, ", ");
+    }
+    return true;
+}
+
+/* Returns what follows the number and its padding, or NULL if there is no number. */
+static const char *take_number(const char *text, double *number) {
+    text += strspn(text, " +");
+    if (!isdigit((unsigned char)*text)) {
+        return NULL;
+    }
+    for (*number = 0; isdigit((unsigned char)*text); text++) {
+        *number = *number * 10 + (*text - '0');
+    }
+    if (*text == '.' || *text == ',') {
+        double worth = 1;
+        for (text++; isdigit((unsigned char)*text); text++) {
+            worth /= 10;
+            *number += worth * (*text - '0');
+        }
+    }
+    return text + strspn(text, " ");
+}
+
+static bool ends_value(const char *rest) {
+    return *rest == '\0' || *rest == ';' || *rest == '-';
+}
+
+bool tag_read_count(const char *text, double *count) {
+    const char *rest = take_number(text, count);
+    return rest != NULL && ends_value(rest);
+}
+
+bool tag_read_metres(const char *text, double *metres) {
+    static const double foot = 0.3048;
+    static const struct {
+        const char *name;
+        double metres;
+    } units[] = {{"m", 1}, {"meters", 1}, {"metres", 1}, {"ft", 0.3048}, {"feet", 0.3048}};
+    const char *rest = take_number(text, metres);
+    if (rest == NULL || ends_value(rest)) {
+        return rest != NULL;
+    }
+    if (*rest == '\'') {
+        double inches = 0;
+        (void)take_number(rest + 1, &inches);
+        *metres = (*metres + inches / 12) * foot;
+        return true;
+    }
+    for (size_t i = 0; i < COUNT_OF(units); i++) {
+        if (strcasecmp(rest, units[i].name) == 0) {
+            *metres *= units[i].metres;
+            return true;
+        }
+    }
+    return false;
+}
