@@ -8,6 +8,7 @@ ambience_add_test(numbers LINK sim_table)
 ambience_add_test(options LINK sim_cli)
 ambience_add_test(output_file)
 ambience_add_test(point_array LINK sim_table)
+ambience_add_test(sample_stream LINK sim_commands LABELS threads)
 ambience_add_test(table_forms LINK sim_table)
 
 ambience_add_module(test_towns SOURCES towns.c LINK sim_save test_support)
