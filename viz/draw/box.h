@@ -1,0 +1,88 @@
+/* Rectangles, and layout by cutting pieces off them. */
+#ifndef AMBIENCE_VIZ_BOX_H
+#define AMBIENCE_VIZ_BOX_H
+
+#include <stdbool.h>
+
+typedef struct point {
+    float x;
+    float y;
+} point;
+
+typedef struct box {
+    float x;
+    float y;
+    float width;
+    float height;
+} box;
+
+/* Unlike fminf and fmaxf, these compile to one instruction. */
+static inline float lesser(float first, float second) {
+    return first < second ? first : second;
+}
+
+static inline float greater(float first, float second) {
+    return first > second ? first : second;
+}
+
+/* NaN gives `low`. */
+static inline float clamped(float value, float low, float high) {
+    return lesser(greater(value, low), high);
+}
+
+static inline float box_right(box place) {
+    return place.x + place.width;
+}
+
+static inline float box_bottom(box place) {
+    return place.y + place.height;
+}
+
+static inline point box_center(box place) {
+    return (point){place.x + place.width / 2, place.y + place.height / 2};
+}
+
+static inline box box_around(point center, float width, float height) {
+    return (box){center.x - width / 2, center.y - height / 2, width, height};
+}
+
+static inline box box_inset(box place, float sides, float ends) {
+    return (box){place.x + sides, place.y + ends, place.width - 2 * sides, place.height - 2 * ends};
+}
+
+static inline bool box_holds(box place, point at) {
+    return at.x >= place.x && at.x < box_right(place) && at.y >= place.y &&
+           at.y < box_bottom(place);
+}
+
+static inline bool boxes_overlap(box first, box second) {
+    return first.x < box_right(second) && second.x < box_right(first) &&
+           first.y < box_bottom(second) && second.y < box_bottom(first);
+}
+
+/* Each takes a piece off `rest` and returns it. */
+static inline box cut_left(box *rest, float width) {
+    box piece = {rest->x, rest->y, width, rest->height};
+    rest->x += width;
+    rest->width -= width;
+    return piece;
+}
+
+static inline box cut_right(box *rest, float width) {
+    rest->width -= width;
+    return (box){box_right(*rest), rest->y, width, rest->height};
+}
+
+static inline box cut_top(box *rest, float height) {
+    box piece = {rest->x, rest->y, rest->width, height};
+    rest->y += height;
+    rest->height -= height;
+    return piece;
+}
+
+static inline box cut_bottom(box *rest, float height) {
+    rest->height -= height;
+    return (box){rest->x, box_bottom(*rest), rest->width, height};
+}
+
+#endif

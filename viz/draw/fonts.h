@@ -1,0 +1,37 @@
+/* The system's font, found by fontconfig and rasterised by SDL2_ttf. It needs no display. */
+#ifndef AMBIENCE_VIZ_FONTS_H
+#define AMBIENCE_VIZ_FONTS_H
+
+#include "support/problem.h"
+
+#include <stddef.h>
+
+typedef struct fonts fonts;
+
+typedef enum font_role {
+    FONT_BODY,
+    FONT_STRONG,
+    FONT_SMALL,
+    FONT_LABEL, /* small and strong */
+    FONT_TITLE,
+    FONT_ROLE_COUNT
+} font_role;
+
+/* A run of text as coverage, in pixels. */
+typedef struct lettering {
+    uint8_t *coverage;
+    int width;
+    int height;
+    int middle; /* the row half way up a capital letter */
+} lettering;
+
+fonts *fonts_open(float density, problem *error);
+void fonts_close(fonts *type);
+
+/* `length` bytes of UTF-8, from a cache of fixed size. Valid until the next call. */
+const lettering *fonts_lettering(fonts *type, font_role role, const char *text, size_t length);
+
+/* The same text's width in pixels, without rasterising it. */
+int fonts_width(fonts *type, font_role role, const char *text, size_t length);
+
+#endif

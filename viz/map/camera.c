@@ -1,0 +1,63 @@
+#include "map/camera.h"
+
+camera camera_make(map_point center, float scale, float width, float height) {
+    camera view = {.center = center, .scale = scale, .width = width, .height = height};
+    glm_translate2d_make(view.to_screen, (vec2){width / 2, height / 2});
+    glm_scale2d(view.to_screen, (vec2){scale, -scale});
+    glm_scale2d_make(view.to_map, (vec2){1 / scale, -1 / scale});
+    glm_translate2d(view.to_map, (vec2){-width / 2, -height / 2});
+    return view;
+}
+
+camera camera_fitted(map_region region, float width, float height) {
+    map_point center = {(region.west + region.east) / 2, (region.south + region.north) / 2};
+    float scale =
+        lesser(width / (region.east - region.west), height / (region.north - region.south));
+    return camera_make(center, scale, width, height);
+}
+
+map_region region_of_map(const field_settings *map) {
+    float half = map->map_size / 2;
+    return (map_region){map->center_x - half, map->center_z - half, map->center_x + half,
+                        map->center_z + half};
+}
+
+map_region camera_region(const camera *view, box part) {
+    map_point low = camera_to_map(view, (point){part.x, box_bottom(part)});
+    map_point high = camera_to_map(view, (point){box_right(part), part.y});
+    return (map_region){low.x, low.z, high.x, high.z};
+}
+
+static float limited_scale(const camera *view, const field_settings *map, float scale) {
+    float farthest = lesser(view->width, view->height) / (3 * map->map_size);
+    float closest = greater(8, 400 / map_cell_size(map));
+    /* Beyond this a point is less than a few steps of a float. */
+    float finest = 0x1p20f / (greater(fabsf(map->center_x), fabsf(map->center_z)) + map->map_size);
+    return clamped(scale, farthest, lesser(closest, finest));
+}
+
+void camera_limit(camera *view, const field_settings *map) {
+    map_region edges = region_of_map(map);
+    map_point center = {clamped(view->center.x, edges.west, edges.east),
+                        clamped(view->center.z, edges.south, edges.north)};
+    *view = camera_make(center, limited_scale(view, map, view->scale), view->width, view->height);
+}
+
+void camera_zoom(camera *view, const field_settings *map, point about, float factor) {
+    map_point fixed = camera_to_map(view, about);
+    float scale = limited_scale(view, map, view->scale * factor);
+    if (scale == view->scale) {
+        return;
+    }
+    float shrink = view->scale / scale;
+    view->center = (map_point){fixed.x + (view->center.x - fixed.x) * shrink,
+                               fixed.z + (view->center.z - fixed.z) * shrink};
+    view->scale = scale;
+    camera_limit(view, map);
+}
+
+void camera_pan(camera *view, const field_settings *map, point by) {
+    view->center.x -= by.x / view->scale;
+    view->center.z += by.y / view->scale;
+    camera_limit(view, map);
+}

@@ -1,0 +1,55 @@
+#include "map/figures.h"
+
+#include "city/city.h"
+#include "support/text.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+float significant(float value, int digits) {
+    char text[32];
+    snprintf(text, sizeof text, "%.*e", digits - 1, (double)value + 0.0);
+    return strtof(text, NULL);
+}
+
+label amount_label(float amount, int digits) {
+    label result;
+    /* Rounding comes first, since it can carry into the next unit. */
+    double rounded = significant(amount, digits);
+    double size = fabs(rounded);
+    if (size != 0 && size < 1e-4) {
+        snprintf(result.text, sizeof result.text, "%.1e", (double)amount);
+    } else {
+        double unit = size >= 1e9 ? 1e9 : size >= 1e6 ? 1e6 : size >= 1e4 ? 1e3 : 1;
+        const char *suffix = size >= 1e9 ? "G" : size >= 1e6 ? "M" : size >= 1e4 ? "k" : "";
+        snprintf(result.text, sizeof result.text, "%.6g%s", rounded / unit, suffix);
+    }
+    return result;
+}
+
+label distance_label(float metres) {
+    label result;
+    bool is_long = fabsf(metres) >= 999.5f;
+    snprintf(result.text, sizeof result.text, "%.32s %s",
+             amount_label(is_long ? metres / 1000 : metres, 3).text, is_long ? "km" : "m");
+    return result;
+}
+
+label time_label(uint64_t frame) {
+    label result;
+    city_time time = city_time_at(frame);
+    snprintf(result.text, sizeof result.text, "%02u:%02u", time.hour, time.minute);
+    return result;
+}
+
+label name_label(const char *name) {
+    label result;
+    text_escape(result.text, sizeof result.text, name);
+    for (char *gap = result.text; (gap = strchr(gap, '_')) != NULL;) {
+        *gap = ' ';
+    }
+    result.text[0] = (char)toupper((unsigned char)result.text[0]);
+    return result;
+}

@@ -1,0 +1,38 @@
+/* The layers of a map, from the bottom up. Each draws only within its canvas's clip. */
+#ifndef AMBIENCE_VIZ_MAP_H
+#define AMBIENCE_VIZ_MAP_H
+
+#include "city/city.h"
+#include "draw/icons.h"
+#include "draw/theme.h"
+#include "map/camera.h"
+#include "map/look.h"
+
+enum { DEFAULT_PICTURE_WIDTH = 1280, DEFAULT_PICTURE_HEIGHT = 800 };
+
+typedef struct map_subject {
+    const city *town;
+    const amb_field *field; /* the city's own, or a preview */
+    const map_look *look;
+    const camera *view;
+} map_subject;
+
+/* What changes slowly: the field, the grid, roads and emitters. `step` is field_picture_draw's. */
+bool map_draw_ground(const canvas *target, const map_subject *map, int step, problem *error);
+
+/* Queues, and the lamps of traffic lights. */
+void map_draw_lights(const canvas *target, const map_subject *map);
+
+/* Stations, vehicles, requests and the names of districts. */
+void map_draw_markers(const painter *pen, const map_subject *map);
+
+/* Along the bottom of `room`: the legend if `with_legend`, the north arrow, the scale bar and the
+ * data's credit. Returns whether the legend was drawn. */
+bool map_draw_keys(const painter *pen, box room, const map_subject *map, bool with_legend);
+
+/* In points. */
+float emitter_radius(const emitter *source, const map_subject *map);
+
+icon service_icon(service kind);
+
+#endif

@@ -1,0 +1,80 @@
+/* Immediate-mode controls: one call draws a control and says what the mouse did to it. */
+#ifndef AMBIENCE_VIZ_UI_H
+#define AMBIENCE_VIZ_UI_H
+
+#include "draw/icons.h"
+#include "draw/theme.h"
+
+typedef struct mouse_button {
+    bool down;
+    bool pressed; /* since the last frame */
+    bool released;
+} mouse_button;
+
+typedef struct ui_input {
+    point pointer;
+    bool inside; /* the window */
+    mouse_button main;
+    mouse_button other;
+    bool double_click;
+    float wheel; /* notches away from the user */
+} ui_input;
+
+enum { MOST_UI_LAYERS = 24 };
+
+/* All zero is ready. */
+typedef struct ui {
+    painter pen;
+    ui_input input;
+    bool holding;
+    point held; /* a control is known by its corner */
+
+    box layers[MOST_UI_LAYERS];
+    int layer_count;
+    int pointed_layer; /* as the last frame had them; 0 is the base */
+
+    const char *hint; /* about the control under the pointer */
+    char tip[96];
+    box tip_owner;
+
+    /* The control with this name leaves its place in `found`, so that it can be worked by name. */
+    const char *sought;
+    box found;
+} ui;
+
+typedef struct touch {
+    bool hovered;
+    bool held;
+    bool clicked;
+} touch;
+
+void ui_begin(ui *gui, painter pen, const ui_input *input);
+void ui_end(ui *gui);
+
+/* What follows lies over what came before, and takes the mouse from it within `place`. */
+void ui_layer(ui *gui, box place);
+
+/* A layer with a card's face. Returns the room inside. */
+box ui_card(ui *gui, box place, float padding);
+
+bool ui_points_at(const ui *gui, box place);
+touch ui_touch(ui *gui, box place, const char *name);
+
+/* A line for the status bar, which must outlive the frame; and a bubble beside the control. */
+void ui_hint(ui *gui, box place, const char *hint);
+void ui_tip(ui *gui, box place, const char *name, const char *key);
+
+typedef struct scroller {
+    float offset;
+    float content_height;
+    float grabbed_at;
+    box frame;
+    canvas outside;
+} scroller;
+
+/* Between the two, cut rows from the top of the box that the first returns, and give the second
+ * what is left of it. */
+box ui_scroll_begin(ui *gui, scroller *scroll, box frame, float padding);
+void ui_scroll_end(ui *gui, scroller *scroll, box rest, float padding);
+
+#endif

@@ -1,0 +1,69 @@
+#include "viewer/brush.h"
+
+#include "map/camera.h"
+
+/* Whether the piece of the path that ends at point `end` passes within `radius` of a place. */
+static bool piece_covers(const stroke_path *path, size_t end, float radius, map_point place) {
+    map_point to = path->items[end];
+    map_point from = path->items[end > 0 ? end - 1 : 0];
+    vec2 along = {to.x - from.x, to.z - from.z};
+    vec2 offset = {place.x - from.x, place.z - from.z};
+    float t = clamped(glm_vec2_dot(offset, along) / glm_vec2_norm2(along), 0, 1);
+    glm_vec2_muladds(along, -t, offset);
+    return glm_vec2_norm2(offset) <= radius * radius;
+}
+
+static bool newly_covered(const stroke_path *path, float radius, map_point place) {
+    if (!piece_covers(path, path->count - 1, radius, place)) {
+        return false;
+    }
+    for (size_t end = path->count - 1; end-- > 0;) {
+        if (piece_covers(path, end, radius, place)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+void brush_paint(const scene *plan, const stroke_path *path, float radius, uint32_t channel,
+                 float amount, edit_list *edits) {
+    float cell = map_cell_size(&plan->field);
+    float per_side = ceilf(2 * cell / radius);
+    float spacing = cell / per_side;
+    float under_brush = GLM_PIf * radius * radius / (spacing * spacing);
+    emitter source = {.amount =
+                          lesser(amount / lesser(per_side * per_side, under_brush), AMB_MAX_AMOUNT),
+                      .channel = (uint8_t)channel};
+    map_region map = region_of_map(&plan->field);
+    map_point to = path->items[path->count - 1];
+    map_point from = path->items[path->count > 1 ? path->count - 2 : 0];
+    float side = per_side * (float)plan->field.grid;
+    int first_column = (int)clamped((lesser(from.x, to.x) - radius - map.west) / spacing, 0, side);
+    int end_column =
+        (int)clamped((greater(from.x, to.x) + radius - map.west) / spacing + 1, 0, side);
+    int first_row = (int)clamped((lesser(from.z, to.z) - radius - map.south) / spacing, 0, side);
+    int end_row = (int)clamped((greater(from.z, to.z) + radius - map.south) / spacing + 1, 0, side);
+    uint32_t index = (uint32_t)plan->emitters.count;
+    for (int row = first_row; row < end_row; row++) {
+        for (int column = first_column; column < end_column; column++) {
+            source.x = map.west + ((float)column + 0.5f) * spacing;
+            source.z = map.south + ((float)row + 0.5f) * spacing;
+            if (newly_covered(path, radius, (map_point){source.x, source.z})) {
+                ARRAY_PUSH(
+                    *edits,
+                    (city_edit){.kind = EDIT_ADD_EMITTER, .index = index++, .source = source});
+            }
+        }
+    }
+}
+
+void brush_erase(const scene *plan, const stroke_path *path, float radius, uint32_t channel,
+                 edit_list *edits) {
+    for (size_t i = plan->emitters.count; i-- > 0;) {
+        const emitter *source = &plan->emitters.items[i];
+        if ((channel == AMB_ALL_CHANNELS || source->channel == channel) &&
+            piece_covers(path, path->count - 1, radius, (map_point){source->x, source->z})) {
+            ARRAY_PUSH(*edits, (city_edit){.kind = EDIT_REMOVE_EMITTER, .index = (uint32_t)i});
+        }
+    }
+}

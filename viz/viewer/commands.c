@@ -1,0 +1,247 @@
+#include "viewer/commands.h"
+
+#include "viewer/files.h"
+#include "viewer/pointer.h"
+
+#include <ctype.h>
+
+#define PAN_POINTS 80.0f
+#define BRUSH_STEP 1.25f
+
+const command_info commands[COMMAND_COUNT] = {
+    [COMMAND_OPEN] = {"Open", "Ctrl+O", {KEY_CONTROL | 'o'}, "FILES"},
+    [COMMAND_RELOAD] = {"Reload", "F5", {KEY_F5}},
+    [COMMAND_SAVE] = {"Save", "Ctrl+S", {KEY_CONTROL | 's'}},
+    [COMMAND_SAVE_AS] = {"Save as", "Ctrl+Shift+S", {KEY_CONTROL | KEY_SHIFT | 's'}},
+    [COMMAND_SCREENSHOT] = {"Save a screenshot", "F12", {KEY_F12}},
+    [COMMAND_QUIT] = {"Quit", "Ctrl+Q", {KEY_CONTROL | 'q'}},
+
+    [COMMAND_PAUSE] = {"Pause or run", "Space", {' '}, "CLOCK"},
+    [COMMAND_STEP] = {"Step to the next sweep", "N", {'n'}},
+    [COMMAND_SLOWER] = {"Slower", "<", {'<', ','}},
+    [COMMAND_FASTER] = {"Faster", ">", {'>', '.'}},
+
+    [COMMAND_NEXT_PANEL] = {"Next panel", "Tab", {KEY_TAB}, "WINDOW"},
+    [COMMAND_MUTE] = {"Mute the sound", "M", {'m'}},
+    [COMMAND_HELP] = {"Keys", "?", {'?'}},
+
+    [COMMAND_FIT] = {"Fit the map", "F", {'f'}, "CAMERA"},
+    [COMMAND_ZOOM_IN] = {"Zoom in", "+", {'+', '='}},
+    [COMMAND_ZOOM_OUT] = {"Zoom out", "-", {'-'}},
+    [COMMAND_PAN] = {"Pan", "Arrows", {KEY_LEFT}},
+    [COMMAND_PAN + 1] = {.keys = {KEY_RIGHT}},
+    [COMMAND_PAN + 2] = {.keys = {KEY_UP}},
+    [COMMAND_PAN + 3] = {.keys = {KEY_DOWN}},
+
+    [COMMAND_VIEW + VIEW_CELLS] = {"Raw cells", "1", {'1'}, "VIEW"},
+    [COMMAND_VIEW + VIEW_FAR] = {"Far sampling", "2", {'2'}},
+    [COMMAND_VIEW + VIEW_NEAR] = {"Near sampling", "3", {'3'}},
+    [COMMAND_SMOOTH] = {"Smooth", "S", {'s'}},
+    [COMMAND_SWEPT] = {"As last swept", "W", {'w'}},
+    [COMMAND_ALL_CHANNELS] = {"All channels", "A", {'a'}},
+    [COMMAND_PREVIOUS_CHANNEL] = {"Previous channel", "PgUp", {KEY_PAGE_UP}},
+    [COMMAND_NEXT_CHANNEL] = {"Next channel", "PgDn", {KEY_PAGE_DOWN}},
+    [COMMAND_FIT_RANGES] = {"Fit the colours", "C", {'c'}},
+
+    [COMMAND_TOOL + TOOL_PROBE] = {"Probe", "V", {'v'}, "TOOLS"},
+    [COMMAND_TOOL + TOOL_PAINT] = {"Paint", "B", {'b'}},
+    [COMMAND_TOOL + TOOL_ERASE] = {"Erase", "E", {'e'}},
+    [COMMAND_TOOL + TOOL_MOVE] = {"Drag an emitter", "D", {'d'}},
+    [COMMAND_TOOL + TOOL_INCIDENT] = {"Start an incident", "I", {'i'}},
+    [COMMAND_PIN] = {"Pin or free the probe", "P", {'p'}},
+    [COMMAND_SMALLER_BRUSH] = {"Smaller brush", "[", {'['}},
+    [COMMAND_LARGER_BRUSH] = {"Larger brush", "]", {']'}},
+    [COMMAND_UNDO] = {"Undo", "Ctrl+Z", {KEY_CONTROL | 'z'}},
+    [COMMAND_REDO] = {"Redo", "Ctrl+Y", {KEY_CONTROL | 'y', KEY_CONTROL | KEY_SHIFT | 'z'}},
+
+    [COMMAND_LAYER + LAYER_GRID] = {"Grid", "G", {'g'}, "LAYERS"},
+    [COMMAND_LAYER + LAYER_ROADS] = {"Roads", "R", {'r'}},
+    [COMMAND_LAYER + LAYER_EMITTERS] = {"Emitters", "O", {'o'}},
+    [COMMAND_LAYER + LAYER_LIGHTS] = {"Lights", "T", {'t'}},
+    [COMMAND_LAYER + LAYER_SERVICES] = {"Services", "U", {'u'}},
+    [COMMAND_LAYER + LAYER_REQUESTS] = {"Requests", "Q", {'q'}},
+    [COMMAND_LAYER + LAYER_LABELS] = {"Labels", "K", {'k'}},
+    [COMMAND_LAYER + LAYER_LEGEND] = {"Legend", "L", {'l'}},
+};
+
+bool command_is_available(const viewer *state, command which) {
+    bool can_edit = !state->files.job.busy;
+    return which == COMMAND_UNDO   ? can_edit && history_can_undo(&state->doc.edits)
+           : which == COMMAND_REDO ? can_edit && history_can_redo(&state->doc.edits)
+                                   : true;
+}
+
+/* Goes through the channels as they are listed, with the composite between the last and the first.
+ */
+static void step_channel(viewer *state, bool forward) {
+    uint32_t count = viewer_map(state)->channel_count;
+    uint32_t place = 0;
+    while (place < count && state->look.order[place] != state->look.channel) {
+        place++;
+    }
+    place = (place + (forward ? 1 : count)) % (count + 1);
+    viewer_show_channel(state, place == count ? AMB_ALL_CHANNELS : state->look.order[place]);
+}
+
+static void undo_or_redo(viewer *state, bool undo) {
+    problem error;
+    pointer_cancel(state);
+    state->edited |= viewer_check(
+        (undo ? history_undo : history_redo)(&state->doc.edits, state->doc.town, &error), &error);
+}
+
+static void run_file_or_clock_command(viewer *state, command which) {
+    switch (which) {
+    case COMMAND_OPEN:
+    case COMMAND_SAVE_AS:
+        files_choose(state, which == COMMAND_OPEN ? CHOOSE_SOURCE : CHOOSE_SAVE);
+        break;
+    case COMMAND_RELOAD:
+        files_reload(state);
+        break;
+    case COMMAND_SAVE:
+        files_save(state);
+        break;
+    case COMMAND_SCREENSHOT:
+        state->wants_screenshot = true;
+        break;
+    case COMMAND_QUIT:
+        files_quit(state);
+        break;
+    case COMMAND_PAUSE:
+        state->paused = !state->paused;
+        break;
+    case COMMAND_STEP:
+        state->paused = true;
+        viewer_step(state, city_frames_to_sweep(state->doc.town));
+        break;
+    case COMMAND_SLOWER:
+        state->speed -= state->speed > 0;
+        break;
+    case COMMAND_FASTER:
+        state->speed += state->speed < SPEED_COUNT - 1;
+        break;
+    case COMMAND_NEXT_PANEL:
+        state->shown_panel = (panel)((state->shown_panel + 1) % PANEL_COUNT);
+        break;
+    case COMMAND_MUTE:
+        live_sound_mute(state->sound, !live_sound_master(state->sound).muted);
+        break;
+    default:
+        pointer_cancel(state);
+        state->asking = DIALOG_HELP;
+    }
+}
+
+static void run_camera_command(viewer *state, command which) {
+    static const point pans[] = {
+        {PAN_POINTS, 0}, {-PAN_POINTS, 0}, {0, PAN_POINTS}, {0, -PAN_POINTS}};
+    if (which == COMMAND_FIT) {
+        viewer_fit(state, region_of_map(viewer_map(state)));
+    } else if (which < COMMAND_PAN) {
+        pointer_zoom(state, (point){state->view.width / 2, state->view.height / 2},
+                     which == COMMAND_ZOOM_IN ? 2 : -2);
+    } else {
+        camera_pan(&state->view, viewer_map(state), pans[which - COMMAND_PAN]);
+        state->fitted = false;
+    }
+}
+
+static void run_view_command(viewer *state, command which) {
+    if (which < COMMAND_SMOOTH) {
+        state->look.view = (map_view)(which - COMMAND_VIEW);
+    } else if (which == COMMAND_SMOOTH) {
+        state->look.smooth = !state->look.smooth;
+    } else if (which == COMMAND_SWEPT) {
+        viewer_show_swept(state, !state->show_swept);
+    } else if (which == COMMAND_ALL_CHANNELS) {
+        viewer_show_channel(state, AMB_ALL_CHANNELS);
+    } else if (which == COMMAND_FIT_RANGES) {
+        look_fit_ranges(&state->look, viewer_field(state), true);
+    } else {
+        step_channel(state, which == COMMAND_NEXT_CHANNEL);
+    }
+}
+
+static void run_tool_command(viewer *state, command which) {
+    if (which < COMMAND_PIN) {
+        pointer_cancel(state);
+        state->tools.chosen = (tool)(which - COMMAND_TOOL);
+        state->look.layers |= (uint32_t)(state->tools.chosen == TOOL_MOVE) << LAYER_EMITTERS;
+    } else if (which == COMMAND_PIN && state->spot.pinned) {
+        probe_unpin(&state->spot);
+    } else if (which == COMMAND_PIN) {
+        probe_pin(&state->spot, state->spot.place);
+    } else if (which < COMMAND_UNDO) {
+        float factor = which == COMMAND_LARGER_BRUSH ? BRUSH_STEP : 1 / BRUSH_STEP;
+        state->tools.radius = clamped(state->tools.radius * factor, SMALLEST_BRUSH, LARGEST_BRUSH);
+    } else {
+        undo_or_redo(state, which == COMMAND_UNDO);
+    }
+}
+
+void command_run(viewer *state, command which) {
+    if (!command_is_available(state, which)) {
+        return;
+    }
+    if (which < COMMAND_FIT) {
+        run_file_or_clock_command(state, which);
+    } else if (which < COMMAND_VIEW) {
+        run_camera_command(state, which);
+    } else if (which < COMMAND_TOOL) {
+        run_view_command(state, which);
+    } else if (which < COMMAND_LAYER) {
+        run_tool_command(state, which);
+    } else {
+        state->look.layers ^= 1u << (which - COMMAND_LAYER);
+    }
+}
+
+static void press_in_dialog(viewer *state, int key) {
+    bool unsaved = state->asking == DIALOG_UNSAVED_EDITS || state->asking == DIALOG_UNSAVED_TUNING;
+    if (key == KEY_ESCAPE || (state->asking == DIALOG_HELP && key == '?')) {
+        files_answer(state, ANSWER_CANCEL);
+    } else if (key == KEY_ENTER) {
+        files_answer(state, ANSWER_YES);
+    } else if (key == (KEY_CONTROL | 'd') && unsaved) {
+        files_answer(state, ANSWER_NO);
+    } else if (key == KEY_BACKSPACE && state->asking == DIALOG_FILE) {
+        chooser_backspace(&state->files.dialog);
+    } else if (key == KEY_F12 || key == (KEY_CONTROL | 'q')) {
+        command_run(state, key == KEY_F12 ? COMMAND_SCREENSHOT : COMMAND_QUIT);
+    }
+}
+
+/* Escape puts away one thing at a time. */
+static void escape(viewer *state) {
+    if (state->notes.count > 0) {
+        state->notes.count = 0;
+    } else if (state->tools.chosen != TOOL_PROBE) {
+        command_run(state, COMMAND_TOOL + TOOL_PROBE);
+    } else {
+        probe_unpin(&state->spot);
+    }
+}
+
+void viewer_press_key(viewer *state, int key) {
+    if (state->asking != DIALOG_NONE) {
+        press_in_dialog(state, key);
+        return;
+    }
+    if (key == KEY_ESCAPE) {
+        escape(state);
+    }
+    for (int i = 0; i < COMMAND_COUNT && key != 0; i++) {
+        if (commands[i].keys[0] == key || commands[i].keys[1] == key) {
+            command_run(state, (command)i);
+        }
+    }
+}
+
+void viewer_type(viewer *state, const char *text) {
+    if (state->asking == DIALOG_FILE) {
+        chooser_type(&state->files.dialog, text);
+    } else if (text[0] != '\0' && text[1] == '\0') {
+        viewer_press_key(state, tolower((unsigned char)text[0]));
+    }
+}

@@ -1,0 +1,85 @@
+/* What keys and buttons do. One table names each command, binds its key, and fills the help. */
+#ifndef AMBIENCE_VIZ_COMMANDS_H
+#define AMBIENCE_VIZ_COMMANDS_H
+
+#include "viewer/viewer.h"
+
+/* A key is an ASCII character, letters in lower case, or one of these; with modifiers added. */
+enum {
+    KEY_BACKSPACE = '\b',
+    KEY_TAB = '\t',
+    KEY_ENTER = '\r',
+    KEY_ESCAPE = 27,
+    KEY_LEFT = 0x100,
+    KEY_RIGHT,
+    KEY_UP,
+    KEY_DOWN,
+    KEY_PAGE_UP,
+    KEY_PAGE_DOWN,
+    KEY_F5,
+    KEY_F12,
+    KEY_CONTROL = 0x1000,
+    KEY_SHIFT = 0x2000 /* only together with control */
+};
+
+/* Runs of commands are in the order of the enum that they choose from. */
+typedef enum command {
+    COMMAND_OPEN,
+    COMMAND_RELOAD,
+    COMMAND_SAVE,
+    COMMAND_SAVE_AS,
+    COMMAND_SCREENSHOT,
+    COMMAND_QUIT,
+
+    COMMAND_PAUSE,
+    COMMAND_STEP,
+    COMMAND_SLOWER,
+    COMMAND_FASTER,
+
+    COMMAND_NEXT_PANEL,
+    COMMAND_MUTE,
+    COMMAND_HELP,
+
+    COMMAND_FIT,
+    COMMAND_ZOOM_IN,
+    COMMAND_ZOOM_OUT,
+    COMMAND_PAN, /* west, east, north and south */
+
+    COMMAND_VIEW = COMMAND_PAN + 4,
+    COMMAND_SMOOTH = COMMAND_VIEW + VIEW_COUNT,
+    COMMAND_SWEPT,
+    COMMAND_ALL_CHANNELS,
+    COMMAND_PREVIOUS_CHANNEL,
+    COMMAND_NEXT_CHANNEL,
+    COMMAND_FIT_RANGES,
+
+    COMMAND_TOOL,
+    COMMAND_PIN = COMMAND_TOOL + TOOL_COUNT,
+    COMMAND_SMALLER_BRUSH,
+    COMMAND_LARGER_BRUSH,
+    COMMAND_UNDO,
+    COMMAND_REDO,
+
+    COMMAND_LAYER,
+    COMMAND_COUNT = COMMAND_LAYER + LAYER_COUNT
+} command;
+
+typedef struct command_info {
+    const char *name; /* NULL where the one before speaks for it */
+    const char *key_name;
+    int keys[2];
+    const char *heading; /* on the first of a group */
+} command_info;
+
+extern const command_info commands[COMMAND_COUNT];
+
+bool command_is_available(const viewer *state, command which);
+
+/* Does nothing if it is not available. */
+void command_run(viewer *state, command which);
+
+/* Each goes to the dialog if one is up, and otherwise runs the command that it is bound to. */
+void viewer_press_key(viewer *state, int key);
+void viewer_type(viewer *state, const char *text);
+
+#endif

@@ -1,0 +1,67 @@
+#include "viewer/document.h"
+
+#include "save/save.h"
+#include "support/output_file.h"
+#include "support/text.h"
+
+#include <string.h>
+
+bool document_load(document *doc, const source_options *options, problem *error) {
+    *doc = (document){.options = *options,
+                      .source = copy_text(options->name ? options->name : "demo")};
+    doc->options.name = doc->source;
+    doc->options.device = NULL;
+    source_info info = {0};
+    bool loaded = source_load(&doc->options, &doc->town, &info, error) &&
+                  city_create_preview(doc->town, NULL, &doc->preview, error) &&
+                  city_preview(doc->town, doc->preview, error);
+    if (!loaded) {
+        document_close(doc);
+    } else if (info.kind == SOURCE_SAVE && strcmp(doc->source, "-") != 0) {
+        doc->save_path = copy_text(doc->source);
+    }
+    file_watch_start(&doc->watch, &info.watched);
+    return loaded;
+}
+
+static bool write_scene(const city *town, const char *path, problem *error) {
+    output_file file = {0};
+    bool written = output_file_open(&file, path, error) &&
+                   scene_write(city_scene(town), file.stream, error) &&
+                   output_file_commit(&file, OUTPUT_SYNCED, error);
+    output_file_discard(&file);
+    return written;
+}
+
+bool document_save(document *doc, const char *path, problem *error) {
+    if (!(has_extension(path, ".json") ? write_scene : save_write)(doc->town, path, error)) {
+        return false;
+    }
+    char *saved_as = copy_text(path);
+    free(doc->save_path);
+    doc->save_path = saved_as;
+    history_mark_saved(&doc->edits);
+    file_watch_accept(&doc->watch);
+    return true;
+}
+
+label document_title(const document *doc) {
+    const char *name = doc->save_path != NULL ? doc->save_path : doc->source;
+    const char *slash = strrchr(name, '/');
+    label title;
+    text_escape(title.text, sizeof title.text,
+                strcmp(name, "-") == 0 ? "standard input"
+                : slash != NULL        ? slash + 1
+                                       : name);
+    return title;
+}
+
+void document_close(document *doc) {
+    amb_field_destroy(doc->preview);
+    city_destroy(doc->town);
+    free(doc->source);
+    free(doc->save_path);
+    file_watch_free(&doc->watch);
+    history_free(&doc->edits);
+    *doc = (document){0};
+}

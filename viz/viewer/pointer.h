@@ -1,0 +1,28 @@
+/* What the mouse does on the map. Places are points in the map's view. */
+#ifndef AMBIENCE_VIZ_POINTER_H
+#define AMBIENCE_VIZ_POINTER_H
+
+#include "viewer/viewer.h"
+
+void pointer_move(viewer *state, point at, bool over_map);
+
+/* The main button uses the tool, and any other pans. */
+void pointer_press(viewer *state, bool main_button);
+void pointer_release(viewer *state);
+
+/* Ends a gesture where it stands, without the click that it might have become. */
+void pointer_cancel(viewer *state);
+
+/* Positive notches zoom in. */
+void pointer_zoom(viewer *state, point about, float notches);
+
+/* In whole metres, or in as few decimals as the zoom calls for, so that it can be typed again. */
+map_point pointer_place(const viewer *state);
+
+/* The emitter that the move tool holds, or would pick up here; NULL if there is none. */
+const emitter *pointer_emitter(const viewer *state);
+
+/* In metres. */
+float brush_radius(const viewer *state);
+
+#endif
