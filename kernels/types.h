@@ -27,6 +27,16 @@ typedef int word __attribute__((may_alias));
 #define UNROLL _Pragma("GCC unroll 32")
 #endif
 
+/* A sanitizer's checks in every inlined and unrolled copy would take minutes to compile. */
+#ifdef __has_feature
+#if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
+#undef INLINE
+#undef UNROLL
+#define INLINE static inline
+#define UNROLL
+#endif
+#endif
+
 #define SIDE 5  /* of the window */
 #define REACH 2 /* cells from the window's middle to its rim */
 #define WINDOW (SIDE * SIDE)
