@@ -66,10 +66,7 @@ amb_status amb_radio_create(const amb_radio_def *def, amb_radio **radio) {
     made->def.allocator = NULL;
     ambi_mutex_init(&made->mutex);
     ambi_condition_init(&made->writer_closed);
-    const uint32_t longest = settings.repeat_delay > settings.max_emergency_delay
-                                 ? settings.repeat_delay
-                                 : settings.max_emergency_delay;
-    made->recent.span = longest > 0 ? longest : 1;
+    ambi_recent_init(&made->recent, settings.repeat_delay, settings.max_emergency_delay);
     amb_radio_tag *tags = made->storage;
     for (int segment = 0; segment < AMB_SEGMENT_COUNT; segment++) {
         made->segments[segment] = (ambi_tag_list){tags, 0, settings.segment_capacity};

@@ -14,6 +14,14 @@ typedef struct ambi_recent_entry {
 
 enum { SMALLEST_BITS = 6, OVERSIZE_FACTOR = 8 };
 
+void ambi_recent_init(ambi_recent *recent, uint32_t usual_delay, uint32_t rare_delay) {
+    const uint32_t share = rare_delay / AMBI_RECENT_PERIODS + 1;
+    const uint32_t period = usual_delay > share ? usual_delay : share;
+    /* Enough whole periods to cover either delay, and the one that is filling. */
+    const uint32_t periods = rare_delay > period ? (rare_delay - 1) / period + 1 : 1;
+    *recent = (ambi_recent){.table_count = periods + 1, .period = period};
+}
+
 static uint64_t event_of(const entry *slot) {
     return (uint64_t)slot->event_high << 32 | slot->event_low;
 }
@@ -31,8 +39,9 @@ static entry *find(const ambi_recent_table *table, uint64_t event) {
     return &table->entries[index];
 }
 
+/* Sparse, because most look-ups are for an event that is absent, and those probe the longest. */
 static bool has_room(uint64_t capacity, uint64_t count) {
-    return count <= capacity / 4 * 3;
+    return count <= capacity / 8 * 3;
 }
 
 static amb_status make_table(const amb_allocator *allocator, uint64_t count, uint64_t first_frame,
@@ -65,57 +74,61 @@ static amb_status grow(ambi_recent_table *table, const amb_allocator *allocator,
     return AMB_OK;
 }
 
-/* Everything in the previous table is now out of reach, so its memory serves the next span, unless
- * it is far more than the last span needed. */
+/* The oldest table is out of reach. Its memory serves the next period, unless it is far more than
+ * the last period needed. */
 static amb_status rotate(ambi_recent *recent, const amb_allocator *allocator, uint64_t frame,
                          uint64_t extra) {
-    const bool current_matters = frame - recent->current.first_frame < 2 * (uint64_t)recent->span;
-    const uint64_t expected = extra + (current_matters ? recent->current.count : 0);
-    ambi_recent_table next = recent->previous;
+    ambi_recent_table *tables = recent->tables;
+    const uint32_t oldest = recent->table_count - 1;
+    ambi_recent_table next = tables[oldest];
     if (next.entries != NULL && has_room(next.capacity, extra) &&
-        next.capacity / OVERSIZE_FACTOR <= expected + (1u << SMALLEST_BITS)) {
+        next.capacity / OVERSIZE_FACTOR <= tables[0].count + extra + (1u << SMALLEST_BITS)) {
         memset(next.entries, 0, (size_t)next.capacity * sizeof(entry));
         next.count = 0;
         next.first_frame = frame;
     } else {
         AMBI_TRY(make_table(allocator, extra, frame, &next));
-        ambi_release(allocator, recent->previous.entries);
+        ambi_release(allocator, tables[oldest].entries);
     }
-    if (!current_matters) {
-        ambi_release(allocator, recent->current.entries);
-        recent->current = (ambi_recent_table){0};
+    memmove(tables + 1, tables, oldest * sizeof *tables);
+    tables[0] = next;
+    /* After a jump in time, more tables are out of reach. */
+    for (uint32_t i = 1; i <= oldest; i++) {
+        if (frame - tables[i].first_frame >= (uint64_t)recent->table_count * recent->period) {
+            ambi_release(allocator, tables[i].entries);
+            tables[i] = (ambi_recent_table){.first_frame = tables[i].first_frame};
+        }
     }
-    recent->previous = recent->current;
-    recent->current = next;
     return AMB_OK;
 }
 
 amb_status ambi_recent_prepare(ambi_recent *recent, const amb_allocator *allocator, uint64_t frame,
                                uint64_t extra) {
-    if (frame - recent->current.first_frame >= recent->span) {
+    ambi_recent_table *newest = &recent->tables[0];
+    if (frame - newest->first_frame >= recent->period) {
         return rotate(recent, allocator, frame, extra);
     }
-    const uint64_t count = recent->current.count + extra;
-    return has_room(recent->current.capacity, count) ? AMB_OK
-                                                     : grow(&recent->current, allocator, count);
-}
-
-static bool table_blocks(const ambi_recent_table *table, uint64_t event, uint64_t frame,
-                         uint32_t delay) {
-    const uint32_t stamp = table->count > 0 ? find(table, event)->stamp : 0;
-    return stamp != 0 && frame - (table->first_frame + stamp - 1) < delay;
+    const uint64_t count = newest->count + extra;
+    return has_room(newest->capacity, count) ? AMB_OK : grow(newest, allocator, count);
 }
 
 bool ambi_recent_blocks(const ambi_recent *recent, uint64_t event, uint64_t frame, uint32_t delay) {
-    /* Every entry of the previous table is older than the current table, so a short delay cannot
-     * reach it for most of a span. */
-    return table_blocks(&recent->current, event, frame, delay) ||
-           (frame - recent->current.first_frame < delay &&
-            table_blocks(&recent->previous, event, frame, delay));
+    for (uint32_t i = 0; i < recent->table_count; i++) {
+        const ambi_recent_table *table = &recent->tables[i];
+        const uint64_t age = frame - table->first_frame;
+        const uint32_t stamp = table->count > 0 ? find(table, event)->stamp : 0;
+        if (stamp != 0) {
+            return age - (stamp - 1) < delay;
+        }
+        if (age >= delay) {
+            break;
+        }
+    }
+    return false;
 }
 
 void ambi_recent_note(ambi_recent *recent, uint64_t event, uint64_t frame) {
-    ambi_recent_table *table = &recent->current;
+    ambi_recent_table *table = &recent->tables[0];
     entry *slot = find(table, event);
     table->count += slot->stamp == 0;
     *slot = (entry){(uint32_t)event, (uint32_t)(event >> 32),
@@ -124,7 +137,11 @@ void ambi_recent_note(ambi_recent *recent, uint64_t event, uint64_t frame) {
 
 void ambi_recent_prefetch(const ambi_recent *recent, uint64_t event) {
 #if defined(__GNUC__)
-    __builtin_prefetch(&recent->current.entries[home_of(&recent->current, event)]);
+    for (const ambi_recent_table *table = recent->tables; table < recent->tables + 2; table++) {
+        if (table->entries != NULL) {
+            __builtin_prefetch(&table->entries[home_of(table, event)]);
+        }
+    }
 #else
     (void)recent;
     (void)event;
@@ -132,11 +149,16 @@ void ambi_recent_prefetch(const ambi_recent *recent, uint64_t event) {
 }
 
 uint64_t ambi_recent_bytes(const ambi_recent *recent) {
-    return (recent->current.capacity + recent->previous.capacity) * sizeof(entry);
+    uint64_t bytes = 0;
+    for (uint32_t i = 0; i < recent->table_count; i++) {
+        bytes += recent->tables[i].capacity * sizeof(entry);
+    }
+    return bytes;
 }
 
 void ambi_recent_clear(ambi_recent *recent, const amb_allocator *allocator) {
-    ambi_release(allocator, recent->current.entries);
-    ambi_release(allocator, recent->previous.entries);
-    *recent = (ambi_recent){.span = recent->span};
+    for (uint32_t i = 0; i < recent->table_count; i++) {
+        ambi_release(allocator, recent->tables[i].entries);
+        recent->tables[i] = (ambi_recent_table){0};
+    }
 }
