@@ -6,6 +6,9 @@ endif()
 
 set(test_timeout 600)
 
+# All that the tests labelled `threads` run, so that the ThreadSanitizer build need make no more.
+add_custom_target(threads_tests)
+
 # A cmocka program, test_NAME.c. LABELS: `threads` also runs under ThreadSanitizer, `kernels` on
 # other OpenCL implementations, and `long` only in `./dev test --full`.
 function(ambience_add_test name)
@@ -16,6 +19,9 @@ function(ambience_add_test name)
     RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
   add_test(NAME ${name} COMMAND test_${name})
   set_tests_properties(${name} PROPERTIES LABELS "${arg_LABELS}" TIMEOUT ${test_timeout})
+  if(threads IN_LIST arg_LABELS)
+    add_dependencies(threads_tests test_${name})
+  endif()
 endfunction()
 
 add_subdirectory(support)
