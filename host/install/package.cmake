@@ -1,0 +1,23 @@
+# `cpack` in the build folder makes a Debian package.
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_CONTACT "The Ambience project")
+set(CPACK_PACKAGE_DESCRIPTION
+  "A C library that keeps a grid of ambience channels and samples it, on OpenCL or the host,
+with a command for batches, a live viewer, and an importer for real maps.")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION sound)
+
+# dpkg-shlibdeps finds the libraries. The font and the OpenCL driver are found only at run time.
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
+if(AMBIENCE_PROGRAMS)
+  set(CPACK_DEBIAN_PACKAGE_DEPENDS "fonts-inter | fonts-dejavu-core")
+endif()
+if(AMBIENCE_OPENCL)
+  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "pocl-opencl-icd | opencl-icd")
+  set(CPACK_DEBIAN_PACKAGE_SUGGESTS ocl-icd-opencl-dev)
+endif()
+
+include(CPack)

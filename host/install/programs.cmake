@@ -1,0 +1,23 @@
+# Installs each program that a folder, or one below it, builds. Those whose libraries are missing
+# have no target.
+function(ambience_install_programs folder)
+  get_directory_property(targets DIRECTORY ${folder} BUILDSYSTEM_TARGETS)
+  foreach(target ${targets})
+    get_target_property(type ${target} TYPE)
+    if(type STREQUAL EXECUTABLE)
+      install(TARGETS ${target})
+    endif()
+  endforeach()
+  get_directory_property(children DIRECTORY ${folder} SUBDIRECTORIES)
+  foreach(child ${children})
+    ambience_install_programs(${child})
+  endforeach()
+endfunction()
+
+ambience_install_programs(${PROJECT_SOURCE_DIR}/sim)
+ambience_install_programs(${PROJECT_SOURCE_DIR}/viz)
+
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/assets/ DESTINATION ${CMAKE_INSTALL_DATADIR}/ambience)
+install(FILES ${PROJECT_SOURCE_DIR}/docs/ambience.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs/ TYPE DOC
+  PATTERN ambience.1 EXCLUDE PATTERN __pycache__ EXCLUDE)
