@@ -9,7 +9,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { CACHE_SETS = 1024, CACHE_WAYS = 4, LONGEST_RUN = 511 };
+enum { CACHE_SETS = 512, CACHE_WAYS = 4, LONGEST_RUN = 511 };
 
 #define FAMILIES "Inter,Noto Sans,Roboto,DejaVu Sans,sans\\-serif"
 

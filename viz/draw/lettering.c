@@ -56,8 +56,19 @@ static void stamp(const painter *pen, int left, int middle, text_style style, co
                    shape->coverage, shape->width, style.paint);
 }
 
+/* A lone character's width is rounded up, so the mean of a row of them is taken. */
+static int character_width(fonts *type, font_role role, const char *character, size_t length) {
+    enum { REPEATS = 8 };
+    char row[REPEATS * 4];
+    for (size_t i = 0; i < REPEATS; i++) {
+        memcpy(row + i * length, character, length);
+    }
+    return (fonts_width(type, role, row, REPEATS * length) + REPEATS / 2 - 1) / REPEATS;
+}
+
 static int figure_width(fonts *type, font_role role, const char *character, size_t length) {
-    return fonts_width(type, role, isdigit((unsigned char)*character) ? "0" : character, length);
+    return character_width(type, role, isdigit((unsigned char)*character) ? "0" : character,
+                           length);
 }
 
 /* Single characters are always in the cache, however often the number changes. */
@@ -66,7 +77,7 @@ static void stamp_figures(const painter *pen, int left, int middle, text_style s
     for (size_t at = 0, step = 0; at < length; at += step) {
         step = character_bytes(text + at, length - at);
         int advance = figure_width(pen->type, style.role, text + at, step);
-        int spare = advance - fonts_width(pen->type, style.role, text + at, step);
+        int spare = advance - character_width(pen->type, style.role, text + at, step);
         stamp(pen, left + spare / 2, middle, style, text + at, step);
         left += advance;
     }

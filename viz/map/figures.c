@@ -19,8 +19,10 @@ label amount_label(float amount, int digits) {
     /* Rounding comes first, since it can carry into the next unit. */
     double rounded = significant(amount, digits);
     double size = fabs(rounded);
-    if (size != 0 && size < 1e-4) {
-        snprintf(result.text, sizeof result.text, "%.1e", (double)amount);
+    if (size != 0 && size < 0.00099) {
+        double exponent = floor(log10(size) + 1e-6);
+        snprintf(result.text, sizeof result.text, "%.3ge%.0f", rounded / pow(10, exponent),
+                 exponent);
     } else {
         double unit = size >= 1e9 ? 1e9 : size >= 1e6 ? 1e6 : size >= 1e4 ? 1e3 : 1;
         const char *suffix = size >= 1e9 ? "G" : size >= 1e6 ? "M" : size >= 1e4 ? "k" : "";

@@ -3,7 +3,7 @@
 #include "city/watch.h"
 #include "map/field_picture.h"
 
-#define LARGEST_EMITTER 5.0f
+#define LARGEST_EMITTER 4.5f
 
 /* What can touch the clip if it reaches `reach` points from its place. */
 static map_region reachable_region(const canvas *target, const camera *view, float reach) {
@@ -50,7 +50,7 @@ static void draw_roads(const canvas *target, const map_subject *map) {
         return;
     }
     map_region shown = reachable_region(target, view, 2 + 16 * view->scale);
-    float street_fade = clamped(view->scale * 14, 0.25f, 1);
+    float street_fade = clamped(view->scale * 11, 0.25f, 1);
     line_layer layer = line_layer_begin(target);
     for (size_t i = 0; i < count; i++) {
         stretch_view stretch = city_stretch(map->town, i);
@@ -81,7 +81,7 @@ float emitter_radius(const emitter *source, const map_subject *map) {
     color_range range = map->look->ranges[source->channel];
     float share = fabsf(source->amount) / (range.high - range.low);
     float cell = map_cell_size(&city_scene(map->town)->field) * map->view->scale;
-    float size = cell * sqrtf(clamped(share, 0.004f, 0.05f)) * 0.22f;
+    float size = cell * sqrtf(clamped(share, 0.004f, 0.05f)) * 0.125f;
     return clamped(size, 0.45f, LARGEST_EMITTER);
 }
 
@@ -91,10 +91,12 @@ static void draw_emitters(const canvas *target, const map_subject *map) {
     map_region shown = reachable_region(target, map->view, LARGEST_EMITTER + 2);
     /* Where there are few, they stay large enough to find. */
     float least = clamped(40 / sqrtf((float)plan->emitters.count + 1), 0, 3);
+    /* White dots would hide the colour scale sooner than tinted ones hide the composite. */
+    float faintest = look_is_composite(look) ? 0.25f : 0;
     color paints[AMB_MAX_CHANNELS];
     for (uint32_t i = 0; i < plan->field.channel_count; i++) {
         paints[i] =
-            look_is_composite(look) ? color_mix(look->colors[i], COLOR_WHITE, 96) : COLOR_WHITE;
+            look_is_composite(look) ? color_mix(look->colors[i], COLOR_WHITE, 96) : 0xFFE4ECF8;
     }
     for (size_t i = 0; i < plan->emitters.count; i++) {
         const emitter *source = &plan->emitters.items[i];
@@ -109,7 +111,7 @@ static void draw_emitters(const canvas *target, const map_subject *map) {
                       color_faded(COLOR_VOID, lesser((radius - 1.2f) * 0.5f, 0.5f)));
         }
         draw_disc(target, at, radius,
-                  color_faded(paints[source->channel], lesser(0.25f + radius * 0.4f, 1)));
+                  color_faded(paints[source->channel], lesser(faintest + radius * 0.4f, 1)));
     }
 }
 

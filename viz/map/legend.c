@@ -53,6 +53,21 @@ static box draw_channel_legend(const painter *pen, box room, const map_subject *
     return card;
 }
 
+static box draw_folded_legend(const painter *pen, box room, const map_subject *map) {
+    box card = cut_bottom(&room, 46);
+    card.width = 150;
+    draw_card(&pen->target, card);
+    box rest = box_inset(card, PADDING, PADDING - 2);
+    draw_text(pen, cut_top(&rest, 16), TEXT_SMALL, "Point here for the key");
+    box strip = cut_bottom(&rest, 10);
+    uint32_t count = city_scene(map->town)->field.channel_count;
+    for (uint32_t i = 0; i < count; i++) {
+        canvas_fill(&pen->target, cut_left(&strip, rest.width / (float)count),
+                    map->look->colors[map->look->order[i]]);
+    }
+    return card;
+}
+
 /* Lists the channels that have anything to show, each with the value of its full colour. */
 static box draw_composite_legend(const painter *pen, box room, const map_subject *map) {
     const field_settings *settings = &city_scene(map->town)->field;
@@ -130,7 +145,7 @@ static void draw_scale_bar(const painter *pen, box row, float scale) {
     canvas_fill(&pen->target, (box){box_right(plate) - 1, middle - 4, 1, 6}, COLOR_TEXT);
 }
 
-bool map_draw_keys(const painter *pen, box room, const map_subject *map, bool with_legend) {
+box map_draw_keys(const painter *pen, box room, const map_subject *map, legend_form form) {
     const char *credit = city_scene(map->town)->credit;
     bool has_credit = credit != NULL && credit[0] != '\0';
     bool shown = look_shows(map->look, LAYER_LEGEND);
@@ -138,10 +153,11 @@ bool map_draw_keys(const painter *pen, box room, const map_subject *map, bool wi
     bool stacked = room.width < STACKING_WIDTH;
     box beside = room;
     box legend = {0};
-    if (shown && with_legend) {
+    if (shown && form != LEGEND_NONE) {
         room.height -= stacked ? (has_credit ? 70.0f : 30.0f) : 0;
-        legend = (look_is_composite(map->look) ? draw_composite_legend
-                                               : draw_channel_legend)(pen, room, map);
+        legend = !look_is_composite(map->look) ? draw_channel_legend(pen, room, map)
+                 : form == LEGEND_FOLDED       ? draw_folded_legend(pen, room, map)
+                                               : draw_composite_legend(pen, room, map);
         cut_left(&beside, stacked || legend.width == 0 ? 0 : legend.width + MARGIN);
     }
     if (has_credit && beside.width >= 40) {
@@ -150,5 +166,5 @@ bool map_draw_keys(const painter *pen, box room, const map_subject *map, bool wi
     if (shown && beside.width >= 120 && beside.height >= 24) {
         draw_scale_bar(pen, cut_bottom(&beside, 24), map->view->scale);
     }
-    return legend.width > 0;
+    return legend;
 }

@@ -26,9 +26,12 @@ void map_draw_lights(const canvas *target, const map_subject *map);
 /* Stations, vehicles, requests and the names of districts. */
 void map_draw_markers(const painter *pen, const map_subject *map);
 
-/* Along the bottom of `room`: the legend if `with_legend`, the north arrow, the scale bar and the
- * data's credit. Returns whether the legend was drawn. */
-bool map_draw_keys(const painter *pen, box room, const map_subject *map, bool with_legend);
+/* A folded legend has the composite's colours without their names. */
+typedef enum legend_form { LEGEND_NONE, LEGEND_FOLDED, LEGEND_WHOLE } legend_form;
+
+/* Along the bottom of `room`: the legend, the north arrow, the scale bar and the data's credit.
+ * Returns the legend's box, which is empty if it was not drawn. */
+box map_draw_keys(const painter *pen, box room, const map_subject *map, legend_form form);
 
 /* In points. */
 float emitter_radius(const emitter *source, const map_subject *map);

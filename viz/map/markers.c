@@ -102,6 +102,10 @@ static void draw_name(sheet *page, point at, text_style style, const char *name)
     char text[4 * PLACE_NAME_BYTES];
     text_escape(text, sizeof text, name);
     box place = box_around(at, text_width(page->pen, style.role, text) + 6, 14);
+    box edges = camera_box(page->map->view, region_of_map(&city_scene(page->map->town)->field));
+    if (box_holds(edges, at)) {
+        place.x = clamped(place.x, edges.x, box_right(edges) - place.width);
+    }
     if (claim_if_free(page, place)) {
         draw_text(page->pen, place, haloed(aligned(style, ALIGN_CENTER)), text);
     }
@@ -133,15 +137,21 @@ static void draw_names(sheet *page) {
 
 static void draw_request_tag(sheet *page, point at, const request_view *request) {
     char text[64];
-    const char *who = request->reversed ? "idle · " : request->dispatched ? "answered · " : "";
-    snprintf(text, sizeof text, "%sfails %u · cooldown %u", who, request->fail_count,
-             request->cooldown);
+    if (request->dispatched) {
+        snprintf(text, sizeof text, "answered · fails %u", request->fail_count);
+    } else {
+        snprintf(text, sizeof text, "%sfails %u · cooldown %u", request->reversed ? "idle · " : "",
+                 request->fail_count, request->cooldown);
+    }
     /* Measured with zeros, so that the tag keeps its size while it counts down. */
-    float digits = (float)((request->fail_count > 9) + (request->fail_count > 99) +
-                           (request->cooldown > 9) + (request->cooldown > 99));
-    float width = text_width(page->pen, FONT_SMALL, who) + 14 + 7 * digits +
-                  text_width(page->pen, FONT_SMALL, "fails 0 · cooldown 0");
-    box tag = {at.x + 14, at.y - 9, width, 18};
+    char zeroed[sizeof text];
+    for (size_t i = 0; i == 0 || text[i - 1] != '\0'; i++) {
+        zeroed[i] = text[i] >= '0' && text[i] <= '9' ? '0' : text[i];
+    }
+    box tag = {at.x + 14, at.y - 9, text_width(page->pen, FONT_SMALL, zeroed) + 16, 18};
+    if (box_right(tag) > page->map->view->width) {
+        tag.x = at.x - 14 - tag.width;
+    }
     if (claim_if_free(page, tag)) {
         draw_rounded(&page->pen->target, tag, 9, 0xD810131A);
         draw_text(page->pen, box_inset(tag, 2, 0),

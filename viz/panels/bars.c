@@ -80,7 +80,7 @@ void draw_top_bar(screen *display, box place) {
     command_button(display, cut_right(&rest, BUTTON), COMMAND_SAVE, ICON_SAVE, false);
     command_button(display, cut_right(&rest, BUTTON), COMMAND_OPEN, ICON_OPEN, false);
     draw_title(display, cut_left(&rest, display->has_sidebar ? display->map_place.x
-                                                             : clamped(rest.width - 400, 50, 200)));
+                                                             : clamped(rest.width - 390, 90, 200)));
     draw_clock(display, rest);
 }
 
@@ -102,9 +102,10 @@ void draw_status_bar(screen *display, box place) {
     canvas_fill(&pen->target, place, COLOR_PANEL);
     canvas_fill(&pen->target, (box){place.x, place.y, place.width, 1}, COLOR_RULE);
     box rest = box_inset(place, MARGIN, 0);
+    float milliseconds = frame_milliseconds(&display->frames, 0.5f);
     text_style right = aligned(TEXT_SMALL, ALIGN_RIGHT);
-    draw_textf(pen, cut_right(&rest, 56), painted(TEXT_NUMBER, COLOR_MUTED), "%.1f ms",
-               (double)frame_milliseconds(&display->frames, 0.5f));
+    draw_textf(pen, cut_right(&rest, 52), painted(TEXT_NUMBER, COLOR_MUTED), "%.*f ms",
+               milliseconds < 10, (double)milliseconds);
     const char *activity = accelerator_activity(&state->kernels);
     bool opencl = accelerator_has_device(&state->kernels);
     rest.width -= draw_text(pen, rest, right,

@@ -37,13 +37,7 @@ static void draw_device(screen *display, box *rest) {
             info->shape == AMB_SHAPE_VECTOR ? "vector" : "scalar", info->lanes);
 
     const amb_device_stats *stats = &kernels->stats;
-    uint64_t launches = stats->kernel_launches - display->counted.kernel_launches;
-    if (launches >= 8 || (launches > 0 && display->kernel_seconds == 0)) {
-        display->kernel_seconds =
-            (stats->kernel_seconds - display->counted.kernel_seconds) / (double)launches;
-        display->counted = *stats;
-    }
-    ui_fact(gui, rest, "Kernel time", "%.2f ms a launch", display->kernel_seconds * 1000);
+    ui_fact(gui, rest, "Kernel time", "%.2f ms a launch", kernels->launch_seconds * 1000);
     ui_fact(gui, rest, "Launches", "%llu", (unsigned long long)stats->kernel_launches);
     ui_fact(gui, rest, "Kernels built", "%u in %.2f s", stats->kernel_builds, stats->build_seconds);
 }
@@ -51,7 +45,8 @@ static void draw_device(screen *display, box *rest) {
 static void draw_frame_times(screen *display, box *rest) {
     ui *gui = &display->gui;
     const frame_times *frames = &display->frames;
-    ui_heading(gui, rest, "FRAME TIME");
+    draw_text(&gui->pen, ui_heading(gui, rest, "FRAME TIME"), aligned(TEXT_SMALL, ALIGN_RIGHT),
+              "The line is 60 a second");
     box chart = cut_top(rest, 64);
     draw_rounded(&gui->pen.target, chart, CONTROL_RADIUS, COLOR_WELL);
     chart = box_inset(chart, 6, 4);
@@ -66,7 +61,6 @@ static void draw_frame_times(screen *display, box *rest) {
                     (box){chart.x + width * (float)i, box_bottom(chart) - height, width, height},
                     taken > FRAME_BUDGET_MILLISECONDS ? COLOR_WARNING : 0xFF3B8793);
     }
-    draw_text(&gui->pen, (box){chart.x, line - 14, 80, 14}, haloed(TEXT_SMALL), "16.7 ms");
     cut_top(rest, 6);
     ui_fact(gui, rest, "Median", "%.1f ms", (double)frame_milliseconds(frames, 0.5f));
     ui_fact(gui, rest, "99th percentile", "%.1f ms", (double)frame_milliseconds(frames, 0.99f));

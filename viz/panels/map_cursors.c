@@ -9,13 +9,11 @@
 #define SHADOW 0x90080A10u
 
 label share_label(float share) {
-    label result = {"<1%"};
+    label result = {"<0.1%"};
     if (share == 0 || share >= 0.0095f) {
         snprintf(result.text, sizeof result.text, "%.0f%%", (double)share * 100);
     } else if (share >= 0.00095f) {
         snprintf(result.text, sizeof result.text, "%.1f%%", (double)share * 100);
-    } else {
-        result = (label){"~0%"};
     }
     return result;
 }
@@ -28,6 +26,17 @@ static box cell_box(const map_subject *map, int column, int row, int span) {
                                               edges.south + (float)row * cell,
                                               edges.west + (float)(column + span) * cell,
                                               edges.south + (float)(row + span) * cell});
+}
+
+/* In the corner of as much of the cell as is in view. */
+static void draw_share(const painter *pen, box cell, float share) {
+    label text = share_label(share);
+    text_style style = share >= 0.05f ? TEXT_STRONG : painted(TEXT_SMALL, COLOR_TEXT);
+    box plate = {0, 0, text_width(pen, style.role, text.text) + 8, 16};
+    plate.x = lesser(greater(cell.x, 0) + 3, box_right(cell) - plate.width - 2);
+    plate.y = lesser(greater(cell.y, 0) + 3, box_bottom(cell) - plate.height - 2);
+    draw_rounded(&pen->target, plate, 4, 0xC010131A);
+    draw_text(pen, plate, aligned(style, ALIGN_CENTER), text.text);
 }
 
 static void draw_window(const painter *pen, const map_subject *map, const amb_window *window) {
@@ -45,13 +54,11 @@ static void draw_window(const painter *pen, const map_subject *map, const amb_wi
             canvas_fill(&pen->target, (box){cell.x, cell.y, cell.width, thin}, 0x58FFFFFF);
             canvas_fill(&pen->target, (box){cell.x, cell.y, thin, cell.height}, 0x58FFFFFF);
         }
-        if (cell.width < 34) {
+        if (cell.width < 44) {
             canvas_fill(&pen->target, cell,
                         color_faded(COLOR_WHITE, 0.7f * sqrtf(window->shares[i])));
         } else {
-            text_style style = window->shares[i] >= 0.05f ? TEXT_STRONG : TEXT_SMALL;
-            draw_text(pen, (box){cell.x + 3, cell.y + 2, cell.width, 14},
-                      haloed(painted(style, COLOR_WHITE)), share_label(window->shares[i]).text);
+            draw_share(pen, cell, window->shares[i]);
         }
     }
     if (any) {

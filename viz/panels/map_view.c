@@ -71,6 +71,20 @@ static void draw_ground(screen *display, const canvas *target, map_subject map, 
     canvas_copy(target, &display->ground.picture);
 }
 
+/* The sidebar's list of channels is the composite's legend. A window too narrow for the sidebar has
+ * no room to keep the legend open either. */
+static void draw_keys(screen *display, const painter *pen, const map_subject *map) {
+    const pointer_state *pointer = &display->state->pointer;
+    bool pointed_at = pointer->over_map && pointer->doing == GESTURE_NONE &&
+                      box_holds(display->legend_place, pointer->at);
+    legend_form form = display->has_sidebar && look_is_composite(map->look) ? LEGEND_NONE
+                       : pointed_at                                         ? LEGEND_WHOLE
+                                                                            : LEGEND_FOLDED;
+    box room = box_inset(canvas_bounds(&pen->target), MARGIN, MARGIN);
+    cut_top(&room, 40);
+    display->legend_place = map_draw_keys(pen, room, map, form);
+}
+
 void draw_map_view(screen *display, box place) {
     viewer *state = display->state;
     painter pen = {canvas_part(&display->gui.pen.target, place), display->gui.pen.type};
@@ -89,9 +103,5 @@ void draw_map_view(screen *display, box place) {
     map_draw_markers(&pen, &map);
     draw_map_cursors(display, &pen, &map);
 
-    /* The sidebar's list of channels is the composite's legend. */
-    bool listed = display->has_sidebar && look_is_composite(&state->look);
-    room = box_inset(room, MARGIN, MARGIN);
-    cut_top(&room, 40);
-    map_draw_keys(&pen, room, &map, !listed);
+    draw_keys(display, &pen, &map);
 }

@@ -87,7 +87,9 @@ void draw_notices(screen *display, box place) {
     ui *gui = &display->gui;
     notices *notes = &display->state->notes;
     box room = box_inset(place, MARGIN, MARGIN);
-    room.height -= display->state->asking == DIALOG_NONE ? 56 : 0;
+    /* Above the scale bar and the legend, or below a dialog. */
+    float keys = clamped(display->legend_place.height + 6, 56, 90);
+    room.height -= display->state->asking == DIALOG_NONE ? keys : 0;
     for (int i = notes->count - 1; i >= 0; i--) {
         const notice *shown = &notes->items[i];
         float width =

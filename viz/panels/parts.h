@@ -36,7 +36,7 @@ box begin_dialog(screen *display, float width, float height, const char *title);
 /* The frame time below which `share` of the recent ones lie, in milliseconds. */
 float frame_milliseconds(const frame_times *frames, float share);
 
-/* Such as "12%" or "<1%". */
+/* Such as "12%" or "<0.1%". */
 label share_label(float share);
 
 #endif

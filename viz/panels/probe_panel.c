@@ -34,7 +34,7 @@ static void draw_shares(screen *display, box place) {
                      color_mix(COLOR_WELL, COLOR_ACCENT, (uint32_t)(10 + strength * 240)));
         color ink = strength > 0.62f ? COLOR_VOID : share >= 0.01f ? COLOR_TEXT : COLOR_MUTED;
         text_style style = aligned(painted(TEXT_SMALL, ink), ALIGN_CENTER);
-        draw_textf(pen, cell, style, share >= 0.0995f || share == 0 ? "%.0f" : "%.1f",
+        draw_textf(pen, cell, style, share >= 0.0995f || share < 0.0005f ? "%.0f" : "%.1f",
                    (double)share * 100);
     }
     ui_hint(&display->gui, place, "Each cell's share of the weight in the 5×5 window, in percent");
@@ -124,9 +124,11 @@ static void draw_values(screen *display, box *rest) {
         }
         ui_hint(gui, row, "A full bar is the top of the channel's colour range. Click to map it");
         color ink = value != 0 ? COLOR_TEXT : COLOR_FAINT;
-        draw_text(&gui->pen, cut_left(&row, 116), painted(TEXT_SMALL, ink),
+        draw_disc(&gui->pen.target, (point){cut_left(&row, 11).x + 3, box_center(row).y}, 3,
+                  sampled.colors[channel]);
+        draw_text(&gui->pen, cut_left(&row, 118), painted(TEXT_SMALL, ink),
                   name_label(viewer_map(state)->channels[channel]).text);
-        draw_text(&gui->pen, cut_right(&row, 58), painted(TEXT_NUMBER, ink),
+        draw_text(&gui->pen, cut_right(&row, 60), painted(TEXT_NUMBER, ink),
                   amount_label(value, fabsf(value) < 0.01f ? 3 : 4).text);
         color_range range = sampled.ranges[channel];
         ui_bar(gui, box_inset(row, 0, 5), value / (value < 0 ? range.low : range.high),

@@ -20,7 +20,7 @@ static void find_extent(const viewer *state, float *low, float *high) {
 static void draw_series(const screen *display, box area, uint32_t channel, float low, float high) {
     const probe *spot = &display->state->spot;
     const canvas *target = &display->gui.pen.target;
-    color paint = display->state->look.colors[channel];
+    color paint = color_mix(display->state->look.colors[channel], COLOR_WHITE, 36);
     uint64_t first = spot->plot[0].frame;
     float frames = (float)(spot->plot[spot->plot_count - 1].frame - first);
     float greatest = 0;

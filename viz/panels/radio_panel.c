@@ -63,9 +63,7 @@ static void draw_buffer(screen *display, box *rest, uint32_t segment, bool on_ai
     draw_textf(&gui->pen, cut_right(&row, 22), painted(TEXT_NUMBER, COLOR_MUTED), "%zu", count);
     for (size_t slot = BROADCAST_BUFFER; slot-- > 0;) {
         draw_rounded(&gui->pen.target, box_around(box_center(cut_right(&row, 9)), 7, 10), 2,
-                     slot < count ? COLOR_ACCENT
-                     : opened     ? COLOR_PANEL
-                                  : COLOR_HOVER);
+                     slot < count ? COLOR_ACCENT : 0x14FFFFFF);
     }
     draw_text(&gui->pen, row, painted(TEXT_BODY, on_air ? COLOR_ACCENT : COLOR_TEXT), name.text);
     for (size_t i = 0; i < count && (opened || i < 2); i++) {

@@ -19,6 +19,7 @@ typedef struct screen {
     viewer *state;
     bool has_sidebar; /* the map's controls are beside it, and not among the panels */
     box map_place;
+    box legend_place; /* within the map */
 
     ground_cache ground;
     uint64_t drawn_city;
@@ -35,8 +36,6 @@ typedef struct screen {
 
     frame_times frames;
     double busy_since;
-    double kernel_seconds; /* for each launch, of late */
-    amb_device_stats counted;
 } screen;
 
 void screen_draw(screen *display, viewer *state, painter pen, const ui_input *input);

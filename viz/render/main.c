@@ -60,13 +60,41 @@ static bool draw_texture(render_request *request, const map_look *look, canvas *
            field_picture_fill(field, look, &raster, target->pixels, target->pitch, error);
 }
 
-static void draw_furniture(const painter *pen, const map_subject *map) {
-    box room = box_inset(canvas_bounds(&pen->target), MARGIN, MARGIN);
-    map_draw_lights(&pen->target, map);
-    map_draw_markers(pen, map);
-    if (!map_draw_keys(pen, room, map, true) && look_shows(map->look, LAYER_LEGEND)) {
+/* Where the picture is wider than the region, the map moves aside for the legend. */
+static void make_way_for_legend(const painter *pen, box room, map_region region, camera *view,
+                                const map_subject *map) {
+    painter hidden = {canvas_clipped(&pen->target, (box){0}), pen->type};
+    box legend = map_draw_keys(&hidden, room, map, LEGEND_WHOLE);
+    box shown = camera_box(view, region);
+    float shift = floorf(lesser(box_right(legend) + MARGIN - shown.x, shown.x));
+    if (legend.width > 0 && shift > 0) {
+        map_point center = {view->center.x - shift / view->scale, view->center.z};
+        *view = camera_make(center, view->scale, view->width, view->height);
+    }
+}
+
+static bool draw_layers(const painter *pen, const city *town, const map_look *look,
+                        const map_options *options, problem *error) {
+    box bounds = canvas_bounds(&pen->target);
+    box room = box_inset(bounds, MARGIN, MARGIN);
+    map_region region = map_options_region(options, &city_scene(town)->field);
+    camera view = camera_fitted(region, bounds.width, bounds.height);
+    if (!(view.scale < 1e6f)) {
+        return FAIL_CALL(error, "--region is too small to draw; give a wider one");
+    }
+    map_subject map = {town, city_field(town), look, &view};
+    if (look_is_composite(look) && !options->raster.has_region) {
+        make_way_for_legend(pen, room, region, &view, &map);
+    }
+    if (!map_draw_ground(&pen->target, &map, 1, error)) {
+        return false;
+    }
+    map_draw_lights(&pen->target, &map);
+    map_draw_markers(pen, &map);
+    if (map_draw_keys(pen, room, &map, LEGEND_WHOLE).width == 0 && look_shows(look, LAYER_LEGEND)) {
         note(NOTE_WARNING, "the picture is too small for its legend");
     }
+    return true;
 }
 
 static bool draw_map(render_request *request, const map_look *look, canvas *target,
@@ -81,18 +109,8 @@ static bool draw_map(render_request *request, const map_look *look, canvas *targ
                      density, target, error)) {
         return false;
     }
-    box bounds = canvas_bounds(target);
-    camera view = camera_fitted(map_options_region(options, &city_scene(town)->field), bounds.width,
-                                bounds.height);
-    if (!(view.scale < 1e6f)) {
-        return FAIL_CALL(error, "--region is too small to draw; give a wider one");
-    }
-    map_subject map = {town, city_field(town), look, &view};
     painter pen = {*target, fonts_open(density, error)};
-    bool drawn = pen.type != NULL && map_draw_ground(target, &map, 1, error);
-    if (drawn) {
-        draw_furniture(&pen, &map);
-    }
+    bool drawn = pen.type != NULL && draw_layers(&pen, town, look, options, error);
     fonts_close(pen.type);
     return drawn;
 }

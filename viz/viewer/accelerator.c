@@ -17,12 +17,25 @@ void accelerator_close(accelerator *kernels) {
     kernels->copy = NULL;
 }
 
-/* Looks that may need different kernels have different bits. */
-static uint64_t kernel_bit(const map_look *look) {
+/* Equal for two looks only if one kernel is sure to serve both. Never 0. */
+static uint64_t kernel_key(const map_look *look) {
+    uint32_t weight = 0;
+    if (look->view == VIEW_NEAR) {
+        memcpy(&weight, &look->near_weight, sizeof weight);
+    }
     amb_sample_options options = look_sample_options(look);
-    uint32_t kind = (uint32_t)look->view << 3 | (uint32_t)look_is_composite(look) << 2 |
-                    (uint32_t)(options.smooth != 0) << 1 | (isinf(options.max_per_cell) != 0);
-    return UINT64_C(1) << kind;
+    return (uint64_t)weight << 32 | (uint64_t)(look->view + 1) << 3 |
+           (uint64_t)look_is_composite(look) << 2 | (uint64_t)(options.smooth != 0) << 1 |
+           (options.max_per_cell < AMB_MAX_VALUE);
+}
+
+static bool is_built(const accelerator *kernels, const map_look *look) {
+    for (size_t i = 0; i < COUNT_OF(kernels->built); i++) {
+        if (kernels->built[i] == kernel_key(look)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static void open_device(void *context) {
@@ -46,19 +59,31 @@ void accelerator_give_up(accelerator *kernels, const problem *cause) {
     kernels->failed = true;
 }
 
+static void update_stats(accelerator *kernels, bool just_built) {
+    amb_device_stats before = kernels->stats;
+    amb_device_get_stats(kernels->device, &kernels->stats, sizeof kernels->stats);
+    uint64_t launches = kernels->stats.kernel_launches - before.kernel_launches;
+    if (launches > 0 && !just_built) {
+        double seconds = (kernels->stats.kernel_seconds - before.kernel_seconds) / (double)launches;
+        kernels->launch_seconds +=
+            (seconds - kernels->launch_seconds) * (kernels->launch_seconds > 0 ? 0.1 : 1);
+    }
+}
+
 bool accelerator_poll(accelerator *kernels, bool wait) {
     bool ended = background_collect(&kernels->job, wait);
     if (ended && !kernels->build_worked) {
         accelerator_give_up(kernels, &kernels->build_error);
     } else if (ended && kernels->opened) {
-        kernels->built |= kernel_bit(&kernels->building);
+        kernels->built[kernels->build_count++ % COUNT_OF(kernels->built)] =
+            kernel_key(&kernels->building);
     }
     bool first = ended && !kernels->opened;
     kernels->opened |= ended;
     if (kernels->opened && !kernels->job.busy) {
         bool had_device = kernels->info.kind != AMB_KIND_HOST;
         amb_device_get_info(kernels->device, &kernels->info, sizeof kernels->info);
-        amb_device_get_stats(kernels->device, &kernels->stats, sizeof kernels->stats);
+        update_stats(kernels, ended);
         if ((first || had_device) && kernels->info.notice[0] != '\0') {
             note(first ? NOTE_INFO : NOTE_WARNING, "The map is drawn on the host path: %s",
                  kernels->info.notice);
@@ -91,7 +116,7 @@ static bool make_copy(accelerator *kernels, const amb_field *source, const amb_f
     def.channel_names = names;
     amb_field_destroy(kernels->copy);
     kernels->copy = NULL;
-    kernels->built = 0;
+    memset(kernels->built, 0, sizeof kernels->built);
     return library_ok(amb_field_create(kernels->device, &def, &kernels->copy), error);
 }
 
@@ -126,7 +151,7 @@ const amb_field *accelerator_field(accelerator *kernels, const amb_field *source
         }
         kernels->copied_version = version;
     }
-    if ((kernels->built & kernel_bit(look)) == 0) {
+    if (!is_built(kernels, look)) {
         kernels->building = *look;
         background_start(&kernels->job, build_kernel, kernels);
         return source;

@@ -11,11 +11,13 @@ typedef struct accelerator {
     amb_device *device; /* NULL for the host path */
     amb_device_info info;
     amb_device_stats stats;
+    double launch_seconds; /* of late, and leaving out first launches, in which drivers compile */
     bool opened;
     bool failed;
     amb_field *copy;
     uint64_t copied_version;
-    uint64_t built; /* a bit for each kind of texture whose kernel is ready */
+    uint64_t built[32]; /* the latest kinds of texture whose kernels are ready */
+    uint32_t build_count;
 
     background job;
     map_look building;

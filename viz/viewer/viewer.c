@@ -172,16 +172,14 @@ static bool preview_is_behind(const viewer *state) {
 }
 
 bool viewer_advance(viewer *state, double seconds) {
-    bool changed = viewer_is_moving(state);
+    bool changed = viewer_is_moving(state) || viewer_is_waiting(state);
     changed |= notices_age(&state->notes, seconds);
     changed |= accelerator_poll(&state->kernels, false);
     changed |= files_advance(state, seconds);
     if (!state->paused) {
-        if (!city_broadcast(state->doc.town).emergency) {
-            state->emergency_seconds = fmax(state->emergency_seconds - seconds, 0);
-        } else {
-            state->emergency_seconds = fmax(state->emergency_seconds - seconds, 1e-3);
-        }
+        /* The banner stays for as long as its emergency is on air. */
+        bool lasts = state->emergency_seconds > 0 && city_broadcast(state->doc.town).emergency;
+        state->emergency_seconds = fmax(state->emergency_seconds - seconds, lasts ? 1e-3 : 0);
         state->owed_frames += fmin(seconds, LONGEST_TICK_SECONDS) * viewer_speeds[state->speed];
         uint64_t frames = (uint64_t)state->owed_frames;
         state->owed_frames -= (double)frames;
@@ -233,8 +231,12 @@ void viewer_settle(viewer *state) {
 }
 
 bool viewer_is_moving(const viewer *state) {
-    return !state->paused || state->edited || state->files.job.busy || state->kernels.job.busy ||
+    return !state->paused || state->edited ||
            (state->shown_panel == PANEL_MIXER && live_sound_master(state->sound).fading);
+}
+
+bool viewer_is_waiting(const viewer *state) {
+    return state->files.job.busy || state->kernels.job.busy;
 }
 
 void viewer_fit(viewer *state, map_region region) {

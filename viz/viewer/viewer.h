@@ -154,6 +154,9 @@ void viewer_settle(viewer *state);
 /* Whether the next frame will differ from this one even if nobody touches anything. */
 bool viewer_is_moving(const viewer *state);
 
+/* Whether a city is loading or a kernel is being built. */
+bool viewer_is_waiting(const viewer *state);
+
 void viewer_resize(viewer *state, float width, float height);
 void viewer_fit(viewer *state, map_region region);
 void viewer_look_at(viewer *state, map_point place);

@@ -116,7 +116,8 @@ static bool show(const view_request *request, viewer *state, problem *error) {
         state->notes = shown;
     }
     while (ok && !state->finished && !told_to_end) {
-        if (request->screenshot != NULL && window_is_still(&frame, state)) {
+        if (request->screenshot != NULL && window_is_still(&frame, state) &&
+            !viewer_is_waiting(state)) {
             ok = window_save_picture(&frame, state, request->screenshot, error);
             break;
         }

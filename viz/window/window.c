@@ -9,6 +9,8 @@
 #define FRAME_SECONDS (1.0 / 60)
 /* Files are watched, and signals noticed, this often. */
 #define IDLE_SECONDS 0.25
+/* Enough to turn the spinner, and it leaves the processor to the work that is awaited. */
+#define WAITING_SECONDS 0.06
 
 static bool driver_is(const char *name) {
     return strcmp(SDL_GetCurrentVideoDriver(), name) == 0;
@@ -190,7 +192,8 @@ bool window_is_still(const window *frame, const viewer *state) {
 
 /* Until the next frame is due. A still window waits longer, and draws as soon as input comes. */
 static void take_events(window *frame, viewer *state, bool hidden) {
-    double latest = hidden || window_is_still(frame, state) ? clock_seconds() + IDLE_SECONDS : 0;
+    double rest = viewer_is_waiting(state) ? WAITING_SECONDS : IDLE_SECONDS;
+    double latest = hidden || window_is_still(frame, state) ? clock_seconds() + rest : 0;
     for (SDL_Event event;;) {
         double due =
             frame->frames_owed > 0 && !hidden ? frame->next_frame : fmax(frame->next_frame, latest);
