@@ -13,6 +13,7 @@ ambience_add_module(sim_import
     catalog.c
     classify.c
     filter.c
+    filter_read.c
     fit.c
     network.c
     point_index.c

@@ -73,6 +73,9 @@ bool patterns_read(filter_set *set, json_node node, item_range *range);
  * stands for any rest, and one that begins with '!' rules out what it fits. */
 bool patterns_fit(const filter_set *set, item_range range, const char *text);
 
+/* The place of a key among `keys`, or their count if no filter tests it. */
+size_t filter_key_slot(const filter_set *set, const char *key);
+
 filter_bits filters_run(const filter_set *set, const tag_list *tags);
 
 #endif

@@ -1,8 +1,11 @@
 #include "import/tags.h"
 
 #include <ctype.h>
+#include <stdio.h>
 #include <string.h>
 #include <strings.h>
+
+#define FOOT 0.3048
 
 /* Unescapes the quoted text at *at in place, and moves past it. */
 static const char *take_quoted(char **at) {
@@ -47,16 +50,15 @@ static const char *take_number(const char *text, double *number) {
     if (!isdigit((unsigned char)*text)) {
         return NULL;
     }
-    for (*number = 0; isdigit((unsigned char)*text); text++) {
-        *number = *number * 10 + (*text - '0');
+    char digits[32];
+    (void)snprintf(digits, sizeof digits, "%.*s", (int)strspn(text, "0123456789.,eE+-"), text);
+    char *comma = strchr(digits, ',');
+    if (comma != NULL) {
+        *comma = '.';
     }
-    if (*text == '.' || *text == ',') {
-        double worth = 1;
-        for (text++; isdigit((unsigned char)*text); text++) {
-            worth /= 10;
-            *number += worth * (*text - '0');
-        }
-    }
+    char *end = NULL;
+    *number = strtod(digits, &end);
+    text += end - digits;
     return text + strspn(text, " ");
 }
 
@@ -70,11 +72,10 @@ bool tag_read_count(const char *text, double *count) {
 }
 
 bool tag_read_metres(const char *text, double *metres) {
-    static const double foot = 0.3048;
     static const struct {
         const char *name;
         double metres;
-    } units[] = {{"m", 1}, {"meters", 1}, {"metres", 1}, {"ft", 0.3048}, {"feet", 0.3048}};
+    } units[] = {{"m", 1}, {"meters", 1}, {"metres", 1}, {"ft", FOOT}, {"feet", FOOT}};
     const char *rest = take_number(text, metres);
     if (rest == NULL || ends_value(rest)) {
         return rest != NULL;
@@ -82,7 +83,7 @@ bool tag_read_metres(const char *text, double *metres) {
     if (*rest == '\'') {
         double inches = 0;
         (void)take_number(rest + 1, &inches);
-        *metres = (*metres + inches / 12) * foot;
+        *metres = (*metres + inches / 12) * FOOT;
         return true;
     }
     for (size_t i = 0; i < COUNT_OF(units); i++) {

@@ -111,8 +111,8 @@ def osm(features, sign=1):
     for number, refs, tags in ways:
         text += element("way", number, "", [f'<nd ref="{sign * ref}"/>' for ref in refs], tags)
     for number, members, tags in relations:
-        roles = ["outer"] + ["inner"] * len(members)
-        items = [f'<member type="way" ref="{sign * m}" role="{r}"/>' for m, r in zip(members, roles)]
+        roles = zip(members, ["outer"] + ["inner"] * len(members))
+        items = [f'<member type="way" ref="{sign * m}" role="{r}"/>' for m, r in roles]
         text += element("relation", number, "", items, tags)
     return (text + "</osm>").encode()
 

@@ -55,7 +55,7 @@ def test_a_plain_building_goes_by_its_land_its_height_and_its_tenants(make):
 
 
 def test_a_building_without_levels_takes_its_neighbours(make):
-    known = [block(60 * i, 0, building="office", levels=levels) for i, levels in enumerate([7, 8, 30])]
+    known = [block(60 * i, 0, building="office", levels=n) for i, n in enumerate([7, 8, 30])]
     made = make([*known, block(60, 60), block(900, 0, levels="many")])
     assert made.totals["residential_high"] == pytest.approx(2, rel=1e-3)
     assert made.totals["residential_low"] == pytest.approx(0.25, rel=1e-3)
@@ -85,7 +85,8 @@ def test_strays_do_not_stretch_the_map_and_are_counted(make):
 
 
 def test_a_forest_beside_a_village_is_no_stray(make):
-    houses = [area(box(12 * (i % 20), 12 * (i // 20), 10, 10), building="house") for i in range(400)]
+    lots = [box(12 * (i % 20), 12 * (i // 20), 10, 10) for i in range(400)]
+    houses = [area(lot, building="house") for lot in lots]
     made = make([*houses, area(box(300, 0, 2000, 2000), landuse="forest")])
     assert made.totals == pytest.approx({"residential_low": 4, "forest": 400}, rel=1e-3)
 
@@ -99,13 +100,14 @@ def test_flags_set_the_field(make):
 
 
 def test_signals_stations_and_districts(make):
+    stop_lines = [(-15, 0), (15, 0), (0, 15), (0, -15)]
     made = make(
         [
             line((-200, 0), (0, 0), (150, 0), (200, 0), highway="secondary"),
             line((0, -200), (0, 0), (0, 200), highway="tertiary"),
             line((150, 0), (150, 200), highway="residential", oneway="-1"),
             line((-200, 50), (200, 50), highway="footway"),
-            *(point(*at, highway="traffic_signals") for at in [(-15, 0), (15, 0), (0, 15), (0, -15)]),
+            *(point(*at, highway="traffic_signals") for at in stop_lines),
             point(150, 0, highway="traffic_signals"),
             point(-150, 150, highway="traffic_signals"),
             area(box(-150, -150, 100, 100), amenity="hospital", name="General"),

@@ -21,8 +21,8 @@ static bool parse(char *text, import_rules *rules, problem *error) {
 static bool passes(const char *filter, const char *packed) {
     import_rules rules;
     problem error;
-    if (!parse(format_text("{'filters': {'shop': {'shop': '*'}}, 'signals': %s}", filter), &rules,
-               &error)) {
+    if (!parse(format_text("{'filters': {'shop': 'b', 'b': {'shop': '*'}}, 'signals': %s}", filter),
+               &rules, &error)) {
         fail_now("%s", error.text);
     }
     tag_list tags = {0};
@@ -66,7 +66,7 @@ TEST(mistakes_are_named) {
                    "forest");
     assert_mistake("{'emitters': [{'match': {}, 'channel': 'forest'}]}", "measure");
     assert_mistake("{'filters': {'shop': {}}, 'signals': 'shpo'}", "did you mean \"shop\"");
-    assert_mistake("{'filters': {'a': 'a'}}", "filters.a");
+    assert_mistake("{'filters': {'a': 'b', 'b': ['a']}}", "itself");
     assert_mistake("{'roads': [{'match': {'highway': []}}]}", "roads[0].match.highway");
     assert_mistake("{'stations': [{'match': 3, 'service': 'fire'}]}", "stations[0].match");
     assert_mistake("{'channels': ['a', 'A']}", "channels");
@@ -95,8 +95,8 @@ TEST(numbers_are_read_as_mappers_write_them) {
     static const struct {
         const char *text;
         double metres;
-    } heights[] = {{"12", 12},  {"12,5", 12.5},    {" 12.5 m", 12.5},
-                   {"9;12", 9}, {"100 ft", 30.48}, {"10'6\"", 3.2004}};
+    } heights[] = {{"12", 12},      {"12,5", 12.5},    {" 12.5 m", 12.5}, {"9;12", 9},
+                   {"1.2E+01", 12}, {"100 ft", 30.48}, {"10'6\"", 3.2004}};
     double number = 0;
     for (size_t i = 0; i < COUNT_OF(heights); i++) {
         assert_true(tag_read_metres(heights[i].text, &number));
