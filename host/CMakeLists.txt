@@ -48,7 +48,7 @@ add_library(ambience_objects OBJECT
 set_target_properties(ambience_objects PROPERTIES
   POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
 target_include_directories(ambience_objects PRIVATE include . ${PROJECT_SOURCE_DIR})
-target_compile_definitions(ambience_objects PRIVATE _POSIX_C_SOURCE=200809L)
+target_compile_definitions(ambience_objects PRIVATE _POSIX_C_SOURCE=200809L AMB_BUILDING_SHARED)
 
 add_library(ambience_shared SHARED $<TARGET_OBJECTS:ambience_objects>)
 add_library(ambience_static STATIC $<TARGET_OBJECTS:ambience_objects>)
@@ -56,6 +56,10 @@ add_library(ambience::ambience ALIAS ambience_shared)
 add_library(ambience::static ALIAS ambience_static)
 set_target_properties(ambience_shared PROPERTIES
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+if(MINGW)
+  # A game should not have to ship MinGW's own DLLs.
+  target_link_options(ambience_shared PRIVATE -static)
+endif()
 
 foreach(library ambience_shared ambience_static)
   set_target_properties(${library} PROPERTIES OUTPUT_NAME ambience)
