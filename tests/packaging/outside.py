@@ -1,0 +1,70 @@
+"""Builds and runs things outside the checkout, as the library's users do."""
+
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = Path(os.environ.get("AMBIENCE_BUILD", ROOT / "build" / "release"))
+GAME = Path(__file__).with_name("game")
+WERROR = "-DAMBIENCE_WERROR=" + os.environ.get("AMBIENCE_WERROR", "OFF")
+
+# The far sample at the centre of a default cell that holds 1000, among empty cells.
+WEIGHTS = [
+    1 / max(1, 224**2 * (column**2 + row**2) / 10)
+    for column in range(-2, 3)
+    for row in range(-2, 3)
+]
+EXPECTED = pytest.approx(1000 / sum(WEIGHTS), rel=5e-5)
+
+
+def run(*command, cwd=None, **environment):
+    """The standard output of a command that must succeed."""
+    done = subprocess.run(
+        [str(word) for word in command],
+        cwd=cwd,
+        env={**os.environ, **{name: str(value) for name, value in environment.items()}},
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        text=True,
+        timeout=600,
+        check=False,
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def cmake_build(source, build, *options):
+    run("cmake", "-S", source, "-B", build, "-GNinja", *options)
+    run("cmake", "--build", build, "--parallel", os.cpu_count())
+
+
+def build_game(folder, *options):
+    """Builds a copy of the game, and returns the folder that has its programs."""
+    cmake_build(shutil.copytree(GAME, folder / "game"), folder / "build", *options)
+    return folder / "build"
+
+
+def assert_game_samples(program, device="opencl", **environment):
+    assert float(run(program, device, **environment)) == EXPECTED
+
+
+def assert_command_samples(prefix, folder):
+    """The main job, on OpenCL, with the command under `prefix`."""
+    (folder / "emitters.csv").write_text("x,z,channel,amount\n100,100,forest,1000\n")
+    (folder / "points.csv").write_text("x,z\n112,112\n")
+    table = run(
+        prefix / "bin" / "ambience",
+        *"sample emitters.csv --points points.csv --channel forest --device opencl".split(),
+        cwd=folder,
+    )
+    assert float(table.splitlines()[1].split(",")[-1]) == EXPECTED
+
+
+def dynamic_entries(binary, tag):
+    """The values of one kind of entry, such as NEEDED, in an ELF file's dynamic section."""
+    rows = (line.split() for line in run("objdump", "-p", binary).splitlines())
+    return [row[1] for row in rows if len(row) == 2 and row[0] == tag]

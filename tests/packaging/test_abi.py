@@ -1,0 +1,81 @@
+"""The ABI keeps its record, and the check notices each way to break it."""
+
+import shutil
+
+import pytest
+
+import abi
+from outside import BUILD, run
+
+HEADERS = sorted(header.name for header in abi.INCLUDE.glob("ambience/*.h"))
+
+
+@pytest.fixture(scope="module", name="present")
+def present_facts():
+    return abi.declarations(abi.INCLUDE) | abi.exported_symbols(BUILD / "lib" / "libambience.so")
+
+
+def names(facts, kind):
+    return {key.split()[1] for key in facts if key.startswith(kind)}
+
+
+def test_nothing_in_the_record_is_removed_or_changed(present):
+    record = abi.parse(abi.RECORD.read_text())
+    assert "symbol amb_field_sample" in record
+    assert abi.breaks(record, present) == []
+
+
+def test_exactly_the_declared_functions_are_exported(present):
+    assert names(present, "symbol") == names(present, "function")
+
+
+def test_the_static_library_keeps_to_its_prefixes():
+    listing = run("nm", "--extern-only", "--defined-only", BUILD / "lib" / "libambience.a")
+    symbols = [line.split()[2] for line in listing.splitlines() if len(line.split()) == 3]
+    assert "amb_field_sample" in symbols
+    assert [name for name in symbols if not name.startswith(("amb_", "ambi_"))] == []
+
+
+def test_a_removed_symbol_is_noticed(present):
+    without = {key: fact for key, fact in present.items() if key != "symbol amb_version"}
+    assert abi.breaks(present, without) == ["symbol amb_version was removed"]
+
+
+@pytest.mark.parametrize(
+    "old, new, complaint",
+    [
+        ("} amb_signal_def;", "uint64_t more; } amb_signal_def;", None),
+        ("} amb_signal_def;", "} amb_signal_def; AMB_API void amb_more(void);", None),
+        ("} amb_radio_tag;", "uint64_t more; } amb_radio_tag;", "struct amb_radio_tag changed"),
+        ("uint32_t repeat_delay;", "float repeat_delay;", "repeat_delay changed"),
+        ("uint64_t accepted;", "uint64_t more, accepted;", "accepted changed"),
+        ("uint64_t memory_bytes;", "", "amb_radio_info shrank"),
+        ("amb_status status;\n} amb_reader;", "} amb_reader;", "amb_reader.status was removed"),
+        ("amb_request_state state;", "uint8_t more, state;", "more was added"),
+        ("*radio, uint64_t frame", "*radio, uint32_t frame", "function amb_radio_update changed"),
+        ("typedef int32_t amb_segment;", "typedef int16_t amb_segment;", "typedef amb_segment"),
+        ("AMB_BUSY = 5", "AMB_BUSY = 50", "constant AMB_BUSY changed"),
+        ("STEP_FRAMES 64", "STEP_FRAMES 32", "macro AMB_JUNCTION_STEP_FRAMES changed"),
+    ],
+)
+def test_an_edited_header_is_judged_rightly(present, tmp_path, old, new, complaint):
+    include = shutil.copytree(abi.INCLUDE, tmp_path / "include")
+    for header in include.glob("ambience/*.h"):
+        header.write_text(header.read_text().replace(old, new))
+    record = {key: fact for key, fact in present.items() if not key.startswith("symbol")}
+    edited = abi.declarations(include)
+    assert edited != record
+    found = abi.breaks(record, edited)
+    assert any(complaint in line for line in found) if complaint else found == []
+
+
+@pytest.mark.parametrize("compiler", ["gcc -xc -std=c11", "g++ -xc++ -std=c++11"])
+def test_each_header_compiles_alone(compiler):
+    warnings = "-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Werror".split()
+    paths = [abi.INCLUDE / "ambience" / header for header in HEADERS]
+    run(*compiler.split(), *warnings, "-fsyntax-only", f"-I{abi.INCLUDE}", *paths)
+
+
+def test_one_header_includes_all_the_others():
+    text = (abi.INCLUDE / "ambience" / "ambience.h").read_text()
+    assert [name for name in HEADERS if f"<ambience/{name}>" not in text] == ["ambience.h"]

@@ -1,0 +1,96 @@
+"""Other builds of the library alone. They are unoptimised, to keep them short."""
+
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import abi
+from outside import (
+    BUILD,
+    GAME,
+    ROOT,
+    WERROR,
+    assert_game_samples,
+    build_game,
+    cmake_build,
+    dynamic_entries,
+    run,
+)
+
+MINGW = "x86_64-w64-mingw32-"
+LIBRARY_ALONE = ["-DAMBIENCE_PROGRAMS=OFF", "-DCMAKE_BUILD_TYPE=None", WERROR]
+
+
+def exports_of(library):
+    return {key.split()[1] for key in abi.exported_symbols(library)}
+
+
+def snapshot(repository):
+    """A repository of the working tree as it stands, committed or not."""
+    listing = run("git", "ls-files", "-z", "--cached", "--others", "--exclude-standard", cwd=ROOT)
+    for name in listing.split("\0"):
+        if (ROOT / name).is_file():
+            (repository / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(ROOT / name, repository / name)
+    git = ["git", "-C", repository, "-c", "user.name=test", "-c", "user.email=test@example.invalid"]
+    run(*git, "init", "--initial-branch=main")
+    run(*git, "add", "--all")
+    run(*git, "commit", "--no-gpg-sign", "--message=Snapshot")
+    return repository.as_uri()
+
+
+def test_fetch_content_builds_the_library_and_looks_for_nothing_else(tmp_path):
+    build = build_game(tmp_path, f"-DAMBIENCE_URL={snapshot(tmp_path / 'repository')}", WERROR)
+    assert_game_samples(build / "game_shared")
+    assert_game_samples(build / "game_static")
+    cache = (build / "CMakeCache.txt").read_text().replace(str(tmp_path), "")
+    assert re.findall("(?i)sdl|gdal|cglm|cmocka|jansson|sndfile", cache) == []
+    folders = {path.name for path in (build / "_deps" / "ambience-build").iterdir()}
+    assert "host" in folders and not folders & {"sim", "viz", "tests"}
+
+
+def test_without_opencl_the_api_is_the_same_and_the_host_does_the_work(tmp_path):
+    prefix = tmp_path / "prefix"
+    options = ["-DAMBIENCE_OPENCL=OFF", "-DCMAKE_DISABLE_FIND_PACKAGE_OpenCL=ON"]
+    cmake_build(ROOT, tmp_path / "library", *LIBRARY_ALONE, *options)
+    run("cmake", "--install", tmp_path / "library", "--prefix", prefix)
+    library = tmp_path / "library" / "lib" / "libambience.so"
+    assert exports_of(library) == exports_of(BUILD / "lib" / "libambience.so")
+    assert not any("OpenCL" in name for name in dynamic_entries(library, "NEEDED"))
+    game = build_game(tmp_path, f"-DCMAKE_PREFIX_PATH={prefix}", options[1]) / "game_static"
+    assert_game_samples(game, "auto")
+    refused = subprocess.run([game, "opencl"], capture_output=True, text=True, check=False)
+    assert refused.returncode == 1 and "OpenCL" in refused.stdout
+
+
+def windows_sdk(folder):
+    """Debian has no OpenCL SDK for Windows, but the headers and the loader's names are the same."""
+    shutil.copytree("/usr/include/CL", folder / "include" / "CL")
+    loader = Path(run("gcc", "-print-file-name=libOpenCL.so").strip())
+    functions = sorted({name.split("@")[0] for name in exports_of(loader) if name.startswith("cl")})
+    (folder / "OpenCL.def").write_text("\n".join(["LIBRARY OpenCL.dll", "EXPORTS", *functions]))
+    run(MINGW + "dlltool", "--input-def=OpenCL.def", "--output-lib=libOpenCL.a", cwd=folder)
+    return folder
+
+
+def test_mingw_makes_a_windows_library_that_a_game_links(tmp_path):
+    sdk = windows_sdk(tmp_path / "sdk")
+    windows = [
+        "-DCMAKE_SYSTEM_NAME=Windows",
+        f"-DCMAKE_C_COMPILER={MINGW}gcc",
+        f"-DCMAKE_PREFIX_PATH={sdk};{tmp_path / 'prefix'}",
+        f"-DOpenCL_INCLUDE_DIR={sdk / 'include'}",
+        f"-DOpenCL_LIBRARY={sdk / 'libOpenCL.a'}",
+    ]
+    cmake_build(ROOT, tmp_path / "library", *LIBRARY_ALONE, *windows)
+    run("cmake", "--install", tmp_path / "library", "--prefix", tmp_path / "prefix")
+    (dll,) = (tmp_path / "prefix" / "bin").glob("*ambience.dll")
+    description = run(MINGW + "objdump", "-p", dll)
+    exported = set(re.findall(r"^\t\[ *\d+\] (\w+)$", description, re.M))
+    assert exported == exports_of(BUILD / "lib" / "libambience.so")
+    imported = {name.lower() for name in re.findall(r"DLL Name: (\S+)", description)}
+    assert imported == {"kernel32.dll", "msvcrt.dll", "opencl.dll"}
+    cmake_build(GAME, tmp_path / "game", *windows)
+    assert dll.name in run(MINGW + "objdump", "-p", tmp_path / "game" / "game_shared.exe")
+    assert dll.name not in run(MINGW + "objdump", "-p", tmp_path / "game" / "game_static.exe")
