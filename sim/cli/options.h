@@ -27,7 +27,7 @@ typedef bool option_reader(const option *self, const char *text, void *value, pr
 struct option {
     const char *name;       /* without the dashes; NULL ends a table */
     const char *value_name; /* for the help; NULL for a flag */
-    const char *help;       /* a phrase, with the default in brackets; it is wrapped to fit */
+    const char *help;       /* a phrase, with the default in (brackets); it is wrapped to fit */
     option_reader *read;
     size_t offset; /* of the member in the group's target */
     size_t bytes;

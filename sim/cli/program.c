@@ -32,7 +32,7 @@ bool hand_over(const char *program, const char *needs, char **argv, problem *err
     if (path == NULL) {
         return FAIL(error,
                     "this needs the program %s, which is not beside ambience; the build leaves it "
-                    "out without %s, so install that and build again",
+                    "out without %s, so install what is missing and build again",
                     program, needs);
     }
     char *own_name = argv[0];

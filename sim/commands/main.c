@@ -3,6 +3,7 @@
 #include "commands/commands.h"
 
 #include "run/run.h"
+#include "support/locate.h"
 #include "support/memory.h"
 #include "support/suggest.h"
 
@@ -21,8 +22,9 @@ static const command commands[] = {
     {"run", "run a city without a display, and save it", .run = run_command},
     {"inspect", "describe a source: its grid, its counts and its totals", .run = inspect_command},
     {"devices", "list the devices that can do the work", .run = devices_command},
-    {"view", "see, hear and edit a city in a window", .needs = "SDL2, SDL2_ttf and fontconfig"},
-    {"render", "draw a map as a PNG", .needs = "SDL2, SDL2_ttf and fontconfig"},
+    {"view", "see, hear and edit a city in a window",
+     .needs = "SDL2, SDL2_ttf, fontconfig, cglm, libsndfile and libsamplerate"},
+    {"render", "draw a map as a PNG", .needs = "SDL2, SDL2_ttf, fontconfig and cglm"},
     {"listen", "record what a listener hears along a path",
      .needs = "libsndfile and libsamplerate"},
     {"import", "make a scene from OpenStreetMap or other map files", .needs = "GDAL"},
@@ -40,6 +42,11 @@ static void print_overview(FILE *stream) {
         "the version.\n\n"
         "Example:\n  printf 'x,z\\n0,0\\n' | ambience sample demo --points - --channel traffic\n",
         stream);
+    char *assets = locate_asset(".");
+    if (assets != NULL) {
+        (void)fprintf(stream, "\nThe sample files that examples call assets/ are in %s\n", assets);
+    }
+    free(assets);
 }
 
 static bool run_named(int argc, char **argv, problem *error) {

@@ -4,6 +4,7 @@ import csv
 import json
 import os
 import pty
+import re
 import resource
 import shutil
 import signal
@@ -11,19 +12,34 @@ import subprocess
 import time
 
 import pytest
-from programs import ASSETS, BIN, ambience
+from programs import ASSETS, BIN, ROOT, ambience
 
+OWN_COMMANDS = ["sample", "run", "inspect", "devices", "export"]
 TOWN = ASSETS / "emitters.csv"
 SAMPLE = [BIN / "ambience", "sample", TOWN, "--channel", "forest", "--points"]
 MANY_ROWS = b"1,2\n" * 400_000
 
 
-@pytest.mark.parametrize("command", ["sample", "run", "inspect", "devices", "export"])
+@pytest.mark.parametrize("command", OWN_COMMANDS)
 def test_each_command_has_help_with_an_example(command):
     assert f"\n  {command} " in ambience("--help").stdout
     text = ambience(command, "--help").stdout
     assert text.startswith(f"Usage: ambience {command}") and "\nExample" in text
     assert ambience("help", command).stdout == text
+
+
+def test_the_manual_and_the_man_page_name_every_option():
+    pages = [(ROOT / "docs" / name).read_text().replace("\\-", "-")
+             for name in ("command-line.md", "ambience.1")]
+    siblings = [name for name in ("view", "render", "listen", "import")
+                if (BIN / f"ambience-{name}").exists()]
+    for command in OWN_COMMANDS + siblings:
+        options = re.findall(r"^  (?:-\w, )?(--[\w-]+)", ambience(command, "--help").stdout, re.M)
+        assert options and not [name for name in options for page in pages if name not in page]
+
+
+def test_the_help_finds_the_sample_files():
+    assert f"are in {ASSETS}\n" in ambience("--help").stdout
 
 
 def test_a_missing_or_misspelt_command_is_a_wrong_call():
