@@ -75,6 +75,10 @@ static amb_reader reader_of(const uint8_t *bytes, uint64_t length) {
     return reader;
 }
 
+bool save_has_magic(const void *bytes, size_t length) {
+    return length >= sizeof magic && memcmp(bytes, magic, sizeof magic) == 0;
+}
+
 static bool read_header(FILE *stream, save_header *header, problem *error) {
     uint8_t bytes[SAVE_HEADER_BYTES];
     const size_t length = fread(bytes, 1, MAGIC_BYTES, stream);

@@ -18,4 +18,7 @@ bool save_read(const char *path, amb_device *device, city **town, problem *error
 bool save_write_stream(const city *town, output_file *file, problem *error);
 bool save_read_stream(FILE *stream, amb_device *device, city **town, problem *error);
 
+/* Whether bytes begin as a save does. */
+bool save_has_magic(const void *bytes, size_t length);
+
 #endif

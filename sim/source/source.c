@@ -4,8 +4,8 @@
 #include "demo/demo.h"
 #include "save/save.h"
 #include "scene/emitter_table.h"
+#include "source/kind.h"
 #include "support/input_file.h"
-#include "support/text.h"
 
 #include <string.h>
 
@@ -14,27 +14,6 @@ static const size_t MAX_PIPED_BYTES = (size_t)2 << 30;
 
 static bool is_piped(const char *name) {
     return strcmp(name, "-") == 0;
-}
-
-static source_kind kind_of(const char *name) {
-    return strcmp(name, "demo") == 0      ? SOURCE_DEMO
-           : has_extension(name, ".json") ? SOURCE_SCENE
-           : has_extension(name, ".amb")  ? SOURCE_SAVE
-                                          : SOURCE_TABLE;
-}
-
-static bool refuse_map_file(const char *name, problem *error) {
-    static const char *const extensions[] = {".osm",     ".osm.gz", ".pbf",
-                                             ".geojson", ".gpkg",   ".shp"};
-    for (size_t i = 0; i < COUNT_OF(extensions); i++) {
-        if (has_extension(name, extensions[i])) {
-            return FAIL(error,
-                        "%s: this is a map; make a scene of it first: ambience import %s -o "
-                        "city.json",
-                        name, name);
-        }
-    }
-    return true;
 }
 
 static bool refuse_flag(const char *flag, const char *reason, problem *error) {
@@ -77,7 +56,7 @@ static bool make_demo(const source_options *options, scene *plan, problem *error
     return true;
 }
 
-/* `bytes` is NULL unless the source was piped. */
+/* In these, `bytes` is NULL unless the source was piped. */
 static bool read_scene(const source_options *options, const char *bytes, size_t length,
                        source_info *info, scene *plan, problem *error) {
     size_t table_count = 0;
@@ -101,33 +80,26 @@ static bool read_table(const source_options *options, const char *bytes, size_t 
                 : emitter_table_read(options->name, options->tables, plan, error));
 }
 
-/* Past a mark, the zero bytes of UTF-16 and any space, a scene begins with a brace. */
-static bool looks_like_scene(const char *bytes, size_t length) {
-    size_t at = 0;
-    while (at < length && strchr(" \t\r\n\xEF\xBB\xBF\xFF\xFE", bytes[at]) != NULL) {
-        at++;
-    }
-    return at < length && bytes[at] == '{';
-}
-
-static bool read_plan(const source_options *options, source_info *info, scene *plan,
+static bool read_save(const source_options *options, char *bytes, size_t length, city **town,
                       problem *error) {
-    if (info->kind == SOURCE_DEMO) {
-        return make_demo(options, plan, error);
-    }
-    char *bytes = NULL;
-    size_t length = 0;
-    if (!is_piped(options->name)) {
-        ARRAY_PUSH(info->watched, copy_text(options->name));
-    } else if (!read_whole_file("-", MAX_PIPED_BYTES, &bytes, &length, error)) {
+    if (!refuse_flag(field_flags_first(&options->field), "a save, whose grid is fixed", error) ||
+        !refuse_flag(options->has_seed ? "--seed" : NULL,
+                     "a save, which goes on with its own random streams", error) ||
+        !refuse_flag(options->lone_table_flag, "a save, which has no table", error)) {
         return false;
-    } else if (looks_like_scene(bytes, length)) {
-        info->kind = SOURCE_SCENE;
     }
-    const bool ok = info->kind == SOURCE_SCENE
-                        ? read_scene(options, bytes, length, info, plan, error)
-                        : read_table(options, bytes, length, plan, error);
-    free(bytes);
+    if (bytes == NULL) {
+        return save_read(options->name, options->device, town, error);
+    }
+    FILE *stream = fmemopen(bytes, length, "rb");
+    if (stream == NULL) {
+        return FAIL(error, "%s: out of memory", STANDARD_INPUT);
+    }
+    const bool ok = save_read_stream(stream, options->device, town, error);
+    (void)fclose(stream);
+    if (!ok) {
+        problem_add_place(error, "%s", STANDARD_INPUT);
+    }
     return ok;
 }
 
@@ -151,17 +123,20 @@ static void warn_of_silence(const char *source, const city *town) {
          plan->fixed_grid ? "" : "; --map-size and --center move its edges");
 }
 
-static bool load(const source_options *options, city **town, source_info *info, problem *error) {
+static bool load(const source_options *options, char *bytes, size_t length, city **town,
+                 source_info *info, problem *error) {
     if (info->kind == SOURCE_SAVE) {
-        return refuse_flag(field_flags_first(&options->field), "a save, whose grid is fixed",
-                           error) &&
-               refuse_flag(options->has_seed ? "--seed" : NULL,
-                           "a save, which goes on with its own random streams", error) &&
-               refuse_flag(options->lone_table_flag, "a save, which has no table", error) &&
-               save_read(options->name, options->device, town, error);
+        return read_save(options, bytes, length, town, error);
+    }
+    if (info->kind != SOURCE_DEMO && bytes == NULL) {
+        ARRAY_PUSH(info->watched, copy_text(options->name));
     }
     scene plan = {0};
-    if (!refuse_map_file(options->name, error) || !read_plan(options, info, &plan, error)) {
+    const bool was_read = info->kind == SOURCE_DEMO ? make_demo(options, &plan, error)
+                          : info->kind == SOURCE_SCENE
+                              ? read_scene(options, bytes, length, info, &plan, error)
+                              : read_table(options, bytes, length, &plan, error);
+    if (!was_read) {
         scene_free(&plan);
         return false;
     }
@@ -176,9 +151,15 @@ static bool load(const source_options *options, city **town, source_info *info, 
 bool source_load(const source_options *options, city **town, source_info *info, problem *error) {
     source_options named = *options;
     named.name = options->name != NULL ? options->name : "demo";
-    source_info found = {.kind = kind_of(named.name)};
     *town = NULL;
-    const bool ok = load(&named, town, &found, error);
+    char *bytes = NULL;
+    size_t length = 0;
+    const bool piped = is_piped(named.name);
+    bool ok = piped ? read_whole_file("-", MAX_PIPED_BYTES, &bytes, &length, error)
+                    : check_source_name(named.name, error);
+    source_info found = {.kind = piped ? kind_of_bytes(bytes, length) : kind_of_name(named.name)};
+    ok = ok && load(&named, bytes, length, town, &found, error);
+    free(bytes);
     if (ok) {
         city_set_threads(*town, options->threads);
     }

@@ -80,6 +80,22 @@ def test_a_flag_that_does_not_fit_is_a_wrong_call(source, flags, words):
     assert words in ambience("inspect", source, *flags, status=2).stderr
 
 
+def test_a_scene_or_save_is_known_by_its_content(tmp_path):
+    save = tmp_path / "village.amb"
+    ambience("run", VILLAGE, "--frames", 10, "--save", save)
+    for original in (VILLAGE, save):
+        renamed = tmp_path / "renamed.bak"
+        renamed.write_bytes(original.read_bytes())
+        expected = inspect(original)
+        assert inspect(renamed) == expected
+        assert inspect("-", input=original.read_bytes(), text=False) == expected
+    assert inspect("-", input="{draft}\n" + TABLE)["emitters"] == 2
+
+
+def test_a_slip_for_demo_is_pointed_out():
+    assert "did you mean demo?" in ambience("inspect", "dmeo", status=1).stderr
+
+
 def test_a_save_takes_no_seed():
     done = ambience("run", "city.amb", "--frames", 1, "--seed", 2, status=2)
     assert "--seed does not apply to a save" in done.stderr
