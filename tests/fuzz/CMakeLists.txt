@@ -34,3 +34,4 @@ ambience_add_fuzzer(save LINK sim_save MAX_LENGTH 8192 RUNS 1000
   SEEDS ${PROJECT_SOURCE_DIR}/tests/data/save-format-1.amb)
 ambience_add_fuzzer(rules LINK sim_import SEEDS ${PROJECT_SOURCE_DIR}/assets/import-rules.json
   MAX_LENGTH 16384 RUNS 1000)
+ambience_add_fuzzer(records LINK test_support RUNS 20000 MAX_LENGTH 1024)
