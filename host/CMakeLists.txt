@@ -10,6 +10,7 @@ add_library(ambience_objects OBJECT
   field/channels.c
   field/deposits.c
   field/field.c
+  field/sampling/batch.c
   field/sampling/composite.c
   field/sampling/device_path.c
   field/sampling/explain.c

@@ -5,6 +5,7 @@
 
 #include <ambience/archive.h>
 #include <ambience/base.h>
+#include <ambience/batch.h>
 #include <ambience/device.h>
 #include <ambience/field.h>
 #include <ambience/lights.h>
