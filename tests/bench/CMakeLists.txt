@@ -1,0 +1,31 @@
+# The baseline is defined by its compiler and flags, whichever compiler builds the rest.
+find_program(BASELINE_COMPILER clang)
+set(baseline_flags -std=c11 -O3 -march=native -ffast-math -fopenmp -fPIC -Wall -Wextra)
+if(BASELINE_COMPILER)
+  execute_process(COMMAND ${BASELINE_COMPILER} ${baseline_flags} -fsyntax-only
+    -I${PROJECT_SOURCE_DIR}/host/include ${CMAKE_CURRENT_SOURCE_DIR}/baseline.c
+    RESULT_VARIABLE baseline_failed OUTPUT_QUIET ERROR_QUIET)
+endif()
+if(NOT BASELINE_COMPILER OR baseline_failed)
+  message(STATUS "Leaving out ambience-bench: its baseline needs clang with OpenMP (libomp-dev)")
+  return()
+endif()
+
+# A library of its own, so that clang finds its OpenMP. It is linked without -ffast-math, which
+# would switch off denormals in the whole process.
+set(baseline ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/libbench_baseline${CMAKE_SHARED_LIBRARY_SUFFIX})
+add_custom_command(OUTPUT ${baseline}
+  COMMAND ${BASELINE_COMPILER} ${baseline_flags} $<$<BOOL:${AMBIENCE_WERROR}>:-Werror>
+    -I${PROJECT_SOURCE_DIR}/host/include -c ${CMAKE_CURRENT_SOURCE_DIR}/baseline.c -o baseline.o
+  COMMAND ${BASELINE_COMPILER} -shared -fopenmp baseline.o -lm -o ${baseline}
+  DEPENDS baseline.c baseline.h
+  COMMAND_EXPAND_LISTS VERBATIM)
+add_custom_target(bench_baseline DEPENDS ${baseline})
+
+add_executable(ambience-bench
+  bench.c
+  cases_field.c
+  cases_sampling.c
+  workload.c)
+add_dependencies(ambience-bench bench_baseline)
+target_link_libraries(ambience-bench PRIVATE sim_cli test_support ${baseline})

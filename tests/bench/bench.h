@@ -31,6 +31,9 @@ amb_device *bench_device(bench *run);
 /* The folder that holds the benchmark and the other programs. */
 const char *bench_program_folder(const bench *run);
 
+/* The Python of --numba, or NULL. */
+const char *bench_numba_python(const bench *run);
+
 /* The shortest of repeated calls of `work`, in seconds, after one to warm up. */
 double bench_time(bench *run, void (*work)(void *context), void *context);
 

@@ -1,0 +1,17 @@
+/* The groups of cases, in the order of the report. Each is in cases_NAME.c. */
+#ifndef AMBIENCE_BENCH_GROUPS_H
+#define AMBIENCE_BENCH_GROUPS_H
+
+#include "bench.h"
+
+typedef void bench_group(bench *run);
+
+bench_group bench_sampling;
+bench_group bench_field;
+
+static bench_group *const bench_groups[] = {
+    bench_sampling,
+    bench_field,
+};
+
+#endif
