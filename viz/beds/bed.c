@@ -37,6 +37,7 @@ void bed_init(bed *sound, const recipe *plan, layer which, uint64_t seed) {
         *self = (player){.plays = each->plays,
                          .pitch = each->pitch,
                          .pace = each->pace * (which == LAYER_FAR ? far_pace : 1),
+                         .tempo = each->pace,
                          .random = {random_next(&random)},
                          .slow.to = 0.5f};
         /* A head start, so that the players do not all begin a phrase together. */

@@ -6,7 +6,7 @@
 /* Primes, from 11 to 120 ms, and different on each side so that the sound is wide. Each is longer
  * than a block. */
 static const int echo_frames[2][ECHO_STAGES] = {{179, 457, 941, 1823}, {211, 409, 1033, 1697}};
-static const float echo_feedback = 0.58f;
+static const float echo_feedback = 0.5f;
 static const float dulling = 0.55f; /* a one-pole low-pass near 2 kHz */
 static const float above_denormals = 1e-18f;
 

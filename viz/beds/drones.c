@@ -3,7 +3,7 @@
 
 static float stroke(player *self, const drone *kind) {
     if (note_is_due(self)) {
-        self->length = kind->beat_seconds * (1 + scatter(self, 0.01f)) / self->pace;
+        self->length = kind->beat_seconds * (1 + scatter(self, 0.01f)) / self->tempo;
     }
     const float through = self->time / self->length;
     return 1 - kind->beat * (1 - ease(through / 0.15f) * ease((1 - through) / 0.85f));
@@ -44,17 +44,17 @@ const drone ventilation = {{play_drone, -14,
      .resonances = {{160, 140, 1}, {540, 500, 0.45f}, {2000, 2200, 0.1f}}}},
     .swell = 0.12f, .swell_hertz = 0.2f, .flutter = 0.05f, .flutter_hertz = 5, .rev = 0.006f};
 const drone hum = {{play_drone, -16,
-    {.pitch = 99, .whistle = 0.25f, .buzz = 1,
+    {.pitch = 100, .whistle = 0.25f, .buzz = 1,
      .resonances = {{300, 130, 1}, {700, 200, 0.5f}, {1900, 120, 0.6f}}}},
     .swell = 0.25f, .swell_hertz = 0.4f, .flutter = 0.08f, .flutter_hertz = 7, .brighten = 0.08f,
     .rev = 0.004f};
 const drone diesel = {{play_drone, -10,
-    {.pitch = 23, .buzz = 1, .noise = 0.14f, .chuff = 1,
+    {.pitch = 32, .buzz = 1, .noise = 0.14f, .chuff = 1,
      .resonances = {{95, 45, 1}, {310, 160, 0.9f}, {1500, 1100, 0.35f}}}},
     .swell = 0.45f, .swell_hertz = 0.22f, .flutter = 0.15f, .flutter_hertz = 14, .brighten = 0.2f,
     .rev = 0.45f};
 const drone conveyor = {{play_drone, -14,
-    {.pitch = 9, .noise = 1, .chuff = 0.85f,
+    {.pitch = 10, .noise = 1, .chuff = 0.85f,
      .resonances = {{520, 70, 1}, {1280, 130, 0.8f}, {2900, 700, 0.25f}}}},
     .swell = 0.25f, .swell_hertz = 0.3f, .flutter = 0.25f, .flutter_hertz = 20, .rev = 0.02f,
     .beat = 0.45f, .beat_seconds = 0.8f};

@@ -33,7 +33,8 @@ typedef struct wanderer {
 struct player {
     const instrument *plays;
     float pitch; /* factors on the instrument's own */
-    float pace;
+    float pace;  /* of events */
+    float tempo; /* of a machine's stroke, which must agree between the layers */
     random_stream random;
     float pan; /* -1 to 1 */
 

@@ -5,7 +5,7 @@
 #include <math.h>
 #include <string.h>
 
-static const float peak_fall = 0.97f;       /* a block */
+static const float peak_fall = 0.95f;       /* a block */
 static const float still_meter = 1e-4f;     /* a block; under a pixel is left of such a fade */
 static const double longest_fade_out = 0.2; /* 48 dB down by then; also if the device has stalled */
 

@@ -205,7 +205,7 @@ mix_report mixer_render(mixer *self, const amb_gains *gains, const mix_controls 
     if (controls->emergency) {
         alarm_start(&self->alarm);
     }
-    placement goals[AMB_MAX_CHANNELS * LAYER_COUNT];
+    placement goals[AMB_MAX_CHANNELS * LAYER_COUNT] = {0};
     place_tracks(self, gains, controls, goals);
     stereo_block mix;
     render_tracks(self, goals, &mix);
