@@ -30,3 +30,13 @@ ambience_add_e2e_test(geotiff)
 ambience_add_e2e_test(command)
 ambience_add_e2e_test(export)
 ambience_add_e2e_test(sample)
+
+if(TARGET ambience-listen)
+  add_executable(game_loop ${PROJECT_SOURCE_DIR}/docs/examples/game_loop.c)
+  target_link_libraries(game_loop PRIVATE ambience::ambience)
+  set_target_properties(game_loop PROPERTIES
+    RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+  ambience_add_e2e_test(examples)
+  ambience_add_e2e_test(listen)
+  ambience_add_e2e_test(loops)
+endif()

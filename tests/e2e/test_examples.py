@@ -1,0 +1,73 @@
+"""The programs in docs/examples give what the command gives."""
+
+import io
+import os
+import shutil
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from programs import BIN, ROOT, ambience
+
+EXAMPLES = ROOT / "docs" / "examples"
+LIBRARIES = BIN.parent / "lib"
+
+
+def run(*command, **options):
+    done = subprocess.run(command, capture_output=True, text=True, check=False, timeout=300,
+                          env={**os.environ, "LD_LIBRARY_PATH": str(LIBRARIES)}, **options)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done
+
+
+def numbers(text, header_rows=0):
+    return np.loadtxt(io.StringIO(text), delimiter=",", skiprows=header_rows).astype(np.float32)
+
+
+foreign_runtime = pytest.mark.skipif(
+    b"san_" in (LIBRARIES / "libambience.so").read_bytes(),
+    reason="a sanitized library loads only into a sanitized program")
+
+
+@pytest.fixture(params=["shipped", "saved"])
+def tuned(request, tmp_path):
+    """A settings file and the gains that `listen` gives with it. One is written as the viewer
+    writes them, with every channel."""
+    walk = ["listen", EXAMPLES / "town.csv", "--path", EXAMPLES / "walk.csv", "--gains", "-"]
+    if request.param == "shipped":
+        settings = EXAMPLES / "tuned.conf"
+        listened = ambience(*walk, "--listener", settings)
+    else:
+        settings = tmp_path / "saved.conf"
+        listened = ambience(*walk, "--listener", "-", "--save-listener", settings,
+                            input="ambience-listener 1\nsmooth = off\n[all]\nnear_weight = 3")
+    gains = numbers(listened.stdout, 1)
+    assert gains.shape == (2401, 39) and (gains[:, 1:].max(axis=0) > 0.1).sum() == 6
+    return settings, gains
+
+
+def test_the_c_game_loop_reproduces_the_gains_and_airs_its_news_once(tuned):
+    settings, gains = tuned
+    done = run(BIN.parent / "tests" / "bin" / "game_loop", settings)
+    assert np.array_equal(numbers(done.stdout), gains)
+    assert done.stderr == "on air: a jam on road 7\n"
+
+
+@foreign_runtime
+@pytest.mark.skipif(not shutil.which("mcs"), reason="Mono's mcs is not installed")
+def test_the_csharp_walk_reproduces_the_gains(tuned, tmp_path):
+    settings, gains = tuned
+    run("mcs", "-warnaserror", "-out:Walk.exe", *EXAMPLES.glob("*.cs"), cwd=tmp_path)
+    assert np.array_equal(numbers(run("mono", "Walk.exe", settings, cwd=tmp_path).stdout), gains)
+
+
+@foreign_runtime
+def test_the_python_example_samples_what_the_command_does():
+    printed = run(sys.executable, "-B", EXAMPLES / "sample_numpy.py").stdout
+    points = "\n".join(line.rsplit(",", 1)[0] for line in printed.splitlines())
+    sampled = ambience("sample", EXAMPLES / "town.csv", "--channel", "forest", "--points", "-",
+                       input=points).stdout
+    assert numbers(printed, 1)[:, 3].max() > 1
+    assert np.array_equal(numbers(printed, 1), numbers(sampled, 1))

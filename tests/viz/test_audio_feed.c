@@ -1,0 +1,73 @@
+/* The audio callback. The linker sends this program's allocations and locks through counters. */
+#include "sound_fixture.h"
+
+#include "sound/audio_feed.h"
+
+#include <pthread.h>
+
+static unsigned long allocations;
+static unsigned long locks;
+
+#define COUNTED(counter, type, name, parameters, arguments)                                        \
+    type real_##name parameters __asm__("__real_" #name);                                          \
+    type counted_##name parameters __asm__("__wrap_" #name);                                       \
+    type counted_##name parameters {                                                               \
+        (counter)++;                                                                               \
+        return real_##name arguments;                                                              \
+    }
+
+COUNTED(allocations, void *, malloc, (size_t size), (size))
+COUNTED(allocations, void *, calloc, (size_t count, size_t size), (count, size))
+COUNTED(allocations, void *, realloc, (void *memory, size_t size), (memory, size))
+COUNTED(allocations, int, posix_memalign, (void **memory, size_t alignment, size_t size),
+        (memory, alignment, size))
+COUNTED(locks, int, pthread_mutex_lock, (pthread_mutex_t * mutex), (mutex))
+
+enum { FRAMES = 40 * BLOCK_FRAMES };
+
+static void play_city(size_t frames_a_call, float *out) {
+    amb_field *field = field_of(8, 8 * 224, NULL);
+    for (uint32_t channel = 0; channel < CHANNELS; channel++) {
+        fill_channel(field, channel, 0.3f);
+    }
+    allocations = locks = 0;
+    const audio_ear ear = {listener_on(field), CHANNELS};
+    mixer *mix = default_mixer(1);
+    assert_ok(amb_listener_calibrate(ear.listener, AMB_CALIBRATE_ALL));
+    assert_true(allocations > 0 && locks > 0);
+    audio_feed *feed = allocate(1, sizeof *feed);
+    audio_feed_set_ear(feed, &ear);
+    audio_feed_set_mixer(feed, mix);
+    feed->volume = 1;
+    feed->emergency = true;
+
+    allocations = locks = 0;
+    for (size_t done = 0; done < FRAMES; done += frames_a_call) {
+        audio_feed_fill(feed, out + 2 * done,
+                        frames_a_call < FRAMES - done ? frames_a_call : FRAMES - done);
+    }
+    assert_int_equal(allocations, 0);
+    assert_int_equal(locks, 0);
+    assert_true(feed->peaks[0] > 0.1f && feed->fading);
+    assert_near(audio_feed_meters(feed, FOREST).near_gain, 1 - exp(-0.8), 1e-4);
+    free(feed);
+    mixer_destroy(mix);
+    amb_listener_destroy(ear.listener);
+    amb_field_destroy(field);
+}
+
+TEST(it_takes_no_lock_allocates_nothing_and_sounds_the_same_for_any_buffer_size) {
+    static float whole[2 * FRAMES];
+    static float pieces[2 * FRAMES];
+    play_city(1024, whole);
+    play_city(37, pieces);
+    assert_memory_equal(whole, pieces, sizeof whole);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(
+            it_takes_no_lock_allocates_nothing_and_sounds_the_same_for_any_buffer_size),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

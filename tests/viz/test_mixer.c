@@ -1,0 +1,184 @@
+#include "sound_fixture.h"
+
+#include "sound/limiter.h"
+
+#include <sndfile.h>
+#include <unistd.h>
+
+static void all_at(amb_gains gains[CHANNELS], float gain) {
+    for (int channel = 0; channel < CHANNELS; channel++) {
+        gains[channel] = (amb_gains){gain, gain, 1, 0};
+    }
+}
+
+TEST(every_channel_at_full_from_one_side_neither_clips_nor_gives_nan) {
+    mixer *mix = default_mixer(1);
+    amb_gains gains[CHANNELS];
+    all_at(gains, 1);
+    sound_block *blocks = record(mix, gains, (mix_controls){.volume = 1, .emergency = true}, 800);
+    const double peak = peak_of(blocks, 800);
+    assert_true(peak > 0.8 && peak <= LIMITER_CEILING + 1e-5);
+    free(blocks);
+    mixer_destroy(mix);
+}
+
+TEST(the_limiter_turns_a_loud_note_down_without_distorting_it) {
+    limiter ceiling = {0};
+    for (int block = 0; block < 300; block++) {
+        const float loudness = block >= 10 && block < 50 ? 20 : 0.25f;
+        stereo_block in;
+        for (int frame = 0; frame < BLOCK_FRAMES; frame++) {
+            const double seconds = (double)(block * BLOCK_FRAMES + frame) / SOUND_RATE;
+            in.sides[0][frame] = loudness * (float)sin(2 * M_PI * 50 * seconds);
+            in.sides[1][frame] = in.sides[0][frame] / 2;
+        }
+        sound_block out;
+        limiter_render(&ceiling, &in, out.samples);
+        assert_true(peak_of(&out, 1) <= LIMITER_CEILING + 1e-5);
+        const bool untouched = block < 9 || block > 280;
+        for (size_t frame = LIMITER_STRETCH;
+             frame < BLOCK_FRAMES && (untouched || (block > 11 && block < 50)); frame++) {
+            const float gain = untouched ? 1 : LIMITER_CEILING / 20;
+            assert_near(out.samples[2 * frame], gain * in.sides[0][frame - LIMITER_STRETCH], 1e-3);
+            assert_near(out.samples[2 * frame + 1], out.samples[2 * frame] / 2, 1e-6);
+        }
+    }
+}
+
+TEST(an_emergency_sounds_briefly_and_ducks_the_rest) {
+    enum { BLOCKS = 400 };
+    amb_gains silence[CHANNELS] = {0};
+    const amb_gains forest[CHANNELS] = {[FOREST] = {0.5f, 0.5f, 0, 0}};
+    sound_block *takes[3];
+    for (int take = 0; take < 3; take++) {
+        mixer *mix = default_mixer(1);
+        takes[take] = record(mix, take == 0 ? silence : forest,
+                             (mix_controls){.volume = PLAIN_VOLUME, .emergency = take < 2}, BLOCKS);
+        mixer_destroy(mix);
+    }
+    const sound_block *signal = takes[0];
+    assert_true(peak_of(signal + 20, 80) > 0.1);
+    assert_true(peak_of(signal + 130, BLOCKS - 130) < 1e-9);
+    for (int index = 0; index < 2 * BLOCK_FRAMES; index++) {
+        assert_near(takes[1][70].samples[index] - signal[70].samples[index],
+                    takes[2][70].samples[index] / 4, 1e-5);
+        assert_near(takes[1][BLOCKS - 1].samples[index], takes[2][BLOCKS - 1].samples[index], 1e-4);
+    }
+    for (int take = 0; take < 3; take++) {
+        free(takes[take]);
+    }
+}
+
+TEST(a_silenced_channel_fades_out_and_leaves_the_others_as_they_were) {
+    const amb_gains both[CHANNELS] = {[0] = {0, 1, 0, 0}, [FOREST] = {0, 1, 0, 0}};
+    const amb_gains one[CHANNELS] = {[FOREST] = {0, 1, 0, 0}};
+    mixer *mixes[] = {default_mixer(1), default_mixer(1)};
+    mix_controls controls = {.volume = PLAIN_VOLUME};
+    free(record(mixes[0], both, controls, 50));
+    free(record(mixes[1], one, controls, 50));
+    sound_block *alone = record(mixes[1], one, controls, 100);
+    controls.silenced = 1;
+    sound_block *silenced = record(mixes[0], both, controls, 100);
+    assert_memory_not_equal(&alone[3], &silenced[3], sizeof *alone);
+    for (int index = 0; index < 2 * BLOCK_FRAMES; index++) {
+        assert_near(silenced[99].samples[index], alone[99].samples[index], 1e-6);
+    }
+    free(alone);
+    free(silenced);
+    mixer_destroy(mixes[0]);
+    mixer_destroy(mixes[1]);
+}
+
+TEST(at_no_volume_it_fades_out_and_stops_within_a_second) {
+    mixer *mix = default_mixer(1);
+    amb_gains gains[CHANNELS];
+    all_at(gains, 0.1f);
+    free(record(mix, gains, (mix_controls){.volume = 1}, 20));
+    sound_block *fade = record(mix, gains, (mix_controls){0}, 100);
+    assert_true(peak_of(fade + 3, 1) > 0.01);
+    assert_true(peak_of(fade + 99, 1) == 0);
+    assert_true(mixer_render(mix, gains, &(mix_controls){0}, fade->samples).stopped);
+    free(fade);
+    sound_block *again = record(mix, gains, (mix_controls){.volume = 1}, 20);
+    assert_true(peak_of(again + 10, 10) > 0.1);
+    free(again);
+    mixer_destroy(mix);
+}
+
+/* Its forest is a constant, so that the sound is the gain itself. */
+static mixer *constant_mixer(const amb_field *field) {
+    char folder[] = "loops-XXXXXX";
+    assert_non_null(mkdtemp(folder));
+    char *path = format_text("%s/forest.wav", folder);
+    SF_INFO format = {
+        .samplerate = SOUND_RATE, .channels = 1, .format = SF_FORMAT_WAV | SF_FORMAT_FLOAT};
+    SNDFILE *file = sf_open(path, SFM_WRITE, &format);
+    for (int frame = 0; frame < 100; frame++) {
+        assert_int_equal(sf_writef_float(file, &(float){0.5f}, 1), 1);
+    }
+    assert_int_equal(sf_close(file), 0);
+    problem error;
+    mixer *mix = mixer_create(field, folder, 1, &error);
+    assert_non_null(mix);
+    assert_int_equal(unlink(path) | rmdir(folder), 0);
+    free(path);
+    return mix;
+}
+
+enum { SWEEP_BLOCK = 100, SWEEP_TAKE = 300 };
+
+/* A game that updates `rate` times a second, in which a sweep takes the forest away. */
+static sound_block *record_sweep(int rate) {
+    amb_field *field = field_of(8, 8 * 224, NULL);
+    fill_channel(field, FOREST, 1);
+    amb_listener *listener = listener_on(field);
+    mixer *mix = constant_mixer(field);
+    amb_gains gains[CHANNELS] = {[FOREST] = hear_forest(listener, 0, 0, 0, INFINITY)};
+    sound_block *blocks = allocate(SWEEP_TAKE, sizeof *blocks);
+    for (int block = 0, updates = 0; block < SWEEP_TAKE; block++) {
+        for (; updates * BLOCKS_PER_SECOND < block * rate; updates++) {
+            gains[FOREST] = hear_forest(listener, 0, 0, 0, 1.0f / (float)rate);
+        }
+        if (block == SWEEP_BLOCK) {
+            assert_ok(amb_field_sweep(field));
+        }
+        (void)mixer_render(mix, gains, &(mix_controls){.volume = PLAIN_VOLUME},
+                           blocks[block].samples);
+    }
+    mixer_destroy(mix);
+    amb_listener_destroy(listener);
+    amb_field_destroy(field);
+    return blocks;
+}
+
+TEST(a_sweep_is_a_fade_with_no_step_and_the_same_at_30_and_144_updates_a_second) {
+    sound_block *slow = record_sweep(30);
+    sound_block *fast = record_sweep(144);
+    float before = slow[SWEEP_BLOCK - 1].samples[0];
+    assert_near(before, 0.5, 0.02);
+    for (int block = SWEEP_BLOCK; block < SWEEP_TAKE; block++) {
+        for (int index = 0; index < 2 * BLOCK_FRAMES; index += 2) {
+            const float now = slow[block].samples[index];
+            assert_near(now, before, 2e-5);
+            /* The slower is held for a thirtieth of a second, in which the sound falls by 3%. */
+            assert_near(fast[block].samples[index] / now, 1, 0.03);
+            before = now;
+        }
+    }
+    assert_near(before, 0.5 * exp(-2), 0.01);
+    free(slow);
+    free(fast);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_channel_at_full_from_one_side_neither_clips_nor_gives_nan),
+        cmocka_unit_test(the_limiter_turns_a_loud_note_down_without_distorting_it),
+        cmocka_unit_test(an_emergency_sounds_briefly_and_ducks_the_rest),
+        cmocka_unit_test(a_silenced_channel_fades_out_and_leaves_the_others_as_they_were),
+        cmocka_unit_test(at_no_volume_it_fades_out_and_stops_within_a_second),
+        cmocka_unit_test(
+            a_sweep_is_a_fade_with_no_step_and_the_same_at_30_and_144_updates_a_second),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
