@@ -91,6 +91,15 @@ static amb_status read_section(reading *text) {
     return ambi_scan_mark(scan, ']') ? AMB_OK : AMBI_SCAN_FAIL(scan, scan->next, "expected ']'");
 }
 
+static amb_status read_number(ambi_scanner *scan, const char *key, float *value) {
+    return ambi_scan_number(scan, value)
+               ? AMB_OK
+               : AMBI_SCAN_FAIL(scan, scan->next,
+                                "expected a number for %s, such as 0.5, with no quotes and only "
+                                "plain spaces before it",
+                                key);
+}
+
 static amb_status read_unit(reading *text, float *height) {
     ambi_scanner *scan = &text->scan;
     if (ambi_scan_word(scan, "cells") || ambi_scan_word(scan, "cell")) {
@@ -108,9 +117,9 @@ static amb_status read_channel_value(reading *text, ambi_channel_key key) {
     const char *place = scan->next;
     float value = AMB_SCALE_AUTO;
     if (key != AMBI_KEY_SCALE || !ambi_scan_word(scan, "auto")) {
-        /* NaN stands for whatever is refused, so that one message serves. */
-        if (!ambi_scan_number(scan, &value) || (key == AMBI_KEY_SCALE && value < 0)) {
-            value = NAN;
+        AMBI_TRY(read_number(scan, ambi_key_name(key), &value));
+        if (key == AMBI_KEY_SCALE && value < 0) {
+            value = NAN; /* so that -1 is not taken for AMB_SCALE_AUTO */
         } else if (key >= AMBI_KEY_NEAR_FULL) {
             AMBI_TRY(read_unit(text, &value));
         }
@@ -138,8 +147,8 @@ static amb_status read_shared_value(reading *text, uint32_t key) {
                    ? AMB_OK
                    : AMBI_SCAN_FAIL(scan, place, "smooth must be on or off");
     }
-    const char *fault =
-        ambi_fade_fault(ambi_scan_number(scan, &shared->fade_seconds) ? shared->fade_seconds : NAN);
+    AMBI_TRY(read_number(scan, "fade_seconds", &shared->fade_seconds));
+    const char *fault = ambi_fade_fault(shared->fade_seconds);
     return fault == NULL ? AMB_OK : AMBI_SCAN_FAIL(scan, place, "fade_seconds must be %s", fault);
 }
 

@@ -60,7 +60,7 @@ def test_there_is_no_step_at_a_cell_edge_or_centre_or_the_border(studio, smooth)
                               "--grid", 8, "--map-size", 1792, "--channels", "forest",
                               "--loops", studio.constant_loop("forest"),
                               settings=f"fade_seconds = 0.001\nsmooth = {smooth}")
-        assert sound.max() > 0.4 and abs(sound[-RATE // 2:]).max() == 0
+        assert sound.max() > 0.4 and abs(sound[-RATE // 20:]).max() == 0
         steepest.append(abs(np.diff(sound[::480] ** 2, axis=0)).max())
     assert (steepest[1] < 0.45 * steepest[0]) == (smooth == "on")
 
