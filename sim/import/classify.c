@@ -67,7 +67,7 @@ static void find_surroundings(classifier *work) {
     ARRAY_FREE(index.points);
 }
 
-/* The median of the known levels close by, or 0 if too few are known. */
+/* The median, by footprint, of the known levels close by; or 0 if too few are known. */
 static float levels_nearby(classifier *work, const point_index *known, vertex at) {
     enum { FEWEST_NEIGHBOURS = 3, REACH_METRES = 150 };
     const box nearby = box_around(at, REACH_METRES);
@@ -75,14 +75,17 @@ static float levels_nearby(classifier *work, const point_index *known, vertex at
     if (work->found.count < FEWEST_NEIGHBOURS) {
         return 0;
     }
-    size_t histogram[MAX_LEVELS + 1] = {0};
+    double footprints[MAX_LEVELS + 1] = {0};
+    double total = 0;
     for (size_t i = 0; i < work->found.count; i++) {
-        const float levels = work->map->features.items[work->found.items[i].id].levels;
-        histogram[(size_t)fminf(ceilf(levels), MAX_LEVELS)]++;
+        const feature *neighbour = &work->map->features.items[work->found.items[i].id];
+        footprints[(size_t)fminf(ceilf(neighbour->levels), MAX_LEVELS)] += neighbour->area;
+        total += neighbour->area;
     }
     size_t median = 0;
-    for (size_t seen = 0; 2 * seen < work->found.count;) {
-        seen += histogram[++median];
+    double seen = 0;
+    while (2 * seen < total) {
+        seen += footprints[++median];
     }
     return (float)median;
 }

@@ -206,6 +206,7 @@ def refusal(*arguments, status=1):
     output.write_text("older")
     done = ambience("import", *arguments, "-o", output, status=status)
     assert output.read_text() == "older"
+    assert "Sanitizer" not in done.stderr  # whose exit status is 1 too
     return done.stderr
 
 

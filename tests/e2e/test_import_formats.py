@@ -115,6 +115,18 @@ def test_an_editors_file_with_falling_ids_is_read(tmp_path):
     check_town(Imported(path))
 
 
+def test_ways_that_an_extract_has_cut_keep_the_nodes_that_they_have(tmp_path):
+    field = area([(-500, 50), (0, 0), (100, 0), (100, 100), (0, 100)], landuse="farmland")
+    street = maps.line((-900, 0), (0, 0), (100, 0), highway="residential")
+    rows = maps.osm(maps.in_degrees([field, street])).splitlines()
+    path = tmp_path / "cut.osm"
+    lost = (b'<node id="1"', b'<node id="6"')
+    path.write_bytes(b"".join(row for row in rows if not row.startswith(lost)))
+    made = Imported(path)
+    assert made.totals == pytest.approx({"agriculture": 1}, rel=1e-3)
+    assert [len(road["points"]) for road in made.scene["roads"]] == [2]
+
+
 def test_what_two_extracts_share_counts_once(folder):
     check_town(Imported(folder / "town.osm", folder / "town.osm.pbf"))
 
@@ -141,6 +153,9 @@ def test_a_cut_file_is_an_error(folder, name):
         assert opened_as(path).name in refusal(opened_as(path)), length
 
 
+UNKNOWN_CRS = b'{"type": "name", "properties": {"name": "EPSG:99999999"}}'
+
+
 def flip(fraction):
     def damage(whole):
         at = int(len(whole) * fraction)
@@ -158,6 +173,7 @@ def flip(fraction):
         ("town.osm", lambda whole: whole.replace(b"</way>", b"</wy>", 1)),
         ("town.geojson", lambda whole: whole.replace(b"[[[", b'[[["x", ', 1)),
         ("town.geojson", lambda whole: whole.replace(b"]], [[", b"]], [[1], [", 1)),
+        ("town.geojson", lambda whole: whole[:-1] + b', "crs": %s}' % UNKNOWN_CRS),
         ("town.gpkg", lambda whole: whole[:-4096] + b"\xff" * 4096),
         ("town.shp", lambda whole: whole[:148] + b"\xff\xff\xff\x07" + whole[152:]),
         ("table.csv", lambda whole: whole.replace(b"((24.", b"((x4.", 1)),
