@@ -88,8 +88,9 @@ static bool read_vehicle(vehicle *unit, uint64_t frame, amb_reader *reader) {
     unit->departed = amb_read_u64(reader);
     unit->until = amb_read_u64(reader);
     const uint32_t corners = amb_read_u32(reader);
+    const bool has_offer = unit->offer.id != 0 || unit->offer.number != 0;
     return unit->task < VEHICLE_TASK_COUNT && unit->departed <= frame &&
-           (unit->task == VEHICLE_IDLE ? corners == 0 : corners >= 2 && unit->offer.id == 0) &&
+           (unit->task == VEHICLE_IDLE ? corners == 0 : corners >= 2 && !has_offer) &&
            read_route(&unit->way, corners, reader);
 }
 

@@ -35,7 +35,7 @@ static uint32_t link_count(const road_network *roads) {
 
 void traffic_init(traffic *flow, const road_network *roads, const scene *plan) {
     flow->links = allocate(link_count(roads), sizeof *flow->links);
-    flow->nodes = allocate(roads->node_count, sizeof *flow->nodes);
+    flow->nodes = allocate(roads->node_count + roads->approaches.count, sizeof *flow->nodes);
     for (uint32_t link = 0; link < link_count(roads); link++) {
         const stretch *part = &roads->stretches.items[link / 2];
         const road *way = &plan->roads.items[part->road];
@@ -43,14 +43,15 @@ void traffic_init(traffic *flow, const road_network *roads, const scene *plan) {
         const float steps = part->length / classes[way->class_id].metres_a_step;
         flow->links[link] = (link_flow){
             .capacity = LANE_CAPACITY * (float)way->lanes * share,
+            .per_capacity = share > 0 ? 1 / (LANE_CAPACITY * (float)way->lanes * share) : 0,
             .arriving = 1 / fminf(fmaxf(steps, 1), 100),
             .through = fminf(fmaxf(1 - part->length / TRIP_METRES, 0.3f), 0.95f),
             .start = link_start(roads, link),
-            .end = link_end(roads, link),
+            .outlet = link_end(roads, link),
         };
     }
     for (size_t i = 0; i < roads->approaches.count; i++) {
-        flow->links[roads->approaches.items[i].link].stops = true;
+        flow->links[roads->approaches.items[i].link].outlet = roads->node_count + (uint32_t)i;
     }
 }
 
@@ -71,7 +72,7 @@ void traffic_set_demand(traffic *flow, const road_network *roads, const scene *p
         for (uint32_t link = 2 * index; link < 2 * index + 2; link++) {
             link_flow *lane = &flow->links[link];
             lane->demand = lane->capacity * (kind->base_demand + kind->busy_demand * bustle);
-            flow->nodes[lane->end].demand += lane->demand;
+            flow->nodes[link_end(roads, link)].demand += lane->demand;
         }
     }
 }
@@ -80,27 +81,18 @@ void traffic_fill(traffic *flow, const road_network *roads, float hours) {
     const float level = travel_level(hours);
     for (uint32_t link = 0; link < link_count(roads); link++) {
         link_flow *lane = &flow->links[link];
-        if (lane->capacity > 0) {
-            lane->moving = lane->demand * level / lane->arriving;
-            lane->use = lane->demand * level / lane->capacity;
-        }
+        lane->moving = lane->demand * level / lane->arriving;
+        lane->use = lane->demand * level * lane->per_capacity;
     }
 }
 
 static void reach_link_ends(traffic *flow, uint32_t count) {
     for (link_flow *lane = flow->links; lane < flow->links + count; lane++) {
-        if (lane->capacity == 0) {
-            continue;
-        }
         const float arrived = lane->moving * lane->arriving;
         lane->moving -= arrived;
         lane->use = lane->use * USE_MEMORY +
-                    lesser(arrived / lane->capacity, LARGEST_SURGE) * (1 - USE_MEMORY);
-        if (lane->stops) {
-            lane->queue += arrived;
-        } else {
-            flow->nodes[lane->end].passing += arrived;
-        }
+                    lesser(arrived * lane->per_capacity, LARGEST_SURGE) * (1 - USE_MEMORY);
+        flow->nodes[lane->outlet].passing += arrived;
     }
 }
 
@@ -111,10 +103,11 @@ static void cross_stop_lines(traffic *flow, const road_network *roads, controlle
         controller *box = &controllers[entry->junction];
         const amb_light *light = &box->lights[entry->light];
         const unsigned lamps = AMB_VEHICLE_LAMPS(light->state);
+        lane->queue += flow->nodes[lane->outlet].passing;
         if (lamps == AMB_LAMP_GREEN || lamps == 0) {
             const float leaving = lesser(lane->queue, lane->capacity * GREEN_SURGE);
             lane->queue -= leaving;
-            flow->nodes[lane->end].passing += leaving;
+            flow->nodes[link_end(roads, entry->link)].passing += leaving;
         }
         const float lanes = lane->capacity / LANE_CAPACITY;
         lane->queue = lesser(lane->queue, lanes * (LONGEST_QUEUE / CAR_METRES));
@@ -126,27 +119,30 @@ static void cross_stop_lines(traffic *flow, const road_network *roads, controlle
 
 /* What passes a node is measured against its demand, and each link that leaves it takes on as much
  * against its own. So a wave from a green light travels on, and yet no dead end fills up. */
-static void enter_links(traffic *flow, uint32_t count, float level) {
+static void enter_links(traffic *flow, const road_network *roads, float level) {
+    for (node_flow *node = flow->nodes; node < flow->nodes + roads->node_count; node++) {
+        node->passing =
+            node->demand > 0 ? lesser(node->passing / node->demand, LARGEST_SURGE) : level;
+    }
+    const uint32_t count = link_count(roads);
     for (link_flow *lane = flow->links; lane < flow->links + count; lane++) {
         const node_flow *node = &flow->nodes[lane->start];
-        const float upstream =
-            node->demand > 0 ? lesser(node->passing / node->demand, LARGEST_SURGE) : level;
-        lane->moving += lane->demand * (level + (upstream - level) * lane->through);
+        lane->moving += lane->demand * (level + (node->passing - level) * lane->through);
     }
 }
 
 void traffic_step(traffic *flow, const road_network *roads, controller *controllers, float hours) {
-    for (uint32_t node = 0; node < roads->node_count; node++) {
+    for (size_t node = 0; node < roads->node_count + roads->approaches.count; node++) {
         flow->nodes[node].passing = 0;
     }
     reach_link_ends(flow, link_count(roads));
     cross_stop_lines(flow, roads, controllers);
-    enter_links(flow, link_count(roads), travel_level(hours));
+    enter_links(flow, roads, travel_level(hours));
 }
 
 float traffic_queue_metres(const traffic *flow, uint32_t link) {
     const link_flow *lane = &flow->links[link];
-    return lane->queue > 0 ? lane->queue * (CAR_METRES * LANE_CAPACITY) / lane->capacity : 0;
+    return lane->queue * (CAR_METRES * LANE_CAPACITY) * lane->per_capacity;
 }
 
 float traffic_load(const traffic *flow, const road_network *roads, uint32_t stretch_index,
@@ -192,7 +188,7 @@ bool traffic_read(traffic *flow, const road_network *roads, amb_reader *reader, 
         lane->use = amb_read_f32(reader);
         const float most = lane->capacity > 0 ? LARGEST_COUNT : 0;
         if (!is_within(lane->moving, most) || !is_within(lane->use, most) ||
-            !is_within(lane->queue, lane->stops ? most : 0)) {
+            !is_within(lane->queue, lane->outlet >= roads->node_count ? most : 0)) {
             return FAIL(error, "the traffic on link %u is out of range", link);
         }
     }

@@ -14,16 +14,18 @@ typedef struct link_flow {
 
     /* These follow from the scene and the survey. */
     float capacity; /* 0 against a one-way road */
+    float per_capacity;
     float demand;   /* its rate at the peak hour */
     float arriving; /* the share of `moving` that reaches its end in a step */
     float through;  /* the share of its traffic that comes from other links, not from new trips */
-    uint32_t start; /* nodes */
-    uint32_t end;
-    bool stops; /* at a light */
+    uint32_t start; /* a node */
+    /* The node at its end or, before a light, a spare one past the network's that feeds the queue.
+     */
+    uint32_t outlet;
 } link_flow;
 
 typedef struct node_flow {
-    float passing; /* within a step */
+    float passing; /* within a step: vehicles, and then their share of the demand */
     float demand;  /* of the links that end here */
 } node_flow;
 

@@ -14,13 +14,17 @@
 /* Long enough for a sweep, and for vehicles to arrive and to set out. */
 enum { FRAMES = 2200, MOST_CELLS = 4096 };
 
-static city *load(void *bytes, size_t length) {
+static city *load(void *bytes, size_t length, bool must_load) {
     FILE *stream = fmemopen(bytes, length, "rb");
     fuzz_require(stream != NULL);
     city *town = NULL;
     problem error = {0};
     fuzz_require(save_read_stream(stream, NULL, &town, &error) == (town != NULL));
     fuzz_require(town != NULL || error.text[0] != '\0');
+    if (town == NULL && must_load) {
+        note(NOTE_ERROR, "%s", error.text);
+        abort();
+    }
     (void)fclose(stream);
     return town;
 }
@@ -66,9 +70,9 @@ static void run_and_resume(city *town) {
     run(town, is_slow ? 16 : FRAMES);
     size_t lengths[2];
     char *bytes[2] = {save(town, &lengths[0])};
-    city *twins[2] = {town, load(bytes[0], lengths[0])};
+    city *twins[2] = {town, load(bytes[0], lengths[0], true)};
     free(bytes[0]);
-    fuzz_require(twins[1] != NULL);
+
     for (int i = 0; i < 2; i++) {
         run(twins[i], is_slow ? 16 : 128);
         bytes[i] = save(twins[i], &lengths[i]);
@@ -85,9 +89,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     }
     uint8_t *copy = allocate(size, 1);
     memcpy(copy, data, size);
-    city_destroy(load(copy, size));
+    city_destroy(load(copy, size, false));
     reseal(copy, size);
-    city *town = load(copy, size);
+    city *town = load(copy, size, false);
     free(copy);
     if (town != NULL) {
         run_and_resume(town);
