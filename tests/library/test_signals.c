@@ -96,7 +96,7 @@ TEST(a_signal_agrees_with_an_array_of_flags) {
     amb_signal_destroy(signal);
 }
 
-enum { THREADS = 4, SHARED_WORDS = 128 };
+enum { THREADS = 4, SHARED_WORDS = 8192 };
 
 typedef struct producer {
     pthread_t thread;
@@ -110,12 +110,9 @@ static void *flicker(void *context) {
     producer *work = context;
     for (uint32_t word = 0; word < SHARED_WORDS; word++) {
         const uint32_t entity = word * 64 + work->index;
-        for (int i = 0; i < 20; i++) {
-            work->status |= amb_signal_set(work->signal, entity);
+        work->status |= amb_signal_set(work->signal, entity);
+        if (word % THREADS != work->index) {
             work->status |= amb_signal_clear(work->signal, entity);
-        }
-        if (word % THREADS == work->index) {
-            work->status |= amb_signal_set(work->signal, entity);
         }
     }
     return NULL;
