@@ -4,13 +4,25 @@
 #include "support/progress.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
+/* A file that took the number of a closed standard stream would get that stream's text. Opened the
+ * wrong way round, a stand-in fails just as the closed one would. */
+static void occupy_closed_streams(void) {
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++) {
+        if (fcntl(stream, F_GETFD) < 0) {
+            (void)open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+        }
+    }
+}
+
 int run_program(command_function *command, int argc, char **argv) {
+    occupy_closed_streams();
     /* A closed pipe ends the program without a word, and a file size limit is a failed write. */
     (void)signal(SIGPIPE, SIG_DFL);
     (void)signal(SIGXFSZ, SIG_IGN);

@@ -5,7 +5,6 @@
 #include "support/text.h"
 #include "table/npy.h"
 
-#include <errno.h>
 #include <string.h>
 
 typedef struct sample_request {
@@ -85,8 +84,7 @@ static bool write_csv(sample_job *job, const char *points_name, problem *error) 
 static bool write_npy(sample_job *job, problem *error) {
     npy_shape shape = {job->options.mode == AMB_MODE_BLEND ? 2 : 1, {0, job->channel_count}};
     const bool is_counted = points_are_counted(job->reader, &shape.sides[0]);
-    FILE *stream = job->output->stream;
-    if (!is_counted && job->output->target == NULL) {
+    if (!is_counted && !output_file_can_amend(job->output)) {
         return FAIL_CALL(error,
                          "%s: an .npy begins with its length, which a table does not tell in "
                          "advance; write to a file, or give the points as .npy",
@@ -100,9 +98,7 @@ static bool write_npy(sample_job *job, problem *error) {
     job->header = NULL;
     if (ok && !is_counted) {
         npy_make_header(shape, header);
-        ok = (fseek(stream, 0, SEEK_SET) == 0 ||
-              FAIL(error, "%s: cannot write: %s", job->output->name, strerror(errno))) &&
-             output_file_write(job->output, header, sizeof header, error);
+        ok = output_file_amend(job->output, header, sizeof header, error);
     }
     return ok;
 }

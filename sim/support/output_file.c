@@ -165,6 +165,17 @@ bool output_file_write(output_file *file, const void *bytes, size_t count, probl
            fail_to_write(file, errno, error);
 }
 
+bool output_file_can_amend(const output_file *file) {
+    const int descriptor = fileno(file->stream);
+    return lseek(descriptor, 0, SEEK_CUR) == 0 && (fcntl(descriptor, F_GETFL) & O_APPEND) == 0;
+}
+
+bool output_file_amend(output_file *file, const void *first_bytes, size_t count, problem *error) {
+    return (fflush(file->stream) == 0 &&
+            pwrite(fileno(file->stream), first_bytes, count, 0) == (ssize_t)count) ||
+           fail_to_write(file, errno, error);
+}
+
 /* Makes a rename last. The file is in place by now, so a failure here is not the command's. */
 static void sync_folder(const char *target) {
     char *folder = beside(target, ".");

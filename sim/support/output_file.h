@@ -27,6 +27,10 @@ bool output_file_open_named(output_file *file, const char *path, problem *error)
 
 bool output_file_write(output_file *file, const void *bytes, size_t count, problem *error);
 
+/* Whether a file in which nothing is written yet can have its beginning written again later. */
+bool output_file_can_amend(const output_file *file);
+bool output_file_amend(output_file *file, const void *first_bytes, size_t count, problem *error);
+
 typedef enum output_durability {
     OUTPUT_CACHED, /* for what can be made again */
     OUTPUT_SYNCED  /* on the disk before the older file goes, so a power cut leaves one of them */

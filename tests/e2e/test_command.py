@@ -150,6 +150,12 @@ def test_ctrl_c_leaves_the_older_output_and_nothing_else(tmp_path, device):
     assert [path.read_text() for path in tmp_path.iterdir()] == ["older"]
 
 
+def test_notes_for_a_closed_standard_error_stay_out_of_the_output(tmp_path):
+    ambience(*SAMPLE[1:], "-", "-o", tmp_path / "out.csv", input="x,y\n9999,0\n",
+             preexec_fn=lambda: os.close(2))
+    assert (tmp_path / "out.csv").read_text() == "x,y,forest\n9999,0,0\n"
+
+
 def test_a_full_disk_is_an_error(tmp_path):
     done = ambience(*SAMPLE[1:], "-", "-o", tmp_path / "out.csv", status=1,
                     input="x,z\n" + MANY_ROWS.decode(),
