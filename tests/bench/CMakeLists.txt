@@ -26,6 +26,7 @@ add_executable(ambience-bench
   bench.c
   cases_field.c
   cases_sampling.c
+  cases_systems.c
   workload.c)
 add_dependencies(ambience-bench bench_baseline)
 target_link_libraries(ambience-bench PRIVATE sim_cli test_support ${baseline})

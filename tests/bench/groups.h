@@ -8,10 +8,12 @@ typedef void bench_group(bench *run);
 
 bench_group bench_sampling;
 bench_group bench_field;
+bench_group bench_systems;
 
 static bench_group *const bench_groups[] = {
     bench_sampling,
     bench_field,
+    bench_systems,
 };
 
 #endif
