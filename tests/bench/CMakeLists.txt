@@ -30,3 +30,8 @@ add_executable(ambience-bench
   workload.c)
 add_dependencies(ambience-bench bench_baseline)
 target_link_libraries(ambience-bench PRIVATE sim_cli test_support ${baseline})
+if(TARGET viz_listen)
+  target_sources(ambience-bench PRIVATE cases_sound.c)
+  target_compile_definitions(ambience-bench PRIVATE BENCH_HAS_SOUND)
+  target_link_libraries(ambience-bench PRIVATE viz_listen)
+endif()

@@ -9,11 +9,15 @@ typedef void bench_group(bench *run);
 bench_group bench_sampling;
 bench_group bench_field;
 bench_group bench_systems;
+bench_group bench_sound;
 
 static bench_group *const bench_groups[] = {
     bench_sampling,
     bench_field,
     bench_systems,
+#ifdef BENCH_HAS_SOUND
+    bench_sound,
+#endif
 };
 
 #endif
