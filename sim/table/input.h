@@ -39,6 +39,11 @@ bool input_read(input *source, void *bytes, size_t count, size_t *got, problem *
  * from its present value on. */
 bool input_make_seekable(input *source, problem *error);
 
+/* `wanted`, or less if the input is in memory and shorter, for sizing buffers. */
+static inline size_t input_at_most(const input *source, size_t wanted) {
+    return source->descriptor < 0 && source->size < wanted ? (size_t)source->size : wanted;
+}
+
 /* How much has been read, from 0 to 1; negative if the size is not known. */
 double input_fraction(const input *source);
 

@@ -17,7 +17,7 @@ typedef struct cell {
 } cell;
 
 typedef struct record {
-    cell *cells;    /* room for MAX_COLUMNS */
+    cell *cells;    /* room for MAX_COLUMNS, or for all that the text can have */
     size_t count;   /* after a fault, the cells before it */
     uint32_t lines; /* line ends passed, those within quotes included */
     const char *next;

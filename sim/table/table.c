@@ -12,7 +12,7 @@ table *table_open_input(input source, const table_def *def, const table_options 
         reader->options = *options;
     }
     reader->options.unit = reader->options.unit != 0 ? reader->options.unit : 1;
-    reader->row.cells = reallocate(NULL, MAX_COLUMNS, sizeof(cell));
+    reader->row.cells = reallocate(NULL, input_at_most(&source, MAX_COLUMNS) + 1, sizeof(cell));
     if (!text_stream_open(&reader->stream, source, reader->options.encoding, error) ||
         !table_settle_form(reader, error)) {
         table_close(reader);

@@ -11,6 +11,7 @@ enum {
     MOST_GROWTH = 3, /* UTF-8 bytes for one byte of another encoding */
     OPENING_BYTES = FORM_WINDOW_BYTES + MAX_ROW_BYTES,
     PART_TEXT_BYTES = (PART_BYTES + LONGEST_CHARACTER) * MOST_GROWTH,
+    TEXT_ROOM = OPENING_BYTES + PART_TEXT_BYTES,
     END_OF_FILE_MARK = 0x1A /* Ctrl-Z, which DOS tools append */
 };
 
@@ -174,8 +175,9 @@ bool text_stream_open(text_stream *stream, input source, text_encoding encoding,
     if (encoding == ENCODING_AUTO) {
         stream->encoding = guess_from_head(&source);
     }
-    stream->raw = reallocate(NULL, PART_BYTES + LONGEST_CHARACTER, 1);
-    stream->text = reallocate(NULL, OPENING_BYTES + PART_TEXT_BYTES + TEXT_PADDING, 1);
+    stream->raw = reallocate(NULL, input_at_most(&source, PART_BYTES) + LONGEST_CHARACTER, 1);
+    const size_t room = input_at_most(&source, TEXT_ROOM / MOST_GROWTH + 1) * MOST_GROWTH;
+    stream->text = reallocate(NULL, room + TEXT_PADDING, 1);
     stream->at = stream->end = stream->text;
     while (!stream->finished && stream->end - stream->text <= OPENING_BYTES) {
         add_part(stream);

@@ -24,11 +24,13 @@ add_custom_target(bench_baseline DEPENDS ${baseline})
 
 add_executable(ambience-bench
   bench.c
+  cases_command.c
   cases_field.c
   cases_sampling.c
   cases_systems.c
+  command_files.c
   workload.c)
-add_dependencies(ambience-bench bench_baseline)
+add_dependencies(ambience-bench ambience_command bench_baseline)
 target_link_libraries(ambience-bench PRIVATE sim_cli test_support ${baseline})
 if(TARGET viz_listen)
   target_sources(ambience-bench PRIVATE cases_sound.c)

@@ -10,6 +10,7 @@ bench_group bench_sampling;
 bench_group bench_field;
 bench_group bench_systems;
 bench_group bench_sound;
+bench_group bench_whole_process;
 
 static bench_group *const bench_groups[] = {
     bench_sampling,
@@ -18,6 +19,7 @@ static bench_group *const bench_groups[] = {
 #ifdef BENCH_HAS_SOUND
     bench_sound,
 #endif
+    bench_whole_process,
 };
 
 #endif

@@ -25,7 +25,7 @@ static inline bool read_points(const void *bytes, size_t count, const table_opti
     if (ok) {
         points_add_header(reader, copy);
         csv_end_row(copy);
-        ok = points_read(reader, 4096, true, batch, &error);
+        ok = points_read(reader, 1024, true, batch, &error);
     }
     points_close(reader);
     fuzz_require(ok || strncmp(error.text, "fuzz:", 5) == 0);
