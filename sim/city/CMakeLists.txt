@@ -17,6 +17,7 @@ ambience_add_module(sim_city
     routes.c
     services.c
     services_archive.c
+    stop_lines.c
     stories.c
     survey.c
     traffic.c

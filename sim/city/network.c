@@ -1,30 +1,17 @@
 #include "city/network.h"
 
+#include "city/stop_lines.h"
 #include "support/random.h"
 
 #include <string.h>
 
 enum { MAX_STRETCHES = 4000000 };
 
-typedef struct junction_key {
-    float x;
-    uint32_t index;
-} junction_key;
-
-/* Where a segment crosses the edge of a junction's circle. */
-typedef struct crossing {
-    double share; /* of the segment */
-    uint32_t junction;
-    bool entering;
-} crossing;
-
 typedef struct network_builder {
     const scene *plan;
     road_network *roads;
     uint32_t *point_nodes; /* for each of the scene's points; NO_INDEX where no road is cut */
-    junction_key *west_to_east;
-    float widest_radius;
-    ARRAY(crossing) crossings;
+    stop_line_finder stop_lines;
     stretch open;
 } network_builder;
 
@@ -64,89 +51,6 @@ static void join_equal_points(network_builder *builder) {
     free(slots);
 }
 
-static int compare_keys(const void *first, const void *second) {
-    const junction_key *a = first;
-    const junction_key *b = second;
-    return (a->x > b->x) - (a->x < b->x);
-}
-
-static void sort_junctions(network_builder *builder) {
-    const size_t count = builder->plan->junctions.count;
-    builder->west_to_east = allocate(count, sizeof *builder->west_to_east);
-    for (uint32_t index = 0; index < count; index++) {
-        const junction *site = &builder->plan->junctions.items[index];
-        builder->west_to_east[index] = (junction_key){site->x, index};
-        builder->widest_radius = fmaxf(builder->widest_radius, site->radius);
-    }
-    qsort(builder->west_to_east, count, sizeof *builder->west_to_east, compare_keys);
-}
-
-static size_t first_junction_from(const network_builder *builder, double x) {
-    size_t low = 0;
-    for (size_t high = builder->plan->junctions.count; low < high;) {
-        const size_t middle = (low + high) / 2;
-        if (builder->west_to_east[middle].x < x) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return low;
-}
-
-static void cross_circle(network_builder *builder, uint32_t index, map_point from, map_point to) {
-    const junction *site = &builder->plan->junctions.items[index];
-    const double x = (double)from.x - site->x;
-    const double z = (double)from.z - site->z;
-    const double east = (double)to.x - from.x;
-    const double north = (double)to.z - from.z;
-    const double span = east * east + north * north;
-    const double aside = x * north - z * east;
-    const double room = span * site->radius * site->radius - aside * aside;
-    if (room < 0 || span == 0) {
-        return;
-    }
-    /* Each end is judged alone, so that the two segments at a point agree about it. */
-    const map_point middle = {site->x, site->z};
-    const bool starts_inside = point_distance(middle, from) < site->radius;
-    const bool ends_inside = point_distance(middle, to) < site->radius;
-    const double nearest = -(x * east + z * north) / span;
-    const double half = sqrt(room) / span;
-    const bool dips_inside = room > 0 && nearest > 0 && nearest < 1;
-    if (!starts_inside && (ends_inside || dips_inside)) {
-        ARRAY_PUSH(builder->crossings, (crossing){fmin(fmax(nearest - half, 0), 1), index, true});
-    }
-    if (!ends_inside && (starts_inside || dips_inside)) {
-        ARRAY_PUSH(builder->crossings, (crossing){fmin(fmax(nearest + half, 0), 1), index, false});
-    }
-}
-
-static int compare_crossings(const void *first, const void *second) {
-    const crossing *a = first;
-    const crossing *b = second;
-    if (a->share != b->share) {
-        return a->share < b->share ? -1 : 1;
-    }
-    if (a->junction != b->junction) {
-        return a->junction < b->junction ? -1 : 1;
-    }
-    return b->entering - a->entering;
-}
-
-static void find_crossings(network_builder *builder, map_point from, map_point to) {
-    builder->crossings.count = 0;
-    const double west = (double)fminf(from.x, to.x) - builder->widest_radius;
-    const double east = (double)fmaxf(from.x, to.x) + builder->widest_radius;
-    for (size_t i = first_junction_from(builder, west);
-         i < builder->plan->junctions.count && builder->west_to_east[i].x <= east; i++) {
-        cross_circle(builder, builder->west_to_east[i].index, from, to);
-    }
-    if (builder->crossings.count > 1) {
-        qsort(builder->crossings.items, builder->crossings.count, sizeof(crossing),
-              compare_crossings);
-    }
-}
-
 /* Starts a stretch at the network's last point. */
 static void open_stretch(network_builder *builder, uint32_t road_index, uint32_t node) {
     const uint32_t last = (uint32_t)builder->roads->points.count - 1;
@@ -174,20 +78,6 @@ static void cut_stretch(network_builder *builder, uint32_t node) {
     open_stretch(builder, builder->open.road, node);
 }
 
-static uint32_t light_facing(const junction *site, map_point stop_line) {
-    const float bearing = point_bearing((map_point){site->x, site->z}, stop_line);
-    uint32_t nearest = NO_INDEX;
-    float least_turn = INFINITY;
-    for (uint32_t light = 0; light < site->light_count; light++) {
-        const float turn = fabsf(remainderf(site->lights[light].bearing - bearing, 360));
-        if (turn < least_turn) {
-            least_turn = turn;
-            nearest = light;
-        }
-    }
-    return nearest;
-}
-
 static void cut_at_stop_line(network_builder *builder, const crossing *edge, map_point place) {
     road_network *roads = builder->roads;
     extend_stretch(builder, place);
@@ -195,7 +85,7 @@ static void cut_at_stop_line(network_builder *builder, const crossing *edge, map
     const uint32_t next = (uint32_t)roads->stretches.count;
     const uint32_t light = light_facing(&builder->plan->junctions.items[edge->junction], place);
     const bool one_way = builder->plan->roads.items[builder->open.road].one_way;
-    if (light != NO_INDEX && (edge->entering || !one_way)) {
+    if (edge->entering || !one_way) {
         const uint32_t link = edge->entering ? 2 * (next - 1) : 2 * next + 1;
         ARRAY_PUSH(roads->approaches, (approach){link, edge->junction, light});
     }
@@ -208,9 +98,9 @@ static bool add_road(network_builder *builder, uint32_t index, problem *error) {
     ARRAY_PUSH(builder->roads->points, points[way->first_point]);
     open_stretch(builder, index, node_at_point(builder, way->first_point));
     for (uint32_t point = way->first_point + 1; point <= last; point++) {
-        find_crossings(builder, points[point - 1], points[point]);
-        for (size_t i = 0; i < builder->crossings.count; i++) {
-            const crossing *edge = &builder->crossings.items[i];
+        stop_lines_find(&builder->stop_lines, points[point - 1], points[point]);
+        for (size_t i = 0; i < builder->stop_lines.crossings.count; i++) {
+            const crossing *edge = &builder->stop_lines.crossings.items[i];
             cut_at_stop_line(builder, edge,
                              point_between(points[point - 1], points[point], edge->share));
         }
@@ -280,14 +170,13 @@ static void find_islands(road_network *roads) {
 bool network_build(road_network *roads, const scene *plan, problem *error) {
     network_builder builder = {.plan = plan, .roads = roads};
     join_equal_points(&builder);
-    sort_junctions(&builder);
+    stop_line_finder_init(&builder.stop_lines, plan);
     bool ok = true;
     for (uint32_t index = 0; ok && index < plan->roads.count; index++) {
         ok = add_road(&builder, index, error);
     }
     free(builder.point_nodes);
-    free(builder.west_to_east);
-    ARRAY_FREE(builder.crossings);
+    stop_line_finder_free(&builder.stop_lines);
     if (ok) {
         list_exits(roads);
         find_islands(roads);

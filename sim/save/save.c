@@ -122,7 +122,7 @@ static bool parse_part(loading *load, part which, const uint8_t *contents, probl
         ok = FAIL(error, "it is longer than what it holds");
     }
     if (!ok) {
-        problem_add_place(error, "cannot load section %s of the save", tags[which]);
+        problem_add_place(error, "cannot load section %s of the save", load->sections[which].tag);
     }
     return ok;
 }
