@@ -9,7 +9,7 @@ static int compare_keys(const void *first, const void *second) {
 }
 
 void stop_line_finder_init(stop_line_finder *finder, const scene *plan) {
-*finder = (stop_line_finder){.plan = plan};
+    *finder = (stop_line_finder){.plan = plan};
     const size_t count = finder->plan->junctions.count;
     finder->west_to_east = allocate(count, sizeof *finder->west_to_east);
     for (uint32_t index = 0; index < count; index++) {
@@ -21,8 +21,8 @@ void stop_line_finder_init(stop_line_finder *finder, const scene *plan) {
 }
 
 void stop_line_finder_free(stop_line_finder *finder) {
-free(finder->west_to_east);
-ARRAY_FREE(finder->crossings);
+    free(finder->west_to_east);
+    ARRAY_FREE(finder->crossings);
 }
 
 static size_t first_junction_from(const stop_line_finder *finder, double x) {
@@ -104,4 +104,3 @@ uint32_t light_facing(const junction *site, map_point stop_line) {
     }
     return nearest;
 }
-
