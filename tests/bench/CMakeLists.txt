@@ -27,13 +27,14 @@ add_executable(ambience-bench
   cases_city.c
   cases_command.c
   cases_field.c
+  cases_import.c
   cases_sampling.c
   cases_systems.c
   command_files.c
   process.c
   workload.c)
 add_dependencies(ambience-bench ambience_command bench_baseline)
-target_link_libraries(ambience-bench PRIVATE sim_cli sim_demo sim_save test_support ${baseline})
+target_link_libraries(ambience-bench PRIVATE sim_cli sim_scene sim_demo sim_save test_support ${baseline})
 if(TARGET viz_listen)
   target_sources(ambience-bench PRIVATE cases_sound.c)
   target_compile_definitions(ambience-bench PRIVATE BENCH_HAS_SOUND)
