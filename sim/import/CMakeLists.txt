@@ -41,5 +41,6 @@ add_executable(ambience-import
   gdal/setup.c
   import_command.c
   main.c
+  map_check.c
   map_file.c)
 target_link_libraries(ambience-import PRIVATE sim_import sim_export GDAL::GDAL ZLIB::ZLIB)

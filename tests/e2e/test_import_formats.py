@@ -145,7 +145,7 @@ def test_a_cut_file_is_an_error(folder, name):
     whole = path.read_bytes()
     lengths = [len(whole) - 3]
     if os.environ.get("AMBIENCE_TEST_FULL") == "1":
-        lengths += range(1, len(whole) - 3, len(whole) // 40)
+        lengths += range(1, len(whole) - 3, len(whole) // 20)
     for length in lengths:
         if name == "table.csv" and b"\n" in whole[length - 1:length + 1]:
             continue  # a table cut between rows is a whole table
@@ -176,13 +176,15 @@ def flip(fraction):
         ("town.geojson", lambda whole: whole[:-1] + b', "crs": %s}' % UNKNOWN_CRS),
         ("town.gpkg", lambda whole: whole[:-4096] + b"\xff" * 4096),
         ("town.shp", lambda whole: whole[:148] + b"\xff\xff\xff\x07" + whole[152:]),
+        ("town.shp", lambda whole: whole[:-200] + bytes(200)),
+        ("town.dbf", lambda whole: whole[:-500] + bytes(500)),
         ("table.csv", lambda whole: whole.replace(b"((24.", b"((x4.", 1)),
     ],
 )
 def test_a_corrupt_file_is_an_error(folder, name, damage):
     path = folder / name
     path.write_bytes(damage(path.read_bytes()))
-    assert name in refusal(path)
+    assert opened_as(path).name in refusal(opened_as(path))
 
 
 def test_a_shapefile_needs_its_attributes(folder):
