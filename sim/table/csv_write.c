@@ -87,6 +87,15 @@ void csv_add_floats(csv_text *out, const float *values, size_t count) {
     out->count = (size_t)(at - out->items);
 }
 
+static void add_plain_number(csv_text *out, cell source, char mark) {
+    const char *comma = mark == ',' ? memchr(source.text, ',', source.length) : NULL;
+    const size_t start = out->count;
+    add_bare(out, source.text, source.length);
+    if (comma != NULL) {
+        out->items[start + (size_t)(comma - source.text)] = '.';
+    }
+}
+
 /* A number keeps its digits, in the output's spelling. In a column that was not read, something
  * like "555 123" may be no number at all, so groups count there only beside a decimal mark. */
 static void add_read_cell(csv_text *out, cell source, char mark) {
@@ -103,8 +112,10 @@ static void add_read_cell(csv_text *out, cell source, char mark) {
 void csv_add_record(csv_text *out, const record *row, size_t count, char mark) {
     for (size_t i = 0; i < count; i++) {
         const cell *source = &row->cells[i];
-        if (source->content == CELL_PLAIN_NUMBER) {
-            add_bare(out, source->text, source->length);
+        double unused = 0;
+        if (source->content == CELL_PLAIN_NUMBER ||
+            number_parse_quickly(source->text, source->length, mark, true, &unused)) {
+            add_plain_number(out, *source, mark);
         } else {
             add_read_cell(out, *source, mark);
         }

@@ -173,7 +173,7 @@ __attribute__((noinline)) static bool read_with_care(number_form *form, cell tex
 bool number_form_read(number_form *form, cell *source, bool as_float, uint64_t line, double *value,
                       problem *error) {
     if (number_parse_quickly(source->text, source->length, form->mark, as_float, value)) {
-        source->content = form->mark == ',' ? CELL_NUMBER : CELL_PLAIN_NUMBER;
+        source->content = CELL_PLAIN_NUMBER;
         return true;
     }
     source->content = CELL_NUMBER;

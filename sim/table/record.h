@@ -6,7 +6,7 @@
 
 enum { MAX_COLUMNS = 16384 };
 
-/* What reading a cell has shown. A plain number is in C's spelling already. */
+/* What reading a cell has shown. A plain number is in C's spelling, but for its decimal mark. */
 typedef enum cell_content { CELL_UNREAD, CELL_NUMBER, CELL_PLAIN_NUMBER } cell_content;
 
 typedef struct cell {

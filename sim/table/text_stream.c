@@ -148,8 +148,7 @@ static bool read_part(text_stream *stream) {
     memmove(stream->raw, stream->raw + used, stream->raw_count);
     if (stream->raw_count >= (stream->finished ? 1 : LONGEST_CHARACTER)) {
         return FAIL(&stream->fault,
-                    "byte 0x%02X is not %s, as the text before it is; save the whole table in one "
-                    "encoding, or give --encoding",
+                    "byte 0x%02X is not %s; save the whole table as UTF-8, or give --encoding",
                     (unsigned char)stream->raw[0], encoding_names[stream->encoding]);
     }
     if (stream->finished && stream->end > stream->at && stream->end[-1] == END_OF_FILE_MARK) {
