@@ -9,7 +9,8 @@ import pytest
 
 from recordings import RATE, Studio, band_shares, decibels, envelope
 
-FORMATS = {"wav": 0x010006, "flac": 0x170002, "ogg": 0x200060}  # libsndfile's; the WAV is float
+# libsndfile's codes; the WAV is of floats.
+FORMATS = {"wav": 0x010006, "flac": 0x170002, "ogg": 0x200060, "opus": 0x200064}
 
 
 @pytest.fixture
@@ -42,7 +43,7 @@ def pitch(side):
 
 @pytest.mark.parametrize("name, rate", [
     ("forest.wav", 48000), ("Forest.WAV", 8000), ("forest.flac", 44100), ("forest.ogg", 22050),
-    ("forest.wav", 192000)])
+    ("forest.wav", 192000), ("forest.opus", 48000)])
 def test_a_loop_that_ends_in_mid_wave_keeps_its_pitch_and_never_clicks(studio, name, rate):
     encode(studio.loops / name, tone(220, 0.4567, rate), rate)
     sound = play(studio)[:, 0]

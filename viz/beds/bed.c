@@ -6,12 +6,11 @@
 /* From afar more is within earshot, so events come oftener. */
 static const float far_pace = 1.6f;
 
-static voice play_tick(player *self) {
-    voice sound = self->plays->timbre;
-    sound.pitch *= self->pitch;
-    shift_resonances(&sound, self->pitch);
-    self->plays->play(self, &sound);
-    return sound;
+static void play_tick(player *self, voice *sound) {
+    *sound = self->plays->timbre;
+    sound->pitch *= self->pitch;
+    shift_resonances(sound, self->pitch);
+    self->plays->play(self, sound);
 }
 
 /* Each recipe needs noise of its own, or two beds would add as one louder one. */
@@ -43,7 +42,7 @@ void bed_init(bed *sound, const recipe *plan, layer which, uint64_t seed) {
         /* A head start, so that the players do not all begin a phrase together. */
         const uint32_t ticks = random_below(&random, 4 * BLOCKS_PER_SECOND * TICKS_PER_BLOCK);
         for (uint32_t tick = 0; tick < ticks; tick++) {
-            (void)play_tick(self);
+            play_tick(self, &(voice){0});
         }
     }
 }
@@ -59,7 +58,7 @@ void bed_render(bed *sound, placement from, placement to, lane_frame *bus) {
         const float middle = from.pan + (to.pan - from.pan) * share;
         voice voices[BANK_VOICES];
         for (int index = 0; index < BANK_VOICES; index++) {
-            voices[index] = play_tick(&sound->players[index]);
+            play_tick(&sound->players[index], &voices[index]);
             /* The players spread over what room the bed's own direction leaves. */
             const float pan = middle + (1 - fabsf(middle)) * sound->players[index].pan;
             const float level = amplitude * sound->levels[index];

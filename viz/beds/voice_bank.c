@@ -93,42 +93,99 @@ INLINE void turn(const rotor *plan, const lanes *source, lanes *real, lanes *ima
     *imaginary = excited * plan->sine + *imaginary * plan->cosine;
 }
 
+/* A straight line over the frames of a tick. */
+typedef struct line {
+    lanes value;
+    lanes slope;
+} line;
+
+#define LINE(member)                                                                               \
+    { bank->reached.member, (plan->goal.member - bank->reached.member) * (1 / (float)frames) }
+#define NEXT(along) ((along).value += (along).slope)
+
+/* Each stage is a loop of its own. As one loop they do not fit in the registers, and a frame is a
+ * chain too long for the processor to overlap with the next. */
+INLINE void make_phases(voice_bank *bank, const tick_plan *plan, int frames, lanes *ramps) {
+    line cycles = LINE(cycles);
+    whole_lanes phase = bank->phase;
+    for (int frame = 0; frame < frames; frame++) {
+        phase += (whole_lanes) __builtin_convertvector(NEXT(cycles) * 0x1p32f, signed_lanes);
+        ramps[frame] = SIGNED_FLOATS(phase) * 0x1p-31f;
+    }
+    bank->phase = phase;
+}
+
+INLINE void make_sources(voice_bank *bank, const tick_plan *plan, int frames, const lanes *ramps,
+                         lanes *sources) {
+    line buzz = LINE(buzz);
+    line noise = LINE(noise);
+    const lanes steady = 1 - plan->chuff;
+    const lanes pulsed = 3 * plan->chuff;
+    const whole_lanes increment = bank->noise_increment;
+    whole_lanes random = bank->noise_state;
+    lanes last_square = bank->last_square;
+    for (int frame = 0; frame < frames; frame++) {
+        random = random * 747796405u + increment;
+        const lanes square = ramps[frame] * ramps[frame];
+        /* The slope of a parabola is a sawtooth with far less aliasing than the plain one. */
+        sources[frame] = (square - last_square) * NEXT(buzz) +
+                         SIGNED_FLOATS(random) * NEXT(noise) * (steady + pulsed * square * square);
+        last_square = square;
+    }
+    bank->noise_state = random;
+    bank->last_square = last_square;
+}
+
+INLINE void resonate(voice_bank *bank, const tick_plan *plan, int frames, lanes *sound) {
+    lanes real[] = {bank->real[0], bank->real[1], bank->real[2]};
+    lanes imaginary[] = {bank->imaginary[0], bank->imaginary[1], bank->imaginary[2]};
+    for (int frame = 0; frame < frames; frame++) {
+        turn(&plan->rotors[0], &sound[frame], &real[0], &imaginary[0]);
+        turn(&plan->rotors[1], &sound[frame], &real[1], &imaginary[1]);
+        turn(&plan->rotors[2], &sound[frame], &real[2], &imaginary[2]);
+        /* Alternate signs keep neighbouring resonances from cancelling between their peaks. */
+        sound[frame] = imaginary[0] - imaginary[1] + imaginary[2];
+    }
+    for (int index = 0; index < VOICE_RESONANCES; index++) {
+        bank->real[index] = real[index];
+        bank->imaginary[index] = imaginary[index];
+    }
+}
+
+INLINE void add_whistles(const voice_bank *bank, const tick_plan *plan, int frames,
+                         const lanes *ramps, lanes *sound) {
+    bool any = false;
+    for (int lane = 0; lane < BANK_VOICES; lane++) {
+        any |= bank->reached.whistle[lane] + plan->goal.whistle[lane] > 0;
+    }
+    line whistle = LINE(whistle);
+    for (int frame = 0; any && frame < frames; frame++) {
+        const lanes square = ramps[frame] * ramps[frame];
+        sound[frame] += SINE(ramps[frame], square) * NEXT(whistle);
+    }
+}
+
+INLINE void add_to_bus(const voice_bank *bank, const tick_plan *plan, int frames,
+                       const lanes *sound, lane_frame *bus) {
+    line left = LINE(left);
+    line right = LINE(right);
+    for (int frame = 0; frame < frames; frame++) {
+        bus[frame].left += sound[frame] * NEXT(left);
+        bus[frame].right += sound[frame] * NEXT(right);
+    }
+}
+
 INLINE void render(voice_bank *bank, const voice *voices, lane_frame *bus, int frames) {
     tick_plan plan;
+    _Alignas(64) lanes ramps[BLOCK_FRAMES / TICKS_PER_BLOCK];
+    _Alignas(64) lanes sound[BLOCK_FRAMES / TICKS_PER_BLOCK];
     plan_tick(bank, voices, frames, &plan);
-    voice_bank now = *bank;
-    const voice_ramps from = now.reached;
-    const float share = 1 / (float)frames;
-    const voice_ramps slope = {
-        (plan.goal.cycles - from.cycles) * share, (plan.goal.whistle - from.whistle) * share,
-        (plan.goal.buzz - from.buzz) * share,     (plan.goal.noise - from.noise) * share,
-        (plan.goal.left - from.left) * share,     (plan.goal.right - from.right) * share};
-    const lanes steady = 1 - plan.chuff;
-    const lanes pulsed = 3 * plan.chuff;
-    lanes done = {0};
-    for (int frame = 0; frame < frames; frame++) {
-        done += 1;
-        const lanes step = (from.cycles + slope.cycles * done) * 0x1p32f;
-        now.phase += (whole_lanes) __builtin_convertvector(step, signed_lanes);
-        now.noise_state = now.noise_state * 747796405u + now.noise_increment;
-        const lanes ramp = SIGNED_FLOATS(now.phase) * 0x1p-31f;
-        const lanes square = ramp * ramp;
-        /* The slope of a parabola is a sawtooth with far less aliasing than the plain one. */
-        const lanes source = (square - now.last_square) * (from.buzz + slope.buzz * done) +
-                             SIGNED_FLOATS(now.noise_state) * (from.noise + slope.noise * done) *
-                                 (steady + pulsed * square * square);
-        now.last_square = square;
-        turn(&plan.rotors[0], &source, &now.real[0], &now.imaginary[0]);
-        turn(&plan.rotors[1], &source, &now.real[1], &now.imaginary[1]);
-        turn(&plan.rotors[2], &source, &now.real[2], &now.imaginary[2]);
-        /* Alternate signs keep neighbouring resonances from cancelling between their peaks. */
-        const lanes sound = now.imaginary[0] - now.imaginary[1] + now.imaginary[2] +
-                            SINE(ramp, square) * (from.whistle + slope.whistle * done);
-        bus[frame].left += sound * (from.left + slope.left * done);
-        bus[frame].right += sound * (from.right + slope.right * done);
-    }
-    now.reached = plan.goal;
-    *bank = now;
+    make_phases(bank, &plan, frames, ramps);
+    make_sources(bank, &plan, frames, ramps, sound);
+    resonate(bank, &plan, frames, sound);
+    add_whistles(bank, &plan, frames, ramps, sound);
+    add_to_bus(bank, &plan, frames, sound, bus);
+    bank->reached = plan.goal;
 }
 
 #if defined(__x86_64__)

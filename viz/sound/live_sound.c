@@ -297,7 +297,8 @@ sound_master live_sound_master(const live_sound *sound) {
                           .peaks = {sound->feed.peaks[0], sound->feed.peaks[1]},
                           .muted = sound->muted,
                           .limiting = sound->feed.limiting,
-                          .fading = sound->device != 0 && (reacting || sound->feed.fading),
+                          .fading = live_sound_silence_reason(sound) == NULL &&
+                                    (reacting || sound->feed.fading),
                           .tuned = sound->unsaved};
 }
 

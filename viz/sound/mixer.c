@@ -34,7 +34,6 @@ struct mixer {
     limiter ceiling;
     float duck;
     float volume;
-    lane_frame bus[BLOCK_FRAMES];
 };
 
 static void add_tracks(mixer *self, uint32_t channel, const char *name, uint64_t seed) {
@@ -152,16 +151,17 @@ static float lane_sum(const lanes *all) {
 /* Fills the first `frames` of `sound` with all the beds of one layer. */
 static void render_beds(mixer *self, layer which, const placement *goals, size_t frames,
                         stereo_block *sound) {
-    memset(self->bus, 0, frames * sizeof self->bus[0]);
+    _Alignas(64) lane_frame bus[BLOCK_FRAMES];
+    memset(bus, 0, frames * sizeof bus[0]);
     for (size_t index = 0; index < self->tracks.count; index++) {
         track *each = &self->tracks.items[index];
         if (each->recording == NULL && each->layers[which] && is_heard(each, goals[index])) {
-            bed_render(&each->synthesis, each->reached, goals[index], self->bus);
+            bed_render(&each->synthesis, each->reached, goals[index], bus);
         }
     }
     for (size_t frame = 0; frame < frames; frame++) {
-        sound->sides[0][frame] = lane_sum(&self->bus[frame].left);
-        sound->sides[1][frame] = lane_sum(&self->bus[frame].right);
+        sound->sides[0][frame] = lane_sum(&bus[frame].left);
+        sound->sides[1][frame] = lane_sum(&bus[frame].right);
     }
 }
 
