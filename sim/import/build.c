@@ -144,6 +144,7 @@ bool scene_from_catalog(catalog *map, const field_flags *flags, scene *plan, imp
         report->estimated_levels = classify(map, &verdicts);
         bulk = center_on_bulk(map, &verdicts);
     }
+    report->made_nothing = bulk == 0;
     plan->projection = map->middle;
     plan->field = map->rules->field;
     plan->fixed_grid = true;

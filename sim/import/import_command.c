@@ -224,7 +224,7 @@ static bool make_scene(const import_request *request, const import_rules *rules,
     bool ok = read_maps(request, &map, &plan.credit, error);
     if (ok && !scene_from_catalog(&map, &request->field, &plan, &report, error)) {
         ok = false;
-        if (!error->wrong_call && map.unmatched_count > 0) {
+        if (report.made_nothing && map.unmatched_count > 0) {
             report_unmatched(&map, stderr);
         }
     }

@@ -14,6 +14,7 @@ typedef struct channel_report {
 
 typedef struct import_report {
     channel_report channels[AMB_MAX_CHANNELS];
+    bool made_nothing;
     size_t outside; /* features wholly beyond the map */
     size_t cut;     /* features partly beyond it */
     size_t without_channel;
