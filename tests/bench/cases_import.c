@@ -1,15 +1,12 @@
 /* Imports a generated town, and one with ten times the features, through the real program. */
 #include "groups.h"
+#include "process.h"
 
 #include "scene/scene_file.h"
 #include "support/memory.h"
 
-#include <fcntl.h>
 #include <math.h>
 #include <stdio.h>
-#include <string.h>
-#include <sys/resource.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 /* A block is a street corner, its land use, and lots that each have a building and a node. */
@@ -103,7 +100,7 @@ static void write_town(const char *path, int side) {
 }
 
 typedef struct import_run {
-    char *program;
+    const bench *run;
     char *map_path;
     char *scene_path;
     double megabytes;
@@ -111,18 +108,8 @@ typedef struct import_run {
 
 static void run_import(void *context) {
     import_run *job = context;
-    const pid_t child = fork();
-    if (child == 0) {
-        (void)dup2(open("/dev/null", O_WRONLY), STDOUT_FILENO);
-        execl(job->program, job->program, job->map_path, "-o", job->scene_path, NULL);
-        _exit(127);
-    }
-    int status = 0;
-    struct rusage usage;
-    if (child < 0 || wait4(child, &status, 0, &usage) != child || status != 0) {
-        bench_fail("%s failed on %s", job->program, job->map_path);
-    }
-    job->megabytes = (double)usage.ru_maxrss / 1024;
+    const char *const call[] = {"ambience-import", job->map_path, "-o", job->scene_path, NULL};
+    job->megabytes = process_measure(job->run, call).megabytes;
 }
 
 /* Every lot has 400 square metres on five levels, by its own height or by its neighbours'. */
@@ -154,28 +141,29 @@ static double measure_town(bench *run, import_run *job, int side) {
 }
 
 void bench_import(bench *run) {
-    import_run job = {.program = format_text("%s/ambience-import", bench_program_folder(run))};
-    char folder[] = P_tmpdir "/ambience-bench-XXXXXX";
-    if (access(job.program, X_OK) == 0 && bench_wants(run, "import_tenfold")) {
-        if (mkdtemp(folder) == NULL) {
-            bench_fail("cannot make a folder in %s", P_tmpdir);
-        }
-        job.map_path = format_text("%s/town.osm", folder);
-        job.scene_path = format_text("%s/town.json", folder);
-        /* The sides are as 1 to the root of 10. */
-        const double small_rate = measure_town(run, &job, bench_is_quick(run) ? 6 : 30);
-        const double small_megabytes = job.megabytes;
-        const double rate = measure_town(run, &job, bench_is_quick(run) ? 19 : 95);
-        bench_report(run, (bench_case){.name = "import_tenfold",
-                                       .unit = "features",
-                                       .per_second = rate,
-                                       .baseline_per_second = small_rate,
-                                       .target = 10.0 / 12,
-                                       .megabytes = job.megabytes,
-                                       .target_megabytes = 12 * small_megabytes});
-        (void)rmdir(folder);
+    char *program = format_text("%s/ambience-import", bench_program_folder(run));
+    const bool is_built = access(program, X_OK) == 0;
+    free(program);
+    if (!is_built || !bench_wants(run, "import_tenfold")) {
+        return;
     }
-    free(job.program);
+    char *folder = process_scratch_folder();
+    import_run job = {.run = run,
+                      .map_path = format_text("%s/town.osm", folder),
+                      .scene_path = format_text("%s/town.json", folder)};
+    /* The sides are as 1 to the root of 10. */
+    const double small_rate = measure_town(run, &job, bench_is_quick(run) ? 6 : 30);
+    const double small_megabytes = job.megabytes;
+    const double rate = measure_town(run, &job, bench_is_quick(run) ? 19 : 95);
+    bench_report(run, (bench_case){.name = "import_tenfold",
+                                   .unit = "features",
+                                   .per_second = rate,
+                                   .baseline_per_second = small_rate,
+                                   .target = 10.0 / 12,
+                                   .megabytes = job.megabytes,
+                                   .target_megabytes = 12 * small_megabytes});
+    (void)rmdir(folder);
+    free(folder);
     free(job.map_path);
     free(job.scene_path);
 }
