@@ -1,6 +1,7 @@
 /* `ambience sample` as a whole process, from file to file, in a folder under TMPDIR. */
 #include "command_files.h"
 #include "groups.h"
+#include "process.h"
 
 #include "support/clock.h"
 #include "support/memory.h"
@@ -101,24 +102,6 @@ static void time_start(bench *run) {
     command_files_check_and_remove(&files);
 }
 
-/* The peak that wait4 reports includes this process's memory, from before the exec. */
-static double peak_megabytes(pid_t child) {
-    char *path = format_text("/proc/%d/status", (int)child);
-    FILE *status = fopen(path, "r");
-    free(path);
-    char line[256];
-    double kibibytes = 0;
-    while (status != NULL && fgets(line, sizeof line, status) != NULL) {
-        if (strncmp(line, "VmHWM:", 6) == 0) {
-            kibibytes = strtod(line + 6, NULL);
-        }
-    }
-    if (status == NULL || fclose(status) != 0) {
-        bench_fail("the command's memory cannot be read");
-    }
-    return kibibytes * 1024 / 1e6;
-}
-
 /* The points come through a pipe, which holds the command alive until its peak has been read. */
 static void measure_memory(bench *run, const char *device) {
     command_files files =
@@ -132,7 +115,7 @@ static void measure_memory(bench *run, const char *device) {
     const pid_t child = start_sample(run, &files, AMB_MODE_FAR, device, ends[0]);
     (void)close(ends[0]);
     command_files_write_points(&files, feed);
-    const double megabytes = peak_megabytes(child);
+    const double megabytes = process_peak_megabytes(child);
     (void)fclose(feed);
     finish_sample(child, &files);
     bench_report(run, (bench_case){.name = "command_memory",

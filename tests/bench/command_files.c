@@ -1,6 +1,6 @@
 #include "command_files.h"
 
-#include "bench.h"
+#include "process.h"
 
 #include "support/memory.h"
 #include "support/random.h"
@@ -47,11 +47,7 @@ static void write_emitters(command_files *files) {
 }
 
 command_files command_files_create(amb_mode mode, bool as_csv, uint64_t count) {
-    const char *parent = getenv("TMPDIR");
-    char *folder = format_text("%s/ambience-bench-XXXXXX", parent != NULL ? parent : P_tmpdir);
-    if (mkdtemp(folder) == NULL) {
-        bench_fail("%s: %s", folder, strerror(errno));
-    }
+    char *folder = process_scratch_folder();
     command_files files = {.folder = folder,
                            .emitters = format_text("%s/emitters.csv", folder),
                            .points = format_text("%s/points.%s", folder, as_csv ? "csv" : "npy"),

@@ -15,7 +15,7 @@
 enum { LOOK_MILLISECONDS = 10 };
 
 /* The peak that wait4 reports includes this process's memory, from before the exec. */
-static double peak_megabytes(pid_t child) {
+double process_peak_megabytes(pid_t child) {
     char *path = format_text("/proc/%d/status", (int)child);
     FILE *status = fopen(path, "r");
     free(path);
@@ -53,7 +53,7 @@ static pid_t start(const bench *run, const char *const *arguments, int output) {
 static void watch(pid_t child, int output, process_cost *cost) {
     size_t length = 0;
     for (ssize_t count = 1; count > 0;) {
-        cost->megabytes = fmax(cost->megabytes, peak_megabytes(child));
+        cost->megabytes = fmax(cost->megabytes, process_peak_megabytes(child));
         if (poll(&(struct pollfd){.fd = output, .events = POLLIN}, 1, LOOK_MILLISECONDS) > 0) {
             char overflow[4096];
             const size_t room = sizeof cost->output - 1 - length;

@@ -4,6 +4,8 @@
 
 #include "bench.h"
 
+#include <sys/types.h>
+
 typedef struct process_cost {
     double seconds;
     double megabytes;  /* at its peak, as last seen while it ran */
@@ -13,6 +15,9 @@ typedef struct process_cost {
 /* Runs `arguments`, which begin with a program's name in the benchmark's folder and end in NULL.
  * Fails the benchmark unless it succeeds. */
 process_cost process_measure(const bench *run, const char *const *arguments);
+
+/* The most memory that a running child has held so far. */
+double process_peak_megabytes(pid_t child);
 
 /* A new, empty folder under TMPDIR. The caller removes it, and frees the path. */
 char *process_scratch_folder(void);
