@@ -19,6 +19,22 @@ bool city_is_sound(const city *town, problem *error) {
     return !town->failed || FAIL(error, "%s", town->failure.text);
 }
 
+static void warn_once_of_saturation(city *town) {
+    amb_field_info info;
+    if (town->warned_of_saturation ||
+        amb_field_get_info(town->field, &info, sizeof info) != AMB_OK ||
+        info.saturated_count == 0) {
+        return;
+    }
+    town->warned_of_saturation = true;
+    note(NOTE_WARNING,
+         "the amounts of '%s' in column %u, row %u add up to more than 8e9, and are held there (%u "
+         "such in all); scale them down",
+         town->plan.field.channels[info.saturated_channel],
+         info.saturated_cell % info.cells_per_side, info.saturated_cell / info.cells_per_side,
+         info.saturated_count);
+}
+
 static void take_survey(city *town) {
     city_expect(town, survey_take(&town->map, &town->plan.field, town->field));
     traffic_set_demand(&town->flow, &town->roads, &town->plan, &town->map);
@@ -47,6 +63,7 @@ static void run_frame(city *town) {
     }
     if (city_expect(town, amb_field_tick(town->field, 1, NULL)) && sweeps) {
         city_report(town, (city_event){.type = EVENT_SWEEP});
+        warn_once_of_saturation(town);
         if (frame % SURVEY_FRAMES == 0) {
             take_survey(town);
         }
@@ -73,6 +90,7 @@ bool city_refresh(city *town, problem *error) {
     placements_update(&town->sources, &town->plan, town->field);
     if (!town->failed && city_expect(town, city_deposit(town, town->field))) {
         city_expect(town, amb_field_sweep(town->field));
+        warn_once_of_saturation(town);
     }
     return city_is_sound(town, error);
 }

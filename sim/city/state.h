@@ -37,6 +37,7 @@ struct city {
     workers *crew; /* NULL until the first step */
     city_event_sink *sink;
     void *sink_context;
+    bool warned_of_saturation;
     bool failed;
     problem failure;
 };

@@ -93,6 +93,13 @@ def test_a_table_keeps_its_totals_through_a_run(tmp_path):
     assert report["totals"] == {"wind": 2.5, "bells": 0.125}
 
 
+def test_a_saturated_cell_is_reported_once(tmp_path):
+    table = tmp_path / "loud.csv"
+    table.write_text("x,z,channel,amount\n" + 9 * "1,-1,forest,1e9\n")
+    message = ambience("run", table, "--frames", 5000).stderr
+    assert message.count("'forest' in column 32, row 31 add up to more than 8e9") == 1
+
+
 def test_any_name_comes_through_in_a_headline(tmp_path):
     scene = json.loads(VILLAGE.read_text())
     name = 'Å "%s" \\ ☃'
