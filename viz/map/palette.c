@@ -37,7 +37,8 @@ void palette_ramp(color ramp[RAMP_COLORS]) {
     for (int i = 0; i < RAMP_COLORS; i++) {
         float t = (float)i / (RAMP_COLORS - 1);
         float chroma = 0.035f + 0.07f * (1 - expf(-9 * t)) + 0.075f * t * t * t;
-        ramp[i] = color_from_oklch(0.21f + 0.72f * t, chroma, 282 - 45 * t - 135 * t * t);
+        float hue = 284 - t * (50 + t * (200 - t * 80));
+        ramp[i] = color_from_oklch(0.21f + 0.735f * t, chroma, hue);
     }
 }
 

@@ -50,8 +50,9 @@ static void draw_place(screen *display, box rest) {
     char name[4 * PLACE_NAME_BYTES];
     text_escape(name, sizeof name, city_place_name(state->doc.town, spot->place));
     bool on_map = region_holds(region_of_map(viewer_map(state)), spot->place);
-    draw_text(&gui->pen, cut_top(&rest, 16), TEXT_STRONG,
+    draw_text(&gui->pen, cut_top(&rest, 18), TEXT_STRONG,
               on_map ? name_label(name).text : "Beyond the map");
+    cut_top(&rest, 4);
     ui_fact(gui, &rest, "x", "%.7g m", (double)spot->place.x);
     ui_fact(gui, &rest, "z", "%.7g m", (double)spot->place.z);
     if (on_map) {
@@ -137,10 +138,12 @@ static void draw_values(screen *display, box *rest) {
 }
 
 void draw_probe_panel(screen *display, box *rest) {
+    rest->y -= 5;
+    box heading = ui_heading(&display->gui, rest, "WEIGHT, %");
     box top = cut_top(rest, AMB_WINDOW_SIDE * CELL_HEIGHT - 1);
     draw_shares(display, cut_left(&top, AMB_WINDOW_SIDE * CELL_WIDTH));
     cut_left(&top, 11);
-    draw_place(display, top);
+    draw_place(display, (box){top.x, heading.y, top.width, box_bottom(top) - heading.y});
     cut_top(rest, 8);
     draw_settings(display, rest);
     rest->y -= 3;

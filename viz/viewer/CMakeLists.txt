@@ -1,6 +1,7 @@
 ambience_add_module(viz_viewer
   SOURCES
     accelerator.c
+    advance.c
     background.c
     brush.c
     chooser.c

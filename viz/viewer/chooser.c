@@ -23,7 +23,7 @@ static char *join(const char *folder, const char *name) {
 
 static bool suits(chooser_purpose purpose, const char *name) {
     if (purpose == CHOOSE_TUNING) {
-        return has_extension(name, ".txt");
+        return has_extension(name, ".conf");
     }
     return has_extension(name, ".amb") || has_extension(name, ".json") ||
            (purpose == CHOOSE_SOURCE &&

@@ -41,7 +41,12 @@ bool document_save(document *doc, const char *path, problem *error) {
     free(doc->save_path);
     doc->save_path = saved_as;
     history_mark_saved(&doc->edits);
-    file_watch_accept(&doc->watch);
+    for (size_t i = 0; i < doc->watch.paths.count; i++) {
+        problem same_file;
+        if (!check_not_same_file(saved_as, doc->watch.paths.items[i], &same_file)) {
+            file_watch_accept(&doc->watch);
+        }
+    }
     return true;
 }
 

@@ -30,7 +30,7 @@ static char *path_beside_source(const document *doc, const char *ending) {
 void files_choose(viewer *state, chooser_purpose purpose) {
     const char *known = purpose == CHOOSE_TUNING ? state->files.tuning_path : state->doc.save_path;
     char *guess =
-        path_beside_source(&state->doc, purpose == CHOOSE_TUNING ? "-listener.txt" : ".amb");
+        path_beside_source(&state->doc, purpose == CHOOSE_TUNING ? "-listener.conf" : ".amb");
     pointer_cancel(state);
     chooser_open(&state->files.dialog, purpose, known != NULL ? known : guess);
     state->asking = DIALOG_FILE;
@@ -135,7 +135,7 @@ void files_rescue(viewer *state) {
     viewer_settle(state);
     char *stem = rescue_stem();
     char *city_path = unused_path(stem, ".amb");
-    char *tuning_path = unused_path(stem, ".txt");
+    char *tuning_path = unused_path(stem, ".conf");
     if (edits && viewer_check(save_write(state->doc.town, city_path, &error), &error)) {
         note(NOTE_WARNING, "The unsaved edits are in %s", city_path);
     }

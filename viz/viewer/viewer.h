@@ -172,6 +172,9 @@ static inline const field_settings *viewer_map(const viewer *state) {
     return &city_scene(state->doc.town)->field;
 }
 
+/* A note for standard error alone. */
+void viewer_echo(viewer *state, note_level level, const char *text);
+
 /* Shows the problem unless the call `worked`, and returns `worked`. */
 bool viewer_check(bool worked, const problem *error);
 

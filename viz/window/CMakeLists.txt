@@ -1,6 +1,7 @@
 ambience_add_module(viz_window
   SOURCES
     events.c
+    video.c
     window.c
   LINK viz_panels)
 

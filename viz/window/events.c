@@ -49,7 +49,7 @@ static void take_key(viewer *state, int key) {
 }
 
 static void move_pointer(window *frame, int x, int y) {
-    frame->input.pointer = (point){(float)x / frame->zoom, (float)y / frame->zoom};
+    frame->input.pointer = (point){(float)x / frame->output.zoom, (float)y / frame->output.zoom};
     frame->input.inside = true;
 }
 
@@ -78,7 +78,10 @@ bool window_take_event(window *frame, viewer *state, const SDL_Event *event) {
         alone = false;
         break;
     case SDL_KEYDOWN:
-        take_key(state, key_of(event->key.keysym));
+        /* Held down, Enter would answer the next question unread. */
+        if (!event->key.repeat || key_of(event->key.keysym) != KEY_ENTER) {
+            take_key(state, key_of(event->key.keysym));
+        }
         alone = state->asking != DIALOG_FILE;
         break;
     case SDL_TEXTINPUT:

@@ -111,9 +111,7 @@ static bool show(const view_request *request, viewer *state, problem *error) {
     bool ok = window_open(&frame, (int)size[0], (int)size[1], request->map.density, error) &&
               window_turn(&frame, state, error);
     if (ok && request->screenshot == NULL) {
-        notices shown = state->notes;
-        note(NOTE_INFO, "showing %s; press ? in the window for the keys", state->doc.source);
-        state->notes = shown;
+        viewer_echo(state, NOTE_INFO, "the window is open; press ? in it for the keys");
     }
     while (ok && !state->finished && !told_to_end) {
         if (request->screenshot != NULL && window_is_still(&frame, state) &&

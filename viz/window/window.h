@@ -3,27 +3,19 @@
 #define AMBIENCE_VIZ_WINDOW_H
 
 #include "panels/screen.h"
-
-#include <SDL.h>
+#include "window/video.h"
 
 typedef struct window {
-    SDL_Window *handle;
-    SDL_Renderer *renderer;
-    SDL_Texture *texture;
+    video output;
     painter pen;
-    float zoom; /* the window system's units for each point */
     screen display;
     ui_input input;
     char title[160];
 
-    int frames_owed;   /* a click may change what was drawn before it in the same frame */
+    int frames_owed;   /* a slider may change what was drawn before it in the same frame */
     double last_tick;  /* seconds */
     double next_frame; /* when it is due, while things move */
 } window;
-
-/* Starts SDL's video, or explains that there is no display. */
-bool video_start(problem *error);
-void video_stop(void);
 
 /* The size is in points; 0 is the default, as far as the screen has room. A `zoom` of 0 is chosen
  * from the screen's density. */
