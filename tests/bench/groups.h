@@ -12,12 +12,16 @@ bench_group bench_systems;
 bench_group bench_import;
 bench_group bench_city;
 bench_group bench_sound;
+bench_group bench_viewer;
 bench_group bench_whole_process;
 
 static bench_group *const bench_groups[] = {
     bench_sampling,      bench_field, bench_systems, bench_import, bench_city,
 #ifdef BENCH_HAS_SOUND
     bench_sound,
+#endif
+#ifdef BENCH_HAS_VIEWER
+    bench_viewer,
 #endif
     bench_whole_process,
 };

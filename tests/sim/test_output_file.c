@@ -1,12 +1,12 @@
 /* An output appears whole or not at all. Each test runs in an empty folder. */
 #include "support/check.h"
+#include "support/scratch.h"
 
 #include "support/input_file.h"
 #include "support/output_file.h"
 
 #include <dirent.h>
 #include <fcntl.h>
-#include <ftw.h>
 #include <signal.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
@@ -14,23 +14,6 @@
 #include <unistd.h>
 
 static problem error;
-static char folder[64];
-
-static int enter_folder(void **state) {
-    (void)state;
-    (void)snprintf(folder, sizeof folder, "%s/ambience-test-XXXXXX", P_tmpdir);
-    return mkdtemp(folder) == NULL || chdir(folder) != 0;
-}
-
-static int remove_entry(const char *path, const struct stat *facts, int kind, struct FTW *walk) {
-    (void)facts, (void)kind, (void)walk;
-    return remove(path);
-}
-
-static int leave_folder(void **state) {
-    (void)state;
-    return chdir("/") != 0 || nftw(folder, remove_entry, 4, FTW_DEPTH | FTW_PHYS) != 0;
-}
 
 static int file_count(void) {
     struct dirent **entries = NULL;
@@ -152,7 +135,7 @@ TEST(an_early_end_leaves_nothing_behind) {
     expect_content("out", "old");
 }
 
-#define IN_FOLDER(test) cmocka_unit_test_setup_teardown(test, enter_folder, leave_folder)
+#define IN_FOLDER(test) cmocka_unit_test_setup_teardown(test, scratch_enter, scratch_leave)
 
 int main(void) {
     /* A shell ignores it in the jobs that it runs in the background. */

@@ -3,5 +3,6 @@ ambience_add_module(test_support
     counting_allocator.c
     paths.c
     reference.c
+    scratch.c
   LINK sim_support PkgConfig::CMOCKA Threads::Threads)
 target_compile_definitions(test_support PUBLIC PROJECT_ROOT="${PROJECT_SOURCE_DIR}")

@@ -1,0 +1,170 @@
+"""`ambience view` in a real window. Every step waits for its result, so load only slows it."""
+
+import json
+import signal
+import subprocess
+
+import numpy as np
+import pytest
+
+from desktop import Desktop, Viewer, wait_for
+from pictures import bright_middle, read_png
+from programs import ambience
+
+# At 1280x800 the map fills 732 pixels each way from (236, 44). This is the part of it that no
+# control covers.
+CLEAR = np.s_[220:670, 250:900]
+MIDDLE = (602, 410)
+PIXELS_A_METRE = 732 / 1600
+SQUARE = ("--grid", 16, "--map-size", 1600, "--mode", "cells", "--channel", "forest",
+          "--layers", "none", "--paused")
+
+
+@pytest.fixture(scope="module")
+def desktop(tmp_path_factory):
+    server = Desktop(tmp_path_factory.mktemp("screen"))
+    yield server
+    server.close()
+
+
+@pytest.fixture
+def table(tmp_path):
+    """One cell of forest, north-east of the middle."""
+    path = tmp_path / "wood.csv"
+    path.write_text("x,z,channel,amount\n150,150,forest,4\n")
+    return path
+
+
+def wait_for_square(view, x, y, side):
+    def is_there(pixels):
+        found = bright_middle(pixels[CLEAR])
+        return found and np.allclose(found, (x - 250, y - 220, side), atol=2)
+    view.wait_for_pixels(is_there, f"a bright square of {side:.0f} at {x:.0f}, {y:.0f}")
+
+
+def forest_total(path):
+    return json.loads(ambience("inspect", path, "--json").stdout)["totals"]["forest"]
+
+
+@pytest.mark.parametrize("env", [{}, {"SDL_RENDER_DRIVER": "software"}], ids=["direct", "renderer"])
+def test_the_map_pans_zooms_about_the_cursor_fits_and_resizes(desktop, table, env):
+    with Viewer(desktop, table.parent, table, *SQUARE, env=env) as view:
+        side = 100 * PIXELS_A_METRE
+        x, y = MIDDLE[0] + 1.5 * side, MIDDLE[1] - 1.5 * side
+        wait_for_square(view, x, y, side)
+        view.drag((400, 500), (330, 600))
+        wait_for_square(view, x - 70, y + 100, side)
+        view.click((800, 441), button=4, times=2)
+        wait_for_square(view, 800 + (x - 70 - 800) * 1.5625, y + 100, side * 1.5625)
+        view.keys("f")
+        view.point((1270, 790))
+        wait_for_square(view, x, y, side)
+        view.resize(800, 600)
+        side = 488 / 16
+        wait_for_square(view, 244 + 1.5 * side, 310 - 1.5 * side, side)
+        view.keys("ctrl+q")
+        assert view.wait_for_exit() == 0
+
+
+def test_painting_shows_and_undoes_and_saves_and_quitting_asks(desktop, table):
+    def is_painted(pixels):
+        return pixels[570, 440, 1] > 200
+
+    with Viewer(desktop, table.parent, table, *SQUARE) as view:
+        assert not is_painted(view.pixels())
+        view.keys("b")
+        view.drag((380, 570), (520, 570))
+        view.wait_for_pixels(is_painted, "the stroke")
+        view.wait_for_title("*wood.csv - Ambience")
+        view.keys("ctrl+z")
+        view.wait_for_pixels(lambda pixels: not is_painted(pixels), "the undo")
+        view.wait_for_title("wood.csv - Ambience")
+        view.keys("ctrl+y", "ctrl+s")
+        view.enter("painted")
+        view.wait_for_title("painted.amb - Ambience")
+        painted = forest_total(table.parent / "painted.amb")
+        assert painted > 80
+
+        view.keys("F12")
+        view.wait_for_note("ambience-1.png")
+        assert is_painted(read_png(table.parent / "ambience-1.png"))
+
+        view.keys("e")
+        view.click((440, 570))
+        view.keys("ctrl+q")
+        view.wait_for_pixels(lambda pixels: pixels[20, 700].max() < 20, "the question")
+        view.keys("Return")
+        assert view.wait_for_exit() == 0
+        assert 4 < forest_total(table.parent / "painted.amb") < painted - 30
+
+
+def test_a_changed_table_reloads_and_a_bad_one_shows_its_error(desktop, table):
+    def shows_an_error(pixels):
+        return np.all(pixels[44:776, 236:968] == (255, 93, 87), axis=2).sum() > 300
+
+    with Viewer(desktop, table.parent, table, *SQUARE) as view:
+        side = 100 * PIXELS_A_METRE
+        table.write_text("x,z,channel,amount\n-150,-50,forest,4\n")
+        wait_for_square(view, MIDDLE[0] - 1.5 * side, MIDDLE[1] + 0.5 * side, side)
+        assert not shows_an_error(view.pixels())
+        table.write_text("x,z,channel,amount\n0,0,forrest,4\n")
+        view.wait_for_note("wood.csv:2:3")
+        view.wait_for_pixels(shows_an_error, "the error")
+        wait_for_square(view, MIDDLE[0] - 1.5 * side, MIDDLE[1] + 0.5 * side, side)
+
+
+def test_a_signal_ends_it_with_status_0_and_rescues_unsaved_edits(desktop, table):
+    with Viewer(desktop, table.parent, table, *SQUARE) as view:
+        view.keys("b")
+        view.click((440, 570))
+        view.wait_for_title("*wood.csv - Ambience")
+        view.process.send_signal(signal.SIGTERM)
+        assert view.wait_for_exit() == 0
+        rescued = table.parent / "ambience" / "unsaved-1.amb"
+        assert str(rescued) in view.log.read_text()
+        assert "no audio device" in view.log.read_text()
+        assert forest_total(rescued) > 30
+
+
+def test_the_demo_runs_with_opencl_and_sound_until_interrupted(desktop, tmp_path):
+    env = {"AMBIENCE_DEVICE": "opencl", "SDL_AUDIODRIVER": "dummy"}
+    with Viewer(desktop, tmp_path, "--mode", "cells", env=env) as view:
+        ready = (74, 222, 139)
+        view.wait_for_pixels(lambda pixels: np.all(pixels[780:] == ready, axis=2).any(), "OpenCL")
+        before = view.pixels()
+        assert len(np.unique(before[CLEAR].reshape(-1, 3), axis=0)) > 1000
+        view.wait_for_pixels(lambda pixels: (pixels[:776] != before[:776]).any(), "time to pass")
+        view.process.send_signal(signal.SIGINT)
+        assert view.wait_for_exit() == 0
+        said = view.log.read_text()
+        assert "OpenCL device" in said and "error" not in said and "silent" not in said
+
+
+def test_a_dense_screen_gets_twice_the_pixels(tmp_path, table):
+    dense = Desktop(tmp_path, size="1700x1300")
+    settings = tmp_path / "Xresources"
+    settings.write_text("Xft.dpi: 192\n")
+    env = {"XENVIRONMENT": str(settings)}
+    try:
+        with Viewer(dense, tmp_path, table, *SQUARE, "--size", "800x600", env=env) as view:
+            assert (view.width, view.height) == (1600, 1200)
+            view.drag((200, 800), (240, 900))
+            side = 2 * 488 / 16
+            expected = (528 + 1.5 * side, 520 - 1.5 * side, side)
+            wait_for(lambda: np.allclose(bright_middle(view.pixels()[200:1100, :880]) or 0,
+                                         expected, atol=2), "the square")
+    finally:
+        dense.close()
+
+
+def test_with_no_display_it_points_to_render(monkeypatch):
+    for name in ("DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER", "XDG_RUNTIME_DIR"):
+        monkeypatch.delenv(name, raising=False)
+    said = ambience("view", status=1, stdin=subprocess.DEVNULL).stderr
+    assert "no display" in said and "ambience render" in said
+
+
+def test_a_bad_source_or_call_fails_before_any_window(tmp_path):
+    env = {"SDL_VIDEODRIVER": "dummy", "SDL_AUDIODRIVER": "none"}
+    assert "gone.csv" in ambience("view", tmp_path / "gone.csv", status=1, env=env).stderr
+    assert "640x480" in ambience("view", "--size", "100x100", status=2, env=env).stderr
