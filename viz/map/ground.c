@@ -34,8 +34,8 @@ static void draw_grid(const canvas *target, const camera *view, const field_sett
     }
 }
 
-/* A road is as wide as on the ground, but never thinner than its class allows. Traffic lights it
- * up. */
+/* A road is as wide as on the ground, but never thinner than its class allows. Traffic makes it
+ * stronger. Streets are dark on the composite, where the town is bright. */
 static void draw_roads(const canvas *target, const map_subject *map) {
     static const struct {
         float least_width;
@@ -51,7 +51,9 @@ static void draw_roads(const canvas *target, const map_subject *map) {
     }
     map_region shown = reachable_region(target, view, 2 + 16 * view->scale);
     float street_fade = clamped(view->scale * 11, 0.25f, 1);
-    line_layer layer = line_layer_begin(target);
+    bool dark_streets = look_is_composite(map->look);
+    line_layer light = line_layer_begin(target);
+    line_layer dark = dark_streets ? line_layer_begin(target) : light;
     for (size_t i = 0; i < count; i++) {
         stretch_view stretch = city_stretch(map->town, i);
         if (!region_meets(shown, stretch.low, stretch.high)) {
@@ -63,17 +65,22 @@ static void draw_roads(const canvas *target, const map_subject *map) {
         float opacity = (classes[way->class_id].opacity + 0.3f * stretch.load) *
                         (way->class_id == ROAD_STREET ? street_fade : 1) *
                         clamped(1.05f - width / 16, 0.55f, 1);
+        const line_layer *layer = way->class_id == ROAD_STREET ? &dark : &light;
+        opacity = layer == &dark && dark_streets ? 0.5f + 0.3f * stretch.load : opacity;
         point from = camera_to_screen(view, stretch.points[0]);
         for (uint32_t k = 1; k < stretch.point_count; k++) {
             point to = camera_to_screen(view, stretch.points[k]);
             /* Bends too small to see are left out. */
             if (k + 1 == stretch.point_count || fabsf(to.x - from.x) + fabsf(to.y - from.y) > 3) {
-                line_layer_add(&layer, from, to, width, opacity);
+                line_layer_add(layer, from, to, width, opacity);
                 from = to;
             }
         }
     }
-    line_layer_end(&layer, 0xFFF4F6FA);
+    if (dark_streets) {
+        line_layer_end(&dark, COLOR_VOID);
+    }
+    line_layer_end(&light, 0xFFF4F6FA);
 }
 
 /* Its area follows its share of a cell at the top of the colour range. */
@@ -92,7 +99,7 @@ static void draw_emitters(const canvas *target, const map_subject *map) {
     /* Where there are few, they stay large enough to find. */
     float least = clamped(40 / sqrtf((float)plan->emitters.count + 1), 0, 3);
     /* White dots would hide the colour scale sooner than tinted ones hide the composite. */
-    float faintest = look_is_composite(look) ? 0.25f : 0;
+    float faintest = look_is_composite(look) ? 0.32f : 0;
     color paints[AMB_MAX_CHANNELS];
     for (uint32_t i = 0; i < plan->field.channel_count; i++) {
         paints[i] =

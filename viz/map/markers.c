@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-/* Points for each metre from which stations have names, and requests their details. */
+/* Points for each metre from which stations have names, and markers their full size. */
 #define DETAIL_SCALE 0.22f
 
 enum { MOST_CLAIMS = 256, MOST_REQUESTS = 1000 };
@@ -165,14 +165,15 @@ static void draw_request_tag(sheet *page, point at, const request_view *request)
 static void draw_incident(sheet *page, point at, const request_view *request) {
     const canvas *target = &page->pen->target;
     color paint = palette_service(request->kind);
-    float radius = request->major ? 9 : 7;
-    draw_disc(target, at, radius + (request->major ? 9.0f : 5.0f), color_faded(paint, 0.3f));
-    draw_disc(target, at, radius + 1.5f, COLOR_VOID);
+    float radius =
+        (page->map->view->scale < DETAIL_SCALE ? 5.5f : 7.5f) + (request->major ? 2.0f : 0);
+    draw_disc(target, at, radius + (request->major ? 8.0f : 4.0f), color_faded(paint, 0.3f));
+    draw_disc(target, at, radius + 1.2f, COLOR_VOID);
     draw_disc(target, at, radius, paint);
     draw_icon(target, service_icon(request->kind), at, radius * 1.3f, COLOR_VOID);
     if (!request->dispatched && request->cooldown > 0) {
         float longest = exp2f(lesser(request->fail_count, 8));
-        draw_arc(target, at, radius + 3, (float)request->cooldown / longest, 2, COLOR_WHITE);
+        draw_arc(target, at, radius + 3, (float)request->cooldown / longest, 1.6f, COLOR_WHITE);
     }
     claim(page, box_around(at, 2 * radius + 4, 2 * radius + 4));
 }
@@ -188,11 +189,10 @@ static void draw_requests(sheet *page, bool tags) {
             continue;
         }
         drawn++;
-        bool struggling = request.fail_count > 0 && !request.dispatched;
+        bool struggling = request.fail_count > 0 && !request.dispatched && !request.reversed;
         if (!tags && !request.reversed) {
             draw_incident(page, at, &request);
-        } else if (tags && (request.reversed ? scale >= 2 * DETAIL_SCALE
-                                             : scale >= DETAIL_SCALE || struggling)) {
+        } else if (tags && (struggling || scale >= 3 * DETAIL_SCALE)) {
             draw_request_tag(page, at, &request);
         }
     }

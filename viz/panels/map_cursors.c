@@ -35,7 +35,7 @@ static void draw_share(const painter *pen, box cell, float share) {
     box plate = {0, 0, text_width(pen, style.role, text.text) + 8, 16};
     plate.x = lesser(greater(cell.x, 0) + 3, box_right(cell) - plate.width - 2);
     plate.y = lesser(greater(cell.y, 0) + 3, box_bottom(cell) - plate.height - 2);
-    draw_rounded(&pen->target, plate, 4, 0xC010131A);
+    draw_rounded(&pen->target, plate, 4, COLOR_CARD);
     draw_text(pen, plate, aligned(style, ALIGN_CENTER), text.text);
 }
 

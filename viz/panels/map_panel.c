@@ -86,7 +86,7 @@ static void draw_channels(screen *display, box *rest) {
 static void draw_layers(screen *display, box *rest) {
     static const char *const hints[LAYER_COUNT] = {
         [LAYER_GRID] = "The edges of the cells",
-        [LAYER_ROADS] = "Roads, brighter with more traffic",
+        [LAYER_ROADS] = "Roads, drawn more strongly with more traffic",
         [LAYER_EMITTERS] = "What deposits into the field; a larger dot deposits more",
         [LAYER_LIGHTS] = "Traffic lights, and their queues in dark red. Zoom in to see them",
         [LAYER_SERVICES] = "Fire, police and medical stations, their vehicles and their routes",
