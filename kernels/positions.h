@@ -10,10 +10,11 @@ typedef struct point {
     vfloat z;
 } point;
 
-INLINE point pixel_positions(const ambi_pixels *pixels, uint32_t first) {
+INLINE point pixel_positions(const ambi_pixels *pixels, uint32_t first, uint32_t count) {
     const uint32_t start = pixels->first_column + first;
     const uint32_t first_column = start % pixels->width;
-    vfloat column = to_float(LANE_NUMBERS + (int)first_column);
+    vfloat column =
+        smaller(to_float(LANE_NUMBERS), splat((float)(count - first - 1))) + (float)first_column;
     const uint32_t first_row = pixels->first_row + start / pixels->width;
     vfloat row = splat((float)first_row);
     const vfloat width = splat((float)pixels->width);
@@ -31,7 +32,7 @@ INLINE point pixel_positions(const ambi_pixels *pixels, uint32_t first) {
 INLINE point load_positions(const ambi_query *query, const GLOBAL float *positions, uint32_t first,
                             uint32_t count) {
     if (query->stride == 0) {
-        return pixel_positions(&query->pixels, first);
+        return pixel_positions(&query->pixels, first, count);
     }
     const GLOBAL float *from = positions + (size_t)first * query->stride;
     /* Reading four floats of a position is safe as long as another one follows. */

@@ -67,24 +67,27 @@ static size_t least(size_t a, size_t b) {
     return a < b ? a : b;
 }
 
-/* Levenshtein's distance, except that letters after the end of `typed` cost half: people shorten.
+/* Levenshtein's distance, except that letters after the end of `typed` only break ties: people
+ * shorten.
  */
 static size_t distance(const char *typed, const char *name) {
+    const size_t edit = KEY_LENGTH;
     char from[KEY_LENGTH];
     char to[KEY_LENGTH];
     const size_t from_length = make_key(typed, from);
     const size_t to_length = make_key(name, to);
     size_t costs[KEY_LENGTH + 1];
     for (size_t j = 0; j <= to_length; j++) {
-        costs[j] = 2 * j;
+        costs[j] = edit * j;
     }
     for (size_t i = 1; i <= from_length; i++) {
         size_t diagonal = costs[0];
-        costs[0] = 2 * i;
+        costs[0] = edit * i;
         for (size_t j = 1; j <= to_length; j++) {
-            const size_t replaced = diagonal + (from[i - 1] == to[j - 1] ? 0 : 2);
+            const size_t replaced = diagonal + (from[i - 1] == to[j - 1] ? 0 : edit);
             diagonal = costs[j];
-            costs[j] = least(replaced, least(costs[j] + 2, costs[j - 1] + (i < from_length) + 1));
+            costs[j] = least(replaced,
+                             least(costs[j] + edit, costs[j - 1] + (i < from_length ? edit : 1)));
         }
     }
     return costs[to_length];

@@ -7,7 +7,8 @@ ambience_add_test(records)
 ambience_add_test(requests)
 ambience_add_test(signals LABELS threads)
 ambience_add_test(systems_allocation)
-ambience_add_test(accuracy LABELS kernels)
+
+include(field.cmake)
 
 ambience_add_test(listener)
 ambience_add_test(listener_text)

@@ -76,6 +76,21 @@ amb_field_def field_def(uint32_t side, float map_size, uint32_t channels) {
     return def;
 }
 
+amb_field_info info_of(const amb_field *field) {
+    amb_field_info info;
+    assert_ok(amb_field_get_info(field, &info, sizeof info));
+    return info;
+}
+
+float value_at(const amb_field *field, uint32_t channel, uint32_t cell) {
+    const uint64_t count = (uint64_t)info_of(field).cells_per_side * info_of(field).cells_per_side;
+    float *plane = allocate(count, sizeof(float));
+    assert_ok(amb_field_get_values(field, channel, plane, count));
+    const float value = plane[cell];
+    free(plane);
+    return value;
+}
+
 static float awkward_value(random_stream *random) {
     switch (random_below(random, 40)) {
     case 0:

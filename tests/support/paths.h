@@ -31,6 +31,9 @@ typedef struct field_pair {
 
 amb_field_def field_def(uint32_t side, float map_size, uint32_t channels);
 
+amb_field_info info_of(const amb_field *field);
+float value_at(const amb_field *field, uint32_t channel, uint32_t cell);
+
 /* Both get the same seeded values: zeros, negatives and outliers among them. */
 field_pair field_pair_create(amb_device *device, amb_field_def def, uint64_t seed);
 void field_pair_destroy(field_pair *pair);
