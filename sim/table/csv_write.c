@@ -79,12 +79,8 @@ void csv_add_text(csv_text *out, const char *text) {
 }
 
 void csv_add_floats(csv_text *out, const float *values, size_t count) {
-    char *at = make_room(out, count * FLOAT_TEXT_BYTES);
-    for (size_t i = 0; i < count; i++) {
-        at = format_float(at, values[i]);
-        *at++ = ',';
-    }
-    out->count = (size_t)(at - out->items);
+    const char *end = format_floats(make_room(out, count * FLOAT_TEXT_BYTES), values, count, ',');
+    out->count = (size_t)(end - out->items);
 }
 
 static void add_plain_number(csv_text *out, cell source, char mark) {

@@ -9,19 +9,26 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { DIGITS = 9, FRACTION_BITS = 23, LEAST_FIXED_EXPONENT = -4 };
+enum { DIGITS = 9, FRACTION_BITS = 23, LEAST_FIXED_EXPONENT = -4, BLOCK = 32 };
 
-/* digits * 10^(exponent - 8), with 9 digits of which the first is not 0. */
+/* A number on its way to text: digits * 10^(exponent - 8). */
 typedef struct decimal {
     uint32_t digits;
     int exponent;
+    uint64_t rest; /* the digits after the first, as they are split off */
 } decimal;
 
 /* Scales the number so that the gap to its neighbours is from 1 to 10. What reads back as it is
  * then a span that holds the nearest whole number, and at most one multiple of ten, which is
  * shorter. Doubles are within 1e-7 of the truth here, so a margin keeps clear of the span's ends.
  */
-static decimal shortest_decimal(float magnitude, uint32_t bits) {
+static decimal shortest_decimal(float value) {
+    const float magnitude = fabsf(value);
+    uint32_t bits;
+    memcpy(&bits, &magnitude, sizeof bits);
+    if (bits == 0 || !isfinite(value)) {
+        return (decimal){0};
+    }
     const int stored_exponent = (int)(bits >> FRACTION_BITS);
     /* Below a power of two the gap is half as wide. */
     const bool narrow = (bits & ((1u << FRACTION_BITS) - 1)) == 0 && stored_exponent > 1;
@@ -36,20 +43,28 @@ static decimal shortest_decimal(float magnitude, uint32_t bits) {
     const uint32_t tens = (uint32_t)(scaled + reach) / 10 * 10;
     const uint32_t nearest = ((uint32_t)(scaled * 2) + 1) / 2;
     const uint32_t use_tens = -(uint32_t)(tens > (uint32_t)(scaled - reach));
-    decimal result = {(tens & use_tens) | (nearest & ~use_tens), DIGITS - 1 - scale};
+    decimal result = {.digits = (tens & use_tens) | (nearest & ~use_tens),
+                      .exponent = DIGITS - 1 - scale};
     while (result.digits < 1000000) {
         result.digits *= 10;
         result.exponent--;
     }
-    /* These digits are as good as random, so no branch depends on them. */
-    static const uint32_t shifts[] = {1, 10, 100};
-    const int missing = (result.digits < 100000000) + (result.digits < 10000000);
-    return (decimal){result.digits * shifts[missing], result.exponent - missing};
+    return result;
 }
 
-/* One digit in each byte, the first in the lowest, by halving the fields three times. */
-static uint64_t spread_digits(uint32_t eight_digits) {
-    const uint64_t fours = eight_digits / 10000 | (uint64_t)(eight_digits % 10000) << 32;
+/* Leaves the first digit in `digits`, and four more in each half of `rest`. The digits are as good
+ * as random, so no branch depends on how many there are. */
+static void split_digits(decimal *number) {
+    static const uint32_t shifts[] = {1, 10, 100};
+    const int missing = (number->digits < 100000000) + (number->digits < 10000000);
+    const uint32_t nine = number->digits * shifts[missing];
+    number->exponent -= nine != 0 ? missing : 0;
+    number->digits = nine / 100000000;
+    number->rest = (nine / 10000 - number->digits * 10000) | (uint64_t)(nine % 10000) << 32;
+}
+
+/* One digit in each byte, the first in the lowest, by halving the fields twice more. */
+static uint64_t spread_digits(uint64_t fours) {
     const uint64_t hundreds = (fours * 10486 >> 20) & 0x0000007F0000007Fu;
     const uint64_t twos = hundreds | (fours - hundreds * 100) << 16;
     const uint64_t tens = (twos * 103 >> 10) & 0x000F000F000F000Fu;
@@ -61,25 +76,17 @@ static void put_digits(char *text, uint64_t digits) {
     memcpy(text, &characters, sizeof characters);
 }
 
-char *format_float(char *text, float value) {
-    uint32_t bits;
-    memcpy(&bits, &value, sizeof bits);
+static char *lay_out(char *text, float value, const decimal *number) {
     if (!isfinite(value)) {
         return text + snprintf(text, FLOAT_TEXT_BYTES, "%f", (double)value);
     }
     *text = '-';
-    text += bits >> 31;
-    bits &= 0x7FFFFFFF;
-    if (bits == 0) {
-        *text = '0';
-        return text + 1;
-    }
-    const decimal number = shortest_decimal(fabsf(value), bits);
-    const int exponent = number.exponent;
-    const char first = (char)('0' + number.digits / 100000000);
-    const uint64_t rest = spread_digits(number.digits % 100000000);
-    const int rest_count = rest == 0 ? 0 : 8 - __builtin_clzll(rest) / 8;
-
+    text += signbit(value) != 0;
+    const int exponent = number->exponent;
+    const uint64_t rest = number->rest;
+    const int rest_count =
+        (64 + 6 - __builtin_clzll(rest << 1 | 1)) / 8; /* up to the last that is not 0 */
+    const char first = (char)('0' + number->digits);
     if (exponent < 0 && exponent >= LEAST_FIXED_EXPONENT) {
         put_digits(text, 0);
         text[1] = '.';
@@ -104,4 +111,31 @@ char *format_float(char *text, float value) {
     *text++ = (char)('0' + size / 10);
     *text++ = (char)('0' + size % 10);
     return text;
+}
+
+/* One number is a long chain of steps that each wait for the last. Taking a block through each step
+ * in turn lets the processor work on several at once. */
+char *format_floats(char *text, const float *values, size_t count, char after) {
+    decimal numbers[BLOCK];
+    for (size_t done = 0; done < count; done += BLOCK) {
+        const size_t part = count - done < BLOCK ? count - done : BLOCK;
+        for (size_t i = 0; i < part; i++) {
+            numbers[i] = shortest_decimal(values[done + i]);
+        }
+        for (size_t i = 0; i < part; i++) {
+            split_digits(&numbers[i]);
+        }
+        for (size_t i = 0; i < part; i++) {
+            numbers[i].rest = spread_digits(numbers[i].rest);
+        }
+        for (size_t i = 0; i < part; i++) {
+            text = lay_out(text, values[done + i], &numbers[i]);
+            *text++ = after;
+        }
+    }
+    return text;
+}
+
+char *format_float(char *text, float value) {
+    return format_floats(text, &value, 1, '\0') - 1;
 }

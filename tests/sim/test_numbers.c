@@ -26,7 +26,8 @@ static bool is_same(double first, double second) {
 
 static const char *written(float value) {
     static char text[FLOAT_TEXT_BYTES];
-    *format_float(text, value) = '\0';
+    const char *end = format_float(text, value);
+    assert_ptr_equal(end, text + strlen(text));
     return text;
 }
 
@@ -81,6 +82,21 @@ TEST(floats_are_written_as_people_would) {
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         assert_string_equal(written(cases[i].value), cases[i].text);
     }
+}
+
+TEST(many_floats_are_written_as_each_is_alone) {
+    enum { COUNT = 100 };
+    random_stream random = {4};
+    float values[COUNT];
+    char expected[COUNT * FLOAT_TEXT_BYTES];
+    char *end = expected;
+    for (int i = 0; i < COUNT; i++) {
+        values[i] = i % 7 == 0 ? 0 : float_of((uint32_t)random_next(&random));
+        end = stpcpy(stpcpy(end, written(values[i])), ";");
+    }
+    char text[sizeof expected];
+    *format_floats(text, values, COUNT, ';') = '\0';
+    assert_string_equal(text, expected);
 }
 
 TEST(floats_at_every_power_of_two_and_ten_read_back) {
@@ -192,6 +208,7 @@ TEST(what_is_not_a_number_is_refused) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(floats_are_written_as_people_would),
+        cmocka_unit_test(many_floats_are_written_as_each_is_alone),
         cmocka_unit_test(floats_at_every_power_of_two_and_ten_read_back),
         cmocka_unit_test(random_floats_read_back_and_have_no_digit_to_spare),
         cmocka_unit_test(random_numbers_are_correctly_rounded),
