@@ -10,8 +10,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 
-# For C that this build does not compile with CMake's own rules, such as the examples.
-PLAIN_FLAGS = ["-std=c11", "-D_GNU_SOURCE", "-fopenmp", "-Ihost/include", "-Isim", "-Itests"]
+# For C that this build leaves out or compiles by a rule of its own.
+PLAIN_FLAGS = "-std=c11 -D_GNU_SOURCE -fopenmp -I. -Ihost -Ihost/include -Isim -Itests".split()
 
 
 def files(*patterns: str) -> list[str]:
