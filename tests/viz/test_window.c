@@ -114,6 +114,7 @@ TEST(tools_take_clicks_on_the_map_but_not_through_a_card_or_a_dialog) {
     assert_false(is_unsaved(s.desk));
     click_map(&s, 0, 0);
     assert_true(field_total(viewer_field(s.desk), AMB_CHANNEL_OIL) > 5);
+    // NOLINTNEXTLINE(clang-analyzer-unix.Malloc): whoever takes the event frees the path
     send(&s, (SDL_Event){.drop = {.type = SDL_DROPFILE, .file = SDL_strdup(VILLAGE)}});
     click_on(&s, "Cancel");
     send(&s, (SDL_Event){.type = SDL_QUIT});
