@@ -5,6 +5,8 @@ if(NOT CMOCKA_FOUND)
 endif()
 
 set(test_timeout 600)
+set(test_leak_options
+  LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.supp:print_suppressions=0)
 
 # All that the tests labelled `threads` run, so that the ThreadSanitizer build need make no more.
 add_custom_target(threads_tests)
@@ -18,7 +20,8 @@ function(ambience_add_test name)
   set_target_properties(test_${name} PROPERTIES
     RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
   add_test(NAME ${name} COMMAND test_${name})
-  set_tests_properties(${name} PROPERTIES LABELS "${arg_LABELS}" TIMEOUT ${test_timeout})
+  set_tests_properties(${name} PROPERTIES LABELS "${arg_LABELS}" TIMEOUT ${test_timeout}
+    ENVIRONMENT "${test_leak_options}")
   if(threads IN_LIST arg_LABELS)
     add_dependencies(threads_tests test_${name})
   endif()
