@@ -131,7 +131,7 @@ static void time_mixer(bench *run) {
     feed->volume = 0.7f;
     const double seconds = bench_time(run, play_a_second, feed);
     if (!(feed->peaks[0] > 0.05f && feed->peaks[0] < 1)) {
-        bench_fail("the mix has a peak of %g", feed->peaks[0]);
+        bench_fail("the mix has a peak of %g", (double)feed->peaks[0]);
     }
     bench_report(run, (bench_case){.name = "mixer",
                                    .unit = "seconds of sound",
