@@ -22,13 +22,13 @@ def wait_for(condition, what):
 
 
 class Desktop:
-    """Xvfb, which keeps its screen in a file where the tests can read it."""
+    """Xvfb, which keeps its screen in a file where the tests can read it. Keys do not repeat."""
 
     def __init__(self, folder, size="1400x900"):
         read_end, write_end = os.pipe()
         self.server = subprocess.Popen(
             ["Xvfb", "-displayfd", str(write_end), "-screen", "0", f"{size}x24",
-             "-fbdir", folder, "-nolisten", "tcp", "-noreset", "-nocursor"],
+             "-fbdir", folder, "-nolisten", "tcp", "-noreset", "-nocursor", "-r"],
             pass_fds=[write_end], stderr=subprocess.DEVNULL)
         os.close(write_end)
         with os.fdopen(read_end) as pipe:
@@ -70,8 +70,8 @@ class Viewer:
     def __enter__(self):
         try:
             self.wait_for_note("press ?")
-            self.window = self.desktop.xdotool("search", "--sync", "--onlyvisible", "--name",
-                                               "Ambience").split()[-1]
+            self.window = self.desktop.xdotool("search", "--sync", "--onlyvisible", "--pid",
+                                               self.process.pid)
             self.desktop.xdotool("windowfocus", "--sync", self.window)
             self.measure()
         except BaseException:

@@ -85,6 +85,15 @@ def test_the_legend_the_scale_bar_and_the_credit_are_drawn(tmp_path):
     assert b"Parish Survey" in (tmp_path / "map.png").read_bytes()
 
 
+def test_the_composite_stands_beside_its_legend(table):
+    flags = (*SMALL_MAP, "--mode", "cells", "--size", "500x500", "--layers", "legend")
+    red, green, blue = np.moveaxis(render(table, table.parent, *flags), 2, 0)
+    columns = np.nonzero((green > red + 40) & (green > blue + 10))[1]
+    legend_width = 196
+    cell = (500 - legend_width) / 16
+    assert (columns > legend_width).sum() > 1.9 * cell * cell
+
+
 def test_the_demo_comes_out_the_same_each_time_and_at_any_size(tmp_path):
     first = render("demo", tmp_path, "--size", "320x200")
     assert np.array_equal(render("demo", tmp_path, "--size", "320x200"), first)

@@ -36,8 +36,8 @@ static void wheel(seat *s, float notches) {
     send(s, (SDL_Event){.wheel = {.type = SDL_MOUSEWHEEL, .preciseY = notches}});
 }
 
-static void sit(seat *s, const char *source, amb_device *device, int width, int height) {
-    s->desk = desk_open_on(source, device);
+static void sit(seat *s, const char *source, int width, int height) {
+    s->desk = desk_open_on(source, NULL);
     s->desk->paused = true;
     assert_works(window_open(&s->frame, width, height, 1, &error));
     move_to(s, (point){0});
@@ -78,7 +78,7 @@ static void click_map(seat *s, float x, float z) {
 
 TEST(the_map_and_the_probe_can_be_set_by_mouse_in_a_small_window) {
     seat s;
-    sit(&s, VILLAGE, NULL, 800, 600);
+    sit(&s, VILLAGE, 800, 600);
     const map_look *look = &s.desk->look;
     click_along(&s, "Height", 0);
     click_along(&s, "Near weight", 1);
@@ -103,7 +103,7 @@ TEST(the_map_and_the_probe_can_be_set_by_mouse_in_a_small_window) {
 
 TEST(tools_take_clicks_on_the_map_but_not_through_a_card_or_a_dialog) {
     seat s;
-    sit(&s, VILLAGE, NULL, 1100, 600);
+    sit(&s, VILLAGE, 1100, 600);
     click_on(&s, "Paint");
     click_on(&s, "Brush channel");
     click_on(&s, "oil");
@@ -126,7 +126,7 @@ TEST(tools_take_clicks_on_the_map_but_not_through_a_card_or_a_dialog) {
 
 TEST(the_banner_jumps_to_the_emergency_and_the_mixer_tunes_the_listener) {
     seat s;
-    sit(&s, VILLAGE, NULL, 800, 600);
+    sit(&s, VILLAGE, 800, 600);
     town_start_incident(s.desk->doc.town, SERVICE_FIRE, 700, -300, true);
     viewer_step(s.desk, 200);
     click_on(&s, "Emergency");
@@ -223,7 +223,7 @@ TEST(random_input_breaks_nothing_and_memory_stays_flat) {
     desk_close(original);
     char *scratch = realpath(".", NULL);
     seat s;
-    sit(&s, source, NULL, 800, 600);
+    sit(&s, source, 800, 600);
     random_stream random = {4};
     double heap[10];
     double resident[10];

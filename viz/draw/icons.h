@@ -15,6 +15,7 @@ typedef enum icon {
     ICON_SOUND,
     ICON_MUTED,
     ICON_HELP,
+    ICON_INFO,
     ICON_PROBE,
     ICON_BRUSH,
     ICON_ERASER,

@@ -5,7 +5,7 @@
 #define ROW_HEIGHT 16.0f
 #define HEADER_HEIGHT 38.0f
 #define PADDING 10.0f
-#define STACKING_WIDTH 440.0f
+#define STACKING_WIDTH 340.0f
 
 static void draw_ramp(const painter *pen, box place, const map_look *look) {
     box bar = cut_top(&place, 10);
@@ -44,7 +44,8 @@ static box draw_frame_and_header(const painter *pen, box card, const char *title
 
 static box draw_channel_legend(const painter *pen, box room, const map_subject *map) {
     float height = HEADER_HEIGHT + 30 + 2 * PADDING - 6;
-    box card = {room.x, box_bottom(room) - height, lesser(200, room.width), height};
+    box card = {room.x, box_bottom(room) - height,
+                clamped(room.width - 190, lesser(150, room.width), 200), height};
     if (card.width < 130 || height > room.height) {
         return (box){0};
     }
@@ -68,7 +69,8 @@ static box draw_folded_legend(const painter *pen, box room, const map_subject *m
     return card;
 }
 
-/* Lists the channels that have anything to show, each with the value of its full colour. */
+/* Lists the channels that have anything to show, each with the value of its full colour. It takes
+ * about half the room's width at most. */
 static box draw_composite_legend(const painter *pen, box room, const map_subject *map) {
     const field_settings *settings = &city_scene(map->town)->field;
     const map_look *look = map->look;
@@ -86,9 +88,8 @@ static box draw_composite_legend(const painter *pen, box room, const map_subject
     float column = ceilf(names) + 52;
     float fixed = HEADER_HEIGHT + ROW_HEIGHT + 2 * PADDING - 4;
     int most_rows = (int)((room.height - fixed) / ROW_HEIGHT);
-    int most_columns = (int)((room.width - PADDING - (room.width < STACKING_WIDTH ? 0 : 150)) /
-                             (column + PADDING));
-    if (most_rows < 1 || most_columns < 1) {
+    int most_columns = (int)greater(room.width / 2 / (column + PADDING), 1);
+    if (most_rows < 1 || column + 2 * PADDING > room.width * 0.6f) {
         return (box){0};
     }
     int shown = count < most_rows * most_columns ? count : most_rows * most_columns;

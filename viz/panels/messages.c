@@ -103,7 +103,7 @@ void draw_notices(screen *display, box place) {
         if (shown->level != NOTE_INFO) {
             draw_border(&gui->pen.target, card, CARD_RADIUS, paints[shown->level]);
         }
-        draw_icon(&gui->pen.target, shown->level == NOTE_INFO ? ICON_CHECK : ICON_ALERT,
+        draw_icon(&gui->pen.target, shown->level == NOTE_INFO ? ICON_INFO : ICON_ALERT,
                   (point){cut_left(&rest, 36).x + 19, card.y + 17}, 16, paints[shown->level]);
         box close = {cut_right(&rest, 32).x + 4, card.y + 6, 22, 22};
         draw_paragraph(&gui->pen, box_inset(rest, 0, 9), TEXT_BODY, 10, shown->text);

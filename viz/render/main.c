@@ -60,16 +60,16 @@ static bool draw_texture(render_request *request, const map_look *look, canvas *
            field_picture_fill(field, look, &raster, target->pixels, target->pitch, error);
 }
 
-/* Where the picture is wider than the region, the map moves aside for the legend. */
+/* The composite's legend is long, so the map moves aside rather than lie under it. */
 static void make_way_for_legend(const painter *pen, box room, map_region region, camera *view,
                                 const map_subject *map) {
     painter hidden = {canvas_clipped(&pen->target, (box){0}), pen->type};
     box legend = map_draw_keys(&hidden, room, map, LEGEND_WHOLE);
-    box shown = camera_box(view, region);
-    float shift = floorf(lesser(box_right(legend) + MARGIN - shown.x, shown.x));
-    if (legend.width > 0 && shift > 0) {
-        map_point center = {view->center.x - shift / view->scale, view->center.z};
-        *view = camera_make(center, view->scale, view->width, view->height);
+    float taken = box_right(legend) + MARGIN;
+    if (legend.width > 0 && camera_box(view, region).x < taken) {
+        camera beside = camera_fitted(region, view->width - taken, view->height);
+        beside.center.x -= taken / 2 / beside.scale;
+        *view = camera_make(beside.center, beside.scale, view->width, view->height);
     }
 }
 

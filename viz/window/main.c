@@ -113,6 +113,8 @@ static bool show(const view_request *request, viewer *state, problem *error) {
     if (ok && request->screenshot == NULL) {
         viewer_echo(state, NOTE_INFO, "the window is open; press ? in it for the keys");
     }
+    /* Enough frames for the time in the status bar not to be the first one's. */
+    frame.frames_owed += request->screenshot != NULL ? 16 : 0;
     while (ok && !state->finished && !told_to_end) {
         if (request->screenshot != NULL && window_is_still(&frame, state) &&
             !viewer_is_waiting(state)) {
