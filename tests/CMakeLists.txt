@@ -5,7 +5,8 @@ if(NOT CMOCKA_FOUND)
 endif()
 
 set(test_timeout 600)
-set(test_leak_options
+# PoCL's compiler gives its thread a signal stack, which ASan would take for its own and unmap.
+set(test_sanitizer_options ASAN_OPTIONS=use_sigaltstack=0
   LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.supp:print_suppressions=0)
 
 # All that the tests labelled `threads` run, so that the ThreadSanitizer build need make no more.
@@ -21,7 +22,7 @@ function(ambience_add_test name)
     RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
   add_test(NAME ${name} COMMAND test_${name})
   set_tests_properties(${name} PROPERTIES LABELS "${arg_LABELS}" TIMEOUT ${test_timeout}
-    ENVIRONMENT "${test_leak_options}")
+    ENVIRONMENT "${test_sanitizer_options}")
   if(threads IN_LIST arg_LABELS)
     add_dependencies(threads_tests test_${name})
   endif()

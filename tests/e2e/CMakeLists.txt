@@ -19,7 +19,7 @@ function(ambience_add_e2e_test name)
   add_test(NAME e2e_${name} COMMAND ${test_python} -B -m pytest -q -p no:cacheprovider
     ${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py)
   set_tests_properties(e2e_${name} PROPERTIES LABELS "e2e;${arg_LABELS}" TIMEOUT ${test_timeout}
-    ENVIRONMENT "AMBIENCE_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY};${test_leak_options}")
+    ENVIRONMENT "AMBIENCE_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY};${test_sanitizer_options}")
 endfunction()
 
 ambience_add_e2e_test(sources)
