@@ -114,8 +114,9 @@ TEST(tools_take_clicks_on_the_map_but_not_through_a_card_or_a_dialog) {
     assert_false(is_unsaved(s.desk));
     click_map(&s, 0, 0);
     assert_true(field_total(viewer_field(s.desk), AMB_CHANNEL_OIL) > 5);
-    // NOLINTNEXTLINE(clang-analyzer-unix.Malloc): whoever takes the event frees the path
-    send(&s, (SDL_Event){.drop = {.type = SDL_DROPFILE, .file = SDL_strdup(VILLAGE)}});
+    SDL_Event drop = {.drop = {.type = SDL_DROPFILE}};
+    assert_true(asprintf(&drop.drop.file, "%s", VILLAGE) > 0);
+    send(&s, drop);
     click_on(&s, "Cancel");
     send(&s, (SDL_Event){.type = SDL_QUIT});
     assert_false(s.desk->finished);
