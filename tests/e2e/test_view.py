@@ -161,7 +161,7 @@ def test_with_no_display_it_points_to_render(monkeypatch):
     for name in ("DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER", "XDG_RUNTIME_DIR"):
         monkeypatch.delenv(name, raising=False)
     said = ambience("view", status=1, stdin=subprocess.DEVNULL).stderr
-    assert "no display" in said and "ambience render" in said
+    assert "no display" in said and "ambience render" in said and said.count("\n") == 1
 
 
 def test_a_bad_source_or_call_fails_before_any_window(tmp_path):

@@ -13,6 +13,12 @@ bool video_start(problem *error) {
     SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
     const char *asked = getenv("SDL_VIDEODRIVER");
     bool chosen = asked != NULL && asked[0] != '\0';
+#ifdef __linux__
+    /* Trying Wayland with nowhere to look for it prints an error of its own. */
+    if (getenv("WAYLAND_DISPLAY") == NULL && getenv("XDG_RUNTIME_DIR") == NULL && !chosen) {
+        SDL_SetHint(SDL_HINT_VIDEODRIVER, "x11,kmsdrm,dummy");
+    }
+#endif
     bool started = SDL_Init(SDL_INIT_VIDEO) == 0;
     /* With no display, SDL falls back on drivers that show nothing. */
     if (started &&
