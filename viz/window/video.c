@@ -16,7 +16,7 @@ bool video_start(problem *error) {
 #ifdef __linux__
     /* Trying Wayland with nowhere to look for it prints an error of its own. */
     if (getenv("WAYLAND_DISPLAY") == NULL && getenv("XDG_RUNTIME_DIR") == NULL && !chosen) {
-        SDL_SetHint(SDL_HINT_VIDEODRIVER, "x11,kmsdrm,dummy");
+        SDL_SetHint(SDL_HINT_VIDEODRIVER, "x11,kmsdrm");
     }
 #endif
     bool started = SDL_Init(SDL_INIT_VIDEO) == 0;
@@ -28,7 +28,7 @@ bool video_start(problem *error) {
     problem_set(error, false,
                 "there is no display to open a window on%s%s; 'ambience render SOURCE -o map.png' "
                 "draws the same map without one",
-                started ? "" : ": ", started ? "" : SDL_GetError());
+                chosen ? ": " : "", chosen ? SDL_GetError() : "");
     SDL_Quit();
     return false;
 }
