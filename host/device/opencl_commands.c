@@ -78,12 +78,21 @@ static amb_status map(ambi_queue *queue, ambi_buffer *buffer, cl_bool wait, cl_m
     return ambi_opencl_check(code, "clEnqueueMapBuffer");
 }
 
+/* A driver never frees a buffer that is still mapped, so a failure is worth a second try. */
+static cl_int unmap(ambi_queue *queue, ambi_buffer *buffer, void *memory) {
+    cl_int code = CL_OUT_OF_RESOURCES;
+    for (int tries = 0; tries < 2 && code != CL_SUCCESS; tries++) {
+        code =
+            clEnqueueUnmapMemObject((cl_command_queue)queue, (cl_mem)buffer, memory, 0, NULL, NULL);
+    }
+    return code;
+}
+
 /* Mapping is what brings a device's writes back to the memory that the buffer lies over. */
 amb_status ambi_buffer_publish(ambi_queue *queue, ambi_buffer *buffer, uint64_t bytes) {
     void *memory = NULL;
     AMBI_TRY(map(queue, buffer, CL_FALSE, CL_MAP_READ, bytes, &memory));
-    return AMBI_CL(clEnqueueUnmapMemObject, (cl_command_queue)queue, (cl_mem)buffer, memory, 0,
-                   NULL, NULL);
+    return ambi_opencl_check(unmap(queue, buffer, memory), "clEnqueueUnmapMemObject");
 }
 
 amb_status ambi_buffer_write(ambi_queue *queue, ambi_buffer *buffer, uint64_t offset,
@@ -104,7 +113,6 @@ amb_status ambi_buffer_map(ambi_queue *queue, ambi_buffer *buffer, uint64_t byte
 
 void ambi_buffer_unmap(ambi_queue *queue, ambi_buffer *buffer, void *memory) {
     if (memory != NULL) {
-        (void)clEnqueueUnmapMemObject((cl_command_queue)queue, (cl_mem)buffer, memory, 0, NULL,
-                                      NULL);
+        (void)unmap(queue, buffer, memory);
     }
 }
