@@ -146,7 +146,7 @@ bool ambi_device_hands_over(amb_device *device, amb_status status) {
     return true;
 }
 
-amb_status amb_device_get_info(amb_device *device, amb_device_info *info, uint32_t size) {
+amb_status amb_device_get_info(const amb_device *device, amb_device_info *info, uint32_t size) {
     AMBI_REQUIRE(device);
     AMBI_REQUIRE(info);
     amb_device_info found = {.kind = AMB_KIND_HOST,
@@ -155,18 +155,19 @@ amb_status amb_device_get_info(amb_device *device, amb_device_info *info, uint32
                              .lanes = ambi_device_host_lanes(device),
                              .compute_units = 1,
                              .name = "host"};
-    const ambi_compute *compute = ambi_device_for(device, AMBI_MEDIUM_WORK);
+    const ambi_compute *compute = device->given_up ? NULL : device->compute;
     if (compute != NULL) {
         found = *ambi_compute_info(compute);
     }
-    ambi_mutex_lock(&device->notice_lock);
+    ambi_mutex *lock = (ambi_mutex *)&device->notice_lock;
+    ambi_mutex_lock(lock);
     (void)snprintf(found.notice, sizeof found.notice, "%s", device->notice);
-    ambi_mutex_unlock(&device->notice_lock);
+    ambi_mutex_unlock(lock);
     ambi_sized_give(info, size, &found, sizeof found);
     return AMB_OK;
 }
 
-amb_status amb_device_get_stats(amb_device *device, amb_device_stats *stats, uint32_t size) {
+amb_status amb_device_get_stats(const amb_device *device, amb_device_stats *stats, uint32_t size) {
     AMBI_REQUIRE(device);
     AMBI_REQUIRE(stats);
     amb_device_stats found = {0};

@@ -93,7 +93,7 @@ static size_t distance(const char *typed, const char *name) {
     return costs[to_length];
 }
 
-amb_status amb_channel_find(const char *const *names, uint32_t count, const char *name,
+amb_status amb_find_channel(const char *const *names, uint32_t count, const char *name,
                             uint32_t *channel) {
     AMBI_REQUIRE(names);
     AMBI_REQUIRE(name);

@@ -145,9 +145,12 @@ amb_status ambi_field_check_channel(const amb_field *field, uint32_t channel) {
     return AMB_OK;
 }
 
+uint32_t amb_field_channel_count(const amb_field *field) {
+    return field != NULL ? (uint32_t)field->settings.grid.channels : 0;
+}
+
 const char *amb_field_channel_name(const amb_field *field, uint32_t channel) {
-    const bool exists = field != NULL && channel < (uint32_t)field->settings.grid.channels;
-    return exists ? field->settings.names[channel] : NULL;
+    return channel < amb_field_channel_count(field) ? field->settings.names[channel] : NULL;
 }
 
 amb_status amb_field_find_channel(const amb_field *field, const char *name, uint32_t *channel) {
@@ -156,7 +159,7 @@ amb_status amb_field_find_channel(const amb_field *field, const char *name, uint
     for (size_t i = 0; i < AMB_MAX_CHANNELS; i++) {
         names[i] = field->settings.names[i];
     }
-    return amb_channel_find(names, (uint32_t)field->settings.grid.channels, name, channel);
+    return amb_find_channel(names, (uint32_t)field->settings.grid.channels, name, channel);
 }
 
 int32_t amb_field_cell_at(const amb_field *field, float x, float z) {

@@ -55,7 +55,7 @@ static bool read_channel(const import_rules *rules, json_node node, uint8_t *cha
         return false;
     }
     uint32_t found = 0;
-    if (amb_channel_find((const char *const *)rules->known.items, (uint32_t)rules->known.count,
+    if (amb_find_channel((const char *const *)rules->known.items, (uint32_t)rules->known.count,
                          name, &found) != AMB_OK) {
         return JSON_FAIL(node, "%s (a new channel goes under \"channels\")", amb_last_error());
     }

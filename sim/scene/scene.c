@@ -54,5 +54,5 @@ bool field_settings_find_channel(const field_settings *settings, const char *nam
     for (uint32_t i = 0; i < settings->channel_count; i++) {
         names[i] = settings->channels[i];
     }
-    return library_ok(amb_channel_find(names, settings->channel_count, name, channel), error);
+    return library_ok(amb_find_channel(names, settings->channel_count, name, channel), error);
 }

@@ -92,9 +92,11 @@ AMB_API void amb_device_destroy(amb_device *device);
 AMB_API amb_status amb_device_open(amb_device *device);
 
 /* Describes where large work runs at present. `size` is sizeof *info. */
-AMB_API amb_status amb_device_get_info(amb_device *device, amb_device_info *info, uint32_t size);
+AMB_API amb_status amb_device_get_info(const amb_device *device, amb_device_info *info,
+                                       uint32_t size);
 
 /* `size` is sizeof *stats. */
-AMB_API amb_status amb_device_get_stats(amb_device *device, amb_device_stats *stats, uint32_t size);
+AMB_API amb_status amb_device_get_stats(const amb_device *device, amb_device_stats *stats,
+                                        uint32_t size);
 
 #endif

@@ -1,6 +1,6 @@
 /* The ambience field: a square grid in which each cell holds, for each channel, an accumulator and
  * a value. Deposits add to accumulators, a sweep moves them into the values, and samples read the
- * values (sample.h).
+ * values (sample.h). So every value, and every sample, is 0 until the first sweep.
  *
  * A cell's index is column + cells_per_side * row. Column 0 is the west one, row 0 the south one.
  *
@@ -102,7 +102,7 @@ AMB_API const char *amb_default_channel_name(uint32_t channel);
 AMB_API amb_bool amb_channel_names_match(const char *first, const char *second);
 
 /* Finds `name` among `count` names. If it is not there, the error text suggests the closest. */
-AMB_API amb_status amb_channel_find(const char *const *names, uint32_t count, const char *name,
+AMB_API amb_status amb_find_channel(const char *const *names, uint32_t count, const char *name,
                                     uint32_t *channel);
 
 /* Fills a definition with the defaults. `size` is sizeof *def. */
@@ -120,10 +120,13 @@ AMB_API void amb_field_destroy(amb_field *field);
 /* `size` is sizeof *info. */
 AMB_API amb_status amb_field_get_info(const amb_field *field, amb_field_info *info, uint32_t size);
 
+/* The number of channels; 0 for NULL. */
+AMB_API uint32_t amb_field_channel_count(const amb_field *field);
+
 /* A channel's name, owned by the field; NULL past the last. */
 AMB_API const char *amb_field_channel_name(const amb_field *field, uint32_t channel);
 
-/* amb_channel_find among the field's channels. */
+/* amb_find_channel among the field's channels. */
 AMB_API amb_status amb_field_find_channel(const amb_field *field, const char *name,
                                           uint32_t *channel);
 
