@@ -16,7 +16,7 @@ const char *amb_phase_name(amb_phase phase) {
 }
 
 static bool is_reachable(const amb_junction *junction) {
-    if (junction->group_count > AMB_MAX_SIGNAL_GROUPS || junction->phase >= PHASE_COUNT ||
+    if (junction->group_count > AMB_MAX_JUNCTION_GROUPS || junction->phase >= PHASE_COUNT ||
         junction->current_group > junction->group_count ||
         junction->next_group > junction->group_count ||
         junction->next_group == junction->current_group) {
@@ -46,9 +46,9 @@ amb_status amb_junction_init(amb_junction *junction, uint32_t group_count, amb_l
     if (light_count > 0) {
         AMBI_REQUIRE(lights);
     }
-    if (group_count < 1 || group_count > AMB_MAX_SIGNAL_GROUPS) {
+    if (group_count < 1 || group_count > AMB_MAX_JUNCTION_GROUPS) {
         return AMBI_FAIL(AMB_INVALID_ARGUMENT, "a junction has 1 to %d signal groups, not %u",
-                         AMB_MAX_SIGNAL_GROUPS, group_count);
+                         AMB_MAX_JUNCTION_GROUPS, group_count);
     }
     for (uint32_t i = 0; i < light_count; i++) {
         if ((lights[i].group_mask0 | lights[i].group_mask1) >> group_count != 0) {

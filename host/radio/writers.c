@@ -8,7 +8,8 @@
 enum { DIRECT_CHUNK_TAGS = 64 };
 
 static amb_status refuse_stopped(void) {
-    return AMBI_FAIL(AMB_WRONG_STATE, "the radio is disabled: it takes tags only in game mode");
+    return AMBI_FAIL(AMB_WRONG_STATE, "the radio is disabled: it takes tags only in game mode; "
+                                      "call amb_radio_set_mode with AMB_RADIO_MODE_GAME");
 }
 
 static amb_status check_tags(const amb_radio *radio, const amb_radio_tag *tags, uint32_t count) {

@@ -12,7 +12,7 @@ typedef struct ambi_request_slot {
     uint32_t generation; /* rises when the slot is freed */
     uint32_t previous;
     uint32_t next;
-    amb_request record;
+    amb_request_record record;
     amb_request_state state; /* 0 when free */
 } ambi_request_slot;
 

@@ -6,50 +6,51 @@
 
 enum { LONGEST_BACK_OFF_BITS = 8, SHORTEST_REVERSED_COOLDOWN = 4 };
 
-amb_bool amb_request_tick(amb_request *request) {
-    if (request == NULL) {
+amb_bool amb_request_record_tick(amb_request_record *record) {
+    if (record == NULL) {
         return 0;
     }
-    const amb_bool due = request->cooldown == 0 || (request->flags & AMB_REQUEST_SKIP_COOLDOWN);
-    if (request->cooldown > 0) {
-        request->cooldown--;
+    const amb_bool due = record->cooldown == 0 || (record->flags & AMB_REQUEST_FLAG_SKIP_COOLDOWN);
+    if (record->cooldown > 0) {
+        record->cooldown--;
     }
-    request->flags &= (uint8_t)~AMB_REQUEST_SKIP_COOLDOWN;
+    record->flags &= (uint8_t)~AMB_REQUEST_FLAG_SKIP_COOLDOWN;
     return due;
 }
 
-amb_status amb_request_fail(amb_request *request) {
-    AMBI_REQUIRE(request);
-    if (request->fail_count < UINT8_MAX) {
-        request->fail_count++;
+amb_status amb_request_record_fail(amb_request_record *record) {
+    AMBI_REQUIRE(record);
+    if (record->fail_count < UINT8_MAX) {
+        record->fail_count++;
     }
     const uint32_t bits =
-        request->fail_count < LONGEST_BACK_OFF_BITS ? request->fail_count : LONGEST_BACK_OFF_BITS;
-    request->cooldown = (uint8_t)((1u << bits) - 1);
-    if ((request->flags & AMB_REQUEST_REVERSED) && request->cooldown < SHORTEST_REVERSED_COOLDOWN) {
-        request->cooldown = SHORTEST_REVERSED_COOLDOWN;
+        record->fail_count < LONGEST_BACK_OFF_BITS ? record->fail_count : LONGEST_BACK_OFF_BITS;
+    record->cooldown = (uint8_t)((1u << bits) - 1);
+    if ((record->flags & AMB_REQUEST_FLAG_REVERSED) &&
+        record->cooldown < SHORTEST_REVERSED_COOLDOWN) {
+        record->cooldown = SHORTEST_REVERSED_COOLDOWN;
     }
     return AMB_OK;
 }
 
-amb_status amb_request_write(const amb_request *request, amb_writer *writer) {
-    AMBI_REQUIRE(request);
-    amb_write_u8(writer, request->fail_count);
-    amb_write_u8(writer, request->cooldown);
-    amb_write_u8(writer, request->flags);
+amb_status amb_request_record_write(const amb_request_record *record, amb_writer *writer) {
+    AMBI_REQUIRE(record);
+    amb_write_u8(writer, record->fail_count);
+    amb_write_u8(writer, record->cooldown);
+    amb_write_u8(writer, record->flags);
     return amb_writer_check(writer);
 }
 
-amb_status amb_request_read(amb_reader *reader, amb_request *request) {
+amb_status amb_request_record_read(amb_reader *reader, amb_request_record *record) {
     AMBI_REQUIRE(reader);
-    AMBI_REQUIRE(request);
-    amb_request stored = {0};
+    AMBI_REQUIRE(record);
+    amb_request_record stored = {0};
     stored.fail_count = amb_read_u8(reader);
     stored.cooldown = amb_read_u8(reader);
     if (reader->version >= AMB_RECORD_VERSION_REVERSE_SERVICE_REQUESTS) {
         stored.flags = amb_read_u8(reader);
     }
     AMBI_TRY(reader->status);
-    *request = stored;
+    *record = stored;
     return AMB_OK;
 }

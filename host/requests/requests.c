@@ -80,7 +80,7 @@ amb_status amb_requests_open(amb_requests *requests, amb_bool reversed, uint64_t
     AMBI_TRY(ambi_pool_open(&requests->pool, &requests->allocator, &index));
     ambi_request_slot *slot = &requests->pool.slots[index];
     slot->value = value;
-    slot->record.flags = reversed ? AMB_REQUEST_REVERSED : 0;
+    slot->record.flags = reversed ? AMB_REQUEST_FLAG_REVERSED : 0;
     slot->state = AMB_REQUEST_WAITING;
     requests->waiting_count++;
     requests->counters[AMBI_OPENED]++;
@@ -104,10 +104,10 @@ static amb_status reserve_due(amb_requests *requests) {
 
 /* Whether the record was due at any of the ticks. Once its cooldown is spent, more change nothing.
  */
-static bool tick_repeatedly(amb_request *record, uint64_t ticks) {
+static bool tick_repeatedly(amb_request_record *record, uint64_t ticks) {
     bool due = false;
     for (uint64_t i = 0; i < ticks && !(due && record->cooldown == 0); i++) {
-        due |= amb_request_tick(record) != 0;
+        due |= amb_request_record_tick(record) != 0;
     }
     return due;
 }
@@ -166,7 +166,7 @@ amb_status amb_requests_fail(amb_requests *requests, amb_request_id id,
     AMBI_REQUIRE(requests);
     ambi_request_slot *slot = NULL;
     AMBI_TRY(ambi_pool_find(&requests->pool, id, &slot));
-    AMBI_TRY(amb_request_fail(&slot->record));
+    AMBI_TRY(amb_request_record_fail(&slot->record));
     requests->waiting_count += slot->state != AMB_REQUEST_WAITING;
     requests->counters[AMBI_FAILED]++;
     slot->state = AMB_REQUEST_WAITING;
@@ -206,7 +206,7 @@ amb_status amb_requests_retry_now(amb_requests *requests, amb_request_id id) {
     AMBI_REQUIRE(requests);
     ambi_request_slot *slot = NULL;
     AMBI_TRY(ambi_pool_find(&requests->pool, id, &slot));
-    slot->record.flags |= AMB_REQUEST_SKIP_COOLDOWN;
+    slot->record.flags |= AMB_REQUEST_FLAG_SKIP_COOLDOWN;
     return AMB_OK;
 }
 

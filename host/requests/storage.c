@@ -16,7 +16,7 @@ static void write_slots(const ambi_request_pool *pool, uint32_t first, amb_write
         if (slot->state != 0) {
             amb_write_u64(writer, slot->value);
             amb_write_u8(writer, slot->state);
-            (void)amb_request_write(&slot->record, writer);
+            (void)amb_request_record_write(&slot->record, writer);
         }
     }
 }
@@ -60,7 +60,7 @@ static amb_status read_open_slot(amb_reader *reader, amb_requests *requests) {
     ambi_request_slot *slot = &requests->pool.slots[index];
     slot->value = amb_read_u64(reader);
     slot->state = amb_read_u8(reader);
-    AMBI_TRY(amb_request_read(reader, &slot->record));
+    AMBI_TRY(amb_request_record_read(reader, &slot->record));
     if (slot->state != AMB_REQUEST_WAITING && slot->state != AMB_REQUEST_DISPATCHED) {
         return AMBI_FAIL(AMB_BAD_DATA, "request slot %u has the unknown state %u", index,
                          slot->state);

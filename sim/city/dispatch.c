@@ -117,7 +117,7 @@ void requests_serve(city *town) {
     city_expect(town, amb_requests_update(help->requests, town->frame, &due, &count));
     for (uint32_t i = 0; i < count && !town->failed; i++) {
         /* An earlier request of this tick may have taken care of this one. */
-        if ((due[i].record.flags & AMB_REQUEST_REVERSED) == 0) {
+        if ((due[i].record.flags & AMB_REQUEST_FLAG_REVERSED) == 0) {
             incident *event = incident_find(help, due[i].value);
             if (event->vehicle == NO_INDEX) {
                 seek_vehicle(town, event);

@@ -65,10 +65,10 @@ amb_request_entry ticket_entry(const services *help, ticket open) {
 }
 
 static city_event request_event(city_event_type type, ticket open, service kind,
-                                amb_request record) {
+                                amb_request_record record) {
     return (city_event){.type = type,
                         .request = open.number,
-                        .reversed = (record.flags & AMB_REQUEST_REVERSED) != 0,
+                        .reversed = (record.flags & AMB_REQUEST_FLAG_REVERSED) != 0,
                         .kind = kind,
                         .fail_count = record.fail_count,
                         .cooldown = record.cooldown};
@@ -77,18 +77,18 @@ static city_event request_event(city_event_type type, ticket open, service kind,
 ticket ticket_open(city *town, bool reversed, uint64_t owner, service kind) {
     ticket open = {.number = ++town->help.last_request_number};
     city_expect(town, amb_requests_open(town->help.requests, reversed, owner, &open.id));
-    const amb_request record = ticket_entry(&town->help, open).record;
+    const amb_request_record record = ticket_entry(&town->help, open).record;
     city_report(town, request_event(EVENT_REQUEST_OPENED, open, kind, record));
     return open;
 }
 
 void ticket_dispatch(city *town, ticket open, service kind) {
     city_expect(town, amb_requests_dispatch(town->help.requests, open.id));
-    const amb_request record = ticket_entry(&town->help, open).record;
+    const amb_request_record record = ticket_entry(&town->help, open).record;
     city_report(town, request_event(EVENT_REQUEST_DISPATCHED, open, kind, record));
 }
 
-static void report_closing(city *town, ticket *open, service kind, amb_request record,
+static void report_closing(city *town, ticket *open, service kind, amb_request_record record,
                            request_outcome outcome) {
     city_event event = request_event(EVENT_REQUEST_CLOSED, *open, kind, record);
     event.outcome = outcome;
@@ -98,7 +98,7 @@ static void report_closing(city *town, ticket *open, service kind, amb_request r
 
 void ticket_close(city *town, ticket *open, service kind, request_outcome outcome) {
     amb_requests *requests = town->help.requests;
-    const amb_request record = ticket_entry(&town->help, *open).record;
+    const amb_request_record record = ticket_entry(&town->help, *open).record;
     city_expect(town, outcome == OUTCOME_COMPLETED ? amb_requests_complete(requests, open->id)
                                                    : amb_requests_cancel(requests, open->id));
     report_closing(town, open, kind, record, outcome);

@@ -120,7 +120,7 @@ static bool ticket_matches(const services *help, ticket open, bool reversed, uin
     const amb_request_entry entry = ticket_entry(help, open);
     return entry.state == state && entry.value == owner && open.number > 0 &&
            open.number <= help->last_request_number &&
-           ((entry.record.flags & AMB_REQUEST_REVERSED) != 0) == reversed;
+           ((entry.record.flags & AMB_REQUEST_FLAG_REVERSED) != 0) == reversed;
 }
 
 static bool incident_is_linked(const services *help, const incident *event) {

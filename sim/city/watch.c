@@ -60,7 +60,7 @@ static request_view view_ticket(const services *help, ticket open, map_point pla
     return (request_view){.request = open.number,
                           .place = place,
                           .kind = kind,
-                          .reversed = (entry.record.flags & AMB_REQUEST_REVERSED) != 0,
+                          .reversed = (entry.record.flags & AMB_REQUEST_FLAG_REVERSED) != 0,
                           .dispatched = entry.state == AMB_REQUEST_DISPATCHED,
                           .fail_count = entry.record.fail_count,
                           .cooldown = entry.record.cooldown};

@@ -15,9 +15,9 @@ typedef amb_status copier(amb_reader *reader, const amb_allocator *allocator, am
 static amb_status copy_request(amb_reader *reader, const amb_allocator *allocator,
                                amb_writer *writer) {
     (void)allocator;
-    amb_request request;
-    return amb_request_read(reader, &request) ? reader->status
-                                              : amb_request_write(&request, writer);
+    amb_request_record request;
+    return amb_request_record_read(reader, &request) ? reader->status
+                                                     : amb_request_record_write(&request, writer);
 }
 
 static amb_status copy_junction(amb_reader *reader, const amb_allocator *allocator,

@@ -16,6 +16,8 @@ TEST(the_defaults) {
     assert_string_equal(amb_field_channel_name(field, AMB_CHANNEL_FOREST), "forest");
     assert_string_equal(amb_field_channel_name(field, AMB_CHANNEL_TRAFFIC), "traffic");
     assert_null(amb_field_channel_name(field, 19));
+    assert_int_equal(amb_field_channel_count(field), 19);
+    assert_int_equal(amb_field_channel_count(NULL), 0);
     amb_field_destroy(field);
 }
 

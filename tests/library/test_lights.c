@@ -83,7 +83,7 @@ static void assert_safe_change(uint32_t before, uint32_t after) {
 
 /* A group, once waiting, waits until it has had green. */
 static void run_random_junction(random_stream *random) {
-    const uint32_t groups = 1 + random_below(random, AMB_MAX_SIGNAL_GROUPS);
+    const uint32_t groups = 1 + random_below(random, AMB_MAX_JUNCTION_GROUPS);
     const uint32_t count = 1 + random_below(random, MOST_LIGHTS);
     amb_light lights[MOST_LIGHTS];
     for (uint32_t i = 0; i < count; i++) {
@@ -94,7 +94,7 @@ static void run_random_junction(random_stream *random) {
     }
     amb_junction junction;
     assert_ok(amb_junction_init(&junction, groups, lights, count));
-    uint32_t waited[AMB_MAX_SIGNAL_GROUPS] = {0};
+    uint32_t waited[AMB_MAX_JUNCTION_GROUPS] = {0};
     const uint32_t calm = 1 + random_below(random, 60);
     for (int step = 0; step < 400; step++) {
         uint32_t waiting = 0;

@@ -20,7 +20,7 @@ static const uint8_t system_bytes[] = {
     1, 0, 0, 0, 0, 0, 0, 0,   0, 0, 0, 0, 0, 0, 0, 0,       /* cancelled, abandoned */
     1, 0, 0, 0,   1, 0, 0, 0,                               /* 64: open and free slots */
     1, 0, 0, 0,   0, 0, 0, 0,   9, 0, 0, 0, 0, 0, 0, 0,     /* 72: index, generation, value */
-    AMB_REQUEST_DISPATCHED,   1, 4, AMB_REQUEST_REVERSED,   /* 88: state, record */
+    AMB_REQUEST_DISPATCHED,   1, 4, AMB_REQUEST_FLAG_REVERSED,   /* 88: state, record */
     0, 0, 0, 0,   1, 0, 0, 0};                              /* 92: index, generation */
 // clang-format on
 
@@ -54,13 +54,14 @@ TEST(a_light_gained_its_masks_in_version_2) {
 }
 
 TEST(a_request_gained_its_flags_in_version_3) {
-    assert_written(amb_request_write, (&(amb_request){1, 10, AMB_REQUEST_REVERSED}), request_bytes);
+    assert_written(amb_request_record_write,
+                   (&(amb_request_record){1, 10, AMB_REQUEST_FLAG_REVERSED}), request_bytes);
     for (uint32_t version = 1; version <= 3; version++) {
         amb_reader reader = reader_of(request_bytes, sizeof request_bytes, version);
-        amb_request request = {9, 9, 9};
-        assert_ok(amb_request_read(&reader, &request));
+        amb_request_record request = {9, 9, 9};
+        assert_ok(amb_request_record_read(&reader, &request));
         assert_int_equal(reader.offset, version < 3 ? 2 : 3);
-        assert_memory_equal(&request, (&(amb_request){1, 10, version == 3}), sizeof request);
+        assert_memory_equal(&request, (&(amb_request_record){1, 10, version == 3}), sizeof request);
     }
 }
 
@@ -68,13 +69,13 @@ TEST(unknown_bits_are_kept) {
     const uint8_t odd_light[] = {0xFF, 0xFE, 1, 0, 0, 0};
     const uint8_t odd_request[] = {0, 0, 0xFC};
     amb_light light;
-    amb_request request;
+    amb_request_record request;
     amb_reader reader = reader_of(odd_light, sizeof odd_light, 3);
     assert_ok(amb_light_read(&reader, &light));
     assert_written(amb_light_write, &light, odd_light);
     reader = reader_of(odd_request, sizeof odd_request, 3);
-    assert_ok(amb_request_read(&reader, &request));
-    assert_written(amb_request_write, &request, odd_request);
+    assert_ok(amb_request_record_read(&reader, &request));
+    assert_written(amb_request_record_write, &request, odd_request);
 }
 
 TEST(a_junction_and_a_signal_have_their_layouts) {
@@ -132,12 +133,12 @@ static void assert_unreadable(kind which, const uint8_t *bytes, size_t length, c
     amb_reader reader = reader_of(bytes, length, AMB_RECORD_VERSION);
     amb_signal *signal = NULL;
     amb_requests *requests = NULL;
-    const amb_status status = which == LIGHT      ? amb_light_read(&reader, &(amb_light){0})
-                              : which == REQUEST  ? amb_request_read(&reader, &(amb_request){0})
-                              : which == JUNCTION ? amb_junction_read(&reader, &(amb_junction){0})
-                              : which == SIGNAL
-                                  ? amb_signal_read(&reader, &counter.hooks, &signal)
-                                  : amb_requests_read(&reader, &counter.hooks, &requests);
+    const amb_status status =
+        which == LIGHT      ? amb_light_read(&reader, &(amb_light){0})
+        : which == REQUEST  ? amb_request_record_read(&reader, &(amb_request_record){0})
+        : which == JUNCTION ? amb_junction_read(&reader, &(amb_junction){0})
+        : which == SIGNAL   ? amb_signal_read(&reader, &counter.hooks, &signal)
+                            : amb_requests_read(&reader, &counter.hooks, &requests);
     assert_refused(status, AMB_BAD_DATA, words);
     assert_int_equal(reader.status, AMB_BAD_DATA);
     assert_true(signal == NULL && requests == NULL);

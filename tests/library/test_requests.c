@@ -32,11 +32,11 @@ static void assert_due(amb_requests *requests, uint64_t frame, const char *value
 TEST(the_cooldown_doubles_up_to_255_and_the_count_stops_at_255) {
     const uint8_t normal[] = {1, 3, 7, 15, 31, 63, 127, 255};
     const uint8_t reversed[] = {4, 4, 7, 15, 31, 63, 127, 255};
-    amb_request place = {0};
-    amb_request vehicle = {.flags = AMB_REQUEST_REVERSED};
+    amb_request_record place = {0};
+    amb_request_record vehicle = {.flags = AMB_REQUEST_FLAG_REVERSED};
     for (int failures = 1; failures <= 257; failures++) {
-        assert_ok(amb_request_fail(&place));
-        assert_ok(amb_request_fail(&vehicle));
+        assert_ok(amb_request_record_fail(&place));
+        assert_ok(amb_request_record_fail(&vehicle));
         assert_int_equal(place.fail_count, failures < 255 ? failures : 255);
         assert_int_equal(place.cooldown, normal[failures < 8 ? failures - 1 : 7]);
         assert_int_equal(vehicle.cooldown, reversed[failures < 8 ? failures - 1 : 7]);
@@ -44,13 +44,13 @@ TEST(the_cooldown_doubles_up_to_255_and_the_count_stops_at_255) {
 }
 
 TEST(a_record_is_due_at_cooldown_zero_or_once_when_skipping) {
-    amb_request request = {1, 3, 0x81 | AMB_REQUEST_SKIP_COOLDOWN};
-    assert_true(amb_request_tick(&request));
-    assert_memory_equal(&request, (&(amb_request){1, 2, 0x81}), 3);
-    assert_false(amb_request_tick(&request));
-    assert_false(amb_request_tick(&request));
-    assert_true(amb_request_tick(&request));
-    assert_memory_equal(&request, (&(amb_request){1, 0, 0x81}), 3);
+    amb_request_record request = {1, 3, 0x81 | AMB_REQUEST_FLAG_SKIP_COOLDOWN};
+    assert_true(amb_request_record_tick(&request));
+    assert_memory_equal(&request, (&(amb_request_record){1, 2, 0x81}), 3);
+    assert_false(amb_request_record_tick(&request));
+    assert_false(amb_request_record_tick(&request));
+    assert_true(amb_request_record_tick(&request));
+    assert_memory_equal(&request, (&(amb_request_record){1, 0, 0x81}), 3);
 }
 
 TEST(requests_are_ticked_every_16_frames) {

@@ -3,10 +3,15 @@
  * Conventions
  * - A call that can fail returns an amb_status, and changes nothing when it fails.
  * - An object is opaque. It is made from a definition that amb_*_def_init fills with defaults.
- * - A struct that begins with `size` may grow at its end in a later release. The library reads and
- *   writes only the bytes that the caller has. Every other struct never changes.
+ * - A struct that begins with `size` may grow at its end in a later release. The call that fills
+ *   it takes its sizeof and sets `size`; the library reads and writes only that many bytes. Every
+ *   other struct never changes.
  * - The library keeps no pointer that it is given, unless the call says so.
  * - amb_*_destroy accepts NULL, and must not overlap any other call on its object.
+ * - An argument named `frame` is a point on the game's clock; `frames` and `seconds` are time that
+ *   has passed.
+ * - Counts of bulk data (positions, deposits, bytes) have 64 bits, and counts of the things that a
+ *   system holds (channels, tags, requests, entities) have 32.
  * - Lengths are metres: x runs east, y up and z north. */
 #ifndef AMBIENCE_BASE_H
 #define AMBIENCE_BASE_H

@@ -9,10 +9,10 @@
 
 #include <ambience/archive.h>
 
-#define AMB_MAX_SIGNAL_GROUPS 16
+#define AMB_MAX_JUNCTION_GROUPS 16
 #define AMB_JUNCTION_STEP_FRAMES 64
 
-/* The lamps of one head. None is dark. */
+/* The lamps of one head. With no bit set it is dark. */
 enum { AMB_LAMP_RED = 1, AMB_LAMP_YELLOW = 2, AMB_LAMP_GREEN = 4, AMB_LAMP_FLASHING = 8 };
 
 /* A head whose mask is 0 is dark. */
@@ -36,7 +36,7 @@ enum {
 
 /* Read any field; only the calls below should change one. */
 typedef struct amb_junction {
-    uint8_t group_count; /* 1 to 16 */
+    uint8_t group_count; /* 1 to AMB_MAX_JUNCTION_GROUPS */
     amb_phase phase;
     uint8_t steps;         /* finished in this phase; stops at 255 */
     uint8_t current_group; /* 0 until the first ongoing phase */

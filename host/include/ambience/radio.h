@@ -2,6 +2,8 @@
  * itself. Producers push tags to one of two inputs, an update passes on those whose event was not
  * accepted lately, and consumers pop them. A radio is never stored: clear it on loading a game.
  *
+ * A new radio takes no tags until amb_radio_set_mode(radio, AMB_RADIO_MODE_GAME, 0) enables it.
+ *
  * Threads: every call may run beside any other, except amb_radio_destroy and as
  * amb_radio_get_accepted says. A writer belongs to one thread at a time, and may be handed on.
  *
@@ -78,16 +80,16 @@ AMB_API const char *amb_segment_name(amb_segment segment);
 /* Fills a definition with the defaults. `size` is sizeof *def. */
 AMB_API void amb_radio_def_init(amb_radio_def *def, uint32_t size);
 
-/* Makes a radio in menu mode, so disabled. A NULL `def` means the defaults. Destroying it also
- * frees its writers, open or not. */
+/* Makes a radio in menu mode, so disabled: call amb_radio_set_mode next. A NULL `def` means the
+ * defaults. Destroying it also frees its writers, open or not. */
 AMB_API amb_status amb_radio_create(const amb_radio_def *def, amb_radio **radio);
 AMB_API void amb_radio_destroy(amb_radio *radio);
 
 /* `size` is sizeof *info. */
 AMB_API amb_status amb_radio_get_info(const amb_radio *radio, amb_radio_info *info, uint32_t size);
 
-/* Game mode enables the radio, without waiting. Any other stops it: that waits for the writers and
- * then clears it. Writing to a stopped radio is AMB_WRONG_STATE. */
+/* Game mode enables the radio, without waiting. Any other disables it: that waits for the writers
+ * and then clears it. Writing to a disabled radio is AMB_WRONG_STATE. */
 AMB_API amb_status amb_radio_set_mode(amb_radio *radio, amb_radio_mode mode, uint32_t timeout_ms);
 
 /* Waits for the writers, then forgets every tag, recent event and counter, and the frame. */
@@ -113,12 +115,12 @@ AMB_API amb_status amb_radio_push(amb_radio *radio, amb_radio_input input,
 
 /* Waits for the writers, then drains the normal input and after it the emergency input. A tag is
  * accepted if its event was not accepted, on either input, within its delay. It replaces an equal
- * tag in its buffer, and a full buffer loses its oldest. `frame` must not go back. A stopped radio
+ * tag in its buffer, and a full buffer loses its oldest. `frame` must not go back. A disabled radio
  * does nothing. */
 AMB_API amb_status amb_radio_update(amb_radio *radio, uint64_t frame, uint32_t timeout_ms);
 
 /* The tags that the last update accepted from one input, in order. The radio owns the array, which
- * lasts until any thread next updates, clears or stops it. */
+ * lasts until any thread next updates, clears or disables it. */
 AMB_API amb_status amb_radio_get_accepted(const amb_radio *radio, amb_radio_input input,
                                           const amb_radio_tag **tags, uint32_t *count);
 

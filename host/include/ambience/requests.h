@@ -1,8 +1,8 @@
 /* Service requests, which back off each time that they fail. A normal request is a place that seeks
  * a vehicle; a reversed one is an idle vehicle that seeks a place.
  *
- * amb_request is the bare record, for a game that keeps its own. amb_requests keeps records behind
- * ids and says which are due.
+ * amb_request_record is the bare record, for a game that keeps its own. amb_requests keeps records
+ * behind ids and says which are due.
  *
  * Threads: calls that take a const system may run beside each other; any other needs it alone. */
 #ifndef AMBIENCE_REQUESTS_H
@@ -10,26 +10,26 @@
 
 #include <ambience/archive.h>
 
-enum { AMB_REQUEST_REVERSED = 1, AMB_REQUEST_SKIP_COOLDOWN = 2 };
+enum { AMB_REQUEST_FLAG_REVERSED = 1, AMB_REQUEST_FLAG_SKIP_COOLDOWN = 2 };
 
-/* A new record is all zero, but for AMB_REQUEST_REVERSED if it is wanted. */
-typedef struct amb_request {
+/* A new record is all zero, but for AMB_REQUEST_FLAG_REVERSED if it is wanted. */
+typedef struct amb_request_record {
     uint8_t fail_count;
     uint8_t cooldown; /* ticks */
     uint8_t flags;    /* unknown bits are kept */
-} amb_request;
+} amb_request_record;
 
 /* Whether the request is due: its cooldown is 0, or is to be skipped. Then lowers the cooldown by
- * one and clears AMB_REQUEST_SKIP_COOLDOWN. */
-AMB_API amb_bool amb_request_tick(amb_request *request);
+ * one and clears AMB_REQUEST_FLAG_SKIP_COOLDOWN. */
+AMB_API amb_bool amb_request_record_tick(amb_request_record *record);
 
 /* Counts a failure, up to 255, and sets the cooldown to 2^min(8, fail_count) - 1; for a reversed
  * request, to at least 4. */
-AMB_API amb_status amb_request_fail(amb_request *request);
+AMB_API amb_status amb_request_record_fail(amb_request_record *record);
 
 /* Three bytes. Before AMB_RECORD_VERSION_REVERSE_SERVICE_REQUESTS there were no flags. */
-AMB_API amb_status amb_request_write(const amb_request *request, amb_writer *writer);
-AMB_API amb_status amb_request_read(amb_reader *reader, amb_request *request);
+AMB_API amb_status amb_request_record_write(const amb_request_record *record, amb_writer *writer);
+AMB_API amb_status amb_request_record_read(amb_reader *reader, amb_request_record *record);
 
 typedef struct amb_requests amb_requests;
 
@@ -47,7 +47,7 @@ enum {
 typedef struct amb_request_entry {
     amb_request_id id;
     uint64_t value; /* the caller's */
-    amb_request record;
+    amb_request_record record;
     amb_request_state state;
     uint32_t reserved; /* 0 */
 } amb_request_entry;
@@ -112,7 +112,7 @@ AMB_API amb_status amb_requests_complete(amb_requests *requests, amb_request_id 
 /* Closes a waiting or dispatched request as no longer wanted. */
 AMB_API amb_status amb_requests_cancel(amb_requests *requests, amb_request_id id);
 
-/* Sets AMB_REQUEST_SKIP_COOLDOWN, so that the request is due the next time that it is ticked. */
+/* Sets AMB_REQUEST_FLAG_SKIP_COOLDOWN, so that the request is due at its next tick. */
 AMB_API amb_status amb_requests_retry_now(amb_requests *requests, amb_request_id id);
 
 /* Copies one open request. */

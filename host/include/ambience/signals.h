@@ -22,7 +22,7 @@ typedef struct amb_signal amb_signal;
 
 typedef struct amb_signal_def {
     uint32_t size;
-    uint32_t capacity; /* 0; entities are the indexes below it */
+    uint32_t capacity; /* 0; up to AMB_MAX_SIGNAL_CAPACITY. Entities are the indexes below it */
     const amb_allocator *allocator;
 } amb_signal_def;
 
