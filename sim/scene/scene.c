@@ -22,6 +22,7 @@ void scene_free(scene *plan) {
     free(plan->name);
     free(plan->credit);
     free(plan->listener_settings);
+    free(plan->listener_path);
     ARRAY_FREE(plan->emitters);
     ARRAY_FREE(plan->road_points);
     ARRAY_FREE(plan->roads);

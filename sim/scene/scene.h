@@ -104,6 +104,7 @@ typedef struct scene {
     char *name;              /* each text is owned, and may be NULL */
     char *credit;            /* of the data that it was made from */
     char *listener_settings; /* the text of the settings file that the scene names */
+    char *listener_path;     /* of that file, for messages; it is never stored */
     uint64_t seed;
     field_settings field;
     bool fixed_grid; /* the emitters were shared out among these very cells, as the importer does */

@@ -166,7 +166,7 @@ static bool read_listener(const scene_reading *reading, json_node root) {
     if (ok && !utf8_is_text(*settings, length)) {
         ok = JSON_FAIL(file, "\"%s\" is not UTF-8 text; save it as that", path);
     }
-    free(path);
+    reading->plan->listener_path = path;
     return ok;
 }
 

@@ -161,7 +161,15 @@ def test_a_scene_names_its_settings_and_the_flag_is_laid_over_them(studio, tmp_p
                   settings="[channel oil]\nscale = 0.3\n[channel ore]\nscale = auto")
     first = studio.gains()[0]
     assert [first["forest_far"], first["oil_far"], first["ore_far"]] == pytest.approx([0.2, 0.6, 1])
-    assert "4:10: " in studio.stderr and "dragons" in studio.stderr
+    assert "own.conf:4:10: " in studio.stderr and "dragons" in studio.stderr
+
+
+def test_an_error_in_a_scenes_settings_names_their_file(tmp_path):
+    (tmp_path / "own.conf").write_text("ambience-listener 1\n[all]\nscale = loud\n")
+    (tmp_path / "city.json").write_text('{"listener": "own.conf", "emitters": [[0, 0, "oil"]]}')
+    done = ambience("listen", "city.json", "--path", "-", "--gains", "-",
+                    input="time,x,z\n0,0,0\n1,0,0\n", status=1, cwd=tmp_path)
+    assert "own.conf:3:9: " in done.stderr
 
 
 @pytest.mark.parametrize("path, arguments, status, words", [

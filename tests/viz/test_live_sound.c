@@ -14,14 +14,15 @@
         }                                                                                          \
     }
 
-static const char quick_fade[] = "ambience-listener 1\nfade_seconds = 0.01";
+static char quick_fade_text[] = "ambience-listener 1\nfade_seconds = 0.01";
+static const scene quick_fade = {.listener_settings = quick_fade_text};
 
 static live_sound *open_on(const char *driver, const amb_field *field) {
     assert_int_equal(setenv("SDL_AUDIODRIVER", driver, 1), 0);
     const sound_options options = sound_options_default();
     live_sound *sound = live_sound_open(&options, true);
     problem error;
-    assert_true(live_sound_load(sound, field, quick_fade, false, &error));
+    assert_true(live_sound_load(sound, field, &quick_fade, false, &error));
     return sound;
 }
 
@@ -69,7 +70,7 @@ TEST(a_field_may_be_destroyed_as_soon_as_another_is_heard) {
             field_of(8, 800, other_channels ? (const char *[]){"forest", NULL} : NULL);
         const uint32_t channel = other_channels ? 0 : FOREST;
         fill_channel(next, channel, round % 2 == 1 ? 1 : 0);
-        assert_true(round < 6 ? live_sound_load(sound, next, quick_fade, false, &error)
+        assert_true(round < 6 ? live_sound_load(sound, next, &quick_fade, false, &error)
                               : live_sound_switch_field(sound, next, &error));
         amb_field_destroy(field);
         field = next;
@@ -118,7 +119,8 @@ TEST(tuning_survives_a_reload_and_a_failed_load_and_is_saved) {
     assert_true(live_sound_strip(sound, AMB_CHANNEL_OIL).scale == 0.5f);
 
     problem error;
-    assert_false(live_sound_load(sound, field, "ambience-listener 1\nbad", false, &error));
+    char bad[] = "ambience-listener 1\nbad";
+    assert_false(live_sound_load(sound, field, &(scene){.listener_settings = bad}, false, &error));
     assert_contains(error.text, "settings:2:1: ");
     assert_false(live_sound_use_loops(sound, PROJECT_ROOT "/no-such-folder", &error));
     assert_true(live_sound_load(sound, field, NULL, true, &error));

@@ -140,9 +140,8 @@ static bool read_path(const listen_request *request, flight *trip, problem *erro
 static bool set_up(const listen_request *request, flight *trip, problem *error) {
     trip->field = city_field(request->source.town);
     trip->volume = request->sound.volume;
-    trip->listener =
-        listener_set_up(trip->field, city_scene(request->source.town)->listener_settings,
-                        request->sound.settings_path, error);
+    trip->listener = listener_set_up(trip->field, city_scene(request->source.town),
+                                     request->sound.settings_path, error);
     if (trip->listener == NULL || request->audio == NULL) {
         return trip->listener != NULL;
     }

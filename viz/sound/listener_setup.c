@@ -34,16 +34,22 @@ static bool read_file(amb_listener *listener, const char *path, problem *error) 
     return done;
 }
 
-amb_listener *listener_set_up(const amb_field *field, const char *scene_settings,
-                              const char *settings_path, problem *error) {
+static bool read_scene_settings(amb_listener *listener, const scene *plan, problem *error) {
+    const char *text = plan->listener_settings;
+    const char *name =
+        plan->listener_path != NULL ? plan->listener_path : "the scene's listener settings";
+    return text == NULL || read_text(listener, name, text, strlen(text), error);
+}
+
+amb_listener *listener_set_up(const amb_field *field, const scene *plan, const char *settings_path,
+                              problem *error) {
     amb_listener *listener = NULL;
     const bool done =
         library_ok(amb_listener_create(field, NULL, &listener), error) &&
         library_ok(amb_listener_read_settings(listener, (const char *)shipped_settings,
                                               sizeof shipped_settings, AMB_UNKNOWN_CHANNELS_SKIP),
                    error) &&
-        (scene_settings == NULL || read_text(listener, "the scene's listener settings",
-                                             scene_settings, strlen(scene_settings), error)) &&
+        (plan == NULL || read_scene_settings(listener, plan, error)) &&
         (settings_path == NULL || read_file(listener, settings_path, error)) &&
         library_ok(amb_listener_calibrate(listener, AMB_CALIBRATE_AUTO), error);
     if (!done) {

@@ -2,14 +2,15 @@
 #ifndef AMBIENCE_VIZ_LISTENER_SETUP_H
 #define AMBIENCE_VIZ_LISTENER_SETUP_H
 
+#include "scene/scene.h"
 #include "support/problem.h"
 
 #include <ambience/listener.h>
 
-/* Reads the shipped settings, then `scene_settings` (text), then the file at `settings_path`; each
+/* Reads the shipped settings, then those of `plan`, then the file at `settings_path`; each
  * of the two may be NULL. Then calibrates the scales that none of them gives. NULL on failure. */
-amb_listener *listener_set_up(const amb_field *field, const char *scene_settings,
-                              const char *settings_path, problem *error);
+amb_listener *listener_set_up(const amb_field *field, const scene *plan, const char *settings_path,
+                              problem *error);
 
 /* The text of every setting, to free. */
 char *listener_settings_text(const amb_listener *listener);

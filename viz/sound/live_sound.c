@@ -98,13 +98,11 @@ static void replace_mixer(live_sound *sound, mixer *mix) {
 }
 
 static bool has_same_channels(const live_sound *sound, const amb_field *field) {
-    for (uint32_t channel = 0; channel < sound->ear.channel_count; channel++) {
-        const char *name = amb_field_channel_name(field, channel);
-        if (name == NULL || strcmp(name, sound->channels[channel].name) != 0) {
-            return false;
-        }
+    bool same = amb_field_channel_count(field) == sound->ear.channel_count;
+    for (uint32_t channel = 0; same && channel < sound->ear.channel_count; channel++) {
+        same = strcmp(amb_field_channel_name(field, channel), sound->channels[channel].name) == 0;
     }
-    return amb_field_channel_name(field, sound->ear.channel_count) == NULL;
+    return same;
 }
 
 /* Describes the channels of `field`, with what the user did to those of the same names if asked.
@@ -138,10 +136,9 @@ static void settle(const live_sound *sound, amb_gains gains[AMB_MAX_CHANNELS]) {
                               sound->ear.channel_count);
 }
 
-bool live_sound_load(live_sound *sound, const amb_field *field, const char *scene_settings,
-                     bool keep_tuning, problem *error) {
-    amb_listener *listener =
-        listener_set_up(field, scene_settings, sound->options.settings_path, error);
+bool live_sound_load(live_sound *sound, const amb_field *field, const scene *plan, bool keep_tuning,
+                     problem *error) {
+    amb_listener *listener = listener_set_up(field, plan, sound->options.settings_path, error);
     if (listener == NULL) {
         return false;
     }

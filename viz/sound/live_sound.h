@@ -6,6 +6,7 @@
 #ifndef AMBIENCE_VIZ_LIVE_SOUND_H
 #define AMBIENCE_VIZ_LIVE_SOUND_H
 
+#include "scene/scene.h"
 #include "sound/sound_options.h"
 
 #include <ambience/listener.h>
@@ -21,13 +22,13 @@ void live_sound_close(live_sound *sound);
 /* Why nothing can be heard, as a phrase for the user; NULL if a device is playing. */
 const char *live_sound_silence_reason(const live_sound *sound);
 
-/* Listens to another city. Its settings are the defaults, then `scene_settings` (text, or NULL),
+/* Listens to another city. Its settings are the defaults, then those of `plan`, if not NULL,
  * then --listener's file; scales that none of them gives are calibrated on `field` now. With
  * `keep_tuning`, for a reload, scales that the user has set stay, as do mutes and solos. Once it
  * returns true the former field is no longer read and may be destroyed; on false nothing has
  * changed. The field may be swept, or its values set, at any time. */
-bool live_sound_load(live_sound *sound, const amb_field *field, const char *scene_settings,
-                     bool keep_tuning, problem *error);
+bool live_sound_load(live_sound *sound, const amb_field *field, const scene *plan, bool keep_tuning,
+                     problem *error);
 
 /* Fades over to a field with the same channels and grid, such as the preview, and keeps every
  * setting. The former field is then no longer read. */

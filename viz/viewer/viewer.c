@@ -71,7 +71,7 @@ static bool same_map(const field_settings *first, const field_settings *second) 
 bool viewer_adopt(viewer *state, document *doc, bool reload, problem *error) {
     const scene *plan = city_scene(doc->town);
     const amb_field *field = state->show_swept ? city_field(doc->town) : doc->preview;
-    if (!live_sound_load(state->sound, field, plan->listener_settings, reload, error)) {
+    if (!live_sound_load(state->sound, field, plan, reload, error)) {
         return false;
     }
     bool keep_view = reload && same_map(viewer_map(state), &plan->field);
