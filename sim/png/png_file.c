@@ -86,11 +86,3 @@ bool png_file_write(output_file *file, const picture *image, problem *error) {
     png_destroy_write_struct(&png, &info);
     return ok;
 }
-
-bool png_file_save(const char *path, const picture *image, problem *error) {
-    output_file file;
-    const bool ok = output_file_open(&file, path, error) && png_file_write(&file, image, error) &&
-                    output_file_commit(&file, OUTPUT_CACHED, error);
-    output_file_discard(&file);
-    return ok;
-}

@@ -27,7 +27,4 @@ typedef struct picture {
 /* Writes into an open file, which the caller then commits. */
 bool png_file_write(output_file *file, const picture *image, problem *error);
 
-/* Opens, writes and commits. */
-bool png_file_save(const char *path, const picture *image, problem *error);
-
 #endif

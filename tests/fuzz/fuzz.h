@@ -2,6 +2,8 @@
 #ifndef AMBIENCE_TESTS_FUZZ_H
 #define AMBIENCE_TESTS_FUZZ_H
 
+#include "support/problem.h"
+
 #include <stddef.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -17,5 +19,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
             abort();                                                                               \
         }                                                                                          \
     } while (0)
+
+/* A note_sink that keeps the fuzzer's output clean. */
+static inline void drop_note(void *context, note_level level, const char *text) {
+    (void)context, (void)level;
+    fuzz_require(text[0] != '\0');
+}
 
 #endif

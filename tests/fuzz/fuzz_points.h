@@ -9,10 +9,6 @@
 #include <math.h>
 #include <string.h>
 
-static inline void drop_note(void *context, note_level level, const char *text) {
-    (void)context, (void)level, (void)text;
-}
-
 /* Reads up to so many points into `batch`, and their columns as a table into `copy`. */
 static inline bool read_points(const void *bytes, size_t count, const table_options *options,
                                point_batch *batch, csv_text *copy) {

@@ -6,10 +6,6 @@
 
 #include <string.h>
 
-static void drop_note(void *context, note_level level, const char *text) {
-    (void)context, (void)level, (void)text;
-}
-
 static void add_features(catalog *map, const char *packed, double size) {
     const vertex corners[] = {{0, 0}, {size, 0}, {size, size}, {0, 0}};
     char *text = copy_text(packed);

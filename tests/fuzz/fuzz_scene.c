@@ -5,12 +5,6 @@
 
 #include <string.h>
 
-static void drop_note(void *context, note_level level, const char *text) {
-    (void)context;
-    (void)level;
-    fuzz_require(text[0] != '\0');
-}
-
 /* Reads a scene and writes it out again; NULL if it is refused. */
 static char *rewrite(const void *bytes, size_t length) {
     scene plan;

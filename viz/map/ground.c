@@ -84,7 +84,8 @@ static void draw_roads(const canvas *target, const map_subject *map) {
 }
 
 /* Its area follows its share of a cell at the top of the colour range. */
-float emitter_radius(const emitter *source, const map_subject *map) {
+/* In points. */
+static float emitter_radius(const emitter *source, const map_subject *map) {
     color_range range = map->look->ranges[source->channel];
     float share = fabsf(source->amount) / (range.high - range.low);
     float cell = map_cell_size(&city_scene(map->town)->field) * map->view->scale;

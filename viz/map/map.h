@@ -33,9 +33,6 @@ typedef enum legend_form { LEGEND_NONE, LEGEND_FOLDED, LEGEND_WHOLE } legend_for
  * Returns the legend's box, which is empty if it was not drawn. */
 box map_draw_keys(const painter *pen, box room, const map_subject *map, legend_form form);
 
-/* In points. */
-float emitter_radius(const emitter *source, const map_subject *map);
-
 icon service_icon(service kind);
 
 #endif

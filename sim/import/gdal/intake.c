@@ -5,7 +5,7 @@
 #include <string.h>
 #include <strings.h>
 
-void intake_skip_feature(intake *in) {
+static void skip_feature(intake *in) {
     for (size_t i = 0; i < in->texts.count; i++) {
         free(in->texts.items[i]);
     }
@@ -14,7 +14,7 @@ void intake_skip_feature(intake *in) {
 }
 
 void intake_free(intake *in) {
-    intake_skip_feature(in);
+    skip_feature(in);
     coordinates_close(&in->coordinates);
     ARRAY_FREE(in->tags);
     ARRAY_FREE(in->texts);
@@ -152,7 +152,7 @@ bool intake_feature(intake *in, OGRGeometryH geometry, problem *error) {
         }
         OGR_G_DestroyGeometry(straightened);
     }
-    intake_skip_feature(in);
+    skip_feature(in);
     return ok;
 }
 

@@ -40,9 +40,8 @@ bool intake_begin_layer(intake *in, const map_file *file, OGRSpatialReferenceH d
 /* Adds to the next feature's tags, and unpacks a column that holds many. Keeps `key`. */
 void intake_tag(intake *in, const char *key, const char *value);
 
-/* Each ends a feature. `geometry` may be NULL, and may be changed. */
+/* Ends a feature. `geometry` may be NULL, and may be changed. */
 bool intake_feature(intake *in, OGRGeometryH geometry, problem *error);
-void intake_skip_feature(intake *in);
 
 /* Tells what the file had that could not be used as it was. */
 void intake_end_file(intake *in, const map_file *file);
