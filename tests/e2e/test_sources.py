@@ -8,7 +8,7 @@ import pytest
 from programs import ASSETS, ROOT, ambience
 
 VILLAGE = ASSETS / "village.json"
-FIXED = ROOT / "tests" / "fixtures" / "scene_1" / "scene.json"
+FIXED = ROOT / "tests" / "data" / "scene-format-1" / "scene.json"
 TABLE = "x,z,channel,amount\n10,20,forest,2\n-9000,0,forest,5\n"
 
 

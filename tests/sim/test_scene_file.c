@@ -11,7 +11,7 @@
 static scene format_one(void) {
     scene plan;
     problem error;
-    if (!scene_read(PROJECT_ROOT "/tests/fixtures/scene_1/scene.json", NULL, &plan, &error)) {
+    if (!scene_read(PROJECT_ROOT "/tests/data/scene-format-1/scene.json", NULL, &plan, &error)) {
         fail_now("%s", error.text);
     }
     return plan;

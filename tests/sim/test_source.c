@@ -3,7 +3,7 @@
 #include "city/city.h"
 #include "source/source.h"
 
-#define FIXTURE PROJECT_ROOT "/tests/fixtures/scene_1/"
+#define FIXTURE PROJECT_ROOT "/tests/data/scene-format-1/"
 
 /* The names, after the fixture's folder, of the files to watch. */
 static void assert_watched(source_options options, bool loads, source_kind kind,
