@@ -31,6 +31,7 @@ if(SDL_AUDIO_FOUND)
   ambience_add_module(viz_live_sound
     SOURCES
       audio_device.c
+      live_controls.c
       live_sound.c
     LINK viz_sound PkgConfig::SDL_AUDIO)
 endif()

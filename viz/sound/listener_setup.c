@@ -72,3 +72,10 @@ float listener_scale(const amb_listener *listener, uint32_t channel) {
     (void)amb_listener_get_channel(listener, channel, &settings, sizeof settings);
     return settings.scale == AMB_SCALE_AUTO ? 1 : settings.scale;
 }
+
+void listener_set_scale(amb_listener *listener, uint32_t channel, float scale) {
+    amb_channel_settings settings;
+    (void)amb_listener_get_channel(listener, channel, &settings, sizeof settings);
+    settings.scale = scale;
+    (void)amb_listener_set_channel(listener, channel, &settings);
+}

@@ -17,5 +17,6 @@ char *listener_settings_text(const amb_listener *listener);
 
 /* A channel's scale as it acts: 1 while it has none. */
 float listener_scale(const amb_listener *listener, uint32_t channel);
+void listener_set_scale(amb_listener *listener, uint32_t channel, float scale);
 
 #endif

@@ -1,62 +1,19 @@
 #include "sound/live_sound.h"
 
 #include "sound/audio_device.h"
-#include "sound/landmarks.h"
 #include "sound/listener_setup.h"
+#include "sound/live_state.h"
 #include "support/clock.h"
-#include "support/output_file.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
-
-/* After a change the meters count as moving until the audio thread has surely seen it. */
-static const double reaction_seconds = 0.15;
-
-/* Up to this many values, the landmarks are cheap enough to find again after each edit. */
-enum { SMALL_FIELD_VALUES = 1 << 21 };
-
-typedef struct channel_state {
-    char name[AMB_MAX_CHANNEL_NAME + 1];
-    float calibrated;
-    bool tuned;
-    bool muted;
-    bool soloed;
-} channel_state;
-
-struct live_sound {
-    audio_feed feed;
-    uint32_t device;
-    problem silence;
-    sound_options options;
-    char *loop_folder;
-
-    const amb_field *field;
-    audio_ear ear;
-    mixer *mix;
-    landmarks sounding;
-    channel_state channels[AMB_MAX_CHANNELS];
-    bool muted;
-    bool resting;
-    bool unsaved;
-    double changed_at;
-};
-
-static void send_controls(live_sound *sound) {
-    uint64_t muted = 0;
-    uint64_t soloed = 0;
-    for (uint32_t channel = 0; channel < sound->ear.channel_count; channel++) {
-        muted |= (uint64_t)sound->channels[channel].muted << channel;
-        soloed |= (uint64_t)sound->channels[channel].soloed << channel;
-    }
-    sound->feed.silenced = soloed != 0 ? ~soloed : muted;
-    sound->feed.volume = sound->muted || sound->resting ? 0 : sound->options.volume;
-}
 
 live_sound *live_sound_open(const sound_options *options, bool use_device) {
     live_sound *sound = allocate(1, sizeof *sound);
     sound->options = *options;
     sound->loop_folder = options->loop_folder != NULL ? copy_text(options->loop_folder) : NULL;
-    send_controls(sound);
+    live_sound_send_controls(sound);
     if (use_device) {
         sound->device = audio_device_open(&sound->feed, &sound->silence);
     } else {
@@ -82,13 +39,6 @@ const char *live_sound_silence_reason(const live_sound *sound) {
         return sound->silence.text;
     }
     return audio_device_is_playing(sound->device) ? NULL : "the audio device was unplugged";
-}
-
-static void change_scale(amb_listener *listener, uint32_t channel, float scale) {
-    amb_channel_settings settings;
-    (void)amb_listener_get_channel(listener, channel, &settings, sizeof settings);
-    settings.scale = scale;
-    (void)amb_listener_set_channel(listener, channel, &settings);
 }
 
 static void replace_mixer(live_sound *sound, mixer *mix) {
@@ -117,7 +67,8 @@ static uint32_t adopt_channels(live_sound *sound, const amb_field *field, amb_li
             if (amb_channel_names_match(name, sound->channels[former].name)) {
                 adopted[count] = sound->channels[former];
                 if (adopted[count].tuned) {
-                    change_scale(listener, count, listener_scale(sound->ear.listener, former));
+                    listener_set_scale(listener, count,
+                                       listener_scale(sound->ear.listener, former));
                 }
             }
         }
@@ -126,14 +77,6 @@ static uint32_t adopt_channels(live_sound *sound, const amb_field *field, amb_li
     }
     memcpy(sound->channels, adopted, sizeof adopted);
     return count;
-}
-
-/* The gains where the listener stands, without a fade. Not while the audio thread has the ear. */
-static void settle(const live_sound *sound, amb_gains gains[AMB_MAX_CHANNELS]) {
-    const float position[3] = {sound->feed.position[0], sound->feed.position[1],
-                               sound->feed.position[2]};
-    (void)amb_listener_update(sound->ear.listener, position, INFINITY, gains,
-                              sound->ear.channel_count);
 }
 
 bool live_sound_load(live_sound *sound, const amb_field *field, const scene *plan, bool keep_tuning,
@@ -159,9 +102,9 @@ bool live_sound_load(live_sound *sound, const amb_field *field, const scene *pla
     sound->field = field;
     if (carries_on) {
         amb_gains gains[AMB_MAX_CHANNELS];
-        settle(sound, gains);
+        live_sound_settle(sound, gains);
     }
-    send_controls(sound);
+    live_sound_send_controls(sound);
     audio_feed_set_ear(&sound->feed, &sound->ear);
     if (!carries_on) {
         replace_mixer(sound, mix);
@@ -216,115 +159,4 @@ void live_sound_follow_view(live_sound *sound, float x, float z, float width, fl
     if (position != NULL) {
         memcpy(position, chosen, sizeof chosen);
     }
-}
-
-sound_strip live_sound_strip(const live_sound *sound, uint32_t channel) {
-    if (channel >= sound->ear.channel_count) {
-        return (sound_strip){0};
-    }
-    amb_gains gains[AMB_MAX_CHANNELS];
-    if (sound->device == 0) {
-        settle(sound, gains);
-    } else {
-        gains[channel] = audio_feed_meters(&sound->feed, channel);
-    }
-    return (sound_strip){.gains = gains[channel],
-                         .scale = listener_scale(sound->ear.listener, channel),
-                         .calibrated = sound->channels[channel].calibrated,
-                         .muted = sound->channels[channel].muted,
-                         .soloed = sound->channels[channel].soloed,
-                         .source = mixer_source(sound->mix, channel)};
-}
-
-void live_sound_mute_channel(live_sound *sound, uint32_t channel, bool muted) {
-    if (channel < sound->ear.channel_count) {
-        sound->channels[channel].muted = muted;
-        send_controls(sound);
-    }
-}
-
-void live_sound_solo_channel(live_sound *sound, uint32_t channel, bool soloed) {
-    if (channel < sound->ear.channel_count) {
-        sound->channels[channel].soloed = soloed;
-        send_controls(sound);
-    }
-}
-
-void live_sound_set_scale(live_sound *sound, uint32_t channel, float scale) {
-    if (channel < sound->ear.channel_count) {
-        change_scale(sound->ear.listener, channel, fminf(fmaxf(scale, 0), AMB_MAX_SCALE));
-        sound->channels[channel].tuned = sound->unsaved = true;
-        sound->changed_at = clock_seconds();
-    }
-}
-
-void live_sound_calibrate(live_sound *sound, amb_calibration which) {
-    amb_field_info info;
-    if (amb_field_get_info(sound->field, &info, sizeof info) != AMB_OK) {
-        return;
-    }
-    amb_listener *listener = sound->ear.listener;
-    float before[AMB_MAX_CHANNELS] = {0};
-    for (uint32_t channel = 0; channel < info.channel_count; channel++) {
-        before[channel] = listener_scale(listener, channel);
-    }
-    if (amb_listener_calibrate(listener, which) != AMB_OK) {
-        note(NOTE_ERROR, "cannot calibrate: %s", amb_last_error());
-    }
-    bool changed = false;
-    for (uint32_t channel = 0; channel < info.channel_count; channel++) {
-        const float scale = listener_scale(listener, channel);
-        if (scale != before[channel]) {
-            changed = true;
-            sound->channels[channel].calibrated = scale;
-            sound->channels[channel].tuned = which == AMB_CALIBRATE_ALL;
-        }
-    }
-    sound->unsaved |= changed && which == AMB_CALIBRATE_ALL;
-    if (changed ||
-        info.cells_per_side * info.cells_per_side * info.channel_count <= SMALL_FIELD_VALUES) {
-        landmarks_find(&sound->sounding, sound->field, listener);
-    }
-    sound->changed_at = clock_seconds();
-}
-
-sound_master live_sound_master(const live_sound *sound) {
-    const bool reacting = clock_seconds() - sound->changed_at < reaction_seconds;
-    return (sound_master){.volume = sound->options.volume,
-                          .peaks = {sound->feed.peaks[0], sound->feed.peaks[1]},
-                          .muted = sound->muted,
-                          .limiting = sound->feed.limiting,
-                          .fading = live_sound_silence_reason(sound) == NULL &&
-                                    (reacting || sound->feed.fading),
-                          .tuned = sound->unsaved};
-}
-
-void live_sound_set_volume(live_sound *sound, float volume) {
-    sound->options.volume = fminf(fmaxf(volume, 0), 1);
-    send_controls(sound);
-}
-
-void live_sound_mute(live_sound *sound, bool muted) {
-    sound->muted = muted;
-    send_controls(sound);
-}
-
-void live_sound_rest(live_sound *sound, bool resting) {
-    sound->resting = resting;
-    send_controls(sound);
-}
-
-void live_sound_emergency(live_sound *sound) {
-    sound->feed.emergency = true;
-}
-
-bool live_sound_save_settings(live_sound *sound, const char *path, problem *error) {
-    if (sound->field == NULL) {
-        return FAIL(error, "no city has been loaded, so there are no settings to save");
-    }
-    char *text = listener_settings_text(sound->ear.listener);
-    const bool saved = write_whole_file(path, text, strlen(text), OUTPUT_SYNCED, error);
-    free(text);
-    sound->unsaved = sound->unsaved && !saved;
-    return saved;
 }
