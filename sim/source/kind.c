@@ -25,6 +25,12 @@ source_kind kind_of_bytes(const char *bytes, size_t length) {
                                                                         : SOURCE_TABLE;
 }
 
+bool is_piped_source(const char *name) {
+    struct stat status;
+    return strcmp(name, "-") == 0 ||
+           (strcmp(name, "demo") != 0 && stat(name, &status) == 0 && S_ISFIFO(status.st_mode));
+}
+
 /* Only a plain file, since what is read from a pipe is gone. */
 static source_kind kind_of_file(const char *path) {
     struct stat status;

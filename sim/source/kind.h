@@ -7,6 +7,9 @@
 /* By the first bytes: a table, unless they begin a scene or a save. */
 source_kind kind_of_bytes(const char *bytes, size_t length);
 
+/* Whether a source can be read only once: "-", a FIFO, or a name such as /dev/stdin for a pipe. */
+bool is_piped_source(const char *name);
+
 /* By the name, and if that does not say, by the first bytes of a plain file. */
 source_kind kind_of_name(const char *name);
 

@@ -9,11 +9,10 @@
 
 #include <string.h>
 
-static const char STANDARD_INPUT[] = "standard input";
 static const size_t MAX_PIPED_BYTES = (size_t)2 << 30;
 
-static bool is_piped(const char *name) {
-    return strcmp(name, "-") == 0;
+static const char *shown_name(const source_options *options) {
+    return strcmp(options->name, "-") == 0 ? "standard input" : options->name;
 }
 
 static bool refuse_flag(const char *flag, const char *reason, problem *error) {
@@ -65,7 +64,7 @@ static bool read_scene(const source_options *options, const char *bytes, size_t 
                                         .named_files = &info->watched,
                                         .table_count = &table_count};
     const bool ok = bytes != NULL
-                        ? scene_parse(STANDARD_INPUT, bytes, length, &reading, plan, error)
+                        ? scene_parse(shown_name(options), bytes, length, &reading, plan, error)
                         : scene_read(options->name, &reading, plan, error);
     return ok && (table_count > 0 ||
                   refuse_flag(options->lone_table_flag, "a scene that names no table", error));
@@ -75,9 +74,9 @@ static bool read_table(const source_options *options, const char *bytes, size_t 
                        problem *error) {
     scene_init(plan);
     return field_flags_apply(&options->field, &plan->field, error) &&
-           (bytes != NULL
-                ? emitter_table_parse(STANDARD_INPUT, bytes, length, options->tables, plan, error)
-                : emitter_table_read(options->name, options->tables, plan, error));
+           (bytes != NULL ? emitter_table_parse(shown_name(options), bytes, length, options->tables,
+                                                plan, error)
+                          : emitter_table_read(options->name, options->tables, plan, error));
 }
 
 static bool read_save(const source_options *options, char *bytes, size_t length, city **town,
@@ -93,19 +92,18 @@ static bool read_save(const source_options *options, char *bytes, size_t length,
     }
     FILE *stream = fmemopen(bytes, length, "rb");
     if (stream == NULL) {
-        return FAIL(error, "%s: out of memory", STANDARD_INPUT);
+        return FAIL(error, "%s: out of memory", shown_name(options));
     }
     const bool ok = save_read_stream(stream, options->device, town, error);
     (void)fclose(stream);
     if (!ok) {
-        problem_add_place(error, "%s", STANDARD_INPUT);
+        problem_add_place(error, "%s", shown_name(options));
     }
     return ok;
 }
 
-static void warn_of_silence(const char *source, const city *town) {
+static void warn_of_silence(const char *name, const city *town) {
     const scene *plan = city_scene(town);
-    const char *name = is_piped(source) ? STANDARD_INPUT : source;
     if (plan->emitters.count == 0 && plan->roads.count == 0) {
         note(NOTE_WARNING, "%s: there are no emitters, so the field is silent", name);
     }
@@ -144,7 +142,7 @@ static bool load(const source_options *options, char *bytes, size_t length, city
     if (!city_create(&plan, options->device, town, error)) {
         return false;
     }
-    warn_of_silence(options->name, *town);
+    warn_of_silence(shown_name(options), *town);
     return true;
 }
 
@@ -154,9 +152,9 @@ bool source_load(const source_options *options, city **town, source_info *info, 
     *town = NULL;
     char *bytes = NULL;
     size_t length = 0;
-    const bool piped = is_piped(named.name);
-    bool ok = piped ? read_whole_file("-", MAX_PIPED_BYTES, &bytes, &length, error)
-                    : check_source_name(named.name, error);
+    const bool piped = is_piped_source(named.name);
+    bool ok = check_source_name(named.name, error) &&
+              (!piped || read_whole_file(named.name, MAX_PIPED_BYTES, &bytes, &length, error));
     source_info found = {.kind = piped ? kind_of_bytes(bytes, length) : kind_of_name(named.name)};
     ok = ok && load(&named, bytes, length, town, &found, error);
     free(bytes);

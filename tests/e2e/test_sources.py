@@ -89,6 +89,7 @@ def test_a_scene_or_save_is_known_by_its_content(tmp_path):
         expected = inspect(original)
         assert inspect(renamed) == expected
         assert inspect("-", input=original.read_bytes(), text=False) == expected
+        assert inspect("/dev/stdin", input=original.read_bytes(), text=False) == expected
     assert inspect("-", input="{draft}\n" + TABLE)["emitters"] == 2
 
 
