@@ -32,7 +32,7 @@ option_group device_option_group(device_options *options) {
          "where the work runs; an index is from 'ambience devices' (AMBIENCE_DEVICE, or auto)",
          CUSTOM_OPTION(device_options, device, read_device_option)},
         {"kernel-shape", "auto|scalar|vector",
-         "force the kernels meant for GPUs (scalar) or CPUs (vector)",
+         "scalar kernels are meant for GPUs, and vector ones for CPUs (auto)",
          CHOICE_OPTION(device_options, shape)},
         {0}};
     *options = (device_options){0};

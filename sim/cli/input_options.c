@@ -54,11 +54,11 @@ option_group table_option_group(table_options *options) {
          CHOICE_OPTION(table_options, up)},
         {"unit", "METRES", "the length of one unit of the coordinates, such as 0.01 for Unreal (1)",
          NUMBER_OPTION(table_options, unit, 1e-9, 1e9)},
-        {"decimal", "auto|point|comma", "the decimal mark, if the table leaves it in doubt",
+        {"decimal", "auto|point|comma", "the decimal mark, if the table leaves it in doubt (auto)",
          CHOICE_OPTION(table_options, decimal)},
-        {"delimiter", "auto|comma|semicolon|tab", "what stands between cells",
+        {"delimiter", "auto|comma|semicolon|tab", "what stands between cells (auto)",
          CHOICE_OPTION(table_options, delimiter)},
-        {"encoding", "auto|utf-8|utf-16le|utf-16be|windows-1252", "how the text is stored",
+        {"encoding", "auto|utf-8|utf-16le|utf-16be|windows-1252", "how the text is stored (auto)",
          CHOICE_OPTION(table_options, encoding)},
         {0}};
     *options = (table_options){0};

@@ -18,7 +18,7 @@ typedef struct sample_request {
 
 static const option sample_options[] = {
     {"points", "FILE",
-     "where to sample: a table with x, z and optionally y (height), or an .npy of N x 3",
+     "where to sample: a table with x, z and optionally y for height, or an .npy of N x 3",
      TEXT_OPTION(sample_request, points), .required = true},
     {"mode", "far|near|blend",
      "far and near give one channel, blend gives all (far with --channel, otherwise blend)",

@@ -3,6 +3,7 @@
 #include "city/broadcast.h"
 #include "city/watch.h"
 #include "cli/common_options.h"
+#include "cli/loaded_source.h"
 #include "run/event_log.h"
 #include "save/save.h"
 #include "source/source.h"
@@ -57,8 +58,8 @@ static bool parse_request(run_request *request, int argc, char **argv, problem *
     command_line line = {
         .name = "run",
         .usage = "SOURCE (--frames N | --days D) [OPTIONS]",
-        .summary = "Runs a city without a display, and sums up what happened. SOURCE is `demo`, an "
-                   "emitter table, a scene (.json) or a save (.amb). The same source and seed give "
+        .summary = "Runs a city without a display, and sums up what happened. " SOURCE_HELP
+                   " The same source and seed give "
                    "the same save on any device, and however often the run is saved and resumed.",
         .example = "ambience run demo --days 0.5 --save evening.amb --events day.jsonl\n"
                    "ambience run evening.amb --frames 2048 --events -",
