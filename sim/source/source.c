@@ -155,7 +155,8 @@ bool source_load(const source_options *options, city **town, source_info *info, 
     const bool piped = is_piped_source(named.name);
     bool ok = check_source_name(named.name, error) &&
               (!piped || read_whole_file(named.name, MAX_PIPED_BYTES, &bytes, &length, error));
-    source_info found = {.kind = piped ? kind_of_bytes(bytes, length) : kind_of_name(named.name)};
+    source_info found = {.kind = piped ? kind_of_bytes(bytes, length) : kind_of_name(named.name),
+                         .piped = piped};
     ok = ok && load(&named, bytes, length, town, &found, error);
     free(bytes);
     if (ok) {

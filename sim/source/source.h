@@ -24,6 +24,7 @@ typedef struct source_options {
 
 typedef struct source_info {
     source_kind kind;
+    bool piped; /* so it cannot be read again */
     /* The files whose change calls for loading again: a table, or a scene and those it names. */
     path_list watched;
 } source_info;

@@ -37,6 +37,23 @@ static const char *last_notice(const viewer *desk) {
     return desk->notes.items[desk->notes.count - 1].text;
 }
 
+TEST(a_pipe_is_neither_read_again_nor_saved_beside) {
+    int ends[2];
+    assert_int_equal(pipe(ends), 0);
+    assert_int_equal(write(ends[1], ONE_TREE, strlen(ONE_TREE)), strlen(ONE_TREE));
+    assert_int_equal(close(ends[1]), 0);
+    char *name = format_text("/dev/fd/%d", ends[0]);
+    viewer *desk = desk_open_on(name, NULL);
+    files_reload(desk);
+    assert_contains(last_notice(desk), "cannot be read again");
+    assert_int_equal(emitter_count(desk), 1);
+    press(desk, KEY_CONTROL | 's');
+    assert_string_equal(desk->files.dialog.typed, "city.amb");
+    desk_close(desk);
+    assert_int_equal(close(ends[0]), 0);
+    free(name);
+}
+
 TEST(a_save_or_a_scene_opens_again_with_the_edits) {
     static const char *const names[][2] = {{"first", "first.amb"}, {"first.json", "first.json"}};
     for (int i = 0; i < 2; i++) {
@@ -194,6 +211,7 @@ TEST(the_file_dialog_lists_folders_first_and_edits_whole_characters) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_pipe_is_neither_read_again_nor_saved_beside),
         cmocka_unit_test(a_save_or_a_scene_opens_again_with_the_edits),
         cmocka_unit_test(a_bad_file_shows_its_error_and_keeps_the_city_with_its_edits),
         cmocka_unit_test(quitting_asks_and_goes_ahead_only_once_the_work_is_safe),

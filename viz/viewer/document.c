@@ -15,9 +15,10 @@ bool document_load(document *doc, const source_options *options, problem *error)
     bool loaded = source_load(&doc->options, &doc->town, &info, error) &&
                   city_create_preview(doc->town, NULL, &doc->preview, error) &&
                   city_preview(doc->town, doc->preview, error);
+    doc->piped = info.piped;
     if (!loaded) {
         document_close(doc);
-    } else if (info.kind == SOURCE_SAVE && strcmp(doc->source, "-") != 0) {
+    } else if (info.kind == SOURCE_SAVE && !info.piped) {
         doc->save_path = copy_text(doc->source);
     }
     file_watch_start(&doc->watch, &info.watched);

@@ -13,6 +13,7 @@ typedef struct document {
     amb_field *preview;
     source_options options; /* their name is `source` */
     char *source;
+    bool piped;
     char *save_path; /* NULL until there is a file that saving may replace unasked */
     file_watch watch;
     history edits;

@@ -78,8 +78,8 @@ void files_open(viewer *state, const char *source) {
 }
 
 void files_reload(viewer *state) {
-    if (strcmp(state->doc.source, "-") == 0) {
-        note(NOTE_WARNING, "Standard input cannot be read again");
+    if (state->doc.piped) {
+        note(NOTE_WARNING, "What came through a pipe cannot be read again");
     } else {
         intend(state, INTENT_RELOAD);
     }

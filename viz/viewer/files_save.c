@@ -21,7 +21,7 @@ char *unused_path(const char *stem, const char *extension) {
 
 /* The source's path with another ending. */
 static char *path_beside_source(const document *doc, const char *ending) {
-    const char *path = strcmp(doc->source, "-") == 0 ? "city" : doc->source;
+    const char *path = doc->piped ? "city" : doc->source;
     const char *dot = strrchr(path, '.');
     size_t stem = dot != NULL && strchr(dot, '/') == NULL ? (size_t)(dot - path) : strlen(path);
     return format_text("%.*s%s", (int)stem, path, ending);
