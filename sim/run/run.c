@@ -103,8 +103,9 @@ static bool open_outputs(const run_request *request, run_state *run, problem *er
     if (run->save.stream != NULL && isatty(fileno(run->save.stream))) {
         return FAIL_CALL(error, "a save is not text; send it to a file, as in --save city.amb");
     }
-    if (run->save.target != NULL && !has_extension(request->save, ".amb")) {
-        note(NOTE_WARNING, "%s: only a name that ends in .amb is loaded as a save", request->save);
+    if (run->save.target != NULL && has_extension(request->save, ".json")) {
+        note(NOTE_WARNING, "%s: a .json file is loaded as a scene; end a save's name in .amb",
+             request->save);
     }
     const bool stdout_is_taken =
         same_stream(run->save.stream, stdout) || same_stream(run->log.file.stream, stdout);

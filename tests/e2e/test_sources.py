@@ -93,6 +93,12 @@ def test_a_scene_or_save_is_known_by_its_content(tmp_path):
     assert inspect("-", input="{draft}\n" + TABLE)["emitters"] == 2
 
 
+def test_only_a_save_named_like_a_scene_is_warned_of(tmp_path):
+    for name, warned in (("city.bak", False), ("city.json", True)):
+        done = ambience("run", VILLAGE, "--frames", 1, "--save", tmp_path / name)
+        assert ("loaded as a scene" in done.stderr) == warned
+
+
 def test_a_slip_for_demo_is_pointed_out():
     assert "did you mean demo?" in ambience("inspect", "dmeo", status=1).stderr
 
