@@ -13,8 +13,8 @@ function(embed_kernel name)
   target_sources(ambience_objects PRIVATE ${output})
 endfunction()
 
-embed_kernel(sample types.h lanes.cl gather.h positions.h window.h weights.h planes.h colors.h
-  blend.h span.h sample.cl)
+embed_kernel(sample types.h lanes.cl gather.h positions.h window.h plain_window.h powers.h weights.h planes.h colors.h
+  regions.h blend.h span.h sample.cl)
 embed_kernel(sweep types.h sweep.h sweep.cl)
 
 if(AMBIENCE_OPENCL)

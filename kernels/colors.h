@@ -14,10 +14,10 @@ INLINE vfloat table_color(const ambi_paint *paint, const GLOBAL float *table, vf
     return gather_one(table, &steps);
 }
 
-/* The layers' colours mixed by level, over the background with an opacity of level^(1/4). */
+/* The layers' colours mixed by level, over the background with an opacity of sqrt(level). */
 INLINE vfloat composite_color(const ambi_paint *paint, const vfloat *sums) {
     const vfloat level = larger(sums[0], splat(1e-20f));
-    const vfloat opacity = root(root(smaller(level, splat(1.0f))));
+    const vfloat opacity = root(smaller(level, splat(1.0f)));
     const vfloat per_level = opacity / level;
     const vfloat back_alpha = splat((float)(paint->background >> 24));
     vint color = shifted_left(to_int(back_alpha + opacity * (255.0f - back_alpha) + 0.5f), 24);

@@ -9,6 +9,7 @@ typedef int vint;
 #define shifted_left(v, bits) as_int(as_uint(v) << (bits))
 #define bits_float as_float
 #define LANE_NUMBERS 0
+#define all_lanes(mask) ((mask) != 0)
 #define to_float(v) ((float)(v))
 #define to_int(v) ((int)(v))
 #define keep(mask, v) ((mask) ? (v) : 0.0f)
@@ -21,6 +22,7 @@ typedef int8 vint;
 #define shifted_left(v, bits) as_int8(as_uint8(v) << (bits))
 #define bits_float as_float8
 #define LANE_NUMBERS ((int8)(0, 1, 2, 3, 4, 5, 6, 7))
+#define all_lanes(mask) all(mask)
 #define to_float(v) convert_float8(v)
 #define to_int(v) convert_int8(v)
 #define keep(mask, v) as_float8((mask)&as_int8(v))
@@ -29,6 +31,12 @@ typedef float4 loose_float4 __attribute__((aligned(4)));
 typedef float8 loose_float8 __attribute__((aligned(4)));
 #define load(from) (*(const __global loose_float8 *)(from))
 #define store(to, v) (*(__global loose_float8 *)(to) = (v))
+
+/* Eight floats, by the low three bits of each lane. PoCL's shuffle() takes dozens of instructions
+ * for it, so it is used only where the compiler offers the one. */
+#if defined(__clang__) && defined(__AVX2__)
+#define look_up(table, index) __builtin_ia32_permvarsf256(*(const loose_float8 *)(table), index)
+#endif
 
 /* A quad is four lanes. These shuffles work within each, as one instruction does on x86. */
 INLINE vfloat load_quads(const __global float *from, const int *offsets, int step) {

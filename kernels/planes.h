@@ -29,7 +29,7 @@ INLINE vint is_on_map(const ambi_grid *grid, point at, const surround *around) {
 /* results[p] = fade * sum(w * min(cap, value)) / sum(w), for each of `count` planes. */
 INLINE void sample_planes(const ambi_query *query, ambi_variant variant, const surround *at,
                           const GLOBAL float *planes, int count, int plane_size, vfloat *results) {
-    const vfloat unit = unit_distance(query, variant.plain, at);
+    const yardstick measure = yardstick_for(query, variant, at);
     vfloat total = splat(0.0f);
     UNROLL for (int plane = 0; plane < count; plane++) {
         results[plane] = splat(0.0f);
@@ -37,7 +37,7 @@ INLINE void sample_planes(const ambi_query *query, ambi_variant variant, const s
     UNROLL for (int row = 0; row < SIDE; row++) {
         vfloat weights[SIDE];
         UNROLL for (int column = 0; column < SIDE; column++) {
-            weights[column] = cell_weight(query, variant, at, unit, column, row);
+            weights[column] = cell_weight(query, variant, at, measure, column, row);
         }
         const vfloat taper = at->rows.taper[row];
         total += taper * ((weights[0] + weights[1]) + (weights[2] + weights[3]) + weights[4]);
@@ -53,18 +53,14 @@ INLINE void sample_planes(const ambi_query *query, ambi_variant variant, const s
     }
 }
 
-/* sample_planes, or for WEIGH_CELL the value under each position. */
-INLINE void read_planes(const ambi_query *query, ambi_variant variant, point at,
-                        const surround *around, const GLOBAL float *planes, int count,
-                        int plane_size, vfloat *results) {
-    if (variant.weighing != WEIGH_CELL) {
-        sample_planes(query, variant, around, planes, count, plane_size, results);
-        return;
-    }
+/* The value of the cell under each position, for each of `count` planes. */
+INLINE void read_middle_cells(const ambi_query *query, const surround *at, vint on_map,
+                              const GLOBAL float *planes, int count, int plane_size,
+                              vfloat *results) {
     const GLOBAL float *middle = planes + REACH * (query->grid.pitch + 1);
     UNROLL for (int plane = 0; plane < count; plane++) {
-        const vfloat value = gather_one(middle + plane * plane_size, &around->corner);
-        results[plane] = keep(is_on_map(&query->grid, at, around), capped(query, false, value));
+        const vfloat value = gather_one(middle + plane * plane_size, &at->corner);
+        results[plane] = keep(on_map, capped(query, false, value));
     }
 }
 

@@ -28,6 +28,14 @@ INLINE point pixel_positions(const ambi_pixels *pixels, uint32_t first, uint32_t
     return at;
 }
 
+/* It reads a fourth float of each, so another position must follow. */
+INLINE point gather_positions(const GLOBAL float *from, const int_lanes *offsets) {
+    vfloat run[4];
+    gather_four(from, offsets, run);
+    const point at = {run[0], run[1], run[2]};
+    return at;
+}
+
 /* Positions `first` and on, of `count`. Lanes past the last repeat it. */
 INLINE point load_positions(const ambi_query *query, const GLOBAL float *positions, uint32_t first,
                             uint32_t count) {
@@ -35,16 +43,12 @@ INLINE point load_positions(const ambi_query *query, const GLOBAL float *positio
         return pixel_positions(&query->pixels, first, count);
     }
     const GLOBAL float *from = positions + (size_t)first * query->stride;
-    /* Reading four floats of a position is safe as long as another one follows. */
     if (LANES > 1 && count - first > LANES) {
         int_lanes offsets;
         UNROLL for (int lane = 0; lane < LANES; lane++) {
             offsets.lane[lane] = lane * (int)query->stride;
         }
-        vfloat run[4];
-        gather_four(from, &offsets, run);
-        const point at = {run[0], run[1], run[2]};
-        return at;
+        return gather_positions(from, &offsets);
     }
     float_lanes x;
     float_lanes y;

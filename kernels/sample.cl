@@ -20,7 +20,8 @@ sample(ambi_query given, const __global float *restrict values,
     const ambi_query query = specialised(given);
     const uint first = (uint)get_global_id(0) * span;
     const uint end = count - first < span ? count : first + span;
-    sample_span(&query, variant, values, table, positions, first, end, count, results);
+    const span_arrays arrays = {values, table, positions, results, count};
+    sample_span(&query, variant, &arrays, first, end);
 }
 
 #else
@@ -35,8 +36,8 @@ sample(ambi_query given, const __global float *restrict values,
     const uint item = (uint)get_global_id(0);
 #if OUTPUT != OUTPUT_BLEND
     if (item < count) {
-        const point at = load_positions(&query, positions, item, count);
-        results[item] = sample_lanes(&query, variant, values, table, at);
+        const span_arrays arrays = {values, table, positions, results, count};
+        sample_span(&query, variant, &arrays, item, item + 1);
     }
 #else
     /* Summing its own channels would scatter a work-item's reads and writes. So the group shares
@@ -45,14 +46,12 @@ sample(ambi_query given, const __global float *restrict values,
     __local int corners[SCALAR_GROUP];
     const uint member = (uint)get_local_id(0);
     if (item < count) {
-        surround at;
-        find_window(&query, PLAIN, load_positions(&query, positions, item, count), &at);
-        float_lanes weights[WINDOW];
-        const float scale = window_weights(&query, variant, &at, weights);
+        blend_weights found;
+        find_blend_weights(&query, PLAIN, load_positions(&query, positions, item, count), &found);
         UNROLL for (int cell = 0; cell < WINDOW; cell++) {
-            shares[member][cell] = weights[cell].all * scale;
+            shares[member][cell] = found.weights[cell].all * found.scale.all;
         }
-        corners[member] = at.corner.all;
+        corners[member] = found.corner.all;
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 

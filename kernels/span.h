@@ -5,41 +5,114 @@
 #include "kernels/blend.h"
 #include "kernels/colors.h"
 
-INLINE vfloat sample_lanes(const ambi_query *query, ambi_variant variant,
-                           const GLOBAL float *values, const GLOBAL float *table, point at) {
-    if (variant.output == OUTPUT_STREAM) {
-        return at.x + at.y + at.z;
+/* Finding a cell is one long chain that a CPU cannot overlap with the sampling that waits for it.
+ * So it finds the cells of several vectors first. */
+#define SPOTS_AHEAD (LANES == 1 ? 1 : 16)
+
+typedef struct span_arrays {
+    const GLOBAL float *values;
+    const GLOBAL float *table;
+    const GLOBAL float *positions;
+    GLOBAL float *results;
+    uint32_t count; /* of positions */
+} span_arrays;
+
+INLINE vfloat sample_window(const ambi_query *query, ambi_variant variant,
+                            const span_arrays *arrays, surround *at, vint on_map) {
+    const bool is_composite = variant.output == OUTPUT_COMPOSITE;
+    const int planes = is_composite ? COMPOSITE_PLANES : 1;
+    const int plane_size = query->paint.plane_size;
+    if (is_composite) {
+        at->corner.all -= query->paint.first_cell;
     }
-    surround around;
-    find_window(query, variant.plain, at, &around);
     vfloat samples[COMPOSITE_PLANES];
-    if (variant.output == OUTPUT_COMPOSITE) {
-        around.corner.all -= query->paint.first_cell;
-        read_planes(query, variant, at, &around, values, COMPOSITE_PLANES, query->paint.plane_size,
-                    samples);
+    if (variant.weighing == WEIGH_CELL) {
+        read_middle_cells(query, at, on_map, arrays->values, planes, plane_size, samples);
     } else {
-        read_planes(query, variant, at, &around, values, 1, 0, samples);
+        sample_planes(query, variant, at, arrays->values, planes, plane_size, samples);
     }
     if (variant.output == OUTPUT_CHANNEL) {
         return samples[0];
     }
-    const vfloat color = variant.output == OUTPUT_TABLE
-                             ? table_color(&query->paint, table, samples[0])
-                             : composite_color(&query->paint, samples);
-    return pick(is_on_map(&query->grid, at, &around), color, splat_color(query->paint.outside));
+    const vfloat color = is_composite ? composite_color(&query->paint, samples)
+                                      : table_color(&query->paint, arrays->table, samples[0]);
+    return pick(on_map, color, splat_color(query->paint.outside));
 }
 
-/* Positions `first` to `end` - 1 of `count`. */
-INLINE void sample_span(const ambi_query *query, ambi_variant variant, const GLOBAL float *values,
-                        const GLOBAL float *table, const GLOBAL float *positions, uint32_t first,
-                        uint32_t end, uint32_t count, GLOBAL float *results) {
+/* Any positions at all, by the general formulas. */
+INLINE vfloat sample_anywhere(const ambi_query *query, ambi_variant variant,
+                              const span_arrays *arrays, point at) {
+    if (variant.output == OUTPUT_STREAM) {
+        return at.x + at.y + at.z;
+    }
+    variant.plain = false;
+    surround around;
+    find_window(query, at, &around);
+    return sample_window(query, variant, arrays, &around, is_on_map(&query->grid, at, &around));
+}
+
+/* Positions are read in bursts, which are too short for a CPU to foresee the next. */
+INLINE void prefetch_positions(const ambi_query *query, const GLOBAL float *positions,
+                               size_t first) {
+    PREFETCH(positions, first * query->stride);
+    PREFETCH(positions, (first + LANES / 2) * query->stride);
+}
+
+INLINE void prefetch_windows(const ambi_grid *grid, const GLOBAL float *plane, const spot *at) {
+    for (int lane = 0; lane < LANES; lane++) {
+        UNROLL for (int row = 0; row < SIDE; row++) {
+            PREFETCH(plane, at->corner.lane[lane] + row * grid->pitch + REACH);
+        }
+    }
+}
+
+/* Samples by the plain formulas from `first` up to a vector that is not all on the map, or to
+ * `end`, and returns where it stopped. */
+INLINE uint32_t sample_on_map(const ambi_query *query, ambi_variant variant,
+                              const span_arrays *arrays, uint32_t first, uint32_t end) {
+    const bool is_scattered = is_large(&query->grid) && query->stride != 0;
+    for (uint32_t found = SPOTS_AHEAD; found == SPOTS_AHEAD && first < end;) {
+        spot spots[SPOTS_AHEAD];
+        for (found = 0; found < SPOTS_AHEAD && first + found * LANES < end; found++) {
+            const point at =
+                load_positions(query, arrays->positions, first + found * LANES, arrays->count);
+            if (!are_all_on_map(&query->grid, at)) {
+                break;
+            }
+            spots[found] = find_spot(&query->grid, at);
+        }
+        for (uint32_t i = 0; i < found; i++, first += LANES) {
+            if (is_scattered && i + 1 < found) {
+                prefetch_windows(&query->grid, arrays->values, &spots[i + 1]);
+            }
+            prefetch_positions(query, arrays->positions, first + SPOTS_AHEAD * LANES);
+            surround around;
+            find_plain_window(query, &spots[i], &around);
+            const vint everywhere = (LANE_NUMBERS & 0) - 1;
+            store_some(arrays->results + first,
+                       sample_window(query, variant, arrays, &around, everywhere), end - first);
+        }
+    }
+    return first;
+}
+
+/* Positions `first` to `end` - 1. */
+INLINE void sample_span(const ambi_query *query, ambi_variant variant, const span_arrays *arrays,
+                        uint32_t first, uint32_t end) {
     if (variant.output == OUTPUT_BLEND) {
-        blend_span(query, variant, values, positions, first, end, count, results);
+        blend_span(query, variant.plain, arrays->values, arrays->positions, first, end,
+                   arrays->count, arrays->results);
         return;
     }
     for (; first < end; first += LANES) {
-        const point at = load_positions(query, positions, first, count);
-        store_some(results + first, sample_lanes(query, variant, values, table, at), end - first);
+        if (variant.plain && variant.output != OUTPUT_STREAM) {
+            first = sample_on_map(query, variant, arrays, first, end);
+        }
+        if (first < end) {
+            const point at = load_positions(query, arrays->positions, first, arrays->count);
+            store_some(arrays->results + first, sample_anywhere(query, variant, arrays, at),
+                       end - first);
+        }
     }
 }
 

@@ -21,10 +21,15 @@ typedef int word __attribute__((may_alias));
 #endif
 
 #define INLINE static inline __attribute__((always_inline))
+#ifdef __clang__
+#define UNROLL _Pragma("clang loop unroll(full)")
+#define KEEP_ROLLED _Pragma("nounroll")
+#elif defined(__OPENCL_VERSION__)
 #define UNROLL _Pragma("unroll")
-#if defined(__GNUC__) && !defined(__clang__)
-#undef UNROLL
+#define KEEP_ROLLED
+#else
 #define UNROLL _Pragma("GCC unroll 32")
+#define KEEP_ROLLED _Pragma("GCC unroll 1")
 #endif
 
 /* A sanitizer's checks in every inlined and unrolled copy would take minutes to compile. */
@@ -35,6 +40,18 @@ typedef int word __attribute__((may_alias));
 #define INLINE static inline
 #define UNROLL
 #endif
+#endif
+
+#define LIKELY(condition) __builtin_expect(condition, 1)
+
+/* A hint, at any index: it never faults. Only CPUs gain from it, and compilers for other targets
+ * may not know it. */
+#if defined(__x86_64__) || defined(__aarch64__)
+#define PREFETCH(floats, index)                                                                    \
+    __builtin_prefetch((const void *)((size_t)(floats) +                                           \
+                                      (size_t)(index)*4)) /* NOLINT(performance-no-int-to-ptr) */
+#else
+#define PREFETCH(floats, index) ((void)(floats), (void)(index))
 #endif
 
 #define SIDE 5  /* of the window */
@@ -76,6 +93,11 @@ typedef struct ambi_grid {
     int cell_pitch; /* floats from a cell to the next, where a cell's channels lie together */
 } ambi_grid;
 
+/* Whether one plane outgrows a typical second-level cache. */
+INLINE bool is_large(const ambi_grid *grid) {
+    return grid->plane_size > 65536;
+}
+
 /* Where the cell at `column` and `row` lies in the bordered grid. */
 INLINE size_t bordered_cell(const ambi_grid *grid, int column, int row) {
     return (size_t)(row + BORDER) * (size_t)grid->pitch + (size_t)(column + BORDER);
@@ -111,10 +133,19 @@ typedef struct ambi_paint {
     int plane_size;
 } ambi_paint;
 
+/* (m * 2^e)^-exponent, for m from 1 to 2, is a polynomial in m times an entry of a table. Both are
+ * made for each call, and only for plain variants. */
+#define POWER_TERMS 7
+typedef struct ambi_power {
+    float terms[POWER_TERMS]; /* the highest first */
+    float octaves[8];         /* for e from 1 to 8 */
+} ambi_power;
+
 typedef struct ambi_query {
     ambi_grid grid;
     ambi_pixels pixels;
     ambi_paint paint;
+    ambi_power power;
     uint32_t stride; /* floats from a position to the next; 0 takes the positions from `pixels` */
     int smooth;
     float flat; /* the squared distance within which a weight no longer grows */
@@ -131,6 +162,6 @@ typedef struct ambi_variant {
     int plain;
 } ambi_variant;
 
-#define PLAIN_EXPONENT 2.0f
+#define PLAIN_EXPONENT 1.0f
 
 #endif

@@ -63,29 +63,16 @@ INLINE vfloat smooth_taper(const ambi_grid *grid, vfloat offset) {
 }
 
 /* Fills an axis, and returns the factor that it puts on the result: its largest taper. */
-INLINE vfloat find_axis(const ambi_query *query, bool plain, float origin, vfloat coordinate,
-                        axis *found) {
+INLINE vfloat find_axis(const ambi_query *query, float origin, vfloat coordinate, axis *found) {
     const ambi_grid *grid = &query->grid;
     const vfloat at = moved_in(grid, origin, coordinate);
-    found->cell = cell_of(grid, plain, origin, at);
-    const vfloat middle = grid_line(grid, plain, origin, found->cell + 0.5f) - at;
-    UNROLL for (int i = 0; i < SIDE; i++) {
-        const float step = (float)(i - REACH);
-        found->offset[i] = i == REACH ? middle
-                           : plain
-                               ? middle + step * grid->cell_size
-                               : grid_line(grid, plain, origin, found->cell + (step + 0.5f)) - at;
-        found->taper[i] = keep(is_inside(grid, to_int(found->cell), i - REACH), splat(1.0f));
-    }
-    if (!query->smooth) {
-        return splat(1.0f);
-    }
+    found->cell = cell_of(grid, false, origin, at);
     vfloat largest = splat(0.0f);
     UNROLL for (int i = 0; i < SIDE; i++) {
-        /* With exact centres, only the rim is ever more than 1.5 cells away. */
-        if (!plain || i == 0 || i == SIDE - 1) {
-            found->taper[i] *= smooth_taper(grid, found->offset[i]);
-        }
+        const float step = (float)(i - REACH) + 0.5f;
+        found->offset[i] = grid_line(grid, false, origin, found->cell + step) - at;
+        found->taper[i] = keep(is_inside(grid, to_int(found->cell), i - REACH),
+                               query->smooth ? smooth_taper(grid, found->offset[i]) : splat(1.0f));
         largest = larger(largest, found->taper[i]);
     }
     return largest;
@@ -100,9 +87,9 @@ INLINE vint corner_of(const ambi_grid *grid, vfloat column, vfloat row) {
     return to_int(row) * grid->pitch + to_int(column) + (BORDER - REACH) * (grid->pitch + 1);
 }
 
-INLINE void find_window(const ambi_query *query, bool plain, point at, surround *found) {
-    const vfloat fade = find_axis(query, plain, query->grid.west, at.x, &found->columns) *
-                        find_axis(query, plain, query->grid.south, at.z, &found->rows);
+INLINE void find_window(const ambi_query *query, point at, surround *found) {
+    const vfloat fade = find_axis(query, query->grid.west, at.x, &found->columns) *
+                        find_axis(query, query->grid.south, at.z, &found->rows);
     found->fade = keep(is_valid(at), fade);
     found->height_squared = smaller(at.y * at.y, splat(FARTHEST * FARTHEST));
     found->corner.all = corner_of(&query->grid, found->columns.cell, found->rows.cell);

@@ -6,7 +6,7 @@
 #include <stdio.h>
 
 static void assert_modes(amb_field_def def, uint64_t seed, bool with_blend) {
-    static const float near_weights[] = {-1, -0.999f, 0, 0.37f, 1, 2, 3, 3.001f, 7.5f, 16};
+    static const float near_weights[] = {-1, -0.999f, 0, 0.37f, 0.999f, 1, 1.001f, 2, 7.5f, 16};
     field_pair pair = field_pair_create(path_device(), def, seed);
     const uint64_t count = test_amount(1500);
     float *positions = awkward_positions(&pair, count);
@@ -62,7 +62,7 @@ TEST(blends_of_any_number_of_channels) {
         /* The larger grid is too large to have its cells padded. */
         const uint32_t side = counts[i] == 13 && !test_is_small() ? 300 : 9;
         field_pair pair = field_pair_create(path_device(), field_def(side, 999, counts[i]), i);
-        const uint64_t count = test_amount(700);
+        const uint64_t count = test_amount(700) + 600;
         float *positions = awkward_positions(&pair, count);
         const amb_sample_options options = sample_options(AMB_MODE_BLEND, i == 1, 0, INFINITY);
         assert_samples(&pair, &options, positions, count);
@@ -81,7 +81,7 @@ TEST(a_lone_extreme_value) {
     float *positions = awkward_positions(&pair, count);
     for (int step = 0; step <= 34; step += test_is_small() ? 17 : 1) {
         const amb_sample_options options =
-            sample_options(AMB_MODE_NEAR, step % 3 == 0, -1 + (float)step / 2, INFINITY);
+            sample_options(AMB_MODE_NEAR, step % 3 == 0, -1 + (float)(step * step) / 68, INFINITY);
         assert_samples(&pair, &options, positions, count);
     }
     free(positions);

@@ -41,7 +41,7 @@ TEST(single_positions_in_every_setting) {
         const bool is_host = path_definition().choice == AMB_DEVICE_HOST;
         for (uint64_t round = 0; round < test_amount(is_host ? 6000 : 60); round++) {
             const float cap = round % 5 == 0 ? 1 : INFINITY;
-            const float near_weight = random_between(&pair.random, -1, round % 7 ? 3 : 16);
+            const float near_weight = random_between(&pair.random, -1, round % 7 ? 1 : 16);
             assert_strided(&pair, sample_options(modes[round % 3], round % 2, near_weight, cap), 1,
                            3);
         }

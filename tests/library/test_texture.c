@@ -86,7 +86,7 @@ static void assert_mixed(const field_pair *levels, const amb_sample_options *opt
                          const float *position, amb_color color) {
     const double red = reference_sample(&levels->reference, options, 0, position).value;
     const double green = reference_sample(&levels->reference, options, 1, position).value;
-    const double opacity = pow(fmin(red + green, 1), 0.25);
+    const double opacity = sqrt(fmin(red + green, 1));
     const double share = red + green > 0 ? opacity / (red + green) : 0;
     assert_true(fabs(share * (red * 255 + green * 10) + (1 - opacity) * 20 - color.r) < 0.6);
     assert_true(fabs(share * green * 200 + (1 - opacity) * 30 - color.g) < 0.6);

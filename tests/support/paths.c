@@ -153,13 +153,27 @@ float *awkward_positions(field_pair *pair, uint64_t count) {
     static const float extremes[] = {NAN,  INFINITY, -INFINITY, 3e38f, -1000000064.0f,
                                      1e9f, -1e9f,    -0.0f,     1e7f};
     float *positions = allocate(count * 3, sizeof(float));
-    for (float *at = positions; at < positions + count * 3; at += 3) {
+    const uint64_t run = count > 1000 ? 200 : 20;
+    bool stays_on_map = false;
+    for (uint64_t index = 0; index < count; index++) {
+        float *at = positions + 3 * index;
         at[0] = awkward_coordinate(pair, pair->reference.west);
         at[1] = random_below(&pair->random, 3) == 0
                     ? 0
                     : powf(10, random_between(&pair->random, -2, 6)) - 1;
         at[2] = awkward_coordinate(pair, pair->reference.south);
-        if (random_below(&pair->random, 25) == 0) {
+        /* The plain kernels take only whole vectors of positions on the map, so half the runs of
+         * positions stay on it. */
+        if (index % run == 0) {
+            stays_on_map = random_below(&pair->random, 2) == 0;
+        }
+        if (stays_on_map) {
+            while (amb_field_cell_at(pair->field, at[0], at[2]) < 0) {
+                at[0] = awkward_coordinate(pair, pair->reference.west);
+                at[2] = awkward_coordinate(pair, pair->reference.south);
+            }
+            at[1] = random_below(&pair->random, 50) == 0 ? -1e9f : at[1];
+        } else if (random_below(&pair->random, 25) == 0) {
             const float extreme = extremes[random_below(&pair->random, COUNT_OF(extremes))];
             at[random_below(&pair->random, 3)] = extreme;
         }

@@ -16,7 +16,7 @@ amb_status amb_field_get_window(const amb_field *field, const amb_sample_options
     const ambi_grid *grid = &job.query.grid;
     const point at = {splat(position[0]), splat(position[1]), splat(position[2])};
     surround around;
-    find_window(&job.query, false, at, &around);
+    find_window(&job.query, at, &around);
     float_lanes weights[WINDOW] = {0};
     float scale = 1.0f;
     if (job.variant.weighing == WEIGH_CELL) {

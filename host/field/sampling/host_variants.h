@@ -11,9 +11,9 @@
 #define VARIANT(name, output, weighing, plain)                                                     \
     __attribute__((noinline)) static void name(const ambi_job *job, const float *values) {         \
         const ambi_query query = job->query;                                                       \
-        const uint32_t count = (uint32_t)job->count;                                               \
-        sample_span(&query, (ambi_variant){output, weighing, plain}, values, job->table.items,     \
-                    job->positions, 0, count, count, job->results);                                \
+        const span_arrays arrays = {values, job->table.items, job->positions, job->results,        \
+                                    (uint32_t)job->count};                                         \
+        sample_span(&query, (ambi_variant){output, weighing, plain}, &arrays, 0, arrays.count);    \
     }
 
 VARIANT(stream, OUTPUT_STREAM, WEIGH_SQUARE, false)

@@ -43,6 +43,36 @@ static amb_status check_options(const amb_sample_options *options) {
     return ambi_check_stride(options->position_stride);
 }
 
+/* Interpolates m^-exponent at the Chebyshev nodes of 1 to 2. Up to PLAIN_EXPONENT that is within
+ * 9e-6. */
+static void fit_power(float exponent, ambi_power *power) {
+    static const float nodes[POWER_TERMS] = {1.012536f, 1.109084f, 1.283058f, 1.5f,
+                                             1.716942f, 1.890916f, 1.987464f};
+    double differences[POWER_TERMS];
+    for (int i = 0; i < POWER_TERMS; i++) {
+        differences[i] = powf(nodes[i], -exponent);
+    }
+    UNROLL for (int order = 1; order < POWER_TERMS; order++) {
+        UNROLL for (int i = POWER_TERMS - 1; i >= order; i--) {
+            differences[i] =
+                (differences[i] - differences[i - 1]) * (1 / ((double)nodes[i] - nodes[i - order]));
+        }
+    }
+    /* From Newton's form to plain powers of m, in place. */
+    UNROLL for (int node = POWER_TERMS - 2; node >= 0; node--) {
+        UNROLL for (int i = node; i < POWER_TERMS - 1; i++) {
+            differences[i] -= nodes[node] * differences[i + 1];
+        }
+    }
+    for (int i = 0; i < POWER_TERMS; i++) {
+        power->terms[i] = (float)differences[POWER_TERMS - 1 - i];
+    }
+    const float octave = exp2f(-exponent);
+    for (int i = 0; i < 8; i++) {
+        power->octaves[i] = i == 0 ? octave : power->octaves[i - 1] * octave;
+    }
+}
+
 static void choose_weighing(ambi_job *job, const ambi_settings *settings,
                             const amb_sample_options *options) {
     ambi_query *query = &job->query;
@@ -58,6 +88,11 @@ static void choose_weighing(ambi_job *job, const ambi_settings *settings,
     job->variant.plain = job->variant.weighing != WEIGH_CELL && settings->is_exact &&
                          query->cap >= AMB_MAX_VALUE && half_cell * half_cell >= query->flat &&
                          query->exponent <= PLAIN_EXPONENT;
+    if (job->variant.plain && job->variant.weighing == WEIGH_POWER) {
+        fit_power(query->exponent, &query->power);
+    } else {
+        query->power = (ambi_power){0};
+    }
 }
 
 amb_status ambi_job_init(ambi_job *job, const amb_field *field, const amb_sample_options *options,
@@ -128,7 +163,7 @@ ambi_job ambi_job_part(const ambi_job *job, uint64_t first, uint64_t count) {
 static void run_part_on_host(const ambi_job *part, const amb_field *field, const float *values) {
 #ifdef AMBI_HAS_AVX2_PATH
     if (field->host_lanes == 8) {
-        ambi_host_path_avx2(part, values);
+        ambi_host_path_avx2(part, field, values);
         return;
     }
 #endif

@@ -64,7 +64,10 @@ INLINE vfloat pick(vint mask, vfloat a, vfloat b) {
 #define smaller(a, b) ((vfloat)_mm256_min_ps(a, b))
 #define larger(a, b) ((vfloat)_mm256_max_ps(a, b))
 #define fused(a, b, c) ((vfloat)_mm256_fmadd_ps(a, b, c))
+#define all_lanes(mask) (_mm256_movemask_ps(bits_float(mask)) == 0xFF)
 #define root(v) ((vfloat)_mm256_sqrt_ps(v))
+
+#define look_up(table, index) ((vfloat)_mm256_permutevar8x32_ps(load(table), (__m256i)(index)))
 
 INLINE vfloat load_quads(const float *from, const int *offsets, int step) {
     return _mm256_loadu2_m128(from + offsets[step], from + offsets[0]);
@@ -95,6 +98,10 @@ INLINE vfloat larger(vfloat a, vfloat b) {
     return pick(a > b, a, b);
 }
 #endif
+
+INLINE bool all_lanes(vint mask) {
+    return (mask[0] & mask[1] & mask[2] & mask[3]) != 0;
+}
 
 /* Used for edges and centres only. The limits on a field's settings make those exact in double. */
 INLINE vfloat fused(vfloat a, vfloat b, vfloat c) {

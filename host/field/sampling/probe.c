@@ -26,15 +26,16 @@ static void find_cells(const ambi_grid *grid, const float *interleaved, const fl
                        bool smooth, probed_window *found) {
     const ambi_query query = {.grid = *grid, .smooth = smooth, .flat = AMBI_NEAR_FLAT};
     surround around;
-    find_window(&query, false, (point){splat(at[0]), splat(at[1]), splat(at[2])}, &around);
-    const vfloat unit = unit_distance(&query, false, &around);
+    find_window(&query, (point){splat(at[0]), splat(at[1]), splat(at[2])}, &around);
+    const ambi_variant variant = {.weighing = WEIGH_POWER};
+    const vfloat unit = yardstick_for(&query, variant, &around).least;
     found->fade = around.fade[0];
     found->count = 0;
     for (int cell = 0; cell < WINDOW && found->fade > 0; cell++) {
         const int column = cell % SIDE;
         const int row = cell / SIDE;
         const float taper = around.columns.taper[column][0] * around.rows.taper[row][0];
-        const vfloat square = square_distance(&around, column, row);
+        const vfloat square = square_distance(&around, column, row, splat(1.0f));
         const float reach = 1.0f / root(square + grid->cell_size * grid->cell_size / 4)[0];
         const size_t index = (size_t)around.corner.lane[0] + (size_t)(row * grid->pitch + column);
         found->cells[found->count] = (probed_cell){
@@ -62,7 +63,7 @@ static void probe_lanes(const probed_window *at, int first, int count,
     vfloat east = zero, north = zero, heard_total = zero;
     for (const probed_cell *cell = at->cells; cell < at->cells + at->count; cell++) {
         const vfloat value = smaller(load(cell->values + first), cap);
-        const vfloat near_weight = cell->taper * any_inverse_power(splat(cell->log), exponent);
+        const vfloat near_weight = cell->taper * exp2_negative(cell->log * exponent);
         const vfloat heard = cell->far_weight * larger(value, zero);
         far_sum += cell->far_weight * value;
         far_total += cell->far_weight;

@@ -33,7 +33,7 @@ typedef struct amb_texture_style {
     uint32_t color_count;
     /* All channels, if `layers` is set: one layer for each channel of the field. Levels are sampled
      * in place of values. A pixel is the layers' colours mixed by level, laid over `background`
-     * with an opacity of the fourth root of the levels' sum, up to 1. */
+     * with an opacity of the square root of the levels' sum, up to 1. */
     uint32_t layer_count;
     const amb_texture_layer *layers;
     amb_color background; /* opaque black */
