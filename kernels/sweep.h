@@ -8,10 +8,25 @@
 #define FIXED_ONE 0x1p30f
 #define VALUE_LIMIT 8e9f
 
-/* The conversion is the only rounding, and is to nearest even on every device. Any carry puts the
- * sum beyond the limit. */
+/* The sweep's only rounding, to nearest even. Some devices convert a long in two roundings, so all
+ * but CPUs, which do it in one instruction, round it to 24 bits themselves. */
+INLINE float nearest_float(int64_t total) {
+#if defined(__OPENCL_VERSION__) && !defined(IS_CPU)
+    const ulong size = abs(total);
+    const int dropped = max(40 - (int)clz(size), 0);
+    const ulong kept = size >> dropped;
+    const ulong twice_rest = (size - (kept << dropped)) << 1;
+    const uint rounded = (uint)kept + (twice_rest + (kept & 1) > 1UL << dropped);
+    return (float)rounded * as_float((127 + dropped) << 23) * (total < 0 ? -1.0f : 1.0f);
+#else
+    return (float)total;
+#endif
+}
+
+/* Any carry puts the sum beyond the limit. */
 INLINE float accumulated_value(int64_t total, int carry) {
-    const float value = (carry != 0 ? (float)carry * 0x1p64f : (float)total) * (1.0f / FIXED_ONE);
+    const float value =
+        (carry != 0 ? (float)carry * 0x1p64f : nearest_float(total)) * (1.0f / FIXED_ONE);
     const float raised = value > -VALUE_LIMIT ? value : -VALUE_LIMIT;
     return raised < VALUE_LIMIT ? raised : VALUE_LIMIT;
 }
@@ -29,7 +44,7 @@ INLINE void sweep_run(const ambi_grid *grid, const GLOBAL int64_t *totals,
         for (size_t i = 0; i < (size_t)length; i++) {
             const float value = may_saturate
                                     ? accumulated_value(totals[source + i], carries[source + i])
-                                    : (float)totals[source + i] * (1.0f / FIXED_ONE);
+                                    : nearest_float(totals[source + i]) * (1.0f / FIXED_ONE);
             plane[i] = value;
             cell[i * cell_pitch] = value;
         }

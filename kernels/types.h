@@ -44,9 +44,13 @@ typedef int word __attribute__((may_alias));
 
 #define LIKELY(condition) __builtin_expect(condition, 1)
 
+#if defined(__x86_64__) || defined(__aarch64__)
+#define IS_CPU
+#endif
+
 /* A hint, at any index: it never faults. Only CPUs gain from it, and compilers for other targets
  * may not know it. */
-#if defined(__x86_64__) || defined(__aarch64__)
+#ifdef IS_CPU
 #define PREFETCH(floats, index)                                                                    \
     __builtin_prefetch((const void *)((size_t)(floats) +                                           \
                                       (size_t)(index)*4)) /* NOLINT(performance-no-int-to-ptr) */
