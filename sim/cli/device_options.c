@@ -1,5 +1,7 @@
 #include "cli/common_options.h"
 
+#include "support/kernel_cache.h"
+
 #include <string.h>
 #include <strings.h>
 
@@ -54,6 +56,9 @@ bool device_options_create(const device_options *options, amb_device **device, p
     }
     if (def.choice == AMB_DEVICE_HOST && def.shape != AMB_SHAPE_AUTO) {
         return FAIL_CALL(error, "--kernel-shape does not apply to the host path; leave it out");
+    }
+    if (def.choice != AMB_DEVICE_HOST) {
+        kernel_cache_guard();
     }
     return amb_device_create(&def, device) == AMB_OK ||
            FAIL(error, "%s %s: %s; see 'ambience devices', or use --device auto", source, choice,

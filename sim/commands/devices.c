@@ -2,6 +2,7 @@
 
 #include "cli/options.h"
 #include "commands/json_print.h"
+#include "support/kernel_cache.h"
 #include "support/memory.h"
 #include "support/text.h"
 
@@ -40,6 +41,7 @@ static bool list_devices(device_list *list, problem *error) {
         return false;
     }
     ARRAY_PUSH(list->devices, info);
+    kernel_cache_guard();
     const uint32_t count = amb_device_count();
     for (uint32_t i = 0; i < count; i++) {
         if (amb_device_describe(i, &info, sizeof info) == AMB_OK) {

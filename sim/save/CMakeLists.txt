@@ -1,5 +1,3 @@
-pkg_check_modules(ZLIB REQUIRED IMPORTED_TARGET GLOBAL zlib)
-
 ambience_add_module(sim_save
   SOURCES
     container.c

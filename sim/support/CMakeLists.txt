@@ -1,6 +1,9 @@
+pkg_check_modules(ZLIB REQUIRED IMPORTED_TARGET GLOBAL zlib)
+
 ambience_add_module(sim_support
   SOURCES
     input_file.c
+    kernel_cache.c
     leftovers.c
     locate.c
     memory.c
@@ -10,7 +13,7 @@ ambience_add_module(sim_support
     progress.c
     suggest.c
     text.c
-  LINK ambience::static Threads::Threads)
+  LINK ambience::static Threads::Threads PkgConfig::ZLIB)
 
 # The assets are installed in DATADIR/ambience. A link gives the build tree the same shape.
 file(RELATIVE_PATH assets_from_programs

@@ -29,6 +29,7 @@ ambience_add_e2e_test(import_formats)
 ambience_add_e2e_test(geotiff)
 ambience_add_e2e_test(command)
 ambience_add_e2e_test(export)
+ambience_add_e2e_test(kernel_cache)
 ambience_add_e2e_test(sample)
 
 if(TARGET ambience-listen)
