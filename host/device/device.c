@@ -30,7 +30,7 @@ static amb_status check_definition(const amb_device_def *def) {
     if (def->choice < AMB_DEVICE_AUTO || def->choice > AMB_DEVICE_INDEX) {
         return AMBI_FAIL(AMB_INVALID_ARGUMENT, "%d is not a device choice", def->choice);
     }
-    if (def->shape < AMB_SHAPE_AUTO || def->shape > AMB_SHAPE_VECTOR) {
+    if (def->shape < AMB_KERNEL_SHAPE_AUTO || def->shape > AMB_KERNEL_SHAPE_VECTOR) {
         return AMBI_FAIL(AMB_INVALID_ARGUMENT, "%d is not a kernel shape", def->shape);
     }
     if (def->transfer < AMB_TRANSFER_AUTO || def->transfer > AMB_TRANSFER_STAGED) {
@@ -149,9 +149,9 @@ bool ambi_device_hands_over(amb_device *device, amb_status status) {
 amb_status amb_device_get_info(const amb_device *device, amb_device_info *info, uint32_t size) {
     AMBI_REQUIRE(device);
     AMBI_REQUIRE(info);
-    amb_device_info found = {.kind = AMB_KIND_HOST,
+    amb_device_info found = {.kind = AMB_DEVICE_KIND_HOST,
                              .index = -1,
-                             .shape = AMB_SHAPE_VECTOR,
+                             .shape = AMB_KERNEL_SHAPE_VECTOR,
                              .lanes = ambi_device_host_lanes(device),
                              .compute_units = 1,
                              .name = "host"};

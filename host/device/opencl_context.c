@@ -11,9 +11,9 @@ static amb_status apply_definition(ambi_compute *compute, const amb_device_def *
     compute->works_in_place = def->transfer == AMB_TRANSFER_AUTO
                                   ? shares_memory != CL_FALSE
                                   : def->transfer == AMB_TRANSFER_IN_PLACE;
-    if (def->shape != AMB_SHAPE_AUTO) {
+    if (def->shape != AMB_KERNEL_SHAPE_AUTO) {
         info->shape = def->shape;
-        info->lanes = def->shape == AMB_SHAPE_VECTOR ? AMBI_VECTOR_LANES : 1;
+        info->lanes = def->shape == AMB_KERNEL_SHAPE_VECTOR ? AMBI_VECTOR_LANES : 1;
     }
     if (def->max_buffer_bytes > 0 && def->max_buffer_bytes < info->max_buffer_bytes) {
         info->max_buffer_bytes = def->max_buffer_bytes;

@@ -63,11 +63,12 @@ static amb_status describe(const device_list *list, uint32_t index, amb_device_i
     (void)snprintf(info->name, sizeof info->name, "%.127s", name);
     (void)snprintf(info->version, sizeof info->version, "%.127s", version);
     (void)snprintf(info->platform, sizeof info->platform, "%.127s", platform);
-    info->kind = (type & CL_DEVICE_TYPE_GPU)   ? AMB_KIND_GPU
-                 : (type & CL_DEVICE_TYPE_CPU) ? AMB_KIND_CPU
-                                               : AMB_KIND_OTHER;
-    info->shape = info->kind == AMB_KIND_CPU ? AMB_SHAPE_VECTOR : AMB_SHAPE_SCALAR;
-    info->lanes = info->kind == AMB_KIND_CPU ? AMBI_VECTOR_LANES : 1;
+    info->kind = (type & CL_DEVICE_TYPE_GPU)   ? AMB_DEVICE_KIND_GPU
+                 : (type & CL_DEVICE_TYPE_CPU) ? AMB_DEVICE_KIND_CPU
+                                               : AMB_DEVICE_KIND_OTHER;
+    info->shape =
+        info->kind == AMB_DEVICE_KIND_CPU ? AMB_KERNEL_SHAPE_VECTOR : AMB_KERNEL_SHAPE_SCALAR;
+    info->lanes = info->kind == AMB_DEVICE_KIND_CPU ? AMBI_VECTOR_LANES : 1;
     return AMB_OK;
 }
 
@@ -76,9 +77,9 @@ static amb_status rank(cl_device_id id, const amb_device_info *info, uint64_t *s
     cl_bool shares_memory = CL_FALSE;
     AMBI_TRY(AMBI_CL(clGetDeviceInfo, id, CL_DEVICE_HOST_UNIFIED_MEMORY, sizeof shares_memory,
                      &shares_memory, NULL));
-    const uint64_t tier = info->kind == AMB_KIND_GPU   ? (shares_memory ? 3 : 4)
-                          : info->kind == AMB_KIND_CPU ? 2
-                                                       : 1;
+    const uint64_t tier = info->kind == AMB_DEVICE_KIND_GPU   ? (shares_memory ? 3 : 4)
+                          : info->kind == AMB_DEVICE_KIND_CPU ? 2
+                                                              : 1;
     *score = tier << 32 | info->compute_units;
     return AMB_OK;
 }

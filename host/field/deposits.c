@@ -54,48 +54,44 @@ static amb_status finish(ambi_accumulators *sums, uint64_t skipped) {
     return AMB_OK;
 }
 
-amb_status amb_field_deposit(amb_field *field, const amb_deposit *deposits, uint64_t count) {
-    AMBI_REQUIRE(field);
-    AMBI_REQUIRE_ITEMS(deposits, count);
+/* Deposits of either kind; inlining makes `is_placed` a constant. */
+INLINE amb_status deposit_all(amb_field *field, const amb_deposit *placed,
+                              const amb_cell_deposit *indexed, bool is_placed, uint64_t count) {
     float largest = 0;
     for (uint64_t i = 0; i < count; i++) {
-        AMBI_TRY(check_deposit(field, i, deposits[i].channel, deposits[i].amount, &largest));
+        AMBI_TRY(check_deposit(field, i, is_placed ? placed[i].channel : indexed[i].channel,
+                               is_placed ? placed[i].amount : indexed[i].amount, &largest));
     }
     ambi_accumulators *sums = begin(field, count, largest);
     const size_t cell_count = field->settings.cell_count;
     uint64_t skipped = 0;
     for (uint64_t i = 0; i < count; i++) {
-        const int32_t cell = ambi_field_cell(field, deposits[i].x, deposits[i].z);
-        if (cell < 0) {
+        const amb_cell_deposit deposit =
+            is_placed
+                ? (amb_cell_deposit){(uint32_t)ambi_field_cell(field, placed[i].x, placed[i].z),
+                                     placed[i].channel, placed[i].amount}
+                : indexed[i];
+        if (deposit.cell < cell_count) {
+            accumulate(sums->totals, sums->carries, deposit.channel * cell_count + deposit.cell,
+                       deposit.amount);
+        } else {
             skipped++;
-            continue;
         }
-        accumulate(sums->totals, sums->carries, deposits[i].channel * cell_count + (size_t)cell,
-                   deposits[i].amount);
     }
     return finish(sums, skipped);
+}
+
+amb_status amb_field_deposit(amb_field *field, const amb_deposit *deposits, uint64_t count) {
+    AMBI_REQUIRE(field);
+    AMBI_REQUIRE_ITEMS(deposits, count);
+    return deposit_all(field, deposits, NULL, true, count);
 }
 
 amb_status amb_field_deposit_cells(amb_field *field, const amb_cell_deposit *deposits,
                                    uint64_t count) {
     AMBI_REQUIRE(field);
     AMBI_REQUIRE_ITEMS(deposits, count);
-    float largest = 0;
-    for (uint64_t i = 0; i < count; i++) {
-        AMBI_TRY(check_deposit(field, i, deposits[i].channel, deposits[i].amount, &largest));
-    }
-    ambi_accumulators *sums = begin(field, count, largest);
-    const size_t cell_count = field->settings.cell_count;
-    uint64_t skipped = 0;
-    for (uint64_t i = 0; i < count; i++) {
-        if (deposits[i].cell >= cell_count) {
-            skipped++;
-            continue;
-        }
-        accumulate(sums->totals, sums->carries, deposits[i].channel * cell_count + deposits[i].cell,
-                   deposits[i].amount);
-    }
-    return finish(sums, skipped);
+    return deposit_all(field, NULL, deposits, false, count);
 }
 
 amb_status amb_field_deposit_plane(amb_field *field, uint32_t channel, const float *amounts,

@@ -37,7 +37,7 @@ static amb_status launch_sweep(amb_field *field, ambi_compute *compute, int32_t 
     AMBI_TRY(ambi_buffer_create(compute, AMBI_BUFFER_OUTPUT, next->interleaved, interleaved_bytes,
                                 &buffers[INTERLEAVED]));
 
-    const bool is_vector = ambi_compute_info(compute)->shape == AMB_SHAPE_VECTOR;
+    const bool is_vector = ambi_compute_info(compute)->shape == AMB_KERNEL_SHAPE_VECTOR;
     const int32_t run = is_vector ? SWEEP_RUN : 1;
     const size_t runs =
         (size_t)settings->grid.side * (size_t)((settings->grid.side + run - 1) / run);

@@ -54,7 +54,7 @@ bool device_options_create(const device_options *options, amb_device **device, p
         problem_add_place(error, "%s", source);
         return false;
     }
-    if (def.choice == AMB_DEVICE_HOST && def.shape != AMB_SHAPE_AUTO) {
+    if (def.choice == AMB_DEVICE_HOST && def.shape != AMB_KERNEL_SHAPE_AUTO) {
         return FAIL_CALL(error, "--kernel-shape does not apply to the host path; leave it out");
     }
     if (def.choice != AMB_DEVICE_HOST) {
@@ -74,7 +74,7 @@ bool device_start(amb_device *device, problem *error) {
         !library_ok(amb_device_get_info(device, &info, sizeof info), error)) {
         return false;
     }
-    if (info.kind != AMB_KIND_HOST) {
+    if (info.kind != AMB_DEVICE_KIND_HOST) {
         note(NOTE_INFO, "running on OpenCL device %d, %s (%s)", info.index, info.name,
              info.platform);
     } else if (info.notice[0] != '\0') {

@@ -42,7 +42,7 @@ static void print_option(const option *entry) {
 }
 
 void command_line_print_help(const command_line *line) {
-    const int column = printf("Usage: ambience %s ", line->name);
+    const int column = printf("Usage: %s%s ", command_prefix(line), line->name);
     print_wrapped(line->usage, column, column);
     (void)putchar('\n');
     print_wrapped(line->summary, 0, 0);

@@ -43,5 +43,5 @@ void loaded_source_close(loaded_source *source) {
 bool loaded_source_uses_opencl(const loaded_source *source) {
     amb_device_info info;
     return amb_device_get_info(source->device, &info, sizeof info) == AMB_OK &&
-           info.kind != AMB_KIND_HOST;
+           info.kind != AMB_DEVICE_KIND_HOST;
 }

@@ -40,8 +40,8 @@ static bool refuse_unknown(const command_line *line, const char *typed, problem 
         return FAIL_CALL(error, "%s has no option %s; did you mean --%s?", line->name, typed,
                          closest);
     }
-    return FAIL_CALL(error, "%s has no option %s; see 'ambience %s --help'", line->name, typed,
-                     line->name);
+    return FAIL_CALL(error, "%s has no option %s; see '%s%s --help'", line->name, typed,
+                     command_prefix(line), line->name);
 }
 
 /* A word such as -5 or -1,2 is a value. */
@@ -90,21 +90,22 @@ static bool read_option(command_line *line, int argc, char **argv, int *at, prob
 
 static bool check_complete(const command_line *line, problem *error) {
     if (line->operand_count < line->min_operands) {
-        return FAIL_CALL(error, "%s is missing; usage: ambience %s %s", line->operand_name,
-                         line->name, line->usage);
+        return FAIL_CALL(error, "%s is missing; usage: %s%s %s", line->operand_name,
+                         command_prefix(line), line->name, line->usage);
     }
     if (line->operand_count > line->max_operands) {
-        return FAIL_CALL(error, "'%s' is one argument too many; usage: ambience %s %s",
-                         line->operands[line->max_operands], line->name, line->usage);
+        return FAIL_CALL(error, "'%s' is one argument too many; usage: %s%s %s",
+                         line->operands[line->max_operands], command_prefix(line), line->name,
+                         line->usage);
     }
     for (int group = 0; group < MAX_OPTION_GROUPS; group++) {
         for (const option *entry = line->groups[group].options;
              entry != NULL && entry->name != NULL; entry++) {
             if (entry->required && !option_given(line, entry->name)) {
                 const char letter[] = {entry->letter, '\0'};
-                return FAIL_CALL(error, "%s%s %s is missing; usage: ambience %s %s",
+                return FAIL_CALL(error, "%s%s %s is missing; usage: %s%s %s",
                                  entry->letter ? "-" : "--", entry->letter ? letter : entry->name,
-                                 entry->value_name, line->name, line->usage);
+                                 entry->value_name, command_prefix(line), line->name, line->usage);
             }
         }
     }

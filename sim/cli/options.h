@@ -73,6 +73,7 @@ enum { MAX_OPTION_GROUPS = 12, MAX_GROUP_OPTIONS = 32 };
 
 typedef struct command_line {
     const char *name;    /* such as "sample" */
+    bool stands_alone;   /* it is run as ambience-NAME, not as ambience NAME */
     const char *usage;   /* what follows the name */
     const char *summary; /* paragraphs, which are wrapped to fit */
     const char *example; /* one command a line */
@@ -90,6 +91,11 @@ typedef struct command_line {
 /* Reads argv[1] onwards, and overwrites them with the operands. For --help it prints
  * the help and ends the program. */
 bool command_line_parse(command_line *line, int argc, char **argv, problem *error);
+
+/* What the user types before the name. */
+static inline const char *command_prefix(const command_line *line) {
+    return line->stands_alone ? "ambience-" : "ambience ";
+}
 
 void command_line_print_help(const command_line *line);
 

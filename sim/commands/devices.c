@@ -13,13 +13,13 @@ typedef struct device_list {
     int32_t preferred;              /* the index that `auto` and `opencl` take; -1 for the host */
 } device_list;
 
-static const char *const kind_names[] = {[AMB_KIND_HOST] = "host",
-                                         [AMB_KIND_CPU] = "cpu",
-                                         [AMB_KIND_GPU] = "gpu",
-                                         [AMB_KIND_OTHER] = "other"};
+static const char *const kind_names[] = {[AMB_DEVICE_KIND_HOST] = "host",
+                                         [AMB_DEVICE_KIND_CPU] = "cpu",
+                                         [AMB_DEVICE_KIND_GPU] = "gpu",
+                                         [AMB_DEVICE_KIND_OTHER] = "other"};
 
 static const char *shape_name(const amb_device_info *info) {
-    return info->shape == AMB_SHAPE_SCALAR ? "scalar" : "vector";
+    return info->shape == AMB_KERNEL_SHAPE_SCALAR ? "scalar" : "vector";
 }
 
 static amb_status describe_choice(amb_device_choice choice, amb_device_info *info) {
@@ -90,7 +90,7 @@ static void print_as_text(const device_list *list) {
         const char mark = info->index == list->preferred ? '*' : ' ';
         char shown[4 * sizeof info->name];
         text_escape(shown, sizeof shown, info->name);
-        if (info->kind == AMB_KIND_HOST) {
+        if (info->kind == AMB_DEVICE_KIND_HOST) {
             (void)printf("%c host  %s\n        plain C, %u lanes\n", mark, shown, info->lanes);
             continue;
         }

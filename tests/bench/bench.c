@@ -223,6 +223,7 @@ static bool bench_command(int argc, char **argv, problem *error) {
     bench run = {.seconds = 0.3f};
     command_line line = {
         .name = "bench",
+        .stands_alone = true,
         .usage = "[OPTIONS]",
         .summary = "Times the library and the programs, and checks the results that it timed.",
         .example = "ambience-bench --only far,near,blend",

@@ -8,7 +8,6 @@
 
 #include <fcntl.h>
 #include <math.h>
-#include <spawn.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -29,8 +28,7 @@ static const command_case cases[] = {{"command_npy_far", false, AMB_MODE_FAR, 10
 /* Its standard input is `input`, unless that is -1. */
 static pid_t start_sample(bench *run, const command_files *files, amb_mode mode, const char *device,
                           int input) {
-    char *program = format_text("%s/ambience", bench_program_folder(run));
-    const char *arguments[] = {program,
+    const char *arguments[] = {"ambience",
                                "sample",
                                files->emitters,
                                "--points",
@@ -42,20 +40,9 @@ static pid_t start_sample(bench *run, const command_files *files, amb_mode mode,
                                mode == AMB_MODE_BLEND ? NULL : "--channel",
                                "forest",
                                NULL};
-    posix_spawn_file_actions_t actions;
-    (void)posix_spawn_file_actions_init(&actions);
-    (void)posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, files->log,
-                                           O_WRONLY | O_CREAT | O_TRUNC, 0600);
-    if (input >= 0) {
-        (void)posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
-    }
-    pid_t child = 0;
-    const int cause = posix_spawn(&child, program, &actions, NULL, (char **)arguments, environ);
-    if (cause != 0) {
-        bench_fail("%s: cannot run: %s", program, strerror(cause));
-    }
-    (void)posix_spawn_file_actions_destroy(&actions);
-    free(program);
+    const int log = open(files->log, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
+    const pid_t child = process_start(run, arguments, input, log);
+    (void)close(log);
     return child;
 }
 

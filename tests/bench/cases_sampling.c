@@ -138,7 +138,7 @@ static double resident_rate(const setup *shared, amb_mode mode) {
     def.for_blend = mode == AMB_MODE_BLEND;
     def.keep_results_on_device = true;
     bench_check(amb_batch_create(shared->field, &def, &work.batch));
-    bench_check(amb_batch_set_positions(work.batch, 0, shared->load.positions, 12, work.count));
+    bench_check(amb_batch_set_positions(work.batch, 0, work.count, shared->load.positions, 12));
     const double seconds = bench_time(shared->run, submit_and_wait, &work);
     bench_check(amb_batch_get_results(work.batch, 0, work.count, shared->load.results));
     workload_check(&shared->load, &work.options, work.count);

@@ -33,10 +33,13 @@ double process_peak_megabytes(pid_t child) {
     return kibibytes * 1024 / 1e6;
 }
 
-static pid_t start(const bench *run, const char *const *arguments, int output) {
+pid_t process_start(const bench *run, const char *const *arguments, int input, int output) {
     char *program = format_text("%s/%s", bench_program_folder(run), arguments[0]);
     posix_spawn_file_actions_t actions;
     (void)posix_spawn_file_actions_init(&actions);
+    if (input >= 0) {
+        (void)posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
+    }
     (void)posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
     (void)posix_spawn_file_actions_adddup2(&actions, output, STDERR_FILENO);
     pid_t child = 0;
@@ -71,7 +74,7 @@ process_cost process_measure(const bench *run, const char *const *arguments) {
     }
     process_cost cost = {0};
     const double began = clock_seconds();
-    const pid_t child = start(run, arguments, ends[1]);
+    const pid_t child = process_start(run, arguments, -1, ends[1]);
     (void)close(ends[1]);
     watch(child, ends[0], &cost);
     (void)close(ends[0]);

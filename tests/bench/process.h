@@ -16,6 +16,9 @@ typedef struct process_cost {
  * Fails the benchmark unless it succeeds. */
 process_cost process_measure(const bench *run, const char *const *arguments);
 
+/* Starts such a program, with `output` as its standard output and error. `input` may be -1. */
+pid_t process_start(const bench *run, const char *const *arguments, int input, int output);
+
 /* The most memory that a running child has held so far. */
 double process_peak_megabytes(pid_t child);
 

@@ -123,7 +123,7 @@ TEST(a_gpu_is_preferred_and_empty_platforms_are_passed_over) {
         assert_ok(create(AMB_DEVICE_OPENCL, 0, 0, &device));
         assert_string_equal(describe(device).name, best[platform_count - 2]);
         assert_int_equal(describe(device).shape,
-                         platform_count == 2 ? AMB_SHAPE_VECTOR : AMB_SHAPE_SCALAR);
+                         platform_count == 2 ? AMB_KERNEL_SHAPE_VECTOR : AMB_KERNEL_SHAPE_SCALAR);
         amb_device_destroy(device);
     }
     platform_count = COUNT_OF(mixed);
@@ -142,7 +142,7 @@ TEST(with_no_device_auto_runs_on_the_host_and_says_why) {
     assert_ok(amb_device_create(NULL, &device));
     assert_ok(amb_field_create(device, NULL, &field));
     sample_origin(field, 1 << 20);
-    assert_int_equal(describe(device).kind, AMB_KIND_HOST);
+    assert_int_equal(describe(device).kind, AMB_DEVICE_KIND_HOST);
     const amb_device_info info = describe(device);
     assert_contains(info.notice, "no OpenCL device");
     amb_field_destroy(field);
@@ -157,7 +157,7 @@ TEST(auto_starts_opencl_only_for_large_work) {
     assert_ok(amb_field_create(device, NULL, &field));
     assert_ok(amb_field_sweep(field));
     sample_origin(field, (1 << 20) - 1);
-    assert_int_equal(describe(device).kind, AMB_KIND_HOST);
+    assert_int_equal(describe(device).kind, AMB_DEVICE_KIND_HOST);
     sample_origin(field, 1 << 20);
     assert_int_equal(launches(device), 1);
     sample_origin(field, 65536);

@@ -24,7 +24,7 @@ static fixture set_up(bool for_blend, bool keep_results_on_device) {
     def.keep_results_on_device = keep_results_on_device;
     assert_ok(amb_batch_create(made.pair.field, &def, &made.batch));
     made.positions = awkward_positions(&made.pair, COUNT);
-    assert_ok(amb_batch_set_positions(made.batch, 0, made.positions, 12, COUNT));
+    assert_ok(amb_batch_set_positions(made.batch, 0, COUNT, made.positions, 12));
     return made;
 }
 
@@ -55,7 +55,7 @@ TEST(positions_stay_from_frame_to_frame_and_may_move) {
             for (size_t i = 0; i < COUNT_OF(moved); i++) {
                 const float spaced[] = {100 * (float)frame, 5, -3 * (float)moved[i], NAN};
                 memcpy(at.positions + 3 * moved[i], spaced, 3 * sizeof(float));
-                assert_ok(amb_batch_set_positions(at.batch, moved[i], spaced, 16, 1));
+                assert_ok(amb_batch_set_positions(at.batch, moved[i], 1, spaced, 16));
             }
         }
         tear_down(&at);
@@ -98,7 +98,7 @@ TEST(what_does_not_fit_is_refused) {
                    "0 sampled");
     assert_refused(amb_batch_submit(at.batch, &blend, 1), AMB_INVALID_ARGUMENT, "for_blend");
     assert_refused(amb_batch_submit(at.batch, NULL, COUNT + 1), AMB_INVALID_ARGUMENT, "100 places");
-    assert_refused(amb_batch_set_positions(at.batch, UINT64_MAX, at.positions, 12, 2),
+    assert_refused(amb_batch_set_positions(at.batch, UINT64_MAX, 2, at.positions, 12),
                    AMB_INVALID_ARGUMENT, "100 places");
     assert_ok(amb_batch_submit(at.batch, NULL, COUNT)); /* and is destroyed in flight */
     tear_down(&at);

@@ -13,9 +13,13 @@ static const struct {
     {"host, widest vectors", {.choice = AMB_DEVICE_HOST}},
     {"host, four lanes", {.choice = AMB_DEVICE_HOST, .max_host_lanes = 4}},
     {"opencl, vector shape, in place",
-     {.choice = AMB_DEVICE_OPENCL, .shape = AMB_SHAPE_VECTOR, .transfer = AMB_TRANSFER_IN_PLACE}},
+     {.choice = AMB_DEVICE_OPENCL,
+      .shape = AMB_KERNEL_SHAPE_VECTOR,
+      .transfer = AMB_TRANSFER_IN_PLACE}},
     {"opencl, scalar shape, staged",
-     {.choice = AMB_DEVICE_OPENCL, .shape = AMB_SHAPE_SCALAR, .transfer = AMB_TRANSFER_STAGED}},
+     {.choice = AMB_DEVICE_OPENCL,
+      .shape = AMB_KERNEL_SHAPE_SCALAR,
+      .transfer = AMB_TRANSFER_STAGED}},
 };
 
 static size_t current_path;

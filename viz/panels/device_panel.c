@@ -34,7 +34,7 @@ static void draw_device(screen *display, box *rest) {
     ui_remark(gui, rest, COLOR_MUTED, info->platform);
     ui_fact(gui, rest, "Kind", "OpenCL %s, %u units", kinds[info->kind & 3], info->compute_units);
     ui_fact(gui, rest, "Kernel shape", "%s, %u wide",
-            info->shape == AMB_SHAPE_VECTOR ? "vector" : "scalar", info->lanes);
+            info->shape == AMB_KERNEL_SHAPE_VECTOR ? "vector" : "scalar", info->lanes);
 
     const amb_device_stats *stats = &kernels->stats;
     ui_fact(gui, rest, "Kernel time", "%.2f ms a launch", kernels->launch_seconds * 1000);

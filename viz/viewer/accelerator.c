@@ -81,7 +81,7 @@ bool accelerator_poll(accelerator *kernels, bool wait) {
     bool first = ended && !kernels->opened;
     kernels->opened |= ended;
     if (kernels->opened && !kernels->job.busy) {
-        bool had_device = kernels->info.kind != AMB_KIND_HOST;
+        bool had_device = kernels->info.kind != AMB_DEVICE_KIND_HOST;
         amb_device_get_info(kernels->device, &kernels->info, sizeof kernels->info);
         update_stats(kernels, ended);
         if ((first || had_device) && kernels->info.notice[0] != '\0') {
@@ -167,5 +167,5 @@ const char *accelerator_activity(const accelerator *kernels) {
 }
 
 bool accelerator_has_device(const accelerator *kernels) {
-    return kernels->opened && !kernels->failed && kernels->info.kind != AMB_KIND_HOST;
+    return kernels->opened && !kernels->failed && kernels->info.kind != AMB_DEVICE_KIND_HOST;
 }

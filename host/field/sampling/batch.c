@@ -179,8 +179,8 @@ static amb_status check_range(uint64_t first, uint64_t count, uint64_t limit, co
     return AMB_OK;
 }
 
-amb_status amb_batch_set_positions(amb_batch *batch, uint64_t first, const float *positions,
-                                   uint32_t stride, uint64_t count) {
+amb_status amb_batch_set_positions(amb_batch *batch, uint64_t first, uint64_t count,
+                                   const float *positions, uint32_t stride) {
     AMBI_REQUIRE(batch);
     AMBI_REQUIRE_ITEMS(positions, count);
     AMBI_TRY(ambi_check_stride(stride));

@@ -21,7 +21,7 @@ amb_status ambi_mirror_update(ambi_mirror *mirror, ambi_compute *compute, ambi_b
 amb_status ambi_job_launch(const ambi_job *job, ambi_compute *compute, ambi_queue *queue,
                            ambi_job_buffers buffers) {
     const amb_device_info *info = ambi_compute_info(compute);
-    const bool is_vector = info->shape == AMB_SHAPE_VECTOR;
+    const bool is_vector = info->shape == AMB_KERNEL_SHAPE_VECTOR;
     const uint32_t count = (uint32_t)job->count;
     const uint32_t spans = (info->compute_units + 1) * SPANS_PER_UNIT;
     const uint32_t span =

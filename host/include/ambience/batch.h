@@ -36,8 +36,8 @@ AMB_API void amb_batch_destroy(amb_batch *batch);
 
 /* Replaces `count` positions from `first` on. Each is three floats, `stride` bytes after the last.
  * This and the two submit calls return AMB_BUSY while work is in flight. */
-AMB_API amb_status amb_batch_set_positions(amb_batch *batch, uint64_t first, const float *positions,
-                                           uint32_t stride, uint64_t count);
+AMB_API amb_status amb_batch_set_positions(amb_batch *batch, uint64_t first, uint64_t count,
+                                           const float *positions, uint32_t stride);
 
 /* Starts sampling the first `count` positions in the field's present values. */
 AMB_API amb_status amb_batch_submit(amb_batch *batch, const amb_sample_options *options,

@@ -19,13 +19,18 @@ enum {
 };
 
 typedef int32_t amb_device_kind;
-enum { AMB_KIND_HOST = 0, AMB_KIND_CPU = 1, AMB_KIND_GPU = 2, AMB_KIND_OTHER = 3 };
+enum {
+    AMB_DEVICE_KIND_HOST = 0,
+    AMB_DEVICE_KIND_CPU = 1,
+    AMB_DEVICE_KIND_GPU = 2,
+    AMB_DEVICE_KIND_OTHER = 3
+};
 
 typedef int32_t amb_kernel_shape;
 enum {
-    AMB_SHAPE_AUTO = 0,   /* vector on a CPU, scalar elsewhere */
-    AMB_SHAPE_SCALAR = 1, /* a work-item for each position */
-    AMB_SHAPE_VECTOR = 2  /* a work-item for many positions, in explicit vectors */
+    AMB_KERNEL_SHAPE_AUTO = 0,   /* vector on a CPU, scalar elsewhere */
+    AMB_KERNEL_SHAPE_SCALAR = 1, /* a work-item for each position */
+    AMB_KERNEL_SHAPE_VECTOR = 2  /* a work-item for many positions, in explicit vectors */
 };
 
 typedef int32_t amb_transfer;
@@ -53,7 +58,7 @@ typedef struct amb_device_info {
     uint32_t size;
     amb_device_kind kind;
     int32_t index;          /* in the list of OpenCL devices; -1 for the host */
-    amb_kernel_shape shape; /* never AMB_SHAPE_AUTO */
+    amb_kernel_shape shape; /* never AMB_KERNEL_SHAPE_AUTO */
     uint32_t lanes;         /* positions in one vector */
     uint32_t compute_units;
     uint64_t memory_bytes; /* 0 for the host */
@@ -88,7 +93,8 @@ AMB_API amb_status amb_device_create(const amb_device_def *def, amb_device **dev
 AMB_API void amb_device_destroy(amb_device *device);
 
 /* Makes AMB_DEVICE_AUTO start OpenCL now, and use it for sweeps, textures and medium batches too.
- * Worth it in a program that runs for long. For the other choices it does nothing. */
+ * Worth it in a program that runs for long. If OpenCL does not start, the host goes on
+ * working and amb_device_info.notice says why. For the other choices it does nothing. */
 AMB_API amb_status amb_device_open(amb_device *device);
 
 /* Describes where large work runs at present. `size` is sizeof *info. */

@@ -21,7 +21,8 @@ enum {
     AMB_MODE_NEAR = 1,  /* one channel, weighted by 1 / max(1, (d / 10)^(1 + near_weight)) */
     AMB_MODE_BLEND = 2, /* every channel, weighted as far, with no cap */
     AMB_MODE_CELLS = 3, /* one channel: the value of the cell under the position */
-    /* Not a sample, but x + y + z. It moves the same bytes as one, so it times a device's limit. */
+    /* Not a sample, but x + y + z. It moves the same bytes as one and does no other work, so its
+     * rate on a player's machine is the limit that the memory or the bus sets there. */
     AMB_MODE_STREAM = 4
 };
 
