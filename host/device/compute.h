@@ -47,8 +47,10 @@ amb_status ambi_buffer_create(ambi_compute *compute, ambi_buffer_kind kind, cons
                               uint64_t bytes, ambi_buffer **buffer);
 void ambi_buffer_release(ambi_buffer *buffer);
 
-/* These only queue their work. */
+/* Waits for the queue. */
 amb_status ambi_buffer_publish(ambi_queue *queue, ambi_buffer *buffer, uint64_t bytes);
+
+/* These only queue their work. */
 amb_status ambi_buffer_write(ambi_queue *queue, ambi_buffer *buffer, uint64_t offset,
                              uint64_t bytes, const void *from);
 amb_status ambi_buffer_read(ambi_queue *queue, ambi_buffer *buffer, uint64_t offset, uint64_t bytes,

@@ -70,10 +70,11 @@ void ambi_buffer_release(ambi_buffer *buffer) {
     }
 }
 
-static amb_status map(ambi_queue *queue, ambi_buffer *buffer, cl_bool wait, cl_map_flags flags,
-                      uint64_t bytes, void **memory) {
+/* It waits, because Mesa's rusticl refuses to unmap what it has not yet mapped. */
+static amb_status map(ambi_queue *queue, ambi_buffer *buffer, cl_map_flags flags, uint64_t bytes,
+                      void **memory) {
     cl_int code = CL_SUCCESS;
-    *memory = clEnqueueMapBuffer((cl_command_queue)queue, (cl_mem)buffer, wait, flags, 0,
+    *memory = clEnqueueMapBuffer((cl_command_queue)queue, (cl_mem)buffer, CL_TRUE, flags, 0,
                                  (size_t)bytes, 0, NULL, NULL, &code);
     return ambi_opencl_check(code, "clEnqueueMapBuffer");
 }
@@ -91,7 +92,7 @@ static cl_int unmap(ambi_queue *queue, ambi_buffer *buffer, void *memory) {
 /* Mapping is what brings a device's writes back to the memory that the buffer lies over. */
 amb_status ambi_buffer_publish(ambi_queue *queue, ambi_buffer *buffer, uint64_t bytes) {
     void *memory = NULL;
-    AMBI_TRY(map(queue, buffer, CL_FALSE, CL_MAP_READ, bytes, &memory));
+    AMBI_TRY(map(queue, buffer, CL_MAP_READ, bytes, &memory));
     return ambi_opencl_check(unmap(queue, buffer, memory), "clEnqueueUnmapMemObject");
 }
 
@@ -108,7 +109,7 @@ amb_status ambi_buffer_read(ambi_queue *queue, ambi_buffer *buffer, uint64_t off
 }
 
 amb_status ambi_buffer_map(ambi_queue *queue, ambi_buffer *buffer, uint64_t bytes, void **memory) {
-    return map(queue, buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, bytes, memory);
+    return map(queue, buffer, CL_MAP_READ | CL_MAP_WRITE, bytes, memory);
 }
 
 void ambi_buffer_unmap(ambi_queue *queue, ambi_buffer *buffer, void *memory) {
