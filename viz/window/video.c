@@ -2,6 +2,8 @@
 
 #include <limits.h>
 
+#define XLIB "libX11.so.6"
+
 static bool driver_is(const char *name) {
     return strcmp(SDL_GetCurrentVideoDriver(), name) == 0;
 }
@@ -39,7 +41,7 @@ void video_stop(void) {
 
 /* The density that desktops publish, or 0. SDL has loaded Xlib already, but does not ask it. */
 static float xft_dots_an_inch(void) {
-    void *xlib = SDL_LoadObject("libX11.so.6");
+    void *xlib = SDL_LoadObject(XLIB);
     if (xlib == NULL) {
         return 0;
     }
@@ -104,7 +106,31 @@ bool video_open(video *output, int width, int height, bool shrink, float zoom, p
     return sdl_ok(output->renderer != NULL, "draw in the window", error);
 }
 
+static int ignore_x11_error(void *display, void *event) {
+    (void)display;
+    (void)event;
+    return 0;
+}
+
+/* SDL wakes itself through a second connection. The server may take that message only after the
+ * window has gone, and Xlib would then end the program with status 1. */
+static void ignore_x11_errors(void) {
+    void *xlib = SDL_LoadObject(XLIB);
+    if (xlib == NULL) {
+        return;
+    }
+    void *(*set_handler)(int (*)(void *, void *)) = NULL;
+    *(void **)&set_handler = SDL_LoadFunction(xlib, "XSetErrorHandler");
+    if (set_handler != NULL) {
+        set_handler(ignore_x11_error);
+    }
+    SDL_UnloadObject(xlib);
+}
+
 void video_close(video *output) {
+    if (output->handle != NULL && driver_is("x11")) {
+        ignore_x11_errors();
+    }
     canvas_free(&output->picture);
     if (output->renderer != NULL) {
         SDL_DestroyRenderer(output->renderer);
