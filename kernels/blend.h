@@ -80,7 +80,8 @@ INLINE void prefetch_cells(const ambi_grid *grid, const GLOBAL float *cells, int
     const int line = 16; /* floats */
     for (int row = 0; row < SIDE; row++) {
         for (int i = 0; i < SIDE * grid->cell_pitch + line - 1; i += line) {
-            PREFETCH(cells, (corner + row * grid->pitch) * grid->cell_pitch + i);
+            fetch_ahead(cells,
+                        (size_t)((corner + row * grid->pitch) * grid->cell_pitch) + (size_t)i);
         }
     }
 }
@@ -100,8 +101,8 @@ INLINE void blend_span(const ambi_query *query, bool plain, const GLOBAL float *
             const point at = grouped > 0 ? grouped_positions(query, positions, first, order + done)
                                          : load_positions(query, positions, first + done, count);
             for (uint32_t next = done + LANES; next < done + 2 * LANES && next < grouped; next++) {
-                PREFETCH(to, order[next] * channels);
-                PREFETCH(to, order[next] * channels + channels - 1);
+                fetch_ahead(to, order[next] * channels);
+                fetch_ahead(to, order[next] * channels + channels - 1);
             }
             blend_weights found;
             find_blend_weights(query, plain, at, &found);

@@ -15,6 +15,16 @@ typedef union int_lanes {
     int lane[LANES];
 } int_lanes;
 
+/* A hint that never faults, so `index` may be past the array's end, where C allows no pointer. Only
+ * CPUs gain from it, and compilers for other targets may not know it. */
+INLINE void fetch_ahead(const GLOBAL float *floats, size_t index) {
+    const size_t address = (size_t)floats + index * sizeof(float);
+#ifdef IS_CPU
+    __builtin_prefetch((const void *)address); // NOLINT(performance-no-int-to-ptr)
+#endif
+    (void)address;
+}
+
 /* run[i] = from[offset + i], for i below 4. The compiler drops the shuffles of unused elements. */
 INLINE void gather_four(const GLOBAL float *from, const int_lanes *offsets, vfloat *run) {
 #if LANES == 1

@@ -22,7 +22,6 @@ typedef int8 vint;
 #define shifted_left(v, bits) as_int8(as_uint8(v) << (bits))
 #define bits_float as_float8
 #define LANE_NUMBERS ((int8)(0, 1, 2, 3, 4, 5, 6, 7))
-#define all_lanes(mask) all(mask)
 #define to_float(v) convert_float8(v)
 #define to_int(v) convert_int8(v)
 #define keep(mask, v) as_float8((mask)&as_int8(v))
@@ -32,10 +31,13 @@ typedef float8 loose_float8 __attribute__((aligned(4)));
 #define load(from) (*(const __global loose_float8 *)(from))
 #define store(to, v) (*(__global loose_float8 *)(to) = (v))
 
-/* Eight floats, by the low three bits of each lane. PoCL's shuffle() takes dozens of instructions
- * for it, so it is used only where the compiler offers the one. */
+/* PoCL's all() and shuffle() take dozens of instructions where one would do. look_up picks from
+ * eight floats by the low three bits of each lane, and is optional. */
 #if defined(__clang__) && defined(__AVX2__)
+#define all_lanes(mask) (__builtin_ia32_movmskps256(as_float8(mask)) == 0xFF)
 #define look_up(table, index) __builtin_ia32_permvarsf256(*(const loose_float8 *)(table), index)
+#else
+#define all_lanes(mask) all(mask)
 #endif
 
 /* A quad is four lanes. These shuffles work within each, as one instruction does on x86. */

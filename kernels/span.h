@@ -7,7 +7,7 @@
 
 /* Finding a cell is one long chain that a CPU cannot overlap with the sampling that waits for it.
  * So it finds the cells of several vectors first. */
-#define SPOTS_AHEAD (LANES == 1 ? 1 : 16)
+#define SPOTS_AHEAD 16
 
 typedef struct span_arrays {
     const GLOBAL float *values;
@@ -54,26 +54,26 @@ INLINE vfloat sample_anywhere(const ambi_query *query, ambi_variant variant,
 /* Positions are read in bursts, which are too short for a CPU to foresee the next. */
 INLINE void prefetch_positions(const ambi_query *query, const GLOBAL float *positions,
                                size_t first) {
-    PREFETCH(positions, first * query->stride);
-    PREFETCH(positions, (first + LANES / 2) * query->stride);
+    fetch_ahead(positions, first * query->stride);
+    fetch_ahead(positions, (first + LANES / 2) * query->stride);
 }
 
 INLINE void prefetch_windows(const ambi_grid *grid, const GLOBAL float *plane, const spot *at) {
     for (int lane = 0; lane < LANES; lane++) {
         UNROLL for (int row = 0; row < SIDE; row++) {
-            PREFETCH(plane, at->corner.lane[lane] + row * grid->pitch + REACH);
+            fetch_ahead(plane, (size_t)at->corner.lane[lane] + (size_t)(row * grid->pitch) + REACH);
         }
     }
 }
 
-/* Samples by the plain formulas from `first` up to a vector that is not all on the map, or to
- * `end`, and returns where it stopped. */
+/* Samples by the plain formulas from `first` up to a vector that is not whole, or not all on the
+ * map, and returns where it stopped. */
 INLINE uint32_t sample_on_map(const ambi_query *query, ambi_variant variant,
                               const span_arrays *arrays, uint32_t first, uint32_t end) {
     const bool is_scattered = is_large(&query->grid) && query->stride != 0;
-    for (uint32_t found = SPOTS_AHEAD; found == SPOTS_AHEAD && first < end;) {
+    for (uint32_t found = SPOTS_AHEAD; found == SPOTS_AHEAD;) {
         spot spots[SPOTS_AHEAD];
-        for (found = 0; found < SPOTS_AHEAD && first + found * LANES < end; found++) {
+        for (found = 0; found < SPOTS_AHEAD && first + (found + 1) * LANES <= end; found++) {
             const point at =
                 load_positions(query, arrays->positions, first + found * LANES, arrays->count);
             if (!are_all_on_map(&query->grid, at)) {
@@ -89,8 +89,8 @@ INLINE uint32_t sample_on_map(const ambi_query *query, ambi_variant variant,
             surround around;
             find_plain_window(query, &spots[i], &around);
             const vint everywhere = (LANE_NUMBERS & 0) - 1;
-            store_some(arrays->results + first,
-                       sample_window(query, variant, arrays, &around, everywhere), end - first);
+            store(arrays->results + first,
+                  sample_window(query, variant, arrays, &around, everywhere));
         }
     }
     return first;

@@ -48,16 +48,6 @@ typedef int word __attribute__((may_alias));
 #define IS_CPU
 #endif
 
-/* A hint, at any index: it never faults. Only CPUs gain from it, and compilers for other targets
- * may not know it. */
-#ifdef IS_CPU
-#define PREFETCH(floats, index)                                                                    \
-    __builtin_prefetch((const void *)((size_t)(floats) +                                           \
-                                      (size_t)(index)*4)) /* NOLINT(performance-no-int-to-ptr) */
-#else
-#define PREFETCH(floats, index) ((void)(floats), (void)(index))
-#endif
-
 #define SIDE 5  /* of the window */
 #define REACH 2 /* cells from the window's middle to its rim */
 #define WINDOW (SIDE * SIDE)
