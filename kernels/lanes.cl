@@ -32,10 +32,12 @@ typedef float8 loose_float8 __attribute__((aligned(4)));
 #define store(to, v) (*(__global loose_float8 *)(to) = (v))
 
 /* PoCL's all() and shuffle() take dozens of instructions where one would do. look_up picks from
- * eight floats by the low three bits of each lane, and is optional. */
+ * eight floats by the low three bits of each lane, and finish_first has two values computed
+ * before any later load. Both are optional. */
 #if defined(__clang__) && defined(__AVX2__)
 #define all_lanes(mask) (__builtin_ia32_movmskps256(as_float8(mask)) == 0xFF)
 #define look_up(table, index) __builtin_ia32_permvarsf256(*(const loose_float8 *)(table), index)
+#define finish_first(a, b) __asm__ volatile("" : "+x"(a), "+x"(b)::"memory")
 #else
 #define all_lanes(mask) all(mask)
 #endif

@@ -45,6 +45,10 @@ INLINE void sample_planes(const ambi_query *query, ambi_variant variant, const s
             const GLOBAL float *values = planes + plane * plane_size + row * query->grid.pitch;
             results[plane] += taper * row_sum(query, variant.plain, values, &at->corner, weights);
         }
+#ifdef finish_first
+        /* Otherwise the compiler loads every row before it sums any, and runs out of registers. */
+        finish_first(results[0], total);
+#endif
     }
     const vfloat scale = normaliser(at->fade, total);
     UNROLL for (int plane = 0; plane < count; plane++) {

@@ -7,6 +7,8 @@
 #include <inttypes.h>
 #include <math.h>
 
+enum { BLOCK = 256 };
+
 /* Also notes the largest amount so far. */
 static inline amb_status check_deposit(const amb_field *field, uint64_t index, uint32_t channel,
                                        float amount, float *largest) {
@@ -54,6 +56,22 @@ static amb_status finish(ambi_accumulators *sums, uint64_t skipped) {
     return AMB_OK;
 }
 
+/* Returns how many were off the map. */
+static size_t accumulate_cells(amb_field *field, const amb_cell_deposit *deposits, size_t count) {
+    const size_t cell_count = field->settings.cell_count;
+    int64_t *totals = field->accumulators.totals;
+    int32_t *carries = field->accumulators.carries;
+    size_t skipped = 0;
+    for (const amb_cell_deposit *at = deposits; at < deposits + count; at++) {
+        if (at->cell < cell_count) {
+            accumulate(totals, carries, at->channel * cell_count + at->cell, at->amount);
+        } else {
+            skipped++;
+        }
+    }
+    return skipped;
+}
+
 /* Deposits of either kind; inlining makes `is_placed` a constant. */
 INLINE amb_status deposit_all(amb_field *field, const amb_deposit *placed,
                               const amb_cell_deposit *indexed, bool is_placed, uint64_t count) {
@@ -63,20 +81,18 @@ INLINE amb_status deposit_all(amb_field *field, const amb_deposit *placed,
                                is_placed ? placed[i].amount : indexed[i].amount, &largest));
     }
     ambi_accumulators *sums = begin(field, count, largest);
-    const size_t cell_count = field->settings.cell_count;
     uint64_t skipped = 0;
-    for (uint64_t i = 0; i < count; i++) {
-        const amb_cell_deposit deposit =
-            is_placed
-                ? (amb_cell_deposit){(uint32_t)ambi_field_cell(field, placed[i].x, placed[i].z),
-                                     placed[i].channel, placed[i].amount}
-                : indexed[i];
-        if (deposit.cell < cell_count) {
-            accumulate(sums->totals, sums->carries, deposit.channel * cell_count + deposit.cell,
-                       deposit.amount);
-        } else {
-            skipped++;
+    /* Cells are found a block ahead: a CPU may hold back loads behind a store whose address it has
+     * yet to work out. */
+    for (uint64_t first = 0; first < count; first += BLOCK) {
+        const size_t length = count - first < BLOCK ? (size_t)(count - first) : BLOCK;
+        amb_cell_deposit located[BLOCK];
+        for (size_t i = 0; is_placed && i < length; i++) {
+            const amb_deposit *at = &placed[first + i];
+            located[i] = (amb_cell_deposit){(uint32_t)ambi_field_cell(field, at->x, at->z),
+                                            at->channel, at->amount};
         }
+        skipped += accumulate_cells(field, is_placed ? located : indexed + first, length);
     }
     return finish(sums, skipped);
 }

@@ -3,23 +3,22 @@
 #include "field/sampling/host_variants.h"
 #include "field/sampling/single.h"
 
-static bool run_single(const ambi_job *job, const float *edges, const float *values) {
+static bool run_single(const ambi_job *job, const float *values) {
     if (job->variant.output == OUTPUT_BLEND) {
-        return sample_single(job, (ambi_variant){OUTPUT_BLEND, WEIGH_SQUARE, true}, edges, values);
+        return sample_single(job, (ambi_variant){OUTPUT_BLEND, WEIGH_SQUARE, true}, values);
     }
     if (job->variant.output != OUTPUT_CHANNEL) {
         return false;
     }
     if (job->variant.weighing == WEIGH_SQUARE) {
-        return sample_single(job, (ambi_variant){OUTPUT_CHANNEL, WEIGH_SQUARE, true}, edges,
-                             values);
+        return sample_single(job, (ambi_variant){OUTPUT_CHANNEL, WEIGH_SQUARE, true}, values);
     }
-    return sample_single(job, (ambi_variant){OUTPUT_CHANNEL, WEIGH_POWER, true}, edges, values);
+    return sample_single(job, (ambi_variant){OUTPUT_CHANNEL, WEIGH_POWER, true}, values);
 }
 
-void ambi_host_path_avx2(const ambi_job *job, const amb_field *field, const float *values) {
+void ambi_host_path_avx2(const ambi_job *job, const float *values) {
     const bool is_single = job->count == 1 && job->variant.plain && job->positions != NULL;
-    if (!is_single || !run_single(job, field->edges, values)) {
+    if (!is_single || !run_single(job, values)) {
         run_variant(job, values);
     }
 }

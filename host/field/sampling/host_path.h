@@ -6,6 +6,6 @@
 #include "field/sampling/job.h"
 
 void ambi_host_path_portable(const ambi_job *job, const float *values);
-void ambi_host_path_avx2(const ambi_job *job, const amb_field *field, const float *values);
+void ambi_host_path_avx2(const ambi_job *job, const float *values);
 
 #endif

@@ -163,7 +163,7 @@ ambi_job ambi_job_part(const ambi_job *job, uint64_t first, uint64_t count) {
 static void run_part_on_host(const ambi_job *part, const amb_field *field, const float *values) {
 #ifdef AMBI_HAS_AVX2_PATH
     if (field->host_lanes == 8) {
-        ambi_host_path_avx2(part, field, values);
+        ambi_host_path_avx2(part, values);
         return;
     }
 #endif

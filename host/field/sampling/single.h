@@ -14,45 +14,42 @@ INLINE float sum_of_lanes(vfloat lanes) {
     return lanes[0] + lanes[1];
 }
 
-/* Lanes past the fifth get a taper of 0. */
-INLINE vfloat single_axis(const ambi_query *query, int cell, float origin, float coordinate,
-                          vfloat *tapers) {
+/* Returns the squared offsets. Lanes past the fifth get a taper of 0. */
+INLINE vfloat single_axis(const ambi_query *query, vfloat cell, vfloat offset, vfloat *tapers) {
     const ambi_grid *grid = &query->grid;
-    const vint cells = LANE_NUMBERS + (cell - REACH);
-    const vfloat offsets =
-        grid_line(grid, true, origin + grid->cell_size / 2, to_float(cells)) - coordinate;
-    *tapers = keep(is_inside(grid, cells, 0) & (LANE_NUMBERS < SIDE),
+    const vfloat offsets = offset + to_float(LANE_NUMBERS - REACH) * grid->cell_size;
+    *tapers = keep(is_inside(grid, to_int(cell) + LANE_NUMBERS, -REACH) & (LANE_NUMBERS < SIDE),
                    query->smooth ? smooth_taper(grid, offsets) : splat(1.0f));
     return offsets * offsets;
 }
 
-/* False, with nothing written, if the position is not one for this code. */
-INLINE bool sample_single(const ambi_job *job, ambi_variant variant, const float *edges,
-                          const float *values) {
+/* False, with nothing written, if the position is not on the map. */
+INLINE bool sample_single(const ambi_job *job, ambi_variant variant, const float *values) {
     const ambi_query *query = &job->query;
     const ambi_grid *grid = &query->grid;
-    const float *at = job->positions;
-    const int column = ambi_field_locate(grid, edges, at[0]);
-    const int row = ambi_field_locate(grid, edges + grid->side + 1, at[2]);
-    if ((column | row) < 0 || !(fabsf(at[1]) <= FARTHEST)) {
+    const point at = {splat(job->positions[0]), splat(job->positions[1]), splat(job->positions[2])};
+    if (!are_all_on_map(grid, at)) {
         return false;
     }
-    const int corner = (int)bordered_cell(grid, column - REACH, row - REACH);
-    const surround around = {.height_squared = splat(at[1] * at[1])};
+    const spot middle = find_spot(grid, at);
+    const int corner =
+        (int)bordered_cell(grid, (int)middle.column[0] - REACH, (int)middle.row[0] - REACH);
+    const surround around = {.height_squared = middle.height_squared};
     const yardstick measure = yardstick_for(query, variant, &around);
     vfloat column_tapers;
     vfloat row_tapers;
-    const vfloat across = single_axis(query, column, grid->west, at[0], &column_tapers);
-    const vfloat along =
-        single_axis(query, row, grid->south, at[2], &row_tapers) + around.height_squared;
+    const vfloat across =
+        single_axis(query, middle.column, middle.east, &column_tapers) + middle.height_squared;
+    (void)single_axis(query, middle.row, middle.north, &row_tapers);
 
     float_lanes weights[SIDE];
     vfloat total = splat(0.0f);
     vfloat sum = splat(0.0f);
     UNROLL for (int i = 0; i < SIDE; i++) {
-        weights[i].all = weigh(query, variant, measure, (across + along[i]) * measure.factor,
+        const vfloat along = middle.north + (float)(i - REACH) * grid->cell_size;
+        weights[i].all = weigh(query, variant, measure, (along * along + across) * measure.factor,
                                column_tapers * row_tapers[i], i == REACH);
-        total += weights[i].all;
+        total = i == 0 ? weights[i].all : total + weights[i].all;
         if (variant.output == OUTPUT_CHANNEL) {
             sum += weights[i].all * load(values + corner + i * grid->pitch);
         }
