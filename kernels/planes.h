@@ -52,8 +52,8 @@ INLINE void sample_planes(const ambi_query *query, ambi_variant variant, const s
     }
     const vfloat scale = normaliser(at->fade, total);
     UNROLL for (int plane = 0; plane < count; plane++) {
-        /* Adding 0 turns the -0 of a negative sum that is faded out into 0. */
-        results[plane] = results[plane] * scale + 0.0f;
+        /* On the map some weight is always left. Off it, adding 0 turns a faded -0 into 0. */
+        results[plane] = variant.plain ? results[plane] / total : results[plane] * scale + 0.0f;
     }
 }
 

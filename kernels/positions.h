@@ -23,8 +23,9 @@ INLINE point pixel_positions(const ambi_pixels *pixels, uint32_t first, uint32_t
         row += keep(column >= width, splat(1.0f));
         column -= keep(column >= width, width);
     }
-    const point at = {pixels->x + column * pixels->step_x, splat(pixels->y),
-                      pixels->z + row * pixels->step_z};
+    /* Rounded alike on every path, or a pixel on an edge would fall in different cells. */
+    const point at = {fused(column, splat(pixels->step_x), splat(pixels->x)), splat(pixels->y),
+                      fused(row, splat(pixels->step_z), splat(pixels->z))};
     return at;
 }
 
@@ -39,6 +40,11 @@ INLINE point gather_positions(const GLOBAL float *from, const int_lanes *offsets
 /* Positions `first` and on, of `count`. Lanes past the last repeat it. */
 INLINE point load_positions(const ambi_query *query, const GLOBAL float *positions, uint32_t first,
                             uint32_t count) {
+    /* The usual case, whose addresses are constants. */
+    if (LANES > 1 && LIKELY(query->stride == 3 && count - first > LANES)) {
+        const int_lanes offsets = {LANE_NUMBERS * 3};
+        return gather_positions(positions + (size_t)first * 3, &offsets);
+    }
     if (query->stride == 0) {
         return pixel_positions(&query->pixels, first, count);
     }

@@ -79,7 +79,22 @@ typedef struct ambi_launch {
 } ambi_launch;
 
 /* Queues a kernel, building it on first use. A failed build reports the compiler's log. */
-amb_status ambi_compute_launch(ambi_compute *compute, ambi_queue *queue, const ambi_launch *launch);
+amb_status ambi_compute_launch(ambi_compute *compute, ambi_queue *queue, const ambi_launch *launch,
+                               ambi_marker **kernel);
+
+/* ambi_queue_finish, and then the outcome of a launch, whose marker it releases and clears. A
+ * driver need not report in any other way that a kernel died. */
+static inline amb_status ambi_kernel_finish(ambi_queue *queue, ambi_marker **kernel,
+                                            amb_status status) {
+    bool reached = false;
+    status = ambi_queue_finish(queue, status);
+    if (status == AMB_OK && *kernel != NULL) {
+        status = ambi_marker_poll(*kernel, &reached);
+    }
+    ambi_marker_release(*kernel);
+    *kernel = NULL;
+    return status;
+}
 
 /* Made from kernels/ at build time. */
 extern const char ambi_sample_source[];

@@ -22,7 +22,7 @@ bool ambi_compute_works_in_place(const ambi_compute *compute) { return false; }
 void ambi_compute_get_stats(ambi_compute *compute, amb_device_stats *stats) {}
 void ambi_compute_add_time(ambi_compute *compute, double seconds) {}
 amb_status ambi_compute_launch(ambi_compute *compute, ambi_queue *queue,
-                               const ambi_launch *launch) { return absent(); }
+                               const ambi_launch *launch, ambi_marker **kernel) { return absent(); }
 
 amb_status ambi_queue_create(ambi_compute *compute, ambi_queue **queue) { return absent(); }
 void ambi_queue_release(ambi_queue *queue) {}

@@ -72,14 +72,20 @@ static amb_status describe(const device_list *list, uint32_t index, amb_device_i
     return AMB_OK;
 }
 
-/* A GPU before all else, and one with memory of its own before one that shares the host's. */
+/* A GPU before all else, and one with memory of its own before one that shares the host's. Last
+ * comes a device that cannot build the kernels. */
 static amb_status rank(cl_device_id id, const amb_device_info *info, uint64_t *score) {
     cl_bool shares_memory = CL_FALSE;
     AMBI_TRY(AMBI_CL(clGetDeviceInfo, id, CL_DEVICE_HOST_UNIFIED_MEMORY, sizeof shares_memory,
                      &shares_memory, NULL));
-    const uint64_t tier = info->kind == AMB_DEVICE_KIND_GPU   ? (shares_memory ? 3 : 4)
-                          : info->kind == AMB_DEVICE_KIND_CPU ? 2
-                                                              : 1;
+    cl_bool has_compiler = CL_FALSE;
+    AMBI_TRY(AMBI_CL(clGetDeviceInfo, id, CL_DEVICE_COMPILER_AVAILABLE, sizeof has_compiler,
+                     &has_compiler, NULL));
+    const bool is_too_old = strncmp(info->version, "OpenCL 1.", 9) == 0 && info->version[9] < '2';
+    const uint64_t tier = !has_compiler || is_too_old         ? 1
+                          : info->kind == AMB_DEVICE_KIND_GPU ? (shares_memory ? 4 : 5)
+                          : info->kind == AMB_DEVICE_KIND_CPU ? 3
+                                                              : 2;
     *score = tier << 32 | info->compute_units;
     return AMB_OK;
 }

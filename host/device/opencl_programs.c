@@ -73,18 +73,22 @@ static amb_status build(ambi_compute *compute, ambi_program *program, const char
     return status;
 }
 
-static amb_status enqueue(cl_kernel kernel, ambi_queue *queue, const ambi_launch *launch) {
+static amb_status enqueue(cl_kernel kernel, ambi_queue *queue, const ambi_launch *launch,
+                          ambi_marker **marker) {
     for (uint32_t i = 0; i < launch->argument_count; i++) {
         AMBI_TRY(AMBI_CL(clSetKernelArg, kernel, i, launch->arguments[i].size,
                          launch->arguments[i].value));
     }
     const size_t items = launch->groups * launch->group_size;
-    return AMBI_CL(clEnqueueNDRangeKernel, (cl_command_queue)queue, kernel, 1, NULL, &items,
-                   &launch->group_size, 0, NULL, NULL);
+    cl_event event = NULL;
+    AMBI_TRY(AMBI_CL(clEnqueueNDRangeKernel, (cl_command_queue)queue, kernel, 1, NULL, &items,
+                     &launch->group_size, 0, NULL, &event));
+    *marker = (ambi_marker *)event;
+    return AMB_OK;
 }
 
-amb_status ambi_compute_launch(ambi_compute *compute, ambi_queue *queue,
-                               const ambi_launch *launch) {
+amb_status ambi_compute_launch(ambi_compute *compute, ambi_queue *queue, const ambi_launch *launch,
+                               ambi_marker **kernel) {
     ambi_program *program = find_or_add(compute, launch);
     if (program == NULL) {
         return AMB_OUT_OF_MEMORY;
@@ -94,7 +98,7 @@ amb_status ambi_compute_launch(ambi_compute *compute, ambi_queue *queue,
     const double start = is_new ? ambi_os_seconds() : 0;
     amb_status status = is_new ? build(compute, program, launch->kernel) : AMB_OK;
     const double build_seconds = is_new ? ambi_os_seconds() - start : 0;
-    status = status == AMB_OK ? enqueue(program->kernel, queue, launch) : status;
+    status = status == AMB_OK ? enqueue(program->kernel, queue, launch, kernel) : status;
     ambi_mutex_unlock(&program->lock);
 
     if (status == AMB_OK) {

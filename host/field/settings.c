@@ -8,6 +8,7 @@
 
 #define MOST_VALUES (1u << 26)
 #define LARGEST_MAP 1e6f
+#define FARTHEST_POSITION 1e9
 #define MOST_CELLS_FROM_ORIGIN 65536.0
 
 /* Padding a cell's channels to whole vectors makes blend's loads aligned. It is paid from the
@@ -78,7 +79,8 @@ float ambi_grid_line(const ambi_grid *grid, float origin, double cells) {
 static bool lines_are_exact(const ambi_grid *grid, float origin) {
     for (int half = -2 * BORDER; half <= 2 * (grid->side + BORDER); half++) {
         const double distance = 0.5 * half * grid->cell_size;
-        if ((float)distance != distance || (float)(origin + distance) != origin + distance) {
+        if ((float)distance != distance || (float)(origin + distance) != origin + distance ||
+            fabs(origin + distance) > FARTHEST_POSITION) {
             return false;
         }
     }

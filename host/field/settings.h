@@ -12,7 +12,7 @@ typedef struct ambi_settings {
     float center_x;
     float center_z;
     uint32_t sweeps_per_day;
-    bool is_exact; /* no edge or centre needs rounding */
+    bool is_exact; /* no edge or centre needs rounding, and every position on the map is valid */
     size_t cell_count;
     size_t value_count;      /* cells times channels */
     size_t planes_size;      /* floats in a snapshot's planes */

@@ -23,7 +23,7 @@ static void sweep_on_host(const amb_field *field, bool may_saturate, ambi_snapsh
 enum { TOTALS, CARRIES, PLANES, INTERLEAVED, BUFFER_COUNT };
 
 static amb_status launch_sweep(amb_field *field, ambi_compute *compute, int32_t may_saturate,
-                               ambi_snapshot *next, ambi_buffer **buffers) {
+                               ambi_snapshot *next, ambi_buffer **buffers, ambi_marker **kernel) {
     const ambi_settings *settings = &field->settings;
     const uint64_t planes_bytes = settings->planes_size * sizeof(float);
     const uint64_t interleaved_bytes = settings->interleaved_size * sizeof(float);
@@ -55,7 +55,7 @@ static amb_status launch_sweep(amb_field *field, ambi_compute *compute, int32_t 
                                 .argument_count = sizeof arguments / sizeof arguments[0],
                                 .groups = (runs + group_size - 1) / group_size,
                                 .group_size = group_size};
-    AMBI_TRY(ambi_compute_launch(compute, field->sweep_queue, &launch));
+    AMBI_TRY(ambi_compute_launch(compute, field->sweep_queue, &launch, kernel));
     AMBI_TRY(ambi_buffer_publish(field->sweep_queue, buffers[PLANES], planes_bytes));
     return ambi_buffer_publish(field->sweep_queue, buffers[INTERLEAVED], interleaved_bytes);
 }
@@ -67,8 +67,9 @@ static amb_status sweep_on_device(amb_field *field, ambi_compute *compute, bool 
     }
     const double start = ambi_os_seconds();
     ambi_buffer *buffers[BUFFER_COUNT] = {NULL};
-    const amb_status status = ambi_queue_finish(
-        field->sweep_queue, launch_sweep(field, compute, may_saturate, next, buffers));
+    ambi_marker *kernel = NULL;
+    amb_status status = launch_sweep(field, compute, may_saturate, next, buffers, &kernel);
+    status = ambi_kernel_finish(field->sweep_queue, &kernel, status);
     for (int i = 0; i < BUFFER_COUNT; i++) {
         ambi_buffer_release(buffers[i]);
     }

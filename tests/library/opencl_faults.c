@@ -54,17 +54,12 @@ CALL(clGetDeviceInfo, (id, key, size, value, used), cl_device_id id, cl_device_i
      size_t size, void *value, size_t *used)
 CALL(clGetPlatformInfo, (id, key, size, value, used), cl_platform_id id, cl_platform_info key,
      size_t size, void *value, size_t *used)
-CALL(clGetEventInfo, (event, key, size, value, used), cl_event event, cl_event_info key,
-     size_t size, void *value, size_t *used)
 CALL(clBuildProgram, (program, count, ids, options, notify, data), cl_program program,
      cl_uint count, const cl_device_id *ids, const char *options, void *notify, void *data)
 CALL(clSetKernelArg, (kernel, index, size, value), cl_kernel kernel, cl_uint index, size_t size,
      const void *value)
 CALL(clFlush, (queue), cl_command_queue queue)
 CALL(clFinish, (queue), cl_command_queue queue)
-CALL(clEnqueueNDRangeKernel, (queue, kernel, rank, offset, items, group, waits, wait_list, event),
-     cl_command_queue queue, cl_kernel kernel, cl_uint rank, const size_t *offset,
-     const size_t *items, const size_t *group, EVENTS)
 CALL(clEnqueueReadBuffer, (queue, buffer, wait, offset, size, to, waits, wait_list, event),
      cl_command_queue queue, cl_mem buffer, cl_bool wait, size_t offset, size_t size, void *to,
      EVENTS)
@@ -99,6 +94,29 @@ WRAP(cl_int, clEnqueueMarkerWithWaitList, cl_command_queue queue, EVENTS) {
     }
     faults.live_objects++;
     return __real_clEnqueueMarkerWithWaitList(queue, waits, wait_list, event);
+}
+
+WRAP(cl_int, clEnqueueNDRangeKernel, cl_command_queue queue, cl_kernel kernel, cl_uint rank,
+     const size_t *offset, const size_t *items, const size_t *group, EVENTS) {
+    if (fails("clEnqueueNDRangeKernel", NULL)) {
+        return CL_OUT_OF_RESOURCES;
+    }
+    faults.live_objects++;
+    if (faults.kernels_die) {
+        return __real_clEnqueueMarkerWithWaitList(queue, waits, wait_list, event);
+    }
+    return __real_clEnqueueNDRangeKernel(queue, kernel, rank, offset, items, group, waits,
+                                         wait_list, event);
+}
+
+WRAP(cl_int, clGetEventInfo, cl_event event, cl_event_info key, size_t size, void *value,
+     size_t *used) {
+    if (faults.kernels_die) {
+        *(cl_int *)value = CL_OUT_OF_RESOURCES;
+        return CL_SUCCESS;
+    }
+    return fails("clGetEventInfo", NULL) ? CL_OUT_OF_RESOURCES
+                                         : __real_clGetEventInfo(event, key, size, value, used);
 }
 
 WRAP(void *, clEnqueueMapBuffer, cl_command_queue queue, cl_mem buffer, cl_bool wait,

@@ -10,6 +10,7 @@ typedef struct opencl_faults {
     uint64_t failing_call;   /* counted from 1; 0 for none */
     const char *failed_name; /* of the call that was failed, once it has been */
     bool breaks_source;      /* programs get text that does not compile */
+    bool kernels_die;        /* they write nothing, and only their events say so */
     int live_objects;        /* made and not yet released */
 } opencl_faults;
 

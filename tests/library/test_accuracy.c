@@ -56,6 +56,12 @@ TEST(edges_that_need_rounding_far_from_the_origin) {
     assert_modes(def, 8, true);
 }
 
+TEST(a_map_that_reaches_beyond_the_valid_positions) {
+    amb_field_def def = field_def(2, 524288, 1);
+    def.center_x = 0x1p31f;
+    assert_modes(def, 10, false);
+}
+
 TEST(blends_of_any_number_of_channels) {
     static const uint32_t counts[] = {1, 13, 64};
     for (size_t i = 0; i < COUNT_OF(counts); i++) {
@@ -163,6 +169,7 @@ int main(void) {
         cmocka_unit_test(cells_so_small_that_many_weigh_the_same),
         cmocka_unit_test(cells_so_large_that_powers_overflow),
         cmocka_unit_test(edges_that_need_rounding_far_from_the_origin),
+        cmocka_unit_test(a_map_that_reaches_beyond_the_valid_positions),
         cmocka_unit_test(blends_of_any_number_of_channels),
         cmocka_unit_test(a_lone_extreme_value),
         cmocka_unit_test(the_worked_cases),

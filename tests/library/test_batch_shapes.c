@@ -93,6 +93,20 @@ TEST(rasters_give_what_their_pixel_centres_do) {
     field_pair_destroy(&pair);
 }
 
+TEST(pixels_on_cell_edges_fall_alike_on_every_path) {
+    enum { PIXELS = 50 * 50 };
+    field_pair pair = field_pair_create(path_device(), field_def(100, 14336, 1), 7);
+    field_pair host = field_pair_create(NULL, field_def(100, 14336, 1), 7);
+    const amb_sample_options options = sample_options(AMB_MODE_CELLS, false, 0, INFINITY);
+    const amb_raster raster = {-7168, 7168, 7168, -7168, 0, 50, 50};
+    static float results[2][PIXELS];
+    assert_ok(amb_field_sample_raster(pair.field, &options, &raster, results[0]));
+    assert_ok(amb_field_sample_raster(host.field, &options, &raster, results[1]));
+    assert_memory_equal(results[0], results[1], sizeof results[0]);
+    field_pair_destroy(&host);
+    field_pair_destroy(&pair);
+}
+
 TEST(a_windows_shares_add_up_to_the_sample) {
     field_pair pair = field_pair_create(path_device(), field_def(6, 1000, 1), 4);
     float *positions = awkward_positions(&pair, 2000);
@@ -167,6 +181,7 @@ int main(void) {
         cmocka_unit_test(single_positions_in_every_setting),
         cmocka_unit_test(a_batch_longer_than_a_device_buffer),
         cmocka_unit_test(rasters_give_what_their_pixel_centres_do),
+        cmocka_unit_test(pixels_on_cell_edges_fall_alike_on_every_path),
         cmocka_unit_test(a_windows_shares_add_up_to_the_sample),
         cmocka_unit_test(a_steady_frame_allocates_nothing),
         cmocka_unit_test(bad_options_are_refused),

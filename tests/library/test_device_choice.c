@@ -54,6 +54,10 @@ cl_int __wrap_clGetDeviceInfo(cl_device_id id, cl_device_info key, size_t size, 
     memset(value, 0, size);
     if (key == CL_DEVICE_NAME) {
         (void)snprintf(value, size, "%s", device->name);
+    } else if (key == CL_DEVICE_VERSION) {
+        (void)snprintf(value, size, "OpenCL 1.%d", strcmp(device->name, "old card") == 0 ? 1 : 2);
+    } else if (key == CL_DEVICE_COMPILER_AVAILABLE) {
+        *(cl_bool *)value = CL_TRUE;
     } else if (key == CL_DEVICE_TYPE) {
         *(cl_device_type *)value = device->type;
     } else if (key == CL_DEVICE_MAX_COMPUTE_UNITS || key == CL_DEVICE_HOST_UNIFIED_MEMORY) {
@@ -112,10 +116,11 @@ static const made_up mixed[] = {{"empty", 0, 0, CL_FALSE},
                                 {"processor", CL_DEVICE_TYPE_CPU, 128, CL_TRUE},
                                 {"integrated", CL_DEVICE_TYPE_GPU, 96, CL_TRUE},
                                 {"card", CL_DEVICE_TYPE_GPU, 20, CL_FALSE},
-                                {"accelerator", CL_DEVICE_TYPE_ACCELERATOR, 500, CL_FALSE}};
+                                {"accelerator", CL_DEVICE_TYPE_ACCELERATOR, 500, CL_FALSE},
+                                {"old card", CL_DEVICE_TYPE_GPU, 64, CL_FALSE}};
 
 TEST(a_gpu_is_preferred_and_empty_platforms_are_passed_over) {
-    static const char *const best[] = {"processor", "integrated", "card", "card"};
+    static const char *const best[] = {"processor", "integrated", "card", "card", "card"};
     platforms = mixed;
     amb_device *device = NULL;
     for (platform_count = 2; platform_count <= COUNT_OF(mixed); platform_count++) {
@@ -130,7 +135,7 @@ TEST(a_gpu_is_preferred_and_empty_platforms_are_passed_over) {
     assert_ok(create(AMB_DEVICE_INDEX, 1, 0, &device));
     assert_string_equal(describe(device).name, "integrated");
     amb_device_destroy(device);
-    assert_refused(create(AMB_DEVICE_INDEX, 4, 0, &device), AMB_NO_DEVICE, "has 4");
+    assert_refused(create(AMB_DEVICE_INDEX, 5, 0, &device), AMB_NO_DEVICE, "has 5");
 }
 
 TEST(with_no_device_auto_runs_on_the_host_and_says_why) {

@@ -178,11 +178,31 @@ TEST(a_failed_build_reports_the_compilers_log) {
     amb_device_destroy(device);
 }
 
+TEST(a_kernel_that_dies_unannounced_loses_no_deposit) {
+    trial run = new_trial(AMB_DEVICE_OPENCL, AMB_TRANSFER_AUTO);
+    faults = (opencl_faults){.kernels_die = true};
+    amb_device *device = NULL;
+    amb_field *field = NULL;
+    const amb_cell_deposit deposit = {7, 0, 3};
+    assert_ok(amb_device_create(&run.device_def, &device));
+    assert_ok(amb_field_create(device, NULL, &field));
+    assert_ok(amb_field_deposit_cells(field, &deposit, 1));
+    assert_refused(amb_field_sweep(field), AMB_DEVICE_FAILED, "queued work");
+    assert_refused(amb_field_sample(field, NULL, positions, 1, results), AMB_DEVICE_FAILED,
+                   "queued work");
+    faults.kernels_die = false;
+    assert_ok(amb_field_sweep(field));
+    assert_true(value_at(field, 0, 7) == 3);
+    amb_field_destroy(field);
+    amb_device_destroy(device);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_failed_call_is_an_error_when_opencl_was_asked_for),
         cmocka_unit_test(with_auto_the_host_takes_over_and_says_so),
         cmocka_unit_test(each_failed_allocation_is_reported),
+        cmocka_unit_test(a_kernel_that_dies_unannounced_loses_no_deposit),
         cmocka_unit_test(a_failed_build_reports_the_compilers_log),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

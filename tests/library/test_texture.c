@@ -127,6 +127,30 @@ TEST(a_large_grid_is_mixed_in_bands_without_seams) {
     assert_composites(test_is_small() ? 32 : 768);
 }
 
+TEST(a_tall_picture_is_the_same_with_gaps_and_without) {
+    const uint32_t width = 100;
+    const uint32_t height = test_is_small() ? 6 : 6000;
+    field_pair pair = field_pair_create(path_device(), field_def(40, 1000, CHANNELS), 4);
+    const amb_sample_options options = sample_options(AMB_MODE_CELLS, false, 0, INFINITY);
+    const amb_raster raster = {-500, 500, 500, -500, 0, width, height};
+    amb_texture_style style;
+    amb_texture_style_init(&style, sizeof style);
+    style.layers = layers;
+    style.layer_count = CHANNELS;
+    amb_color *packed = allocate(height, width * sizeof *packed);
+    amb_color *spaced = allocate(height, (width + 1) * sizeof *spaced);
+    assert_ok(amb_field_fill_texture(pair.field, &options, &raster, &style, packed));
+    style.row_pitch = (width + 1) * sizeof *spaced;
+    assert_ok(amb_field_fill_texture(pair.field, &options, &raster, &style, spaced));
+    for (size_t row = 0; row < height; row++) {
+        assert_memory_equal(packed + row * width, spaced + row * (width + 1),
+                            width * sizeof *packed);
+    }
+    free(packed);
+    free(spaced);
+    field_pair_destroy(&pair);
+}
+
 TEST(the_whole_map_has_a_pixel_for_each_cell_and_north_first) {
     field_pair pair = field_pair_create(path_device(), field_def(2, 100, 1), 3);
     const float values[] = {0, 1, 0.2f, 7};
@@ -157,6 +181,7 @@ int main(void) {
         cmocka_unit_test(one_channel_goes_through_the_table),
         cmocka_unit_test(a_composite_mixes_the_layers_by_level),
         cmocka_unit_test(a_large_grid_is_mixed_in_bands_without_seams),
+        cmocka_unit_test(a_tall_picture_is_the_same_with_gaps_and_without),
         cmocka_unit_test(the_whole_map_has_a_pixel_for_each_cell_and_north_first),
     };
     return run_on_every_path(tests, COUNT_OF(tests));

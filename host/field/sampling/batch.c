@@ -64,7 +64,7 @@ static amb_status settle(amb_batch *batch, amb_status status) {
     if (status == AMB_OK) {
         return AMB_OK;
     }
-    status = ambi_queue_finish(batch->stage.queue, status);
+    status = ambi_kernel_finish(batch->stage.queue, &batch->stage.kernel, status);
     if (ambi_device_hands_over(batch->field->device, status)) {
         leave_device(batch);
         return run_on_host(batch);
@@ -144,7 +144,7 @@ amb_status amb_batch_wait(amb_batch *batch) {
         return AMB_OK;
     }
     bool reached = false;
-    amb_status status = ambi_queue_finish(batch->stage.queue, AMB_OK);
+    amb_status status = ambi_kernel_finish(batch->stage.queue, &batch->stage.kernel, AMB_OK);
     status = status == AMB_OK ? ambi_marker_poll(batch->in_flight, &reached) : status;
     ambi_marker_release(batch->in_flight);
     batch->in_flight = NULL;
@@ -216,7 +216,7 @@ static amb_status start_on_device(amb_batch *batch) {
     const ambi_job_buffers buffers = {.values = batch->values.buffer,
                                       .positions = stage->positions.on_device,
                                       .results = stage->results.on_device};
-    AMBI_TRY(ambi_job_launch(job, batch->compute, stage->queue, buffers));
+    AMBI_TRY(ambi_job_launch(job, batch->compute, stage->queue, buffers, &stage->kernel));
     if (!batch->def.keep_results_on_device) {
         AMBI_TRY(ambi_stage_fetch_results(stage, 0, job->count * job->outputs));
     }

@@ -18,11 +18,11 @@ typedef struct band {
 /* The rows that a row of pixels may read, with one to spare for rounding. */
 static band rows_under(const ambi_query *query, uint32_t pixel_row) {
     const ambi_grid *grid = &query->grid;
-    const double along = (double)pixel_row * query->pixels.step_z;
-    const double doubt = fabs(along) * 0x1p-23 / grid->cell_size;
-    const double row = (query->pixels.z + along - grid->south) / grid->cell_size + BORDER;
-    return (band){(int)fmin(fmax(row - doubt - (REACH + 1), 0), grid->pitch - SIDE),
-                  (int)fmax(fmin(row + doubt + (REACH + 2), grid->pitch), SIDE)};
+    const float z =
+        fmaf((float)(query->pixels.first_row + pixel_row), query->pixels.step_z, query->pixels.z);
+    const double row = ((double)z - grid->south) / grid->cell_size + BORDER;
+    return (band){(int)fmin(fmax(row - (REACH + 1), 0), grid->pitch - SIDE),
+                  (int)fmax(fmin(row + (REACH + 2), grid->pitch), SIDE)};
 }
 
 static band joined(band a, band b) {

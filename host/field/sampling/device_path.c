@@ -20,7 +20,7 @@ static uint64_t least(uint64_t a, uint64_t b) {
 }
 
 static amb_status launch_in_place(const ambi_job *part, ambi_compute *compute, ambi_queue *queue,
-                                  ambi_job_buffers *buffers) {
+                                  ambi_job_buffers *buffers, ambi_marker **kernel) {
     if (part->positions != NULL) {
         const uint64_t floats = (part->count - 1) * part->query.stride + 3;
         AMBI_TRY(ambi_buffer_create(compute, AMBI_BUFFER_INPUT, part->positions,
@@ -29,7 +29,7 @@ static amb_status launch_in_place(const ambi_job *part, ambi_compute *compute, a
     const uint64_t bytes = part->count * part->outputs * sizeof(float);
     AMBI_TRY(
         ambi_buffer_create(compute, AMBI_BUFFER_OUTPUT, part->results, bytes, &buffers->results));
-    AMBI_TRY(ambi_job_launch(part, compute, queue, *buffers));
+    AMBI_TRY(ambi_job_launch(part, compute, queue, *buffers, kernel));
     return ambi_buffer_publish(queue, buffers->results, bytes);
 }
 
@@ -44,8 +44,9 @@ static amb_status run_in_place(const ambi_job *job, ambi_device_sampler *sampler
     for (uint64_t first = 0; first < job->count; first += length) {
         const ambi_job part = ambi_job_part(job, first, length);
         ambi_job_buffers buffers = shared;
-        const amb_status status = ambi_queue_finish(
-            sampler->queue, launch_in_place(&part, compute, sampler->queue, &buffers));
+        ambi_marker *kernel = NULL;
+        amb_status status = launch_in_place(&part, compute, sampler->queue, &buffers, &kernel);
+        status = ambi_kernel_finish(sampler->queue, &kernel, status);
         ambi_buffer_release(buffers.positions);
         ambi_buffer_release(buffers.results);
         AMBI_TRY(status);
@@ -63,7 +64,7 @@ static amb_status start_stage(ambi_stage *stage, ambi_job part, ambi_compute *co
     }
     buffers.positions = stage->positions.on_device;
     buffers.results = stage->results.on_device;
-    AMBI_TRY(ambi_job_launch(&part, compute, stage->queue, buffers));
+    AMBI_TRY(ambi_job_launch(&part, compute, stage->queue, buffers, &stage->kernel));
     AMBI_TRY(ambi_stage_fetch_results(stage, 0, part.count * part.outputs));
     return ambi_queue_start(stage->queue);
 }
@@ -84,7 +85,7 @@ static amb_status run_staged(const ambi_job *job, ambi_device_sampler *sampler,
         ambi_stage *stage = &sampler->stages[turn % STAGES];
         if (turn >= STAGES) {
             const ambi_job done = ambi_job_part(job, (turn - STAGES) * length, length);
-            AMBI_TRY(ambi_queue_finish(stage->queue, AMB_OK));
+            AMBI_TRY(ambi_kernel_finish(stage->queue, &stage->kernel, AMB_OK));
             memcpy(done.results, stage->results.on_host,
                    (size_t)done.count * done.outputs * sizeof(float));
         }
@@ -117,7 +118,7 @@ static amb_status run_with_inputs(const ambi_job *job, amb_field *field, ambi_co
     }
     amb_status status = run_staged(job, sampler, compute, shared);
     for (int i = 0; i < STAGES && status != AMB_OK; i++) {
-        status = ambi_queue_finish(sampler->stages[i].queue, status);
+        status = ambi_kernel_finish(sampler->stages[i].queue, &sampler->stages[i].kernel, status);
     }
     return status;
 }

@@ -31,13 +31,25 @@ VARIANT(composite_square, OUTPUT_COMPOSITE, WEIGH_SQUARE, false)
 VARIANT(composite_power, OUTPUT_COMPOSITE, WEIGH_POWER, false)
 VARIANT(composite_cell, OUTPUT_COMPOSITE, WEIGH_CELL, false)
 
+/* The same code, but after this test the compiler knows the channels and their padding, as the
+ * OpenCL kernel always does. */
+__attribute__((noinline)) static void blend_default(const ambi_job *job, const float *values) {
+    const ambi_query query = job->query;
+    if (query.grid.channels != AMB_DEFAULT_CHANNEL_COUNT || query.grid.cell_pitch != 24) {
+        blend_plain(job, values);
+        return;
+    }
+    const uint32_t count = (uint32_t)job->count;
+    blend_span(&query, true, values, job->positions, 0, count, count, job->results);
+}
+
 /* Textures have no plain variants here: the general ones give the same picture, in less code. */
 static void run_variant(const ambi_job *job, const float *values) {
     static void (*const variants[][WEIGH_CELL + 1][2])(const ambi_job *, const float *) = {
         [OUTPUT_CHANNEL] = {{channel_square, channel_square_plain},
                             {channel_power, channel_power_plain},
                             {channel_cell}},
-        [OUTPUT_BLEND] = {{blend, blend_plain}},
+        [OUTPUT_BLEND] = {{blend, blend_default}},
         [OUTPUT_TABLE] = {{table_square, table_square}, {table_power, table_power}, {table_cell}},
         [OUTPUT_COMPOSITE] = {{composite_square, composite_square},
                               {composite_power, composite_power},

@@ -103,7 +103,7 @@ INLINE bool all_lanes(vint mask) {
     return (mask[0] & mask[1] & mask[2] & mask[3]) != 0;
 }
 
-/* Used for edges and centres only. The limits on a field's settings make those exact in double. */
+/* Used for edges, centres and pixels only, whose sums are exact in double. */
 INLINE vfloat fused(vfloat a, vfloat b, vfloat c) {
     vfloat sum = c;
     UNROLL for (int lane = 0; lane < LANES; lane++) {

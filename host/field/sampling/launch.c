@@ -19,7 +19,7 @@ amb_status ambi_mirror_update(ambi_mirror *mirror, ambi_compute *compute, ambi_b
 }
 
 amb_status ambi_job_launch(const ambi_job *job, ambi_compute *compute, ambi_queue *queue,
-                           ambi_job_buffers buffers) {
+                           ambi_job_buffers buffers, ambi_marker **kernel) {
     const amb_device_info *info = ambi_compute_info(compute);
     const bool is_vector = info->shape == AMB_KERNEL_SHAPE_VECTOR;
     const uint32_t count = (uint32_t)job->count;
@@ -47,5 +47,5 @@ amb_status ambi_job_launch(const ambi_job *job, ambi_compute *compute, ambi_queu
                    info->lanes, job->variant.output, job->variant.weighing, is_plain,
                    is_blend ? job->query.grid.channels : 0,
                    is_blend ? job->query.grid.cell_pitch : 0);
-    return ambi_compute_launch(compute, queue, &launch);
+    return ambi_compute_launch(compute, queue, &launch, kernel);
 }

@@ -24,6 +24,6 @@ typedef struct ambi_job_buffers {
 
 /* Queues the kernel for a job of at most AMBI_LONGEST_PART positions. */
 amb_status ambi_job_launch(const ambi_job *job, ambi_compute *compute, ambi_queue *queue,
-                           ambi_job_buffers buffers);
+                           ambi_job_buffers buffers, ambi_marker **kernel);
 
 #endif

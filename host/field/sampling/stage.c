@@ -35,6 +35,7 @@ void ambi_stage_release(ambi_stage *stage) {
     ambi_buffer_unmap(stage->queue, stage->positions.pinned, stage->positions.on_host);
     ambi_buffer_unmap(stage->queue, stage->results.pinned, stage->results.on_host);
     ambi_queue_release(stage->queue);
+    ambi_marker_release(stage->kernel);
     ambi_buffer_release(stage->positions.on_device);
     ambi_buffer_release(stage->positions.pinned);
     ambi_buffer_release(stage->results.on_device);

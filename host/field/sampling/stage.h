@@ -15,6 +15,7 @@ typedef struct ambi_stage_array {
 
 typedef struct ambi_stage {
     ambi_queue *queue;
+    ambi_marker *kernel; /* the launch in flight */
     ambi_stage_array positions;
     ambi_stage_array results;
 } ambi_stage;

@@ -10,7 +10,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { GREYS = 256 };
+enum { GREYS = 256, MOST_STAGED_PIXELS = 1 << 19 };
 
 static const amb_texture_style defaults = {.high = 1.0f, .background = {0, 0, 0, 255}};
 
@@ -61,30 +61,30 @@ static amb_status use_table(ambi_job *job, const amb_texture_style *style, float
     return AMB_OK;
 }
 
-static amb_status draw(const ambi_job *job, const amb_field *field,
+static amb_status draw(const ambi_job *job, const amb_field *field, const ambi_snapshot *snapshot,
                        const amb_texture_style *style) {
-    ambi_snapshot *snapshot = ambi_snapshot_hold(&ambi_field_inner(field)->snapshots);
-    const amb_status status = style->layers != NULL
-                                  ? ambi_composite_run(job, field, snapshot, style->layers)
-                                  : ambi_job_run(job, field, snapshot);
-    ambi_snapshot_let_go(snapshot);
-    return status;
+    return style->layers != NULL ? ambi_composite_run(job, field, snapshot, style->layers)
+                                 : ambi_job_run(job, field, snapshot);
 }
 
 /* The kernels write rows without gaps, and the caller's gaps must stay as they are. */
-static amb_status draw_with_gaps(ambi_job *job, const amb_field *field,
-                                 const amb_texture_style *style, amb_color *pixels) {
-    job->results = ambi_allocate(&field->allocator, job->count, sizeof *pixels);
-    if (job->results == NULL) {
-        return AMB_OUT_OF_MEMORY;
-    }
-    const amb_status status = draw(job, field, style);
+static amb_status draw_with_gaps(const ambi_job *job, const amb_field *field,
+                                 const ambi_snapshot *snapshot, const amb_texture_style *style) {
     const size_t width = job->query.pixels.width;
-    for (size_t row = 0; status == AMB_OK && row * width < job->count; row++) {
-        memcpy((char *)pixels + row * style->row_pitch, job->results + row * width,
-               width * sizeof *pixels);
+    const uint64_t length = MOST_STAGED_PIXELS / width * width;
+    float *rows =
+        ambi_allocate(&field->allocator, job->count < length ? job->count : length, sizeof *rows);
+    amb_status status = rows != NULL ? AMB_OK : AMB_OUT_OF_MEMORY;
+    for (uint64_t first = 0; status == AMB_OK && first < job->count; first += length) {
+        ambi_job part = ambi_job_part(job, first, length);
+        part.results = rows;
+        status = draw(&part, field, snapshot, style);
+        for (size_t done = 0; status == AMB_OK && done < part.count; done += width) {
+            memcpy((char *)job->results + (first + done) / width * style->row_pitch, rows + done,
+                   width * sizeof *rows);
+        }
     }
-    ambi_release(&field->allocator, job->results);
+    ambi_release(&field->allocator, rows);
     return status;
 }
 
@@ -123,6 +123,10 @@ amb_status amb_field_fill_texture(const amb_field *field, const amb_sample_optio
     if (job.count == 0) {
         return AMB_OK;
     }
-    return taken.row_pitch > row_bytes ? draw_with_gaps(&job, field, &taken, pixels)
-                                       : draw(&job, field, &taken);
+    ambi_snapshot *snapshot = ambi_snapshot_hold(&ambi_field_inner(field)->snapshots);
+    const amb_status status = taken.row_pitch > row_bytes
+                                  ? draw_with_gaps(&job, field, snapshot, &taken)
+                                  : draw(&job, field, snapshot, &taken);
+    ambi_snapshot_let_go(snapshot);
+    return status;
 }

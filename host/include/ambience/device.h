@@ -45,8 +45,8 @@ typedef struct amb_device_def {
     amb_device_choice choice;
     uint32_t index; /* for AMB_DEVICE_INDEX: below amb_device_count() */
     amb_kernel_shape shape;
-    /* A limit on one device buffer, below the device's own; 0 for none. Longer batches run in
-     * parts. */
+    /* A limit, of 4096 or more, on a device buffer of positions, results or a field's values; 0 for
+     * the device's own. Longer batches run in parts. */
     uint64_t max_buffer_bytes;
     /* A limit on the host path's vector width: 4 or 8 floats; 0 for the processor's widest. */
     uint32_t max_host_lanes;
@@ -74,7 +74,7 @@ typedef struct amb_device_stats {
     uint32_t size;
     uint32_t kernel_builds;
     uint64_t kernel_launches;
-    double kernel_seconds; /* wall time of the calls, transfers and first builds included */
+    double kernel_seconds; /* wall time of sweeps, samples and textures; not of amb_batch work */
     double build_seconds;
 } amb_device_stats;
 

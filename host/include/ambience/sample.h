@@ -33,7 +33,7 @@ typedef struct amb_sample_options {
     amb_bool smooth;    /* off; on, it removes the jump at cell edges and fades at the border */
     float near_weight;  /* 0.5; -1 to 16 */
     float max_per_cell; /* infinity; a cap on each value before the mean, from -8e9 up */
-    uint32_t position_stride; /* 12; bytes from one position to the next, a multiple of 4 */
+    uint32_t position_stride; /* 12; bytes to the next position, a multiple of 4 up to 2^20 */
 } amb_sample_options;
 
 /* A regular grid of positions: the centres of the pixels of a picture laid over the map. Swap `top`
@@ -61,7 +61,7 @@ AMB_API void amb_sample_options_init(amb_sample_options *options, uint32_t size)
 
 /* Samples `count` positions, each three floats: x, y, z. `results` takes a float for each, or for
  * blend a float for each channel of each, position after position, and must not overlap
- * `positions`. On the host path it allocates nothing and takes no lock. */
+ * `positions`. A batch that is not offered to OpenCL allocates nothing and takes no lock. */
 AMB_API amb_status amb_field_sample(const amb_field *field, const amb_sample_options *options,
                                     const float *positions, uint64_t count, float *results);
 

@@ -15,8 +15,8 @@ typedef struct amb_color {
     uint8_t a;
 } amb_color;
 
-/* One channel's part in a composite. In each cell its level is (value / full)^2, kept within 0 to
- * 1, so that the leading channel sets the hue. */
+/* One channel's part in a composite. In each cell its level is the square of value / full, first
+ * kept within 0 to 1, so that the leading channel sets the hue. */
 typedef struct amb_texture_layer {
     amb_color color; /* alpha is not used */
     float full;      /* the value that shows at full strength; 0 leaves the channel out */
@@ -43,8 +43,8 @@ typedef struct amb_texture_style {
 /* Fills a style with the defaults. `size` is sizeof *style. */
 AMB_API void amb_texture_style_init(amb_texture_style *style, uint32_t size);
 
-/* Colours each pixel of a raster. A composite takes any mode and no notice of options->channel; one
- * channel takes any but blend. `pixels` must be aligned to 4 bytes. */
+/* Colours each pixel of a raster. One channel takes the modes cells, far and near. A composite
+ * also takes blend, and no notice of options->channel. `pixels` must be aligned to 4 bytes. */
 AMB_API amb_status amb_field_fill_texture(const amb_field *field, const amb_sample_options *options,
                                           const amb_raster *raster, const amb_texture_style *style,
                                           amb_color *pixels);
