@@ -1,5 +1,6 @@
 """The ambience program itself: help, devices, inspect, terminals, pipes and signals."""
 
+import contextlib
 import csv
 import json
 import os
@@ -109,8 +110,12 @@ def on_terminal(arguments, stream, feed):
     with subprocess.Popen(arguments, stdin=subprocess.PIPE, **{stream: terminal}) as child:
         os.close(terminal)
         feed(child.stdin)
-    with open(screen, "rb", buffering=0) as shown:
-        return shown.read(4096)
+    shown = b""
+    # One read may give only part of it, and Linux ends it with an error.
+    with open(screen, "rb", buffering=0) as reader, contextlib.suppress(OSError):
+        while piece := reader.read(4096):
+            shown += piece
+    return shown
 
 
 def test_a_tables_text_is_escaped_on_a_terminal():
