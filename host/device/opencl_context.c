@@ -3,13 +3,19 @@
 
 #include "base/memory.h"
 
+#include <string.h>
+
 static amb_status apply_definition(ambi_compute *compute, const amb_device_def *def) {
     amb_device_info *info = &compute->info;
     cl_bool shares_memory = CL_FALSE;
     AMBI_TRY(AMBI_CL(clGetDeviceInfo, compute->id, CL_DEVICE_HOST_UNIFIED_MEMORY,
                      sizeof shares_memory, &shares_memory, NULL));
+    /* Only PoCL is known to take memory of any alignment as it is. Intel's runtime copies such
+     * memory instead, far more slowly than staging does. */
+    const bool takes_any_memory =
+        shares_memory && strcmp(info->platform, "Portable Computing Language") == 0;
     compute->works_in_place = def->transfer == AMB_TRANSFER_AUTO
-                                  ? shares_memory != CL_FALSE
+                                  ? takes_any_memory
                                   : def->transfer == AMB_TRANSFER_IN_PLACE;
     if (def->shape != AMB_KERNEL_SHAPE_AUTO) {
         info->shape = def->shape;

@@ -35,7 +35,7 @@ enum {
 
 typedef int32_t amb_transfer;
 enum {
-    AMB_TRANSFER_AUTO = 0,     /* in place if the device shares the host's memory, else staged */
+    AMB_TRANSFER_AUTO = 0,     /* in place on PoCL's CPU device, else staged */
     AMB_TRANSFER_IN_PLACE = 1, /* kernels work on the caller's arrays */
     AMB_TRANSFER_STAGED = 2    /* parts go through pinned memory, overlapping the kernels */
 };
