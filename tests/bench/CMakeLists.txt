@@ -46,3 +46,8 @@ if(TARGET viz_window)
   target_link_libraries(ambience-bench PRIVATE viz_window)
   add_dependencies(ambience-bench ambience-view)
 endif()
+
+# OpenMP's runtime is not built for the sanitizers.
+if(AMBIENCE_OPENCL AND NOT AMBIENCE_SANITIZE)
+  ambience_add_e2e_test(benchmark)
+endif()

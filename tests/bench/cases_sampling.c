@@ -62,10 +62,17 @@ static double whole_rate(const setup *shared, amb_sample_options options) {
     return library_rate(&shared->load, shared->field, &options, count, count);
 }
 
+/* In turns, so that a slow spell of the machine cannot fall on one side alone. */
 static void against_loop(const setup *shared, amb_sample_options options, double target) {
     const uint64_t count = shared->load.capacity;
-    const double baseline = baseline_rate(&shared->load, options.mode, true, count, count);
-    report(shared, "positions", whole_rate(shared, options), baseline, target);
+    const bool is_headline = target > 0 && shared->side == BASELINE_SIDE;
+    double baseline = 0;
+    double rate = 0;
+    for (int turn = 0; turn < (is_headline && !bench_is_quick(shared->run) ? 3 : 1); turn++) {
+        baseline = fmax(baseline, baseline_rate(&shared->load, options.mode, true, count, count));
+        rate = fmax(rate, whole_rate(shared, options));
+    }
+    report(shared, "positions", rate, baseline, target);
 }
 
 static void smooth_case(const setup *shared, amb_mode mode) {

@@ -17,7 +17,7 @@ set(test_python ${test_python} PARENT_SCOPE)
 function(ambience_add_e2e_test name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "LABELS")
   add_test(NAME e2e_${name} COMMAND ${test_python} -B -m pytest -q -p no:cacheprovider
-    ${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py)
+    ${PROJECT_SOURCE_DIR}/tests/e2e/test_${name}.py)
   set_tests_properties(e2e_${name} PROPERTIES LABELS "e2e;${arg_LABELS}" TIMEOUT ${test_timeout}
     ENVIRONMENT "AMBIENCE_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY};${test_sanitizer_options}")
 endfunction()
