@@ -55,5 +55,5 @@ if(AMBIENCE_PROGRAMS)
 endif()
 
 if(AMBIENCE_INSTALL)
-  add_subdirectory(host/install)
+  add_subdirectory(host/packaging)
 endif()

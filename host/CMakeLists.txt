@@ -1,51 +1,9 @@
-add_library(ambience_objects OBJECT
-  archive/reader.c
-  archive/writer.c
-  base/error.c
-  base/memory.c
-  base/os.c
-  base/sized.c
-  base/version.c
-  device/device.c
-  field/channels.c
-  field/deposits.c
-  field/field.c
-  field/sampling/batch.c
-  field/sampling/composite.c
-  field/sampling/device_path.c
-  field/sampling/explain.c
-  field/sampling/host_portable.c
-  field/sampling/job.c
-  field/sampling/launch.c
-  field/sampling/probe.c
-  field/sampling/sample.c
-  field/sampling/stage.c
-  field/sampling/texture.c
-  field/settings.c
-  field/storage.c
-  field/sweep.c
-  field/values.c
-  lights/junction.c
-  lights/light.c
-  listener/calibrate.c
-  listener/decimal.c
-  listener/listener.c
-  listener/scanner.c
-  listener/settings.c
-  listener/text_reader.c
-  listener/text_writer.c
-  listener/tuning.c
-  radio/buffers.c
-  radio/intake.c
-  radio/radio.c
-  radio/recent.c
-  radio/update.c
-  radio/writers.c
-  requests/pool.c
-  requests/record.c
-  requests/requests.c
-  requests/storage.c
-  signals/signals.c)
+# kernels.cmake adds the files that depend on OpenCL or on an instruction set.
+set(systems archive base device field lights listener radio requests sampling signals)
+list(TRANSFORM systems APPEND /*.c)
+file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${systems})
+list(FILTER sources EXCLUDE REGEX "opencl|host_avx")
+add_library(ambience_objects OBJECT ${sources})
 set_target_properties(ambience_objects PROPERTIES
   POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
 target_include_directories(ambience_objects PRIVATE include . ${PROJECT_SOURCE_DIR})

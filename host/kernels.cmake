@@ -46,13 +46,13 @@ check_c_source_compiles("
   #endif
   int main(void) { return 0; }" AMBIENCE_IS_X86_64)
 if(AMBIENCE_IS_X86_64)
-  target_sources(ambience_objects PRIVATE field/sampling/host_avx2.c)
+  target_sources(ambience_objects PRIVATE sampling/host_avx2.c)
   target_compile_definitions(ambience_objects PRIVATE AMBI_HAS_AVX2_PATH)
   set(avx2_options -mavx2 -mfma -ffp-contract=fast)
   if(MINGW AND CMAKE_C_COMPILER_ID STREQUAL "GNU")
     # GCC for Windows spills vectors to a stack that it does not align for them.
     list(APPEND avx2_options -Wa,-muse-unaligned-vector-move)
   endif()
-  set_source_files_properties(field/sampling/host_avx2.c PROPERTIES
+  set_source_files_properties(sampling/host_avx2.c PROPERTIES
     COMPILE_OPTIONS "${avx2_options}")
 endif()

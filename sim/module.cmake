@@ -1,6 +1,15 @@
-# One folder of the programs, as a static library. Its headers are included as "folder/name.h".
+# The C files of some folders as a static library. FOLDERS defaults to the calling folder alone, and
+# SOURCES replaces it with a list. Headers are included by their path from sim/ or viz/.
 function(ambience_add_module name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LINK")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "FOLDERS;SOURCES;EXCEPT;LINK")
+  if(NOT arg_FOLDERS AND NOT arg_SOURCES)
+    set(arg_FOLDERS .)
+  endif()
+  foreach(folder IN LISTS arg_FOLDERS)
+    file(GLOB found CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${folder}/*.c)
+    list(APPEND arg_SOURCES ${found})
+  endforeach()
+  list(REMOVE_ITEM arg_SOURCES ${arg_EXCEPT})
   add_library(${name} STATIC ${arg_SOURCES})
   cmake_path(GET CMAKE_CURRENT_SOURCE_DIR PARENT_PATH parent)
   target_include_directories(${name} PUBLIC ${parent})

@@ -4,7 +4,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/sized.h"
-#include "field/sampling/device_path.h"
+#include "sampling/device_path.h"
 
 #include <inttypes.h>
 

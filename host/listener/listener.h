@@ -3,8 +3,8 @@
 #define AMBIENCE_LISTENER_LISTENER_H
 
 #include "base/os.h"
-#include "field/probe.h"
 #include "listener/tuning.h"
+#include "sampling/probe.h"
 
 #include <stdatomic.h>
 

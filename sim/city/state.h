@@ -4,9 +4,9 @@
 
 #include "city/emitters.h"
 #include "city/events.h"
-#include "city/newsroom.h"
-#include "city/road_cells.h"
-#include "city/services.h"
+#include "city/radio/newsroom.h"
+#include "city/roads/road_cells.h"
+#include "city/services/services.h"
 #include "city/weather.h"
 #include "city/workers.h"
 

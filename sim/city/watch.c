@@ -1,5 +1,5 @@
+#include "city/radio/stories.h"
 #include "city/state.h"
-#include "city/stories.h"
 
 size_t city_stretch_count(const city *town) {
     return town->roads.stretches.count;

@@ -2,8 +2,8 @@
 #ifndef AMBIENCE_SIM_CITY_WEATHER_H
 #define AMBIENCE_SIM_CITY_WEATHER_H
 
-#include "support/problem.h"
-#include "support/random.h"
+#include "base/problem.h"
+#include "base/random.h"
 
 #include <ambience/archive.h>
 

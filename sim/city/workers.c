@@ -1,6 +1,6 @@
 #include "city/workers.h"
 
-#include "support/memory.h"
+#include "base/memory.h"
 
 #include <pthread.h>
 #include <stdbool.h>

@@ -1,11 +1,12 @@
-ambience_add_module(sim_cli
-  SOURCES
-    device_options.c
-    help.c
-    input_options.c
-    loaded_source.c
-    option_values.c
-    options.c
-    program.c
-    sampling_options.c
-  LINK sim_source sim_table)
+ambience_add_module(sim_source FOLDERS source LINK sim_city)
+ambience_add_module(sim_flags FOLDERS flags LINK sim_source)
+ambience_add_module(sim_export FOLDERS export LINK sim_flags)
+ambience_add_module(sim_commands FOLDERS commands EXCEPT commands/main.c LINK sim_export)
+
+add_executable(ambience_command commands/main.c)
+set_target_properties(ambience_command PROPERTIES OUTPUT_NAME ambience)
+target_link_libraries(ambience_command PRIVATE sim_commands)
+
+if(TARGET sim_gdal)
+  add_subdirectory(import)
+endif()

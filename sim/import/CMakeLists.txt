@@ -6,22 +6,7 @@ file(CONFIGURE OUTPUT built_in_rules.c @ONLY CONTENT
   "#include \"import/rules.h\"\nconst char built_in_rules[] = {@rules_bytes@ 0};\n")
 
 # All but reading the files, so it builds and is tested without GDAL.
-ambience_add_module(sim_import
-  SOURCES
-    ${CMAKE_CURRENT_BINARY_DIR}/built_in_rules.c
-    build.c
-    catalog.c
-    classify.c
-    filter.c
-    filter_read.c
-    fit.c
-    network.c
-    point_index.c
-    report.c
-    rules.c
-    shape.c
-    share.c
-    tags.c
+ambience_add_module(sim_import FOLDERS . SOURCES ${CMAKE_CURRENT_BINARY_DIR}/built_in_rules.c
   LINK sim_scene)
 
 find_package(GDAL 3.4 QUIET)
@@ -32,15 +17,4 @@ if(NOT GDAL_FOUND OR NOT ZLIB_FOUND)
   return()
 endif()
 
-add_executable(ambience-import
-  gdal/coordinates.c
-  gdal/geotiff_command.c
-  gdal/intake.c
-  gdal/read_dataset.c
-  gdal/read_wkt_table.c
-  gdal/setup.c
-  import_command.c
-  main.c
-  map_check.c
-  map_file.c)
-target_link_libraries(ambience-import PRIVATE sim_import sim_export GDAL::GDAL ZLIB::ZLIB)
+ambience_add_module(sim_gdal FOLDERS gdal LINK sim_import GDAL::GDAL ZLIB::ZLIB)

@@ -1,9 +1,9 @@
 #include "import/build.h"
 
+#include "base/progress.h"
 #include "import/fit.h"
 #include "import/network.h"
 #include "import/share.h"
-#include "support/progress.h"
 
 #include <math.h>
 

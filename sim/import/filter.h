@@ -3,8 +3,8 @@
 #ifndef AMBIENCE_SIM_IMPORT_FILTER_H
 #define AMBIENCE_SIM_IMPORT_FILTER_H
 
+#include "formats/json/json_file.h"
 #include "import/tags.h"
-#include "scene/json_file.h"
 
 #include <stdint.h>
 

@@ -1,6 +1,6 @@
 #include "import/filter.h"
 
-#include "support/suggest.h"
+#include "base/suggest.h"
 
 #include <string.h>
 

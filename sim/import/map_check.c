@@ -1,7 +1,7 @@
 /* Whether a map file is all there, by its format's own framing. */
 #include "import/map_file.h"
 
-#include "support/memory.h"
+#include "base/memory.h"
 
 #include <zlib.h>
 

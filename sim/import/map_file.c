@@ -1,7 +1,7 @@
 #include "import/map_file.h"
 
-#include "support/memory.h"
-#include "support/text.h"
+#include "base/memory.h"
+#include "base/text.h"
 
 #include <ctype.h>
 #include <errno.h>

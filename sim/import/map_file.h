@@ -3,7 +3,7 @@
 #ifndef AMBIENCE_SIM_IMPORT_MAP_FILE_H
 #define AMBIENCE_SIM_IMPORT_MAP_FILE_H
 
-#include "support/problem.h"
+#include "base/problem.h"
 
 typedef enum map_format {
     FORMAT_OSM_XML,

@@ -2,7 +2,7 @@
 #ifndef AMBIENCE_SIM_IMPORT_SHAPE_H
 #define AMBIENCE_SIM_IMPORT_SHAPE_H
 
-#include "support/memory.h"
+#include "base/memory.h"
 
 #include <stdbool.h>
 #include <stdint.h>

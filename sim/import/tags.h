@@ -2,7 +2,7 @@
 #ifndef AMBIENCE_SIM_IMPORT_TAGS_H
 #define AMBIENCE_SIM_IMPORT_TAGS_H
 
-#include "support/memory.h"
+#include "base/memory.h"
 
 #include <stdbool.h>
 

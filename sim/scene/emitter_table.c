@@ -1,5 +1,6 @@
 #include "scene/emitter_table.h"
 
+#include "base/suggest.h"
 #include "scene/names.h"
 #include "scene/projection.h"
 #include "scene/scene_check.h"

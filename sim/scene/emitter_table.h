@@ -2,8 +2,8 @@
 #ifndef AMBIENCE_SIM_EMITTER_TABLE_H
 #define AMBIENCE_SIM_EMITTER_TABLE_H
 
+#include "formats/table/table.h"
 #include "scene/scene.h"
-#include "table/table.h"
 
 /* Each adds the table's rows to a scene whose channels and projection are settled. `options` may be
  * NULL. On failure some rows may have been added. */

@@ -9,9 +9,6 @@ extern const char *const profile_names[PROFILE_COUNT + 1];
 extern const char *const road_class_names[ROAD_CLASS_COUNT + 1];
 extern const char *const service_names[SERVICE_COUNT + 1];
 
-/* Finds `word` among `names`, whatever its case, spaces, '-' and '_'. The error suggests one. */
-bool name_find(const char *const *names, const char *word, uint32_t *index, problem *error);
-
 /* Copies as many whole characters as fit, and leaves out bytes that are not UTF-8. */
 void place_name_set(char name[PLACE_NAME_BYTES], const char *text);
 

@@ -5,8 +5,8 @@
 #ifndef AMBIENCE_SIM_PROJECTION_H
 #define AMBIENCE_SIM_PROJECTION_H
 
+#include "formats/table/table.h"
 #include "scene/scene.h"
-#include "table/table.h"
 
 /* What one projection's conversions share. */
 typedef struct projector {

@@ -2,7 +2,7 @@
 #ifndef AMBIENCE_SIM_READ_PLACES_H
 #define AMBIENCE_SIM_READ_PLACES_H
 
-#include "scene/json_file.h"
+#include "formats/json/json_file.h"
 #include "scene/scene.h"
 
 /* Adds the roads, junctions, stations and districts under `root`. */

@@ -3,8 +3,8 @@
 #ifndef AMBIENCE_SIM_SCENE_H
 #define AMBIENCE_SIM_SCENE_H
 
-#include "support/memory.h"
-#include "support/problem.h"
+#include "base/memory.h"
+#include "base/problem.h"
 
 #include <ambience/field.h>
 

@@ -1,6 +1,6 @@
 #include "scene/scene_check.h"
 
-#include "support/text.h"
+#include "base/text.h"
 
 #include <math.h>
 #include <string.h>

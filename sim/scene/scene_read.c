@@ -1,11 +1,11 @@
 #include "scene/scene_file.h"
 
+#include "base/input_file.h"
+#include "base/text.h"
 #include "scene/emitter_table.h"
 #include "scene/names.h"
 #include "scene/read_places.h"
 #include "scene/scene_check.h"
-#include "support/input_file.h"
-#include "support/text.h"
 
 #include <errno.h>
 #include <limits.h>

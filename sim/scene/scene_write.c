@@ -2,10 +2,10 @@
  * the city took to import, and would print every float with a double's digits. */
 #include "scene/scene_file.h"
 
-#include "scene/json_file.h"
+#include "formats/json/json_file.h"
+#include "formats/table/number_format.h"
 #include "scene/names.h"
 #include "scene/scene_check.h"
-#include "table/number_format.h"
 
 #include <inttypes.h>
 #include <math.h>

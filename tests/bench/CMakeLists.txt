@@ -34,7 +34,7 @@ add_executable(ambience-bench
   process.c
   workload.c)
 add_dependencies(ambience-bench ambience_command bench_baseline)
-target_link_libraries(ambience-bench PRIVATE sim_cli sim_scene sim_demo sim_save test_support ${baseline})
+target_link_libraries(ambience-bench PRIVATE sim_flags test_support ${baseline})
 if(TARGET viz_listen)
   target_sources(ambience-bench PRIVATE cases_sound.c)
   target_compile_definitions(ambience-bench PRIVATE BENCH_HAS_SOUND)

@@ -2,11 +2,11 @@
 #include "bench.h"
 #include "groups.h"
 
-#include "cli/common_options.h"
-#include "cli/program.h"
-#include "support/clock.h"
-#include "support/locate.h"
-#include "support/memory.h"
+#include "base/clock.h"
+#include "base/locate.h"
+#include "base/memory.h"
+#include "cli/flags/common_options.h"
+#include "cli/flags/program.h"
 
 #include <jansson.h>
 #include <math.h>

@@ -2,8 +2,8 @@
 #include "groups.h"
 #include "process.h"
 
-#include "demo/demo.h"
-#include "save/save.h"
+#include "city/save/save.h"
+#include "scene/demo/demo.h"
 
 #include <math.h>
 #include <string.h>

@@ -3,8 +3,8 @@
 #include "groups.h"
 #include "process.h"
 
-#include "support/clock.h"
-#include "support/memory.h"
+#include "base/clock.h"
+#include "base/memory.h"
 
 #include <fcntl.h>
 #include <math.h>

@@ -1,8 +1,8 @@
 /* Deposits and the sweep, on a default field. */
 #include "groups.h"
 
-#include "support/memory.h"
-#include "support/random.h"
+#include "base/memory.h"
+#include "base/random.h"
 
 #include <ambience/field.h>
 

@@ -2,8 +2,8 @@
 #include "groups.h"
 #include "process.h"
 
+#include "base/memory.h"
 #include "scene/scene_file.h"
-#include "support/memory.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -2,8 +2,8 @@
 #include "groups.h"
 #include "workload.h"
 
+#include "base/memory.h"
 #include "support/counting_allocator.h"
-#include "support/memory.h"
 
 #include <ambience/batch.h>
 

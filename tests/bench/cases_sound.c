@@ -1,12 +1,12 @@
 /* The listener, `listen` and the audio callback. */
 #include "groups.h"
 
+#include "audio/audio_feed.h"
+#include "audio/listener_setup.h"
+#include "base/random.h"
 #include "city/city.h"
-#include "listen/flight.h"
-#include "sound/audio_feed.h"
-#include "sound/listener_setup.h"
-#include "source/source.h"
-#include "support/random.h"
+#include "cli/source/source.h"
+#include "programs/listen/flight.h"
 
 #include <math.h>
 

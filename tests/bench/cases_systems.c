@@ -1,7 +1,7 @@
 /* The radio and signals. */
+#include "base/clock.h"
+#include "base/random.h"
 #include "groups.h"
-#include "support/clock.h"
-#include "support/random.h"
 
 #include <ambience/radio.h>
 #include <ambience/signals.h>

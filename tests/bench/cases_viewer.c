@@ -2,8 +2,8 @@
  * reported as its inverse, so that more is better here as in every case. */
 #include "groups.h"
 
-#include "support/clock.h"
-#include "window/window.h"
+#include "base/clock.h"
+#include "viewer/window/window.h"
 
 #include <fcntl.h>
 #include <signal.h>

@@ -2,10 +2,10 @@
 
 #include "process.h"
 
-#include "support/memory.h"
-#include "support/random.h"
-#include "table/csv_write.h"
-#include "table/npy.h"
+#include "base/memory.h"
+#include "base/random.h"
+#include "formats/npy.h"
+#include "formats/table/csv_write.h"
 
 #include <errno.h>
 #include <inttypes.h>

@@ -1,7 +1,7 @@
 #include "process.h"
 
-#include "support/clock.h"
-#include "support/memory.h"
+#include "base/clock.h"
+#include "base/memory.h"
 
 #include <fcntl.h>
 #include <math.h>

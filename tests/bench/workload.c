@@ -1,7 +1,7 @@
 #include "workload.h"
 
-#include "support/memory.h"
-#include "support/random.h"
+#include "base/memory.h"
+#include "base/random.h"
 
 #include <float.h>
 #include <inttypes.h>

@@ -22,15 +22,15 @@ function(ambience_add_fuzzer name)
     # Never built: it gives clang-tidy and editors the compile command.
     add_library(fuzz_${name} OBJECT EXCLUDE_FROM_ALL fuzz_${name}.c ${arg_SOURCES})
   endif()
-  target_link_libraries(fuzz_${name} PRIVATE sim_support ${arg_LINK})
+  target_link_libraries(fuzz_${name} PRIVATE sim_base ${arg_LINK})
   target_include_directories(fuzz_${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 endfunction()
 
 ambience_add_fuzzer(scene LINK sim_scene SEEDS ${PROJECT_SOURCE_DIR}/assets/village.json)
-ambience_add_fuzzer(npy LINK sim_table MAX_LENGTH 512)
-ambience_add_fuzzer(table LINK sim_table MAX_LENGTH 1024)
+ambience_add_fuzzer(npy LINK sim_formats MAX_LENGTH 512)
+ambience_add_fuzzer(table LINK sim_formats MAX_LENGTH 1024)
 ambience_add_fuzzer(listener SEEDS ${PROJECT_SOURCE_DIR}/assets/listener.conf)
-ambience_add_fuzzer(save LINK sim_save MAX_LENGTH 8192 RUNS 1000
+ambience_add_fuzzer(save LINK sim_city MAX_LENGTH 8192 RUNS 1000
   SEEDS ${PROJECT_SOURCE_DIR}/tests/data/save-format-1.amb)
 ambience_add_fuzzer(rules LINK sim_import SEEDS ${PROJECT_SOURCE_DIR}/assets/import-rules.json
   MAX_LENGTH 16384 RUNS 1000)

@@ -2,7 +2,7 @@
 #ifndef AMBIENCE_TESTS_FUZZ_H
 #define AMBIENCE_TESTS_FUZZ_H
 
-#include "support/problem.h"
+#include "base/problem.h"
 
 #include <stddef.h>
 #include <stdint.h>

@@ -4,7 +4,7 @@
 
 #include "fuzz/fuzz.h"
 
-#include "table/points.h"
+#include "formats/table/points.h"
 
 #include <math.h>
 #include <string.h>

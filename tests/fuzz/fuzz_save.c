@@ -2,10 +2,10 @@
  * again, and go on alike. */
 #include "fuzz/fuzz.h"
 
-#include "city/broadcast.h"
 #include "city/edit.h"
+#include "city/radio/broadcast.h"
+#include "city/save/save.h"
 #include "city/watch.h"
-#include "save/save.h"
 #include "sim/reseal.h"
 
 #include <math.h>

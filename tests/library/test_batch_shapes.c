@@ -1,6 +1,6 @@
 /* Batches of any length, stride and origin, on every path. */
+#include "base/memory.h"
 #include "support/counting_allocator.h"
-#include "support/memory.h"
 #include "support/paths.h"
 
 #include <math.h>

@@ -2,8 +2,8 @@
  * host takes over; nothing leaks, and no deposit is lost. */
 #include "opencl_faults.h"
 
+#include "base/memory.h"
 #include "support/counting_allocator.h"
-#include "support/memory.h"
 #include "support/paths.h"
 
 #include <ambience/ambience.h>

@@ -1,6 +1,6 @@
 /* Definitions, channel names and geometry. */
+#include "base/memory.h"
 #include "support/counting_allocator.h"
-#include "support/memory.h"
 #include "support/paths.h"
 
 #include <math.h>

@@ -1,5 +1,5 @@
 /* Depositors, samplers, listeners and sweeps, all at once. */
-#include "support/memory.h"
+#include "base/memory.h"
 #include "support/paths.h"
 
 #include <ambience/ambience.h>

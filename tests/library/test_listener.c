@@ -1,7 +1,7 @@
 #include "listener_fixture.h"
 
+#include "base/random.h"
 #include "support/counting_allocator.h"
-#include "support/random.h"
 
 enum { SIDE = 8, CELLS = SIDE * SIDE, CELL_SIZE = 100, HALF_MAP = SIDE * CELL_SIZE / 2 };
 

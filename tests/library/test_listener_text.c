@@ -1,7 +1,7 @@
 #include "listener_fixture.h"
 
-#include "support/input_file.h"
-#include "support/random.h"
+#include "base/input_file.h"
+#include "base/random.h"
 
 #include <locale.h>
 

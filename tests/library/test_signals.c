@@ -1,5 +1,5 @@
+#include "base/random.h"
 #include "support/check.h"
-#include "support/random.h"
 
 #include <ambience/signals.h>
 

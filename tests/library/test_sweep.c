@@ -1,5 +1,5 @@
 /* Deposits, the sweep, the clock and storage, on every path. */
-#include "support/memory.h"
+#include "base/memory.h"
 #include "support/paths.h"
 
 #include <math.h>

@@ -1,8 +1,8 @@
 /* Fails each allocation of the radio, requests and signals in turn. The call that it hits must say
  * so and change nothing: made again, the run ends exactly as an undisturbed one. */
+#include "base/random.h"
 #include "radio_fixture.h"
 #include "support/counting_allocator.h"
-#include "support/random.h"
 
 #include <ambience/requests.h>
 #include <ambience/signals.h>

@@ -4,7 +4,7 @@
 
 #include "support/check.h"
 
-#include "table/points.h"
+#include "formats/table/points.h"
 
 #include <stdio.h>
 

@@ -1,7 +1,7 @@
 /* The city's radio station. */
 #include "towns.h"
 
-#include "city/broadcast.h"
+#include "city/radio/broadcast.h"
 
 #include <ambience/radio.h>
 

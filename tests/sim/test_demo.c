@@ -1,6 +1,6 @@
 #include "scene_text.h"
 
-#include "demo/demo.h"
+#include "scene/demo/demo.h"
 #include "scene/scene_check.h"
 
 #include <math.h>

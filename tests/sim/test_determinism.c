@@ -2,7 +2,7 @@
  * tests/e2e/test_run.py compares the devices. */
 #include "towns.h"
 
-#include "support/random.h"
+#include "base/random.h"
 
 static uint64_t scaled(uint64_t count) {
     const char *full = getenv("AMBIENCE_TEST_FULL");

@@ -1,9 +1,9 @@
 /* Areas and lines are shared among cells exactly, and points are found in the areas around them. */
 #include "support/check.h"
 
+#include "base/random.h"
 #include "import/point_index.h"
 #include "import/share.h"
-#include "support/random.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 #include "support/check.h"
 
-#include "scene/json_file.h"
-#include "support/memory.h"
+#include "base/memory.h"
+#include "formats/json/json_file.h"
 
 #include <stdio.h>
 

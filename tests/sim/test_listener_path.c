@@ -1,6 +1,6 @@
 #include "support/check.h"
 
-#include "table/listener_path.h"
+#include "formats/table/listener_path.h"
 
 #include <stdio.h>
 

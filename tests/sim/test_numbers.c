@@ -1,10 +1,10 @@
 /* Numbers are read as strtof and strtod read them, and written so that they read back. */
 #include "support/check.h"
 
-#include "support/memory.h"
-#include "support/random.h"
-#include "table/number_format.h"
-#include "table/number_parse.h"
+#include "base/memory.h"
+#include "base/random.h"
+#include "formats/table/number_format.h"
+#include "formats/table/number_parse.h"
 
 #include <float.h>
 #include <math.h>

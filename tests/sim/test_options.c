@@ -1,8 +1,8 @@
 #include "support/check.h"
 
-#include "cli/options.h"
-#include "support/memory.h"
-#include "support/suggest.h"
+#include "base/memory.h"
+#include "base/suggest.h"
+#include "cli/flags/options.h"
 
 #include <stdio.h>
 

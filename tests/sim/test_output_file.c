@@ -2,8 +2,8 @@
 #include "support/check.h"
 #include "support/scratch.h"
 
-#include "support/input_file.h"
-#include "support/output_file.h"
+#include "base/input_file.h"
+#include "base/output_file.h"
 
 #include <dirent.h>
 #include <fcntl.h>

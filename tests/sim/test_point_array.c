@@ -1,7 +1,7 @@
 /* Damaged and unusual .npy files. Those that NumPy writes are in the end-to-end tests. */
 #include "table_text.h"
 
-#include "table/npy.h"
+#include "formats/npy.h"
 
 #include <math.h>
 

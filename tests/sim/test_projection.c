@@ -1,7 +1,7 @@
 #include "support/check.h"
 
+#include "base/random.h"
 #include "scene/projection.h"
-#include "support/random.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 /* The threads of `ambience sample` keep the points in order, and a large job reaches OpenCL. */
 #include "support/check.h"
 
-#include "commands/sample_stream.h"
+#include "cli/commands/sample_stream.h"
 
 #include <math.h>
 

@@ -1,8 +1,8 @@
 /* The save format: what it keeps, and what it refuses. */
 #include "towns.h"
 
+#include "base/input_file.h"
 #include "reseal.h"
-#include "support/input_file.h"
 
 static saved fixture(void) {
     saved file = {0};

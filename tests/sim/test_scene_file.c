@@ -1,9 +1,9 @@
 #include "scene_text.h"
 
+#include "base/random.h"
 #include "scene/emitter_table.h"
 #include "scene/names.h"
 #include "scene/scene_check.h"
-#include "support/random.h"
 
 #include <float.h>
 #include <math.h>

@@ -1,7 +1,7 @@
 /* However a table was saved, it gives what the clean one gives, or says why it cannot. */
 #include "table_text.h"
 
-#include "table/text_stream.h"
+#include "formats/table/text_stream.h"
 
 static const char clean[] = "name,x,z\nKäpylä,1.5,-2\nb,3,4.25\n";
 

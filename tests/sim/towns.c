@@ -1,9 +1,9 @@
 #include "towns.h"
 
-#include "save/save.h"
+#include "base/random.h"
+#include "city/save/save.h"
 #include "scene/junction_lights.h"
 #include "scene/scene_file.h"
-#include "support/random.h"
 
 enum { STREETS = 5, BLOCK_METRES = 300, BUILDINGS = 400 };
 

@@ -4,5 +4,5 @@ ambience_add_module(test_support
     paths.c
     reference.c
     scratch.c
-  LINK sim_support PkgConfig::CMOCKA Threads::Threads)
+  LINK sim_base PkgConfig::CMOCKA Threads::Threads)
 target_compile_definitions(test_support PUBLIC PROJECT_ROOT="${PROJECT_SOURCE_DIR}")

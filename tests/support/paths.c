@@ -1,6 +1,6 @@
 #include "support/paths.h"
 
-#include "support/memory.h"
+#include "base/memory.h"
 
 #include <inttypes.h>
 #include <math.h>

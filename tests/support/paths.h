@@ -2,8 +2,8 @@
 #ifndef AMBIENCE_TESTS_PATHS_H
 #define AMBIENCE_TESTS_PATHS_H
 
+#include "base/random.h"
 #include "support/check.h"
-#include "support/random.h"
 #include "support/reference.h"
 
 #include <stdbool.h>

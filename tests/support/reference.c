@@ -1,6 +1,6 @@
 #include "support/reference.h"
 
-#include "support/memory.h"
+#include "base/memory.h"
 
 #include <math.h>
 #include <stdbool.h>

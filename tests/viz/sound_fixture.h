@@ -2,9 +2,9 @@
 #ifndef AMBIENCE_TESTS_SOUND_FIXTURE_H
 #define AMBIENCE_TESTS_SOUND_FIXTURE_H
 
+#include "audio/mixer.h"
+#include "base/memory.h"
 #include "library/listener_fixture.h"
-#include "sound/mixer.h"
-#include "support/memory.h"
 
 /* The volume at which a bed plays at its own level. */
 #define PLAIN_VOLUME 0.7f

@@ -1,7 +1,7 @@
 /* The audio callback. The linker sends this program's allocations and locks through counters. */
 #include "sound_fixture.h"
 
-#include "sound/audio_feed.h"
+#include "audio/audio_feed.h"
 
 #include <pthread.h>
 

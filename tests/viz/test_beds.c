@@ -1,6 +1,6 @@
 #include "sound_fixture.h"
 
-#include "beds/recipes.h"
+#include "audio/synth/recipes.h"
 
 #include <stdio.h>
 

@@ -1,7 +1,7 @@
+#include "base/random.h"
 #include "draw/icons.h"
 #include "draw/theme.h"
 #include "support/check.h"
-#include "support/random.h"
 
 #include <math.h>
 

@@ -1,9 +1,9 @@
 /* What the viewer calls, with SDL's dummy driver running the real audio thread. */
 #include "sound_fixture.h"
 
-#include "sound/live_sound.h"
-#include "support/clock.h"
-#include "support/input_file.h"
+#include "audio/live_sound.h"
+#include "base/clock.h"
+#include "base/input_file.h"
 
 #include <unistd.h>
 

@@ -1,6 +1,6 @@
+#include "base/random.h"
 #include "map/ground_cache.h"
 #include "sim/towns.h"
-#include "support/random.h"
 
 static field_settings default_map(void) {
     scene plan;

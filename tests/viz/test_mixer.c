@@ -1,6 +1,6 @@
 #include "sound_fixture.h"
 
-#include "sound/limiter.h"
+#include "audio/limiter.h"
 
 #include <sndfile.h>
 #include <unistd.h>

@@ -1,6 +1,6 @@
 #include "desk.h"
 
-#include "support/output_file.h"
+#include "base/output_file.h"
 
 #include <sys/stat.h>
 #include <unistd.h>

@@ -1,9 +1,9 @@
 /* The whole window on SDL's dummy driver: its controls by mouse, and random input. */
 #include "desk.h"
 
-#include "support/clock.h"
-#include "support/random.h"
-#include "window/window.h"
+#include "base/clock.h"
+#include "base/random.h"
+#include "viewer/window/window.h"
 
 #include <malloc.h>
 #include <unistd.h>

@@ -1,6 +1,6 @@
 #include "draw/canvas.h"
 
-#include "support/memory.h"
+#include "base/memory.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "draw/fonts.h"
 
-#include "support/memory.h"
-#include "support/random.h"
+#include "base/memory.h"
+#include "base/random.h"
 
 #include <SDL_ttf.h>
 #include <fontconfig/fontconfig.h>

@@ -2,7 +2,7 @@
 #ifndef AMBIENCE_VIZ_FONTS_H
 #define AMBIENCE_VIZ_FONTS_H
 
-#include "support/problem.h"
+#include "base/problem.h"
 
 #include <stddef.h>
 

@@ -1,6 +1,6 @@
 #include "draw/lettering.h"
 
-#include "support/text.h"
+#include "base/text.h"
 
 #include <ctype.h>
 #include <math.h>

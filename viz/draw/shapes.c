@@ -1,7 +1,7 @@
 /* A pixel's coverage is how far its centre lies inside the shape, plus a half, up to 1. */
 #include "draw/shapes.h"
 
-#include "support/memory.h"
+#include "base/memory.h"
 
 #include <math.h>
 

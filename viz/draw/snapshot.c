@@ -1,7 +1,7 @@
 #include "draw/snapshot.h"
 
-#include "png/png_file.h"
-#include "support/memory.h"
+#include "base/memory.h"
+#include "formats/png_file.h"
 
 static void swap_red_and_blue(const canvas *source) {
     for (int y = 0; y < source->height; y++) {

@@ -1,8 +1,8 @@
 #ifndef AMBIENCE_VIZ_SNAPSHOT_H
 #define AMBIENCE_VIZ_SNAPSHOT_H
 
+#include "base/output_file.h"
 #include "draw/canvas.h"
-#include "support/output_file.h"
 
 /* Writes a canvas as PNG and commits the file. `credit`, which may be NULL, goes into its text. The
  * pixels are borrowed meanwhile, and left as they were. */

@@ -1,7 +1,7 @@
 #include "map/figures.h"
 
+#include "base/text.h"
 #include "city/city.h"
-#include "support/text.h"
 
 #include <ctype.h>
 #include <math.h>

@@ -1,6 +1,6 @@
 #include "map/ground_cache.h"
 
-#include "support/clock.h"
+#include "base/clock.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 #include "map/map.h"
 
-#include "support/text.h"
+#include "base/text.h"
 
 #define ROW_HEIGHT 16.0f
 #define HEADER_HEIGHT 38.0f

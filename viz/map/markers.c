@@ -1,7 +1,7 @@
 #include "map/map.h"
 
+#include "base/text.h"
 #include "city/watch.h"
-#include "support/text.h"
 
 #include <stdio.h>
 

@@ -1,7 +1,7 @@
 /* What time and edits do to a viewer: the clock, the preview, the probe and the listener. */
 #include "viewer/viewer.h"
 
-#include "support/clock.h"
+#include "base/clock.h"
 #include "viewer/files.h"
 #include "viewer/pointer.h"
 

@@ -1,7 +1,7 @@
 #include "viewer/chooser.h"
 
-#include "support/problem.h"
-#include "support/text.h"
+#include "base/problem.h"
+#include "base/text.h"
 
 #include <dirent.h>
 #include <errno.h>

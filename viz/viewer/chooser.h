@@ -2,7 +2,7 @@
 #ifndef AMBIENCE_VIZ_CHOOSER_H
 #define AMBIENCE_VIZ_CHOOSER_H
 
-#include "support/memory.h"
+#include "base/memory.h"
 
 #include <stdbool.h>
 

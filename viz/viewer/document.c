@@ -1,8 +1,8 @@
 #include "viewer/document.h"
 
-#include "save/save.h"
-#include "support/output_file.h"
-#include "support/text.h"
+#include "base/output_file.h"
+#include "base/text.h"
+#include "city/save/save.h"
 
 #include <string.h>
 

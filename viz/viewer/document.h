@@ -2,8 +2,8 @@
 #ifndef AMBIENCE_VIZ_DOCUMENT_H
 #define AMBIENCE_VIZ_DOCUMENT_H
 
+#include "cli/source/source.h"
 #include "map/figures.h"
-#include "source/source.h"
 #include "viewer/file_watch.h"
 #include "viewer/history.h"
 

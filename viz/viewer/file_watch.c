@@ -1,6 +1,6 @@
 #include "viewer/file_watch.h"
 
-#include "support/random.h"
+#include "base/random.h"
 
 #include <sys/stat.h>
 

@@ -1,7 +1,7 @@
 /* Leaving a city for another, or for good. */
 #include "viewer/files_internal.h"
 
-#include "support/text.h"
+#include "base/text.h"
 #include "viewer/pointer.h"
 
 #include <string.h>

@@ -1,8 +1,8 @@
 /* Saving the city and the mixer's tuning, and the answers to the dialogs. */
 #include "viewer/files_internal.h"
 
-#include "save/save.h"
-#include "support/text.h"
+#include "base/text.h"
+#include "city/save/save.h"
 #include "viewer/pointer.h"
 
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "viewer/notices.h"
 
-#include "support/text.h"
+#include "base/text.h"
 
 #include <math.h>
 #include <string.h>

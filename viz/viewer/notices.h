@@ -2,7 +2,7 @@
 #ifndef AMBIENCE_VIZ_NOTICES_H
 #define AMBIENCE_VIZ_NOTICES_H
 
-#include "support/problem.h"
+#include "base/problem.h"
 
 enum { MOST_NOTICES = 4 };
 

@@ -3,9 +3,9 @@
 #ifndef AMBIENCE_VIZ_VIEWER_H
 #define AMBIENCE_VIZ_VIEWER_H
 
-#include "city/broadcast.h"
+#include "audio/live_sound.h"
+#include "city/radio/broadcast.h"
 #include "map/camera.h"
-#include "sound/live_sound.h"
 #include "viewer/accelerator.h"
 #include "viewer/brush.h"
 #include "viewer/chooser.h"

@@ -2,8 +2,8 @@
 #ifndef AMBIENCE_SIM_IMPORT_GDAL_COORDINATES_H
 #define AMBIENCE_SIM_IMPORT_GDAL_COORDINATES_H
 
+#include "base/problem.h"
 #include "import/shape.h"
-#include "support/problem.h"
 
 #include <ogr_srs_api.h>
 

@@ -1,6 +1,6 @@
 #include "import/gdal/readers.h"
 
-#include "support/progress.h"
+#include "base/progress.h"
 
 #include <cpl_error.h>
 

@@ -2,8 +2,8 @@
 #ifndef AMBIENCE_SIM_IMPORT_GDAL_READERS_H
 #define AMBIENCE_SIM_IMPORT_GDAL_READERS_H
 
+#include "formats/table/table.h"
 #include "import/gdal/intake.h"
-#include "table/table.h"
 
 /* OpenStreetMap, GeoJSON, GeoPackage and Shapefile. */
 bool read_dataset(intake *in, const map_file *file, problem *error);

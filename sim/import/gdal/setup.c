@@ -1,6 +1,6 @@
 #include "import/gdal/setup.h"
 
-#include "support/memory.h"
+#include "base/memory.h"
 
 #include <cpl_conv.h>
 #include <cpl_http.h>

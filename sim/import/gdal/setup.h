@@ -2,7 +2,7 @@
 #ifndef AMBIENCE_SIM_IMPORT_GDAL_SETUP_H
 #define AMBIENCE_SIM_IMPORT_GDAL_SETUP_H
 
-#include "support/problem.h"
+#include "base/problem.h"
 
 /* GDAL's messages since the last gdal_log_clear. It returns what it could read of a damaged file
  * and tells of the rest only this way. */

@@ -1,0 +1,197 @@
+#include "sampling/job.h"
+
+#include "base/error.h"
+#include "base/sized.h"
+#include "sampling/device_path.h"
+#include "sampling/host_path.h"
+
+#include <math.h>
+
+enum { POSITION_BYTES = 3 * sizeof(float), LONGEST_STRIDE = 1 << 20, MOST_PIXELS_A_SIDE = 65536 };
+
+static const amb_sample_options defaults = {.mode = AMB_MODE_FAR,
+                                            .near_weight = 0.5f,
+                                            .max_per_cell = INFINITY,
+                                            .position_stride = POSITION_BYTES};
+
+void amb_sample_options_init(amb_sample_options *options, uint32_t size) {
+    ambi_sized_give(options, size, &defaults, sizeof defaults);
+}
+
+amb_status ambi_check_stride(uint32_t stride) {
+    if (stride < POSITION_BYTES || stride > LONGEST_STRIDE || stride % sizeof(float) != 0) {
+        return AMBI_FAIL(AMB_INVALID_ARGUMENT,
+                         "the position stride must be a multiple of 4 from 12 to %d, not %u",
+                         LONGEST_STRIDE, stride);
+    }
+    return AMB_OK;
+}
+
+static amb_status check_options(const amb_sample_options *options) {
+    if (options->mode < AMB_MODE_FAR || options->mode > AMB_MODE_STREAM) {
+        return AMBI_FAIL(AMB_INVALID_ARGUMENT, "%d is not a sampling mode", options->mode);
+    }
+    if (!(options->near_weight >= AMB_MIN_NEAR_WEIGHT &&
+          options->near_weight <= AMB_MAX_NEAR_WEIGHT)) {
+        return AMBI_FAIL(AMB_INVALID_ARGUMENT, "the near weight must be -1 to 16, not %.9g",
+                         options->near_weight);
+    }
+    if (!(options->max_per_cell >= -AMB_MAX_VALUE)) {
+        return AMBI_FAIL(AMB_INVALID_ARGUMENT, "the max per cell must be -8e9 or more, not %.9g",
+                         options->max_per_cell);
+    }
+    return ambi_check_stride(options->position_stride);
+}
+
+/* Interpolates m^-exponent at the Chebyshev nodes of 1 to 2. Up to PLAIN_EXPONENT that is within
+ * 9e-6. */
+static void fit_power(float exponent, ambi_power *power) {
+    static const float nodes[POWER_TERMS] = {1.012536f, 1.109084f, 1.283058f, 1.5f,
+                                             1.716942f, 1.890916f, 1.987464f};
+    double differences[POWER_TERMS];
+    for (int i = 0; i < POWER_TERMS; i++) {
+        differences[i] = powf(nodes[i], -exponent);
+    }
+    UNROLL for (int order = 1; order < POWER_TERMS; order++) {
+        UNROLL for (int i = POWER_TERMS - 1; i >= order; i--) {
+            differences[i] =
+                (differences[i] - differences[i - 1]) * (1 / ((double)nodes[i] - nodes[i - order]));
+        }
+    }
+    /* From Newton's form to plain powers of m, in place. */
+    UNROLL for (int node = POWER_TERMS - 2; node >= 0; node--) {
+        UNROLL for (int i = node; i < POWER_TERMS - 1; i++) {
+            differences[i] -= nodes[node] * differences[i + 1];
+        }
+    }
+    for (int i = 0; i < POWER_TERMS; i++) {
+        power->terms[i] = (float)differences[POWER_TERMS - 1 - i];
+    }
+    const float octave = exp2f(-exponent);
+    for (int i = 0; i < 8; i++) {
+        power->octaves[i] = i == 0 ? octave : power->octaves[i - 1] * octave;
+    }
+}
+
+static void choose_weighing(ambi_job *job, const ambi_settings *settings,
+                            const amb_sample_options *options) {
+    ambi_query *query = &job->query;
+    const bool is_near = options->mode == AMB_MODE_NEAR;
+    query->smooth = options->smooth != 0;
+    query->flat = is_near ? AMBI_NEAR_FLAT : AMBI_FAR_FLAT;
+    query->exponent = is_near ? (1.0f + options->near_weight) / 2 : 1.0f;
+    query->cap = options->mode == AMB_MODE_BLEND ? INFINITY : options->max_per_cell;
+    job->variant.weighing = options->mode == AMB_MODE_CELLS ? WEIGH_CELL
+                            : query->exponent == 1.0f       ? WEIGH_SQUARE
+                                                            : WEIGH_POWER;
+    const float half_cell = settings->grid.cell_size / 2;
+    job->variant.plain = job->variant.weighing != WEIGH_CELL && settings->is_exact &&
+                         query->cap >= AMB_MAX_VALUE && half_cell * half_cell >= query->flat &&
+                         query->exponent <= PLAIN_EXPONENT;
+    if (job->variant.plain && job->variant.weighing == WEIGH_POWER) {
+        fit_power(query->exponent, &query->power);
+    } else {
+        query->power = (ambi_power){0};
+    }
+}
+
+amb_status ambi_job_init(ambi_job *job, const amb_field *field, const amb_sample_options *options,
+                         bool uses_channel) {
+    amb_sample_options taken;
+    if (options == NULL || options->size != sizeof taken) {
+        taken = defaults;
+        AMBI_TRY(ambi_sized_take(&taken, sizeof taken, options, "amb_sample_options"));
+        options = &taken;
+    }
+    AMBI_TRY(check_options(options));
+    const bool is_blend = options->mode == AMB_MODE_BLEND;
+    job->channel = uses_channel && !is_blend ? options->channel : 0;
+    if (job->channel >= (uint32_t)field->settings.grid.channels) {
+        return ambi_field_check_channel(field, job->channel);
+    }
+    job->query.grid = field->settings.grid;
+    job->query.pixels = (ambi_pixels){0};
+    job->query.paint = (ambi_paint){0};
+    job->query.stride = options->position_stride / sizeof(float);
+    job->variant.output = is_blend                           ? OUTPUT_BLEND
+                          : options->mode == AMB_MODE_STREAM ? OUTPUT_STREAM
+                                                             : OUTPUT_CHANNEL;
+    job->outputs = is_blend ? (uint32_t)field->settings.grid.channels : 1;
+    job->mixed = job->table = (ambi_floats){0};
+    choose_weighing(job, &field->settings, options);
+    return AMB_OK;
+}
+
+amb_status ambi_job_set_raster(ambi_job *job, const amb_raster *raster) {
+    if (raster->width > MOST_PIXELS_A_SIDE || raster->height > MOST_PIXELS_A_SIDE) {
+        return AMBI_FAIL(AMB_INVALID_ARGUMENT,
+                         "a raster may have up to %d pixels a side, not %u by %u",
+                         MOST_PIXELS_A_SIDE, raster->width, raster->height);
+    }
+    if (!isfinite(raster->right - raster->left) || !isfinite(raster->bottom - raster->top)) {
+        return AMBI_FAIL(AMB_INVALID_ARGUMENT, "a raster's edges must be finite");
+    }
+    const double step_x = ((double)raster->right - raster->left) / fmax(raster->width, 1);
+    const double step_z = ((double)raster->bottom - raster->top) / fmax(raster->height, 1);
+    job->query.pixels = (ambi_pixels){.x = (float)(raster->left + step_x / 2),
+                                      .y = raster->y,
+                                      .z = (float)(raster->top + step_z / 2),
+                                      .step_x = (float)step_x,
+                                      .step_z = (float)step_z,
+                                      .width = raster->width};
+    job->query.stride = 0;
+    job->positions = NULL;
+    job->count = (uint64_t)raster->width * raster->height;
+    return AMB_OK;
+}
+
+ambi_job ambi_job_part(const ambi_job *job, uint64_t first, uint64_t count) {
+    ambi_job part = *job;
+    part.count = count < job->count - first ? count : job->count - first;
+    part.results += first * job->outputs;
+    if (job->positions != NULL) {
+        part.positions += first * job->query.stride;
+    } else {
+        ambi_pixels *pixels = &part.query.pixels;
+        const uint64_t start = pixels->first_column + first;
+        pixels->first_column = (uint32_t)(start % pixels->width);
+        pixels->first_row += (uint32_t)(start / pixels->width);
+    }
+    return part;
+}
+
+static void run_part_on_host(const ambi_job *part, const amb_field *field, const float *values) {
+#ifdef AMBI_HAS_AVX2_PATH
+    if (field->host_lanes == 8) {
+        ambi_host_path_avx2(part, values);
+        return;
+    }
+#endif
+    (void)field;
+    ambi_host_path_portable(part, values);
+}
+
+void ambi_job_run_on_host(const ambi_job *job, const amb_field *field, const float *values) {
+    if (job->count <= AMBI_LONGEST_PART) {
+        run_part_on_host(job, field, values);
+        return;
+    }
+    for (uint64_t first = 0; first < job->count; first += AMBI_LONGEST_PART) {
+        const ambi_job part = ambi_job_part(job, first, AMBI_LONGEST_PART);
+        run_part_on_host(&part, field, values);
+    }
+}
+
+amb_status ambi_job_run(const ambi_job *job, const amb_field *field,
+                        const ambi_snapshot *snapshot) {
+    ambi_compute *compute =
+        job->count > field->host_limit ? ambi_field_compute(field, job->count) : NULL;
+    if (compute != NULL) {
+        const amb_status status = ambi_device_path(job, ambi_field_inner(field), compute, snapshot);
+        if (status == AMB_OK || !ambi_device_hands_over(field->device, status)) {
+            return status;
+        }
+    }
+    ambi_job_run_on_host(job, field, ambi_job_values(job, field, snapshot).items);
+    return AMB_OK;
+}

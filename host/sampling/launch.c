@@ -1,0 +1,51 @@
+#include "sampling/launch.h"
+
+#include "base/error.h"
+
+#include <stdio.h>
+
+/* Several spans for each core even out their speeds; a very short one is not worth handing over. */
+enum { SPANS_PER_UNIT = 16, SHORTEST_SPAN = 1024 };
+
+amb_status ambi_mirror_update(ambi_mirror *mirror, ambi_compute *compute, ambi_buffer_kind kind,
+                              ambi_floats values, uint64_t revision) {
+    if (mirror->buffer != NULL && mirror->values == values.items && mirror->revision == revision) {
+        return AMB_OK;
+    }
+    ambi_buffer_release(mirror->buffer);
+    *mirror = (ambi_mirror){.values = values.items, .revision = revision};
+    return ambi_buffer_create(compute, kind, values.items, values.count * sizeof(float),
+                              &mirror->buffer);
+}
+
+amb_status ambi_job_launch(const ambi_job *job, ambi_compute *compute, ambi_queue *queue,
+                           ambi_job_buffers buffers, ambi_marker **kernel) {
+    const amb_device_info *info = ambi_compute_info(compute);
+    const bool is_vector = info->shape == AMB_KERNEL_SHAPE_VECTOR;
+    const uint32_t count = (uint32_t)job->count;
+    const uint32_t spans = (info->compute_units + 1) * SPANS_PER_UNIT;
+    const uint32_t span =
+        is_vector ? (count / spans / SHORTEST_SPAN + 1) * SHORTEST_SPAN : SCALAR_GROUP;
+    /* Some drivers refuse a NULL buffer even if the kernel never reads it. */
+    buffers.table = buffers.table != NULL ? buffers.table : buffers.values;
+    buffers.positions = buffers.positions != NULL ? buffers.positions : buffers.values;
+    const ambi_argument arguments[] = {AMBI_VALUE(job->query),      AMBI_BUFFER(buffers.values),
+                                       AMBI_BUFFER(buffers.table),  AMBI_BUFFER(buffers.positions),
+                                       AMBI_VALUE(count),           AMBI_VALUE(span),
+                                       AMBI_BUFFER(buffers.results)};
+    ambi_launch launch = {.source = ambi_sample_source,
+                          .kernel = "sample",
+                          .arguments = arguments,
+                          .argument_count = sizeof arguments / sizeof arguments[0],
+                          .groups = (count + span - 1) / span,
+                          .group_size = is_vector ? 1 : SCALAR_GROUP};
+    /* A GPU would run both sides of the plain variant's branch, and waits for memory anyway. */
+    const bool is_plain = is_vector && job->variant.plain;
+    const bool is_blend = job->variant.output == OUTPUT_BLEND;
+    (void)snprintf(launch.defines, sizeof launch.defines,
+                   "-DLANES=%u -DOUTPUT=%d -DWEIGHING=%d -DPLAIN=%d -DCHANNELS=%d -DCELL_PITCH=%d",
+                   info->lanes, job->variant.output, job->variant.weighing, is_plain,
+                   is_blend ? job->query.grid.channels : 0,
+                   is_blend ? job->query.grid.cell_pitch : 0);
+    return ambi_compute_launch(compute, queue, &launch, kernel);
+}

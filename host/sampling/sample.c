@@ -1,0 +1,49 @@
+/* Sampling arrays of positions, and rasters. */
+#include "sampling/job.h"
+
+#include "base/error.h"
+
+static amb_status run(const ambi_job *job, const amb_field *field) {
+    ambi_snapshot *snapshot = ambi_snapshot_hold(&ambi_field_inner(field)->snapshots);
+    const amb_status status = ambi_job_run(job, field, snapshot);
+    ambi_snapshot_let_go(snapshot);
+    return status;
+}
+
+amb_status amb_field_sample(const amb_field *field, const amb_sample_options *options,
+                            const float *positions, uint64_t count, float *results) {
+    AMBI_REQUIRE(field);
+    AMBI_REQUIRE_ITEMS(positions, count);
+    AMBI_REQUIRE_ITEMS(results, count);
+    ambi_job job;
+    AMBI_TRY(ambi_job_init(&job, field, options, true));
+    job.positions = positions;
+    job.count = count;
+    job.results = results;
+    return run(&job, field);
+}
+
+amb_status amb_field_get_raster(const amb_field *field, amb_raster *raster) {
+    AMBI_REQUIRE(field);
+    AMBI_REQUIRE(raster);
+    const ambi_grid *grid = &field->settings.grid;
+    *raster = (amb_raster){.left = grid->west,
+                           .top = ambi_grid_line(grid, grid->south, grid->side),
+                           .right = ambi_grid_line(grid, grid->west, grid->side),
+                           .bottom = grid->south,
+                           .width = (uint32_t)grid->side,
+                           .height = (uint32_t)grid->side};
+    return AMB_OK;
+}
+
+amb_status amb_field_sample_raster(const amb_field *field, const amb_sample_options *options,
+                                   const amb_raster *raster, float *results) {
+    AMBI_REQUIRE(field);
+    AMBI_REQUIRE(raster);
+    ambi_job job;
+    AMBI_TRY(ambi_job_init(&job, field, options, true));
+    AMBI_TRY(ambi_job_set_raster(&job, raster));
+    AMBI_REQUIRE_ITEMS(results, job.count);
+    job.results = results;
+    return run(&job, field);
+}

@@ -1,0 +1,66 @@
+/* One position, with a column of the window in each of five lanes: a batch of one would otherwise
+ * pay for eight. Only for the plain variants, and a position on the map. */
+#ifndef AMBIENCE_SAMPLING_SINGLE_H
+#define AMBIENCE_SAMPLING_SINGLE_H
+
+#include "sampling/job.h"
+#include "sampling/lanes.h"
+
+#include "kernels/blend.h"
+
+INLINE float sum_of_lanes(vfloat lanes) {
+    lanes += SHUFFLE(lanes, lanes, 4, 5, 6, 7, 0, 1, 2, 3);
+    lanes += high_pairs(lanes, lanes);
+    return lanes[0] + lanes[1];
+}
+
+/* Returns the squared offsets. Lanes past the fifth get a taper of 0. */
+INLINE vfloat single_axis(const ambi_query *query, vfloat cell, vfloat offset, vfloat *tapers) {
+    const ambi_grid *grid = &query->grid;
+    const vfloat offsets = offset + to_float(LANE_NUMBERS - REACH) * grid->cell_size;
+    *tapers = keep(is_inside(grid, to_int(cell) + LANE_NUMBERS, -REACH) & (LANE_NUMBERS < SIDE),
+                   query->smooth ? smooth_taper(grid, offsets) : splat(1.0f));
+    return offsets * offsets;
+}
+
+/* False, with nothing written, if the position is not on the map. */
+INLINE bool sample_single(const ambi_job *job, ambi_variant variant, const float *values) {
+    const ambi_query *query = &job->query;
+    const ambi_grid *grid = &query->grid;
+    const point at = {splat(job->positions[0]), splat(job->positions[1]), splat(job->positions[2])};
+    if (!are_all_on_map(grid, at)) {
+        return false;
+    }
+    const spot middle = find_spot(grid, at);
+    const int corner =
+        (int)bordered_cell(grid, (int)middle.column[0] - REACH, (int)middle.row[0] - REACH);
+    const surround around = {.height_squared = middle.height_squared};
+    const yardstick measure = yardstick_for(query, variant, &around);
+    vfloat column_tapers;
+    vfloat row_tapers;
+    const vfloat across =
+        single_axis(query, middle.column, middle.east, &column_tapers) + middle.height_squared;
+    (void)single_axis(query, middle.row, middle.north, &row_tapers);
+
+    float_lanes weights[SIDE];
+    vfloat total = splat(0.0f);
+    vfloat sum = splat(0.0f);
+    UNROLL for (int i = 0; i < SIDE; i++) {
+        const vfloat along = middle.north + (float)(i - REACH) * grid->cell_size;
+        weights[i].all = weigh(query, variant, measure, (along * along + across) * measure.factor,
+                               column_tapers * row_tapers[i], i == REACH);
+        total = i == 0 ? weights[i].all : total + weights[i].all;
+        if (variant.output == OUTPUT_CHANNEL) {
+            sum += weights[i].all * load(values + corner + i * grid->pitch);
+        }
+    }
+    if (variant.output == OUTPUT_CHANNEL) {
+        *job->results = sum_of_lanes(sum) / sum_of_lanes(total);
+    } else {
+        blend_position(grid, values, corner, (const float *)weights, LANES, 1,
+                       1.0f / sum_of_lanes(total), job->results);
+    }
+    return true;
+}
+
+#endif

@@ -1,0 +1,94 @@
+#include "city/roads/road_cells.h"
+
+enum { MAX_ROAD_CELLS = 16000000 };
+
+/* How loud a lane is beside one of a street. */
+static const float class_weights[ROAD_CLASS_COUNT] = {
+    [ROAD_STREET] = 1, [ROAD_AVENUE] = 1.5f, [ROAD_HIGHWAY] = 2.5f};
+
+/* One coordinate of a segment, in cells from the map's edge. */
+typedef struct axis {
+    double from;
+    double span;
+} axis;
+
+static axis axis_make(float from, float to, float edge, float cell_size) {
+    return (axis){((double)from - edge) / cell_size, ((double)to - from) / cell_size};
+}
+
+/* The share of the segment at which it next meets one of the lines 0 to `grid`; infinite if none.
+ */
+static double next_line(axis along, double share, double grid) {
+    if (along.span == 0) {
+        return INFINITY;
+    }
+    const double step = along.span > 0 ? 1 : -1;
+    const double place = along.from + along.span * share;
+    const double nearest = fmin(fmax(round(place), 0), grid);
+    for (int ahead = 0; ahead < 2; ahead++) {
+        const double line = nearest + step * ahead;
+        const double meeting = (line - along.from) / along.span;
+        if (line >= 0 && line <= grid && meeting > share) {
+            return meeting;
+        }
+    }
+    return INFINITY;
+}
+
+static void add_to_cell(road_cells *cells, road_cell piece) {
+    road_cell *last = cells->count > 0 ? &cells->items[cells->count - 1] : NULL;
+    if (last != NULL && last->stretch == piece.stretch && last->cell == piece.cell) {
+        last->to = piece.to;
+        last->amount = fminf(last->amount + piece.amount, AMB_MAX_AMOUNT);
+    } else {
+        ARRAY_PUSH(*cells, piece);
+    }
+}
+
+/* `whole` is the segment as if it lay in one cell. */
+static void share_segment(road_cells *cells, road_cell whole, const map_point ends[2],
+                          const amb_field *field, const amb_field_info *grid) {
+    const axis east = axis_make(ends[0].x, ends[1].x, grid->west, grid->cell_size);
+    const axis north = axis_make(ends[0].z, ends[1].z, grid->south, grid->cell_size);
+    const double length = whole.to - whole.from;
+    double share = 0;
+    while (share < 1) {
+        const double next = fmin(1, fmin(next_line(east, share, grid->cells_per_side),
+                                         next_line(north, share, grid->cells_per_side)));
+        const map_point middle = point_between(ends[0], ends[1], (share + next) / 2);
+        const int32_t cell = amb_field_cell_at(field, middle.x, middle.z);
+        if (cell >= 0) {
+            add_to_cell(cells, (road_cell){whole.stretch, (uint32_t)cell,
+                                           whole.from + (float)(length * share),
+                                           whole.from + (float)(length * next),
+                                           (float)(whole.amount * (next - share))});
+        }
+        share = next;
+    }
+}
+
+bool road_cells_find(road_cells *cells, const road_network *roads, const scene *plan,
+                     const amb_field *field, problem *error) {
+    amb_field_info grid;
+    if (!library_ok(amb_field_get_info(field, &grid, sizeof grid), error)) {
+        return false;
+    }
+    for (uint32_t index = 0; index < roads->stretches.count; index++) {
+        const stretch *part = &roads->stretches.items[index];
+        const road *way = &plan->roads.items[part->road];
+        const float per_metre = class_weights[way->class_id] * (float)way->lanes / 1000;
+        float metres = 0;
+        for (uint32_t i = 0; i + 1 < part->point_count; i++) {
+            const map_point *ends = &roads->points.items[part->first_point + i];
+            const float length = point_distance(ends[0], ends[1]);
+            const road_cell whole = {index, 0, metres, metres + length, per_metre * length};
+            share_segment(cells, whole, ends, field, &grid);
+            metres += length;
+            if (cells->count > MAX_ROAD_CELLS) {
+                return FAIL(error, "the roads cross more than %d cells; use a coarser grid",
+                            MAX_ROAD_CELLS);
+            }
+        }
+    }
+    return true;
+}

@@ -1,0 +1,196 @@
+#include "city/roads/traffic.h"
+
+#include "city/profile.h"
+
+/* A step of 64 frames is 21 seconds of the city's day. */
+#define LANE_CAPACITY 4.0f   /* vehicles a step, on a road with junctions */
+#define GREEN_SURGE 2.5f     /* how much faster than that a queue drives off */
+#define CAR_METRES 7.0f      /* in a queue */
+#define LONGEST_QUEUE 140.0f /* metres; drivers who meet a longer one go another way */
+#define TRIP_METRES 1500.0f
+#define USE_MEMORY 0.85f /* how much of a link's use remains after a step */
+#define LARGEST_SURGE 16.0f
+#define LARGEST_COUNT 1e6f /* the bounds above keep every count far below this */
+
+typedef struct class_traffic {
+    float metres_a_step;
+    float base_demand; /* shares of the capacity: in open country, and added by full bustle */
+    float busy_demand;
+} class_traffic;
+
+static const class_traffic classes[ROAD_CLASS_COUNT] = {
+    [ROAD_STREET] = {170, 0.05f, 0.35f},
+    [ROAD_AVENUE] = {280, 0.2f, 0.55f},
+    [ROAD_HIGHWAY] = {500, 0.45f, 0.45f},
+};
+
+/* fminf is a call into libm unless NaN is ruled out, and these run millions of times a second. */
+static float lesser(float first, float second) {
+    return first < second ? first : second;
+}
+
+static uint32_t link_count(const road_network *roads) {
+    return 2 * (uint32_t)roads->stretches.count;
+}
+
+void traffic_init(traffic *flow, const road_network *roads, const scene *plan) {
+    flow->links = allocate(link_count(roads), sizeof *flow->links);
+    flow->nodes = allocate(roads->node_count + roads->approaches.count, sizeof *flow->nodes);
+    for (uint32_t link = 0; link < link_count(roads); link++) {
+        const stretch *part = &roads->stretches.items[link / 2];
+        const road *way = &plan->roads.items[part->road];
+        const float share = !way->one_way ? 0.5f : link % 2 == 0 ? 1 : 0;
+        const float steps = part->length / classes[way->class_id].metres_a_step;
+        flow->links[link] = (link_flow){
+            .capacity = LANE_CAPACITY * (float)way->lanes * share,
+            .per_capacity = share > 0 ? 1 / (LANE_CAPACITY * (float)way->lanes * share) : 0,
+            .arriving = 1 / fminf(fmaxf(steps, 1), 100),
+            .through = fminf(fmaxf(1 - part->length / TRIP_METRES, 0.3f), 0.95f),
+            .start = link_start(roads, link),
+            .outlet = link_end(roads, link),
+        };
+    }
+    for (size_t i = 0; i < roads->approaches.count; i++) {
+        flow->links[roads->approaches.items[i].link].outlet = roads->node_count + (uint32_t)i;
+    }
+}
+
+void traffic_free(traffic *flow) {
+    free(flow->links);
+    free(flow->nodes);
+}
+
+void traffic_set_demand(traffic *flow, const road_network *roads, const scene *plan,
+                        const survey *map) {
+    for (uint32_t node = 0; node < roads->node_count; node++) {
+        flow->nodes[node].demand = 0;
+    }
+    for (uint32_t index = 0; index < roads->stretches.count; index++) {
+        const stretch *part = &roads->stretches.items[index];
+        const class_traffic *kind = &classes[plan->roads.items[part->road].class_id];
+        const float bustle = survey_zone_at(map, point_between(part->low, part->high, 0.5))->bustle;
+        for (uint32_t link = 2 * index; link < 2 * index + 2; link++) {
+            link_flow *lane = &flow->links[link];
+            lane->demand = lane->capacity * (kind->base_demand + kind->busy_demand * bustle);
+            flow->nodes[link_end(roads, link)].demand += lane->demand;
+        }
+    }
+}
+
+void traffic_fill(traffic *flow, const road_network *roads, float hours) {
+    const float level = travel_level(hours);
+    for (uint32_t link = 0; link < link_count(roads); link++) {
+        link_flow *lane = &flow->links[link];
+        lane->moving = lane->demand * level / lane->arriving;
+        lane->use = lane->demand * level * lane->per_capacity;
+    }
+}
+
+static void reach_link_ends(traffic *flow, uint32_t count) {
+    for (link_flow *lane = flow->links; lane < flow->links + count; lane++) {
+        const float arrived = lane->moving * lane->arriving;
+        lane->moving -= arrived;
+        lane->use = lane->use * USE_MEMORY +
+                    lesser(arrived * lane->per_capacity, LARGEST_SURGE) * (1 - USE_MEMORY);
+        flow->nodes[lane->outlet].passing += arrived;
+    }
+}
+
+static void cross_stop_lines(traffic *flow, const road_network *roads, controller *controllers) {
+    for (size_t i = 0; i < roads->approaches.count; i++) {
+        const approach *entry = &roads->approaches.items[i];
+        link_flow *lane = &flow->links[entry->link];
+        controller *box = &controllers[entry->junction];
+        const amb_light *light = &box->lights[entry->light];
+        const unsigned lamps = AMB_VEHICLE_LAMPS(light->state);
+        lane->queue += flow->nodes[lane->outlet].passing;
+        if (lamps == AMB_LAMP_GREEN || lamps == 0) {
+            const float leaving = lesser(lane->queue, lane->capacity * GREEN_SURGE);
+            lane->queue -= leaving;
+            flow->nodes[link_end(roads, entry->link)].passing += leaving;
+        }
+        const float lanes = lane->capacity / LANE_CAPACITY;
+        lane->queue = lesser(lane->queue, lanes * (LONGEST_QUEUE / CAR_METRES));
+        if (lane->queue >= 1) {
+            box->waiting |= light->group_mask0;
+        }
+    }
+}
+
+/* What passes a node is measured against its demand, and each link that leaves it takes on as much
+ * against its own. So a wave from a green light travels on, and yet no dead end fills up. */
+static void enter_links(traffic *flow, const road_network *roads, float level) {
+    for (node_flow *node = flow->nodes; node < flow->nodes + roads->node_count; node++) {
+        node->passing =
+            node->demand > 0 ? lesser(node->passing / node->demand, LARGEST_SURGE) : level;
+    }
+    const uint32_t count = link_count(roads);
+    for (link_flow *lane = flow->links; lane < flow->links + count; lane++) {
+        const node_flow *node = &flow->nodes[lane->start];
+        lane->moving += lane->demand * (level + (node->passing - level) * lane->through);
+    }
+}
+
+void traffic_step(traffic *flow, const road_network *roads, controller *controllers, float hours) {
+    for (size_t node = 0; node < roads->node_count + roads->approaches.count; node++) {
+        flow->nodes[node].passing = 0;
+    }
+    reach_link_ends(flow, link_count(roads));
+    cross_stop_lines(flow, roads, controllers);
+    enter_links(flow, roads, travel_level(hours));
+}
+
+float traffic_queue_metres(const traffic *flow, uint32_t link) {
+    const link_flow *lane = &flow->links[link];
+    return lane->queue * (CAR_METRES * LANE_CAPACITY) * lane->per_capacity;
+}
+
+float traffic_load(const traffic *flow, const road_network *roads, uint32_t stretch_index,
+                   float from, float to) {
+    const float to_stop_line[2] = {roads->stretches.items[stretch_index].length - to, from};
+    float used = 0;
+    float capacity = 0;
+    for (uint32_t side = 0; side < 2; side++) {
+        const link_flow *lane = &flow->links[2 * stretch_index + side];
+        /* Where it stands, a queue counts as full load. */
+        const float queue =
+            traffic_queue_metres(flow, 2 * stretch_index + side) - to_stop_line[side];
+        const float standing = lane->queue <= 0 || queue <= 0 ? 0
+                               : queue < to - from            ? queue / (to - from)
+                                                              : 1;
+        used += lane->capacity * (standing + (1 - standing) * lesser(lane->use, 1));
+        capacity += lane->capacity;
+    }
+    return lesser(used / capacity, 1);
+}
+
+void traffic_write(const traffic *flow, const road_network *roads, amb_writer *writer) {
+    amb_write_u32(writer, link_count(roads));
+    for (uint32_t link = 0; link < link_count(roads); link++) {
+        amb_write_f32(writer, flow->links[link].moving);
+        amb_write_f32(writer, flow->links[link].queue);
+        amb_write_f32(writer, flow->links[link].use);
+    }
+}
+
+static bool is_within(float value, float most) {
+    return value >= 0 && value <= most;
+}
+
+bool traffic_read(traffic *flow, const road_network *roads, amb_reader *reader, problem *error) {
+    if (amb_read_u32(reader) != link_count(roads)) {
+        return FAIL(error, "its links do not match the roads");
+    }
+    for (uint32_t link = 0; link < link_count(roads); link++) {
+        link_flow *lane = &flow->links[link];
+        lane->moving = amb_read_f32(reader);
+        lane->queue = amb_read_f32(reader);
+        lane->use = amb_read_f32(reader);
+        const float most = lane->capacity > 0 ? LARGEST_COUNT : 0;
+        if (!is_within(lane->moving, most) || !is_within(lane->use, most) ||
+            !is_within(lane->queue, lane->outlet >= roads->node_count ? most : 0)) {
+            return FAIL(error, "the traffic on link %u is out of range", link);
+        }
+    }
+    return true;
+}

@@ -1,0 +1,210 @@
+#include "city/save/container.h"
+
+#include "city/save/save.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <string.h>
+#include <zlib.h>
+
+enum { MAGIC_BYTES = 8, MAX_SECTIONS = 1024, CHUNK_BYTES = 1 << 16 };
+
+/* The largest field and the most emitters come to less than this. */
+#define MAX_SAVE_BYTES (UINT64_C(4) << 30)
+
+#define RESTORE "; use another copy of it"
+#define UPGRADE "; open it with a newer release of Ambience"
+
+/* A transfer that drops the high bit or changes line ends spoils these. */
+static const uint8_t magic[MAGIC_BYTES] = {0x89, 'A', 'M', 'B', '\r', '\n', 0x1A, '\n'};
+
+typedef struct save_header {
+    uint32_t record_version;
+    uint64_t length;
+    uint32_t section_count;
+} save_header;
+
+static uint32_t checksum(uint32_t so_far, const uint8_t *bytes, uint64_t length) {
+    return (uint32_t)crc32_z(so_far, bytes, length);
+}
+
+bool container_write_header(output_file *file, const section *sections, uint32_t count,
+                            problem *error) {
+    uint64_t length = SAVE_HEADER_BYTES;
+    for (uint32_t i = 0; i < count; i++) {
+        length += SECTION_HEAD_BYTES + sections[i].length + CHECKSUM_BYTES;
+    }
+    uint8_t bytes[SAVE_HEADER_BYTES];
+    amb_writer writer;
+    amb_writer_init(&writer, bytes, sizeof bytes);
+    amb_write_bytes(&writer, magic, sizeof magic);
+    amb_write_u32(&writer, SAVE_FORMAT_VERSION);
+    amb_write_u32(&writer, AMB_RECORD_VERSION);
+    amb_write_u64(&writer, length);
+    amb_write_u32(&writer, count);
+    amb_write_u32(&writer, checksum(0, bytes, writer.length));
+    return output_file_write(file, bytes, sizeof bytes, error);
+}
+
+bool container_write_section(output_file *file, const section *part, const uint8_t *contents,
+                             problem *error) {
+    uint8_t frame[SECTION_HEAD_BYTES + CHECKSUM_BYTES];
+    amb_writer writer;
+    amb_writer_init(&writer, frame, sizeof frame);
+    amb_write_bytes(&writer, part->tag, SECTION_TAG_BYTES);
+    amb_write_u32(&writer, SECTION_REQUIRED);
+    amb_write_u64(&writer, part->length);
+    amb_write_u32(&writer, checksum(checksum(0, frame, writer.length), contents, part->length));
+    return output_file_write(file, frame, SECTION_HEAD_BYTES, error) &&
+           output_file_write(file, contents, part->length, error) &&
+           output_file_write(file, frame + SECTION_HEAD_BYTES, CHECKSUM_BYTES, error);
+}
+
+static bool cannot_read(problem *error) {
+    return FAIL(error, "cannot read it: %s", strerror(errno));
+}
+
+static bool read_bytes(FILE *stream, uint8_t *bytes, uint64_t length, problem *error) {
+    return fread(bytes, 1, length, stream) == length ||
+           (ferror(stream) ? cannot_read(error) : FAIL(error, "the save is cut short" RESTORE));
+}
+
+static amb_reader reader_of(const uint8_t *bytes, uint64_t length) {
+    amb_reader reader;
+    amb_reader_init(&reader, bytes, length, AMB_RECORD_VERSION);
+    return reader;
+}
+
+bool save_has_magic(const void *bytes, size_t length) {
+    return length >= sizeof magic && memcmp(bytes, magic, sizeof magic) == 0;
+}
+
+static bool read_header(FILE *stream, save_header *header, problem *error) {
+    uint8_t bytes[SAVE_HEADER_BYTES];
+    const size_t length = fread(bytes, 1, MAGIC_BYTES, stream);
+    if (length == 0) {
+        return ferror(stream) ? cannot_read(error) : FAIL(error, "the file is empty" RESTORE);
+    }
+    if (memcmp(bytes, magic, length) != 0) {
+        return FAIL(error, "this is not an Ambience save; `ambience run --save` makes one");
+    }
+    if (!read_bytes(stream, bytes + MAGIC_BYTES, sizeof bytes - MAGIC_BYTES, error)) {
+        return false;
+    }
+    amb_reader reader = reader_of(bytes + MAGIC_BYTES, sizeof bytes - MAGIC_BYTES);
+    const uint32_t format_version = amb_read_u32(&reader);
+    header->record_version = amb_read_u32(&reader);
+    header->length = amb_read_u64(&reader);
+    header->section_count = amb_read_u32(&reader);
+    if (amb_read_u32(&reader) != checksum(0, bytes, sizeof bytes - CHECKSUM_BYTES)) {
+        return FAIL(error, "the save was altered: its header fails its checksum" RESTORE);
+    }
+    if (format_version > SAVE_FORMAT_VERSION) {
+        return FAIL(error,
+                    "the save has format version %u, and this release reads up to %d" UPGRADE,
+                    format_version, SAVE_FORMAT_VERSION);
+    }
+    if (header->record_version > AMB_RECORD_VERSION) {
+        return FAIL(error,
+                    "the save has record version %u, and this release reads up to %d" UPGRADE,
+                    header->record_version, AMB_RECORD_VERSION);
+    }
+    if (header->length > MAX_SAVE_BYTES || header->section_count > MAX_SECTIONS) {
+        return FAIL(error, "the save is oversized: the limits are 4 GiB and %d sections",
+                    MAX_SECTIONS);
+    }
+    return (format_version > 0 && header->record_version > 0) ||
+           FAIL(error, "the save is damaged: there is no version 0" RESTORE);
+}
+
+static bool check_length(FILE *stream, uint64_t expected, problem *error) {
+    const off_t length = fseeko(stream, 0, SEEK_END) == 0 ? ftello(stream) : -1;
+    if (length < 0 || fseeko(stream, SAVE_HEADER_BYTES, SEEK_SET) != 0) {
+        return FAIL(error, "cannot seek in it: %s; copy it to a plain file", strerror(errno));
+    }
+    return (uint64_t)length == expected ||
+           FAIL(error, "the save is %s: it has %" PRIu64 " bytes, and should have %" PRIu64 RESTORE,
+                (uint64_t)length < expected ? "cut short" : "oversized", (uint64_t)length,
+                expected);
+}
+
+/* `sum` is the checksum of the section's head. */
+static bool check_contents(FILE *stream, const section *part, uint32_t sum, problem *error) {
+    uint8_t chunk[CHUNK_BYTES];
+    for (uint64_t left = part->length; left > 0;) {
+        const uint64_t length = left < sizeof chunk ? left : sizeof chunk;
+        if (!read_bytes(stream, chunk, length, error)) {
+            return false;
+        }
+        sum = checksum(sum, chunk, length);
+        left -= length;
+    }
+    if (!read_bytes(stream, chunk, CHECKSUM_BYTES, error)) {
+        return false;
+    }
+    amb_reader reader = reader_of(chunk, CHECKSUM_BYTES);
+    return amb_read_u32(&reader) == sum ||
+           FAIL(error, "the save was altered: section %s fails its checksum" RESTORE, part->tag);
+}
+
+static bool note_section(section *wanted, uint32_t count, const section *found, uint32_t flags,
+                         problem *error) {
+    for (uint32_t i = 0; i < count; i++) {
+        if (strcmp(wanted[i].tag, found->tag) == 0) {
+            const bool first = wanted[i].offset == 0;
+            wanted[i] = (section){wanted[i].tag, found->length, found->offset};
+            return first ||
+                   FAIL(error, "the save is damaged: it has section %s twice" RESTORE, found->tag);
+        }
+    }
+    return (flags & SECTION_REQUIRED) == 0 ||
+           FAIL(error, "the save needs section %s, which this release does not know" UPGRADE,
+                found->tag);
+}
+
+static bool scan_section(FILE *stream, uint64_t *offset, uint64_t end, section *wanted,
+                         uint32_t count, problem *error) {
+    uint8_t head[SECTION_HEAD_BYTES];
+    if (!read_bytes(stream, head, sizeof head, error)) {
+        return false;
+    }
+    char tag[SECTION_TAG_BYTES + 1] = {0};
+    amb_reader reader = reader_of(head, sizeof head);
+    amb_read_bytes(&reader, tag, SECTION_TAG_BYTES);
+    const uint32_t flags = amb_read_u32(&reader);
+    const section found = {tag, amb_read_u64(&reader), *offset + sizeof head};
+    if (found.length > end || found.offset + found.length + CHECKSUM_BYTES > end) {
+        return FAIL(error, "the save was altered: section %s runs past its end" RESTORE, tag);
+    }
+    *offset = found.offset + found.length + CHECKSUM_BYTES;
+    return check_contents(stream, &found, checksum(0, head, sizeof head), error) &&
+           note_section(wanted, count, &found, flags, error);
+}
+
+bool container_scan(FILE *stream, section *sections, uint32_t count, uint32_t *record_version,
+                    problem *error) {
+    save_header header;
+    if (!read_header(stream, &header, error) || !check_length(stream, header.length, error)) {
+        return false;
+    }
+    *record_version = header.record_version;
+    uint64_t offset = SAVE_HEADER_BYTES;
+    for (uint32_t i = 0; i < header.section_count; i++) {
+        if (!scan_section(stream, &offset, header.length, sections, count, error)) {
+            return false;
+        }
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        if (sections[i].offset == 0) {
+            return FAIL(error, "the save is damaged: it lacks section %s" RESTORE, sections[i].tag);
+        }
+    }
+    return offset == header.length ||
+           FAIL(error, "the save is damaged: bytes follow its last section" RESTORE);
+}
+
+bool container_load(FILE *stream, const section *part, uint8_t **contents, problem *error) {
+    *contents = allocate(part->length, 1);
+    return (fseeko(stream, (off_t)part->offset, SEEK_SET) == 0 || cannot_read(error)) &&
+           read_bytes(stream, *contents, part->length, error);
+}

@@ -1,0 +1,34 @@
+/* The outside of a save: a header, and tagged sections with checksums. */
+#ifndef AMBIENCE_SIM_SAVE_CONTAINER_H
+#define AMBIENCE_SIM_SAVE_CONTAINER_H
+
+#include "base/output_file.h"
+
+enum {
+    SAVE_HEADER_BYTES = 32,
+    SECTION_HEAD_BYTES = 16,
+    CHECKSUM_BYTES = 4,
+    SECTION_TAG_BYTES = 4,
+    SECTION_REQUIRED = 1 /* a flag: a reader that does not know the section must refuse the file */
+};
+
+typedef struct section {
+    const char *tag;
+    uint64_t length; /* of its contents */
+    uint64_t offset; /* of its contents in the file; 0 until container_scan finds it */
+} section;
+
+bool container_write_header(output_file *file, const section *sections, uint32_t count,
+                            problem *error);
+bool container_write_section(output_file *file, const section *part, const uint8_t *contents,
+                             problem *error);
+
+/* Checks the whole file, in little memory, and finds the sections with the given tags, all of which
+ * must be there. */
+bool container_scan(FILE *stream, section *sections, uint32_t count, uint32_t *record_version,
+                    problem *error);
+
+/* The contents are to be freed, also on failure. */
+bool container_load(FILE *stream, const section *part, uint8_t **contents, problem *error);
+
+#endif

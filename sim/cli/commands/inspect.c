@@ -1,0 +1,155 @@
+#include "cli/commands/commands.h"
+
+#include "base/text.h"
+#include "cli/commands/json_print.h"
+#include "cli/flags/loaded_source.h"
+
+#include <inttypes.h>
+
+typedef struct channel_summary {
+    double total;
+    float greatest;
+    uint32_t filled_cells; /* those that are not 0 */
+} channel_summary;
+
+typedef struct summary {
+    const city *town;
+    const scene *plan;
+    amb_field_info field;
+    channel_summary channels[AMB_MAX_CHANNELS];
+} summary;
+
+static bool summarize(const city *town, summary *facts, problem *error) {
+    const amb_field *field = city_field(town);
+    *facts = (summary){.town = town, .plan = city_scene(town)};
+    if (!library_ok(amb_field_get_info(field, &facts->field, sizeof facts->field), error)) {
+        return false;
+    }
+    const size_t cells = (size_t)facts->field.cells_per_side * facts->field.cells_per_side;
+    float *values = allocate(cells, sizeof *values);
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < facts->field.channel_count; i++) {
+        ok = library_ok(amb_field_get_values(field, i, values, cells), error);
+        channel_summary *channel = &facts->channels[i];
+        channel->greatest = values[0];
+        for (size_t cell = 0; cell < cells; cell++) {
+            channel->total += values[cell];
+            channel->greatest = values[cell] > channel->greatest ? values[cell] : channel->greatest;
+            channel->filled_cells += values[cell] != 0;
+        }
+    }
+    free(values);
+    return ok;
+}
+
+static void put(json_t *object, const char *key, json_t *value) {
+    (void)json_object_set_new(object, key, value);
+}
+
+static void put_count(json_t *object, const char *key, uint64_t count) {
+    put(object, key, json_integer((json_int_t)count));
+}
+
+static bool print_as_json(const summary *facts, problem *error) {
+    const scene *plan = facts->plan;
+    const amb_field_info *field = &facts->field;
+    json_t *channels = json_array();
+    json_t *totals = json_object();
+    json_t *maxima = json_object();
+    for (uint32_t i = 0; i < field->channel_count; i++) {
+        (void)json_array_append_new(channels, json_any_text(plan->field.channels[i]));
+        put(totals, plan->field.channels[i], json_real(facts->channels[i].total));
+        put(maxima, plan->field.channels[i], json_real(facts->channels[i].greatest));
+    }
+    json_t *root = json_object();
+    put(root, "name", json_any_text(plan->name));
+    put(root, "credit", json_any_text(plan->credit));
+    put_count(root, "grid", field->cells_per_side);
+    put(root, "map_size", json_real(field->map_size));
+    put(root, "cell_size", json_real(field->cell_size));
+    put(root, "center", json_pack("[ff]", field->center_x, field->center_z));
+    put(root, "origin",
+        plan->projection.present ? json_pack("{sf sf}", "lon", plan->projection.longitude, "lat",
+                                             plan->projection.latitude)
+                                 : json_null());
+    put_count(root, "sweeps_per_day", field->sweeps_per_day);
+    put_count(root, "frame", city_frame(facts->town));
+    put_count(root, "emitters", plan->emitters.count);
+    put_count(root, "emitters_outside", city_emitters_outside(facts->town));
+    put_count(root, "roads", plan->roads.count);
+    put_count(root, "junctions", plan->junctions.count);
+    put_count(root, "stations", plan->stations.count);
+    put_count(root, "memory_bytes", field->memory_bytes);
+    put(root, "channels", channels);
+    put(root, "totals", totals);
+    put(root, "maxima", maxima);
+    return json_print(root, error);
+}
+
+static void print_text_line(const char *label, const char *text) {
+    if (text != NULL) {
+        char escaped[2048];
+        text_escape(escaped, sizeof escaped, text);
+        (void)printf("%-11s%s\n", label, escaped);
+    }
+}
+
+static void print_as_text(const summary *facts) {
+    const scene *plan = facts->plan;
+    const amb_field_info *field = &facts->field;
+    const city_time time = city_time_at(city_frame(facts->town));
+    print_text_line("name", plan->name);
+    print_text_line("credit", plan->credit);
+    (void)printf("grid       %u x %u cells of %g m\n", field->cells_per_side, field->cells_per_side,
+                 field->cell_size);
+    (void)printf("map        %.9g m a side, centred on x %.9g, z %.9g\n", field->map_size,
+                 field->center_x, field->center_z);
+    if (plan->projection.present) {
+        (void)printf("origin     lon %.6f, lat %.6f\n", plan->projection.longitude,
+                     plan->projection.latitude);
+    }
+    (void)printf("frame      %" PRIu64 " (day %" PRIu64 ", %02u:%02u)\n", city_frame(facts->town),
+                 time.day, time.hour, time.minute);
+    (void)printf("emitters   %zu\nroads      %zu\njunctions  %zu\nstations   %zu\n",
+                 plan->emitters.count, plan->roads.count, plan->junctions.count,
+                 plan->stations.count);
+    (void)printf("\n%-24s %14s %14s %12s\n", "channel", "total", "greatest cell", "cells not 0");
+    for (uint32_t i = 0; i < field->channel_count; i++) {
+        char name[4 * sizeof plan->field.channels[i]];
+        text_escape(name, sizeof name, plan->field.channels[i]);
+        (void)printf("%-24s %14.7g %14.7g %12u\n", name, facts->channels[i].total,
+                     facts->channels[i].greatest, facts->channels[i].filled_cells);
+    }
+}
+
+typedef struct inspect_request {
+    bool json;
+} inspect_request;
+
+bool inspect_command(int argc, char **argv, problem *error) {
+    static const option options[] = {
+        {"json", NULL, "print JSON, with every digit", FLAG_OPTION(inspect_request, json)}, {0}};
+    inspect_request request = {0};
+    loaded_source source = {0};
+    command_line line = {
+        .name = "inspect",
+        .usage = "SOURCE [--json] [OPTIONS]",
+        .summary = "Describes a source: its grid, what stands on it, and each channel's total over "
+                   "the map. " SOURCE_HELP,
+        .example = "ambience inspect demo\nambience inspect emitters.csv --grid 128 --json",
+        .operand_name = "SOURCE",
+        .min_operands = 1,
+        .max_operands = 1,
+        .groups = {{"Options", options, &request}, SOURCE_OPTION_GROUPS(&source)}};
+    summary facts;
+    bool ok = command_line_parse(&line, argc, argv, error) &&
+              loaded_source_open(&source, line.operands[0], first_table_flag(&line), NULL, error) &&
+              summarize(source.town, &facts, error);
+    if (ok && request.json) {
+        ok = print_as_json(&facts, error);
+    } else if (ok) {
+        print_as_text(&facts);
+    }
+    loaded_source_close(&source);
+    return ok;
+}

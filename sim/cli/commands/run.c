@@ -1,0 +1,206 @@
+#include "cli/commands/run.h"
+
+#include "base/clock.h"
+#include "base/output_places.h"
+#include "base/progress.h"
+#include "base/text.h"
+#include "city/radio/broadcast.h"
+#include "city/save/save.h"
+#include "city/watch.h"
+#include "cli/commands/event_log.h"
+#include "cli/flags/common_options.h"
+#include "cli/flags/loaded_source.h"
+#include "cli/source/source.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { FRAMES_BETWEEN_CHECKS = 1024 };
+
+typedef struct run_request {
+    uint64_t frames;
+    double days;
+    const char *save;
+    const char *events;
+    source_options source;
+    table_options tables;
+    device_options device;
+} run_request;
+
+typedef struct run_state {
+    amb_device *device;
+    source_info source;
+    city *town;
+    output_file save;
+    event_log log;
+    FILE *summary;
+} run_state;
+
+static const option run_options[] = {
+    {"frames", "N", "how many frames to run, from where the source stands",
+     WHOLE_OPTION(run_request, frames, 0, 1e15)},
+    {"days", "D", "or how many days of 262144 frames, such as 0.25",
+     NUMBER_OPTION(run_request, days, 0, 1e9)},
+    {"seed", "S", "seeds the incidents and the weather, and the demo's map (the scene's, or 1)",
+     WHOLE_OPTION(run_request, source.seed, 0, (double)UINT64_MAX)},
+    {"threads", "T", "threads to use, which never changes the result (one a core)",
+     WHOLE_OPTION(run_request, source.threads, 1, CITY_MAX_THREADS)},
+    {"save", "OUT.amb", "save the city at the end; it may be the save that was loaded",
+     TEXT_OPTION(run_request, save)},
+    {"events", "OUT.jsonl", "write what happens, one JSON object a line; - is standard output",
+     TEXT_OPTION(run_request, events)},
+    {0}};
+
+static bool parse_request(run_request *request, int argc, char **argv, problem *error) {
+    command_line line = {
+        .name = "run",
+        .usage = "SOURCE (--frames N | --days D) [OPTIONS]",
+        .summary = "Runs a city without a display, and sums up what happened. " SOURCE_HELP
+                   " The same source and seed give "
+                   "the same save on any device, and however often the run is saved and resumed.",
+        .example = "ambience run demo --days 0.5 --save evening.amb --events day.jsonl\n"
+                   "ambience run evening.amb --frames 2048 --events -",
+        .operand_name = "SOURCE",
+        .min_operands = 1,
+        .max_operands = 1,
+        .groups = {{"Options", run_options, request},
+                   field_option_group(&request->source.field),
+                   table_option_group(&request->tables),
+                   device_option_group(&request->device)}};
+    if (!command_line_parse(&line, argc, argv, error)) {
+        return false;
+    }
+    if (option_given(&line, "frames") == option_given(&line, "days")) {
+        return FAIL_CALL(error, "say how long to run with one of --frames N and --days D");
+    }
+    request->frames += (uint64_t)llround(request->days * AMB_FRAMES_PER_DAY);
+    request->source.name = line.operands[0];
+    request->source.tables = &request->tables;
+    request->source.lone_table_flag = first_table_flag(&line);
+    request->source.has_seed = option_given(&line, "seed");
+    return true;
+}
+
+static bool open_outputs(const run_request *request, run_state *run, problem *error) {
+    for (size_t i = 0; i < run->source.watched.count; i++) {
+        if (!check_not_same_file(request->save, run->source.watched.items[i], error) ||
+            !check_not_same_file(request->events, run->source.watched.items[i], error)) {
+            return false;
+        }
+    }
+    if ((run->source.kind == SOURCE_SAVE &&
+         !check_not_same_file(request->events, request->source.name, error)) ||
+        (request->save != NULL && !output_file_open(&run->save, request->save, error)) ||
+        (request->events != NULL && !output_file_open(&run->log.file, request->events, error))) {
+        return false;
+    }
+    if (same_destination(&run->save, &run->log.file)) {
+        return FAIL_CALL(error, "--save and --events lead to the same place; give each its own");
+    }
+    if (run->save.stream != NULL && isatty(fileno(run->save.stream))) {
+        return FAIL_CALL(error, "a save is not text; send it to a file, as in --save city.amb");
+    }
+    if (run->save.target != NULL && has_extension(request->save, ".json")) {
+        note(NOTE_WARNING, "%s: a .json file is loaded as a scene; end a save's name in .amb",
+             request->save);
+    }
+    const bool stdout_is_taken =
+        same_stream(run->save.stream, stdout) || same_stream(run->log.file.stream, stdout);
+    run->summary = stdout_is_taken ? stderr : stdout;
+    return true;
+}
+
+static bool run_frames(run_state *run, uint64_t frames, problem *error) {
+    city_set_event_sink(run->town, event_log_add, &run->log);
+    progress meter = progress_begin("running", "frames");
+    /* A bar would get in among events that go to the same terminal. */
+    const bool shows_progress = !same_stream(run->log.file.stream, stderr);
+    for (uint64_t done = 0; done < frames;) {
+        const uint64_t left = frames - done;
+        const uint64_t step = left < FRAMES_BETWEEN_CHECKS ? left : FRAMES_BETWEEN_CHECKS;
+        if (!city_step(run->town, step, error)) {
+            return false;
+        }
+        if (run->log.failed) {
+            return FAIL(error, "%s", run->log.failure.text);
+        }
+        done += step;
+        if (shows_progress) {
+            progress_update(&meter, done, (double)done / (double)frames);
+        }
+    }
+    progress_clear();
+    return true;
+}
+
+/* Both files are written out before either replaces an older one. */
+static bool finish_outputs(run_state *run, problem *error) {
+    output_file *events = &run->log.file;
+    if (events->stream != NULL && fflush(events->stream) != 0) {
+        return FAIL(error, "%s: cannot write: %s", events->name, strerror(errno));
+    }
+    return (run->save.stream == NULL || (save_write_stream(run->town, &run->save, error) &&
+                                         output_file_commit(&run->save, OUTPUT_SYNCED, error))) &&
+           (events->stream == NULL || output_file_commit(events, OUTPUT_CACHED, error));
+}
+
+static void print_summary(const run_state *run, uint64_t frames, incident_totals before,
+                          double seconds) {
+    const uint64_t *counts = run->log.counts;
+    const city_time now = city_time_at(city_frame(run->town));
+    const incident_totals after = city_incident_totals(run->town);
+    const broadcast radio = city_broadcast(run->town);
+    (void)fprintf(run->summary,
+                  "frames     %" PRIu64 " in %.2f s, up to frame %" PRIu64 " (day %" PRIu64
+                  ", %02u:%02u)\n"
+                  "sweeps     %" PRIu64 "\n"
+                  "incidents  %" PRIu64 " began, %" PRIu64 " dealt with, %" PRIu64 " given up\n"
+                  "requests   %" PRIu64 " opened, %" PRIu64 " dispatched, %" PRIu64
+                  " closed, %" PRIu64 " failed tries\n"
+                  "radio      %" PRIu64 " accepted, %" PRIu64 " suppressed, %" PRIu64
+                  " aired, %" PRIu64 " of them emergencies\n",
+                  frames, seconds, city_frame(run->town), now.day, now.hour, now.minute,
+                  counts[EVENT_SWEEP], after.opened - before.opened,
+                  after.completed - before.completed, after.abandoned - before.abandoned,
+                  counts[EVENT_REQUEST_OPENED], counts[EVENT_REQUEST_DISPATCHED],
+                  counts[EVENT_REQUEST_CLOSED], counts[EVENT_REQUEST_FAILED], radio.accepted,
+                  radio.suppressed, radio.aired, radio.emergencies);
+}
+
+static bool run_city(run_request *request, run_state *run, problem *error) {
+    if (!device_options_create(&request->device, &run->device, error)) {
+        return false;
+    }
+    request->source.device = run->device;
+    if (!source_load(&request->source, &run->town, &run->source, error) ||
+        !open_outputs(request, run, error) || !device_start(run->device, error)) {
+        return false;
+    }
+    const incident_totals before = city_incident_totals(run->town);
+    const double began = clock_seconds();
+    if (!run_frames(run, request->frames, error)) {
+        return false;
+    }
+    const double seconds = clock_seconds() - began;
+    device_report_failure(run->device);
+    if (!finish_outputs(run, error)) {
+        return false;
+    }
+    print_summary(run, request->frames, before, seconds);
+    return true;
+}
+
+bool run_command(int argc, char **argv, problem *error) {
+    run_request request = {0};
+    run_state run = {0};
+    const bool ok = parse_request(&request, argc, argv, error) && run_city(&request, &run, error);
+    output_file_discard(&run.save);
+    output_file_discard(&run.log.file);
+    city_destroy(run.town);
+    path_list_free(&run.source.watched);
+    amb_device_destroy(run.device);
+    return ok;
+}

@@ -1,0 +1,184 @@
+/* Each thread takes a batch all the way: it reads it under a lock, samples and formats it beside
+ * the others, and writes it when its turn comes. So the output does not depend on the threads. */
+#include "cli/commands/sample_stream.h"
+
+#include "base/progress.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <unistd.h>
+
+enum {
+    MOST_THREADS = 4, /* reading and writing cannot keep more busy */
+    /* Small enough for the processor's cache, but over the 65,536 that `auto` keeps on the host. */
+    BATCH_POINTS = 72 << 10,
+    MEMORY_BUDGET = 96 << 20, /* for the batches of all threads */
+    MOST_TEXT_BYTES = 16      /* of a number and its comma */
+};
+
+typedef struct stream {
+    const sample_job *job;
+    bool to_terminal;
+
+    pthread_mutex_t reading; /* guards the reader and the next four */
+    uint64_t batches_read;
+    uint64_t points_read;
+    bool input_ended;
+    bool device_started;
+
+    pthread_mutex_t turns; /* guards the next one; the rest belong to whoever has the turn */
+    uint64_t batches_written;
+    pthread_cond_t turn_passed;
+    uint64_t points_written;
+    progress meter;
+    bool failed;
+    problem *error;
+} stream;
+
+typedef struct batch {
+    uint64_t number;
+    double fraction;
+    point_batch points;
+    ARRAY(float) results;
+    csv_text text;
+    bool ok;
+    problem error;
+} batch;
+
+static void await_turn(stream *shared, const batch *work) {
+    (void)pthread_mutex_lock(&shared->turns);
+    while (shared->batches_written != work->number) {
+        (void)pthread_cond_wait(&shared->turn_passed, &shared->turns);
+    }
+    (void)pthread_mutex_unlock(&shared->turns);
+}
+
+static void pass_turn(stream *shared) {
+    (void)pthread_mutex_lock(&shared->turns);
+    shared->batches_written++;
+    (void)pthread_cond_broadcast(&shared->turn_passed);
+    (void)pthread_mutex_unlock(&shared->turns);
+}
+
+/* Devices differ in the last bits, so the earlier batches finish first: which device takes which
+ * point must not depend on timing. */
+static bool start_device_if_due(stream *shared, batch *work) {
+    const sample_job *job = shared->job;
+    uint64_t known = 0;
+    if (!points_are_counted(job->reader, &known)) {
+        known = shared->points_read;
+    }
+    if (shared->device_started ||
+        (known < LARGE_JOB_POSITIONS && !loaded_source_uses_opencl(job->source))) {
+        return true;
+    }
+    await_turn(shared, work);
+    shared->device_started = true;
+    return device_start(job->source->device, &work->error);
+}
+
+/* False if there is nothing more to do. The last batch is empty, or has failed. */
+static bool read_batch(stream *shared, batch *work) {
+    const sample_job *job = shared->job;
+    (void)pthread_mutex_lock(&shared->reading);
+    const bool has_work = !shared->input_ended;
+    if (has_work) {
+        work->number = shared->batches_read++;
+        work->ok = points_read(job->reader, BATCH_POINTS, job->format == SAMPLE_CSV, &work->points,
+                               &work->error);
+        work->fraction = points_fraction(job->reader);
+        shared->points_read += work->points.count;
+        work->ok = work->ok && start_device_if_due(shared, work);
+        shared->input_ended = !work->ok || work->points.count == 0;
+    }
+    (void)pthread_mutex_unlock(&shared->reading);
+    return has_work;
+}
+
+static bool sample_batch(const sample_job *job, batch *work) {
+    const size_t count = work->points.count;
+    ARRAY_RESERVE(work->results, (count + 1) * job->channel_count);
+    work->results.count = count * job->channel_count;
+    if (!library_ok(amb_field_sample(city_field(job->source->town), &job->options,
+                                     work->points.positions.items, count, work->results.items),
+                    &work->error)) {
+        return false;
+    }
+    work->text.count = 0;
+    for (size_t i = 0; job->format == SAMPLE_CSV && i < count; i++) {
+        point_batch_add_columns(&work->points, i, &work->text);
+        csv_add_floats(&work->text, &work->results.items[i * job->channel_count],
+                       job->channel_count);
+        csv_end_row(&work->text);
+    }
+    return true;
+}
+
+static bool write_batch(stream *shared, batch *work) {
+    const sample_job *job = shared->job;
+    const bool as_text = job->format == SAMPLE_CSV;
+    const void *bytes = as_text ? (const void *)work->text.items : work->results.items;
+    const size_t count = as_text ? work->text.count : work->results.count * sizeof(float);
+    bool (*const put)(output_file *, const void *, size_t, problem *) =
+        shared->to_terminal ? csv_show : output_file_write;
+    shared->points_written += work->points.count;
+    progress_update(&shared->meter, shared->points_written, work->fraction);
+    return (work->number > 0 || put(job->output, job->header, job->header_bytes, &work->error)) &&
+           put(job->output, bytes, count, &work->error);
+}
+
+static void *run_batches(void *context) {
+    stream *shared = context;
+    batch work = {0};
+    bool failed = false;
+    while (!failed && read_batch(shared, &work)) {
+        work.ok = work.ok && sample_batch(shared->job, &work);
+        await_turn(shared, &work);
+        if (!shared->failed && !(work.ok && write_batch(shared, &work))) {
+            shared->failed = true;
+            *shared->error = work.error;
+        }
+        failed = shared->failed;
+        pass_turn(shared);
+    }
+    point_batch_free(&work.points);
+    ARRAY_FREE(work.results);
+    ARRAY_FREE(work.text);
+    return NULL;
+}
+
+static int thread_count(const sample_job *job) {
+    const size_t value_bytes = sizeof(float) + (job->format == SAMPLE_CSV ? MOST_TEXT_BYTES : 0);
+    const size_t batch_bytes = (3 + job->channel_count) * value_bytes * BATCH_POINTS;
+    cpu_set_t allowed;
+    int count = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+    while (count > MOST_THREADS || (count > 1 && (size_t)count * batch_bytes > MEMORY_BUDGET)) {
+        count--;
+    }
+    return count;
+}
+
+bool sample_stream(const sample_job *job, uint64_t *count, problem *error) {
+    stream shared = {.job = job,
+                     .to_terminal = isatty(fileno(job->output->stream)),
+                     .reading = PTHREAD_MUTEX_INITIALIZER,
+                     .turns = PTHREAD_MUTEX_INITIALIZER,
+                     .turn_passed = PTHREAD_COND_INITIALIZER,
+                     .meter = progress_begin("sampling", "points"),
+                     .error = error};
+    /* Rows on the terminal show the progress themselves. */
+    shared.meter.on_terminal &= !shared.to_terminal;
+
+    pthread_t others[MOST_THREADS];
+    const int wanted = thread_count(job) - 1;
+    int started = 0;
+    while (started < wanted && pthread_create(&others[started], NULL, run_batches, &shared) == 0) {
+        started++;
+    }
+    (void)run_batches(&shared);
+    while (started > 0) {
+        (void)pthread_join(others[--started], NULL);
+    }
+    *count = shared.points_written;
+    return !shared.failed;
+}

@@ -1,0 +1,89 @@
+/* The formats that keep every value exactly. Both begin with the south row, as the library does. */
+#include "cli/export/export.h"
+
+#include "base/progress.h"
+#include "formats/npy.h"
+#include "formats/table/csv_write.h"
+
+#include <unistd.h>
+
+bool export_write_npy(const export_job *job, output_file *file, problem *error) {
+    const size_t width = job->raster.width;
+    const size_t height = job->raster.height;
+    const npy_shape shape = job->sampling.channel != NULL
+                                ? (npy_shape){2, {height, width}}
+                                : (npy_shape){3, {job->band_count, height, width}};
+    float *values = reallocate(NULL, width * height, sizeof *values);
+    progress meter = progress_begin("exporting", "channels");
+    char header[NPY_HEADER_BYTES];
+    npy_make_header(shape, header);
+    bool ok = output_file_write(file, header, sizeof header, error);
+    for (uint32_t band = 0; ok && band < job->band_count; band++) {
+        progress_update(&meter, band, (double)band / job->band_count);
+        ok = export_band(job, band, values, error);
+        for (size_t row = height; ok && row-- > 0;) {
+            ok = output_file_write(file, values + row * width, width * sizeof *values, error);
+        }
+    }
+    free(values);
+    return ok;
+}
+
+static float pixel_center(double first_edge, double last_edge, size_t pixel, size_t count) {
+    return (float)(first_edge + (last_edge - first_edge) * ((double)pixel + 0.5) / (double)count);
+}
+
+static void add_csv_header(const export_job *job, csv_text *text) {
+    csv_add_text(text, "x");
+    if (job->mode != AMB_MODE_CELLS) {
+        csv_add_text(text, "y");
+    }
+    csv_add_text(text, "z");
+    for (uint32_t band = 0; band < job->band_count; band++) {
+        csv_add_text(text, export_band_name(job, band));
+    }
+    csv_end_row(text);
+}
+
+static void add_csv_rows(const export_job *job, const float *bands, size_t row, csv_text *text) {
+    const amb_raster *raster = &job->raster;
+    const float z = pixel_center(raster->top, raster->bottom, row, raster->height);
+    for (size_t column = 0; column < raster->width; column++) {
+        float cells[3 + AMB_MAX_CHANNELS];
+        size_t count = 0;
+        cells[count++] = pixel_center(raster->left, raster->right, column, raster->width);
+        if (job->mode != AMB_MODE_CELLS) {
+            cells[count++] = raster->y;
+        }
+        cells[count++] = z;
+        for (size_t band = 0; band < job->band_count; band++) {
+            cells[count++] = bands[band * export_pixel_count(job) + row * raster->width + column];
+        }
+        csv_add_floats(text, cells, count);
+        csv_end_row(text);
+    }
+}
+
+bool export_write_csv(const export_job *job, output_file *file, problem *error) {
+    const size_t pixels = export_pixel_count(job);
+    float *bands = allocate(pixels * job->band_count, sizeof *bands);
+    bool ok = true;
+    for (uint32_t band = 0; ok && band < job->band_count; band++) {
+        ok = export_band(job, band, bands + band * pixels, error);
+    }
+    csv_text text = {0};
+    add_csv_header(job, &text);
+    progress meter = progress_begin("exporting", "rows");
+    const bool to_terminal = isatty(fileno(file->stream));
+    meter.on_terminal &= !to_terminal;
+    const size_t height = job->raster.height;
+    for (size_t done = 0; ok && done < height; done++) {
+        progress_update(&meter, done * job->raster.width, (double)done / (double)height);
+        add_csv_rows(job, bands, height - 1 - done, &text);
+        ok = (to_terminal ? csv_show : output_file_write)(file, text.items, text.count, error);
+        text.count = 0;
+    }
+    ARRAY_FREE(text);
+    free(bands);
+    return ok;
+}

@@ -1,0 +1,114 @@
+/* The options that say what to sample, and where. */
+#include "cli/flags/common_options.h"
+
+#include <float.h>
+#include <math.h>
+
+enum { MAX_RASTER_SIDE = 65536 };
+static const double farthest_coordinate = 1e9;
+
+option_group sampling_option_group(sampling_options *options) {
+    static const option entries[] = {
+        {"channel", "NAME", "the channel, such as forest", TEXT_OPTION(sampling_options, channel)},
+        {"near-weight", "W", "how steeply near falls with distance, from -1 to 16 (0.5)",
+         NUMBER_OPTION(sampling_options, near_weight, AMB_MIN_NEAR_WEIGHT, AMB_MAX_NEAR_WEIGHT)},
+        {"max-per-cell", "C", "a cap on each cell's value, for far and near (none)",
+         NUMBER_OPTION(sampling_options, max_per_cell, -AMB_MAX_VALUE, FLT_MAX)},
+        {"smooth", NULL, "remove the jump at cell edges, and fade out at the border",
+         FLAG_OPTION(sampling_options, smooth)},
+        {0}};
+    amb_sample_options defaults;
+    amb_sample_options_init(&defaults, sizeof defaults);
+    *options = (sampling_options){.near_weight = defaults.near_weight,
+                                  .max_per_cell = defaults.max_per_cell};
+    return (option_group){"Sampling", entries, options};
+}
+
+bool sampling_options_check(const command_line *line, amb_mode mode, problem *error) {
+    static const char *const reasons[] = {[AMB_MODE_FAR] = "to --mode far",
+                                          [AMB_MODE_NEAR] = "to --mode near",
+                                          [AMB_MODE_BLEND] = "to --mode blend",
+                                          [AMB_MODE_CELLS] = "to --mode cells"};
+    const bool has_cap = mode == AMB_MODE_FAR || mode == AMB_MODE_NEAR;
+    return (mode != AMB_MODE_BLEND ||
+            refuse_option(line, "channel", "to --mode blend, which gives every channel", error)) &&
+           (mode == AMB_MODE_NEAR || refuse_option(line, "near-weight", reasons[mode], error)) &&
+           (has_cap || refuse_option(line, "max-per-cell", reasons[mode], error)) &&
+           (mode != AMB_MODE_CELLS || refuse_option(line, "smooth", reasons[mode], error));
+}
+
+bool sampling_options_resolve(const sampling_options *options, amb_mode mode,
+                              const amb_field *field, amb_sample_options *resolved,
+                              problem *error) {
+    amb_sample_options_init(resolved, sizeof *resolved);
+    resolved->mode = mode;
+    resolved->smooth = options->smooth;
+    resolved->near_weight = options->near_weight;
+    resolved->max_per_cell = options->max_per_cell;
+    return options->channel == NULL ||
+           amb_field_find_channel(field, options->channel, &resolved->channel) == AMB_OK ||
+           FAIL_CALL(error, "--channel: %s", amb_last_error());
+}
+
+static bool read_region(const option *self, const char *text, void *value, problem *error) {
+    raster_options *options = value;
+    double edges[4];
+    if (!option_read_numbers(self, text, edges, COUNT_OF(edges), error)) {
+        return false;
+    }
+    for (size_t i = 0; i < COUNT_OF(edges); i++) {
+        if (fabs(edges[i]) > farthest_coordinate) {
+            return FAIL_CALL(error, "%g is beyond %g metres", edges[i], farthest_coordinate);
+        }
+    }
+    options->has_region = true;
+    options->west = (float)edges[0];
+    options->south = (float)edges[1];
+    options->east = (float)edges[2];
+    options->north = (float)edges[3];
+    return (options->west < options->east && options->south < options->north) ||
+           FAIL_CALL(error, "'%s' is empty; WEST must be below EAST, and SOUTH below NORTH", text);
+}
+
+option_group raster_option_group(raster_options *options) {
+    static const option entries[] = {
+        {"size", "WxH", "pixels across and down",
+         SIZE_OPTION(raster_options, size, 1, MAX_RASTER_SIDE)},
+        {"region", "WEST,SOUTH,EAST,NORTH", "the part of the map, in metres (all of it)",
+         .read = read_region},
+        {"height", "METRES", "the listener's height above the ground, when sampling (0)",
+         NUMBER_OPTION(raster_options, height, -1e9, 1e9)},
+        {0}};
+    *options = (raster_options){0};
+    return (option_group){"Raster", entries, options};
+}
+
+bool raster_options_resolve(const raster_options *options, const amb_field *field,
+                            amb_raster *raster, problem *error) {
+    amb_field_info info;
+    if (!library_ok(amb_field_get_raster(field, raster), error) ||
+        !library_ok(amb_field_get_info(field, &info, sizeof info), error)) {
+        return false;
+    }
+    raster->y = options->height;
+    double width = raster->width;
+    double height = raster->height;
+    if (options->has_region) {
+        raster->left = options->west;
+        raster->right = options->east;
+        raster->top = options->north;
+        raster->bottom = options->south;
+        width = fmax(1, round(((double)options->east - options->west) / info.cell_size));
+        height = fmax(1, round(((double)options->north - options->south) / info.cell_size));
+    }
+    if (options->size[0] != 0) {
+        width = options->size[0];
+        height = options->size[1];
+    }
+    if (fmax(width, height) > MAX_RASTER_SIDE) {
+        return FAIL_CALL(error, "--region is over %d cells across; give a --size", MAX_RASTER_SIDE);
+    }
+    raster->width = (uint32_t)width;
+    raster->height = (uint32_t)height;
+    return true;
+}

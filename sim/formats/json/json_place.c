@@ -1,0 +1,165 @@
+/* Jansson keeps no positions, so a message finds its node's place afterwards: first the way to it
+ * through the tree, then the same way through the text. Members keep the file's order in both. */
+#include "formats/json/json_place.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { CAUSE_BYTES = 1024, PATH_BYTES = 256 };
+
+typedef struct step {
+    const char *key; /* NULL in a list */
+    size_t ordinal;
+} step;
+
+typedef struct trail {
+    step steps[JSON_MAX_DEPTH + 1];
+    size_t count;
+} trail;
+
+static bool find_trail(json_t *from, const json_t *wanted, trail *way) {
+    if (from == wanted) {
+        return true;
+    }
+    void *member = json_object_iter(from);
+    for (size_t i = 0; member != NULL || i < json_array_size(from); i++) {
+        way->steps[way->count++] = (step){json_object_iter_key(member), i};
+        if (find_trail(member != NULL ? json_object_iter_value(member) : json_array_get(from, i),
+                       wanted, way)) {
+            return true;
+        }
+        way->count--;
+        member = json_object_iter_next(from, member);
+    }
+    return false;
+}
+
+/* The last step, which leads nowhere in the text if the node is left out. */
+static bool find_last_step(json_node node, step *last) {
+    *last = (step){node.key, node.key != NULL ? 0 : node.index};
+    if (node.key == NULL) {
+        return node.index < json_array_size(node.container);
+    }
+    void *member = json_object_iter(node.container);
+    while (member != NULL && strcmp(json_object_iter_key(member), node.key) != 0) {
+        member = json_object_iter_next(node.container, member);
+        last->ordinal++;
+    }
+    return member != NULL;
+}
+
+size_t json_skip_string(const char *text, size_t length, size_t offset) {
+    for (offset++; offset < length && text[offset] != '"'; offset++) {
+        offset += text[offset] == '\\';
+    }
+    return offset < length ? offset + 1 : length;
+}
+
+static size_t skip_space(const json_file *file, size_t offset) {
+    return offset + strspn(file->text + offset, " \t\r\n:");
+}
+
+/* From a container's bracket to where one of its items, or a member's key, begins. */
+static size_t skip_to_child(const json_file *file, size_t offset, size_t ordinal) {
+    int depth = 0;
+    for (offset++; ordinal > 0 && offset < file->length;) {
+        const char byte = file->text[offset];
+        depth += (byte == '[' || byte == '{') - (byte == ']' || byte == '}');
+        ordinal -= byte == ',' && depth == 0;
+        offset = byte == '"' ? json_skip_string(file->text, file->length, offset) : offset + 1;
+    }
+    return skip_space(file, offset);
+}
+
+static void append_step(char path[PATH_BYTES], step next) {
+    const size_t used = strlen(path);
+    if (next.key != NULL) {
+        (void)snprintf(path + used, PATH_BYTES - used, "%s%.64s", used > 0 ? "." : "", next.key);
+    } else {
+        (void)snprintf(path + used, PATH_BYTES - used, "[%zu]", next.ordinal);
+    }
+}
+
+/* The offset of a node's value, or of its key; of its container if it is left out. */
+static size_t locate(json_node node, bool at_key, char path[PATH_BYTES]) {
+    const json_file *file = node.file;
+    size_t offset = skip_space(file, 0);
+    path[0] = '\0';
+    trail way = {.count = 0};
+    if (node.container == NULL || !find_trail(file->root, node.container, &way)) {
+        return offset;
+    }
+    const bool written = find_last_step(node, &way.steps[way.count++]);
+    for (size_t i = 0; i < way.count; i++) {
+        const bool last = i + 1 == way.count;
+        append_step(path, way.steps[i]);
+        if (last && !written) {
+            break;
+        }
+        offset = skip_to_child(file, offset, way.steps[i].ordinal);
+        if (way.steps[i].key != NULL && !(last && at_key)) {
+            offset = skip_space(file, json_skip_string(file->text, file->length, offset));
+        }
+    }
+    return offset;
+}
+
+/* Columns count characters, and any kind of line end ends a line. */
+static void find_line(const json_file *file, size_t offset, size_t *line, size_t *column) {
+    *line = 1;
+    *column = 1;
+    for (size_t i = 0; i < offset && i < file->length; i++) {
+        const char byte = file->text[i];
+        if (byte == '\n' || (byte == '\r' && file->text[i + 1] != '\n')) {
+            ++*line;
+            *column = 1;
+        } else {
+            *column += (file->text[i + 1] & 0xC0) != 0x80;
+        }
+    }
+}
+
+__attribute__((format(printf, 4, 0))) static void tell(json_file *file, size_t offset,
+                                                       const char *path, const char *format,
+                                                       va_list arguments, bool only_warning) {
+    char cause[CAUSE_BYTES];
+    (void)vsnprintf(cause, sizeof cause, format, arguments);
+    size_t line = 0;
+    size_t column = 0;
+    find_line(file, offset, &line, &column);
+    problem warning;
+    problem_set(only_warning ? &warning : file->error, false, "%s:%zu:%zu: %s%s%s", file->name,
+                line, column, path, path[0] != '\0' ? ": " : "", cause);
+    if (only_warning) {
+        note(NOTE_WARNING, "%s", warning.text);
+    }
+}
+
+void json_report_at(json_file *file, size_t offset, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    tell(file, offset, "", format, arguments, false);
+    va_end(arguments);
+}
+
+void json_report(json_node node, const char *format, ...) {
+    char path[PATH_BYTES];
+    const size_t offset = locate(node, false, path);
+    va_list arguments;
+    va_start(arguments, format);
+    tell(node.file, offset, path, format, arguments, false);
+    va_end(arguments);
+}
+
+void json_warn(json_node node, const char *format, ...) {
+    if (++node.file->warning_count > JSON_MAX_WARNINGS) {
+        return;
+    }
+    char path[PATH_BYTES];
+    const size_t offset = locate(node, true, path);
+    va_list arguments;
+    va_start(arguments, format);
+    tell(node.file, offset, path, format, arguments, true);
+    va_end(arguments);
+}

@@ -1,0 +1,247 @@
+/* Settles a table's form from its beginning. */
+#include "formats/table/reader.h"
+
+#include "formats/table/number_parse.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <string.h>
+#include <strings.h>
+
+enum { MAX_TITLE_LINES = 200 };
+
+/* A line that may be the header. */
+typedef struct candidate {
+    const char *at;
+    uint64_t line;
+    char delimiter;
+    split_result split;
+    layout plan;
+} candidate;
+
+static bool in_window(const table *reader, const char *at) {
+    return at < reader->stream.end && at - reader->stream.text < FORM_WINDOW_BYTES;
+}
+
+static bool is_blank_line(const char *at) {
+    at += strspn(at, " \t,;\"");
+    return *at == '\n' || *at == '\r';
+}
+
+/* Takes Excel's first line "sep=;", and gives its delimiter, or 0. */
+static char take_sep_line(table *reader) {
+    const char *at = reader->stream.at + (reader->stream.at[0] == '"');
+    if (strncasecmp(at, "sep=", 4) != 0) {
+        return 0;
+    }
+    const char named = at[4];
+    if ((named != '\t' && !ispunct((unsigned char)named)) || strchr("\".+-", named) != NULL ||
+        !is_blank_line(at + 5)) {
+        return 0;
+    }
+    const char *next = skip_line(at);
+    reader->stream.at = next < reader->stream.end ? next : reader->stream.end;
+    reader->line++;
+    return named;
+}
+
+/* The line as a header, with the delimiter that shows most of the columns needed. */
+static candidate try_line(table *reader, const char *at, uint64_t line, const char *delimiters) {
+    candidate best = {0};
+    size_t best_count = 0;
+    for (; *delimiters != '\0'; delimiters++) {
+        candidate next = {.at = at, .line = line, .delimiter = *delimiters};
+        next.split = record_split(&reader->row, &reader->stream, at, *delimiters);
+        next.plan = layout_of(&reader->row, &reader->def, reader->options.up);
+        if (best.at == NULL || next.plan.found > best.plan.found ||
+            (next.plan.found == best.plan.found && reader->row.count > best_count)) {
+            best = next;
+            best_count = reader->row.count;
+        }
+    }
+    return best;
+}
+
+/* The first line that names every column needed, or else the one that comes closest. A comment
+ * gives way to a header right below it. */
+static candidate find_header(table *reader, const char *delimiters) {
+    candidate best = {0};
+    uint64_t line = reader->line;
+    int tried = 0;
+    for (const char *at = reader->stream.at; in_window(reader, at) && tried <= MAX_TITLE_LINES;
+         at = skip_line(at), line++) {
+        if (is_blank_line(at)) {
+            continue;
+        }
+        tried++;
+        const candidate next = try_line(reader, at, line, delimiters);
+        const bool is_header = next.plan.missing == NULL;
+        if (best.at == NULL || is_header || next.plan.found > best.plan.found) {
+            best = next;
+        }
+        if (best.plan.missing == NULL && *at != '#') {
+            break;
+        }
+    }
+    return best;
+}
+
+static bool refuse_without_header(table *reader, const candidate *closest, problem *error) {
+    const char *names[2 + MAX_NAMED_COLUMNS] = {"x", reader->options.up == UP_Z ? "y" : "z"};
+    size_t count = reader->def.without_position ? 0 : 2;
+    for (int i = 0; i < MAX_NAMED_COLUMNS && reader->def.columns[i].name != NULL; i++) {
+        if (!reader->def.columns[i].optional) {
+            names[count++] = reader->def.columns[i].name;
+        }
+    }
+    char header[256] = "";
+    for (size_t i = 0; i < count; i++) {
+        strncat(header, i > 0 ? "," : "", 2);
+        strncat(header, names[i], 32);
+    }
+    const char *file = reader->stream.source.name;
+    if (closest->at == NULL) {
+        return FAIL(error, "%s:1:1: the table %s; it needs a header such as %s", file,
+                    reader->stream.finished ? "is empty" : "begins with 64 KiB of blank lines",
+                    header);
+    }
+    const cell shown = {.text = closest->at, .length = (uint32_t)strcspn(closest->at, "\r\n")};
+    if (closest->plan.found == 0) {
+        return FAIL(error,
+                    "%s:%" PRIu64 ":1: no header names the columns; the table begins '%.*s', and "
+                    "needs a line such as %s, with commas, semicolons or tabs",
+                    file, closest->line, CELL_EXCERPT(shown), header);
+    }
+    return FAIL(error, "%s:%" PRIu64 ":1: the header '%.*s' has no column %s; it needs at least %s",
+                file, closest->line, CELL_EXCERPT(shown), closest->plan.missing, header);
+}
+
+static bool holds_number(const record *row, int column) {
+    if ((size_t)column >= row->count) {
+        return false;
+    }
+    const cell text = cell_trimmed(row->cells[column]);
+    spelling number;
+    return number_spell(text.text, text.length, '.', &number) ||
+           number_spell(text.text, text.length, ',', &number);
+}
+
+/* What stands above the header is passed over, so it must not be data. */
+static bool check_title(table *reader, const candidate *header, problem *error) {
+    const char *file = reader->stream.source.name;
+    uint64_t line = reader->line;
+    bool has_title = false;
+    for (const char *at = reader->stream.at; at < header->at; at = skip_line(at), line++) {
+        if (is_blank_line(at)) {
+            continue;
+        }
+        has_title = true;
+        (void)record_split(&reader->row, &reader->stream, at, header->delimiter);
+        if (holds_number(&reader->row, header->plan.columns[ROLE_EAST]) &&
+            holds_number(&reader->row, header->plan.columns[ROLE_NORTH])) {
+            return FAIL(error,
+                        "%s:%" PRIu64 ":1: this row stands above the header, which is on line "
+                        "%" PRIu64 "; move the header to the top",
+                        file, line, header->line);
+        }
+    }
+    if (has_title) {
+        note(NOTE_INFO,
+             "%s: the header is on line %" PRIu64 "; what is above it is taken as a title", file,
+             header->line);
+    }
+    return true;
+}
+
+static size_t filled_width(const record *row) {
+    size_t width = row->count;
+    while (width > 0 && cell_trimmed(row->cells[width - 1]).length == 0) {
+        width--;
+    }
+    return width;
+}
+
+/* Looks at the window's rows. Columns at the end with neither a name nor a value are dropped. */
+static void observe_rows(table *reader) {
+    const size_t header_cells = reader->row.count;
+    record *row = &reader->row;
+    reader->width = filled_width(row);
+    for (uint64_t line = reader->next_line;
+         in_window(reader, row->next) &&
+         record_split(row, &reader->stream, row->next, reader->delimiter) == SPLIT_DONE;
+         line += row->lines) {
+        const size_t width = filled_width(row);
+        if (width > header_cells) {
+            continue;
+        }
+        reader->width = width > reader->width ? width : reader->width;
+        for (size_t i = 0; i < width; i++) {
+            const int role = layout_role(&reader->plan, i);
+            const bool is_read =
+                role < ROLE_NAMED ||
+                (role < ROLE_COUNT && reader->def.columns[role - ROLE_NAMED].type != COLUMN_TEXT);
+            number_form_observe(&reader->numbers, row->cells[i], is_read, line);
+        }
+    }
+    number_form_conclude(&reader->numbers);
+}
+
+static bool check_header(table *reader, const candidate *header, problem *error) {
+    const char *file = reader->stream.source.name;
+    if (header->at == NULL) {
+        reader->row.count = reader->row.lines = 0;
+        return reader->stream.broken
+                   ? table_fail_to_split(reader, SPLIT_NEEDS_MORE, reader->line, error)
+                   : refuse_without_header(reader, header, error);
+    }
+    (void)record_split(&reader->row, &reader->stream, header->at, header->delimiter);
+    const bool is_quote_fault =
+        header->split == SPLIT_OPEN_QUOTE || header->split == SPLIT_TEXT_AFTER_QUOTE;
+    if (header->split != SPLIT_DONE && (header->plan.found > 0 || !is_quote_fault)) {
+        return table_fail_to_split(reader, header->split, header->line, error);
+    }
+    if (header->plan.missing != NULL) {
+        return refuse_without_header(reader, header, error);
+    }
+    if (header->plan.repeated != NO_COLUMN) {
+        return FAIL(error,
+                    "%s:%" PRIu64 ":%d: '%.*s' names a column for the second time; rename "
+                    "or remove one",
+                    file, header->line, header->plan.repeated + 1,
+                    CELL_EXCERPT(reader->row.cells[header->plan.repeated]));
+    }
+    if (header->plan.in_degrees && reader->def.projection.to_map == NULL) {
+        return FAIL(error,
+                    "%s:%" PRIu64 ":%d: lon and lat need a scene that has a place on the "
+                    "Earth, as 'ambience import' makes; otherwise give x and z in metres",
+                    file, header->line, header->plan.columns[ROLE_EAST] + 1);
+    }
+    return true;
+}
+
+bool table_settle_form(table *reader, problem *error) {
+    static const char *const choices[] = {[DELIMITER_AUTO] = ",;\t",
+                                          [DELIMITER_COMMA] = ",",
+                                          [DELIMITER_SEMICOLON] = ";",
+                                          [DELIMITER_TAB] = "\t"};
+    reader->line = 1;
+    const char named[] = {take_sep_line(reader), '\0'};
+    const bool obey_line = named[0] != '\0' && reader->options.delimiter == DELIMITER_AUTO;
+    const candidate header =
+        find_header(reader, obey_line ? named : choices[reader->options.delimiter]);
+    if (!check_header(reader, &header, error) || !check_title(reader, &header, error)) {
+        return false;
+    }
+    const char *file = reader->stream.source.name;
+    reader->delimiter = header.delimiter;
+    reader->plan = header.plan;
+    reader->header_line = reader->line = header.line;
+    reader->numbers = number_form_begin(file, header.delimiter, reader->options.decimal);
+    (void)record_split(&reader->row, &reader->stream, header.at, header.delimiter);
+    reader->next_line = header.line + reader->row.lines;
+    reader->stream.at = reader->row.next;
+    layout_remark(&reader->plan, &reader->row, &reader->def, reader->options.up, file);
+    observe_rows(reader);
+    (void)record_split(&reader->row, &reader->stream, header.at, header.delimiter);
+    return true;
+}

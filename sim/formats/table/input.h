@@ -1,0 +1,50 @@
+/* The bytes of a file, of standard input or of memory. */
+#ifndef AMBIENCE_SIM_INPUT_H
+#define AMBIENCE_SIM_INPUT_H
+
+#include "base/problem.h"
+
+#include <stddef.h>
+
+enum { INPUT_HEAD_BYTES = 8 };
+
+typedef struct input {
+    char *name;     /* for messages */
+    int descriptor; /* -1 for memory */
+    const char *memory;
+    bool seekable;
+    bool drained;    /* has ended, and is not asked again, since a terminal would wait */
+    uint64_t origin; /* of a seekable file: where its first byte is */
+    uint64_t size;   /* known if it is seekable */
+    uint64_t offset; /* of the next byte that input_read gives */
+    /* The first bytes, which tell what kind of file it is; input_read gives them too. */
+    char head[INPUT_HEAD_BYTES];
+    size_t head_count;
+} input;
+
+/* What messages call a path. */
+const char *input_name(const char *path);
+
+/* "-" is standard input. On failure there is nothing to close. */
+bool input_open(input *source, const char *path, problem *error);
+void input_open_memory(input *source, const char *name, const void *bytes, size_t count);
+void input_close(input *source);
+
+bool input_begins_with(const input *source, const char *signature);
+
+/* Gives fewer than `count` bytes only at the end. */
+bool input_read(input *source, void *bytes, size_t count, size_t *got, problem *error);
+
+/* Copies what is left of a pipe to a temporary file, after which `offset` may be set to any place
+ * from its present value on. */
+bool input_make_seekable(input *source, problem *error);
+
+/* `wanted`, or less if the input is in memory and shorter, for sizing buffers. */
+static inline size_t input_at_most(const input *source, size_t wanted) {
+    return source->descriptor < 0 && source->size < wanted ? (size_t)source->size : wanted;
+}
+
+/* How much has been read, from 0 to 1; negative if the size is not known. */
+double input_fraction(const input *source);
+
+#endif

@@ -1,0 +1,147 @@
+#include "formats/table/layout.h"
+
+#include "base/suggest.h"
+
+#include <ctype.h>
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+
+static cell column_name(const record *header, size_t column) {
+    cell name = cell_trimmed(header->cells[column]);
+    if (column == 0 && name.length > 0 && name.text[0] == '#') { /* as NumPy's savetxt writes */
+        name = cell_trimmed((cell){.text = name.text + 1, .length = name.length - 1});
+    }
+    return name;
+}
+
+/* `choices` has a '|' between names. */
+static bool is_one_of(cell name, const char *choices) {
+    while (*choices != '\0') {
+        const size_t length = strcspn(choices, "|");
+        if (length == name.length && strncasecmp(name.text, choices, length) == 0) {
+            return true;
+        }
+        choices += length + (choices[length] == '|');
+    }
+    return false;
+}
+
+static int find_column(const record *header, const char *choices, size_t first) {
+    for (size_t i = first; i < header->count; i++) {
+        if (is_one_of(column_name(header, i), choices)) {
+            return (int)i;
+        }
+    }
+    return NO_COLUMN;
+}
+
+static bool has_column(const record *header, const char *choices) {
+    return find_column(header, choices, 0) != NO_COLUMN;
+}
+
+static void assign(layout *plan, const record *header, int role, const char *name,
+                   const char *choices, bool needed) {
+    const int column = find_column(header, choices, 0);
+    plan->columns[role] = column;
+    plan->names[role] = name;
+    if (column != NO_COLUMN) {
+        plan->found += needed;
+        if (plan->repeated == NO_COLUMN) {
+            plan->repeated = find_column(header, choices, (size_t)column + 1);
+        }
+    } else if (needed && plan->missing == NULL) {
+        plan->missing = name;
+    }
+}
+
+static const char *up_name(up_axis up) {
+    return up == UP_Z ? "z" : "y";
+}
+
+static const char *north_name(up_axis up) {
+    return up == UP_Z ? "y" : "z";
+}
+
+layout layout_of(const record *header, const table_def *def, up_axis up) {
+    static const char longitudes[] = "lon|long|lng|longitude";
+    static const char latitudes[] = "lat|latitude";
+    layout plan = {.repeated = NO_COLUMN};
+    for (int role = 0; role < ROLE_COUNT; role++) {
+        plan.columns[role] = NO_COLUMN;
+    }
+    const bool has_metres = has_column(header, "x") && has_column(header, "y|z");
+    plan.in_degrees = !def->without_position && !has_metres && has_column(header, longitudes) &&
+                      has_column(header, latitudes);
+    const bool is_flat =
+        !plan.in_degrees && has_column(header, up_name(up)) && !has_column(header, north_name(up));
+    if (plan.in_degrees) {
+        assign(&plan, header, ROLE_EAST, "lon", longitudes, true);
+        assign(&plan, header, ROLE_NORTH, "lat", latitudes, true);
+    } else if (!def->without_position) {
+        const char *north = is_flat ? up_name(up) : north_name(up);
+        assign(&plan, header, ROLE_EAST, "x", "x", true);
+        assign(&plan, header, ROLE_NORTH, north, north, true);
+    }
+    if (!def->without_position && !def->on_ground && !is_flat) {
+        assign(&plan, header, ROLE_UP, up_name(up), up_name(up), false);
+    }
+    for (int i = 0; i < MAX_NAMED_COLUMNS && def->columns[i].name != NULL; i++) {
+        const table_column *column = &def->columns[i];
+        assign(&plan, header, ROLE_NAMED + i, column->name,
+               column->spellings != NULL ? column->spellings : column->name, !column->optional);
+    }
+    return plan;
+}
+
+int layout_role(const layout *plan, size_t column) {
+    int role = 0;
+    while (role < ROLE_COUNT && plan->columns[role] != (int)column) {
+        role++;
+    }
+    return role;
+}
+
+/* Such as "amount (ha)" or "amuont" for amount, and "height" for the axis that is up. */
+static bool resembles(cell name, const char *wanted, bool is_height) {
+    cell word = {.text = name.text};
+    while (word.length < name.length && isalpha((unsigned char)name.text[word.length])) {
+        word.length++;
+    }
+    if (is_height) {
+        return is_one_of(word, "y|z|height|alt|altitude|elevation");
+    }
+    char typed[64];
+    (void)snprintf(typed, sizeof typed, "%.*s", CELL_EXCERPT(word));
+    return closest_name(typed, &wanted, 1) != NULL;
+}
+
+static void remark_on_lookalike(const layout *plan, const record *header, const char *wanted,
+                                bool is_height, const char *file) {
+    for (size_t i = 0; i < header->count; i++) {
+        const cell name = column_name(header, i);
+        if (layout_role(plan, i) == ROLE_COUNT && resembles(name, wanted, is_height)) {
+            note(NOTE_WARNING, "%s: the column '%.*s' is not read; to use it%s, name it %s", file,
+                 CELL_EXCERPT(name), is_height ? " as the height" : "", wanted);
+            return;
+        }
+    }
+}
+
+void layout_remark(const layout *plan, const record *header, const table_def *def, up_axis up,
+                   const char *file) {
+    const bool is_flat =
+        !def->without_position && strcmp(plan->names[ROLE_NORTH], up_name(up)) == 0;
+    if (is_flat) {
+        note(NOTE_INFO, "%s has no column %s, so %s is north", file, north_name(up), up_name(up));
+    }
+    if (is_flat && !def->on_ground) {
+        remark_on_lookalike(
+            plan, header, up == UP_Z ? "y and leave out --up z" : "z and give --up z", true, file);
+    }
+    for (int role = 0; role < ROLE_COUNT; role++) {
+        if (plan->names[role] != NULL && plan->columns[role] == NO_COLUMN) {
+            remark_on_lookalike(plan, header, plan->names[role], role == ROLE_UP, file);
+        }
+    }
+}

@@ -1,0 +1,53 @@
+/* Splits one row of delimited text into cells, without copying or changing it. */
+#ifndef AMBIENCE_SIM_RECORD_H
+#define AMBIENCE_SIM_RECORD_H
+
+#include "formats/table/text_stream.h"
+
+enum { MAX_COLUMNS = 16384 };
+
+/* What reading a cell has shown. A plain number is in C's spelling, but for its decimal mark. */
+typedef enum cell_content { CELL_UNREAD, CELL_NUMBER, CELL_PLAIN_NUMBER } cell_content;
+
+typedef struct cell {
+    const char *text; /* within its quotes, if it has them; otherwise without its padding */
+    uint32_t length;
+    bool quoted;     /* so a quote in the text is written twice */
+    uint8_t content; /* a cell_content */
+} cell;
+
+typedef struct record {
+    cell *cells;    /* room for MAX_COLUMNS, or for all that the text can have */
+    size_t count;   /* after a fault, the cells before it */
+    uint32_t lines; /* line ends passed, those within quotes included */
+    const char *next;
+} record;
+
+typedef enum split_result {
+    SPLIT_DONE,
+    SPLIT_NEEDS_MORE, /* the row goes on past the stream's text */
+    SPLIT_OPEN_QUOTE,
+    SPLIT_TEXT_AFTER_QUOTE,
+    SPLIT_TOO_LONG,
+    SPLIT_TOO_WIDE
+} split_result;
+
+/* The row that begins at `at`, within the stream's text. */
+split_result record_split(record *row, const text_stream *stream, const char *at, char delimiter);
+
+/* The cause of a fault, and what to do. */
+const char *split_fault_text(split_result fault);
+
+/* Without padding, also that within quotes. */
+cell cell_trimmed(cell padded);
+
+/* Whether the cells from `first` on are all empty. */
+bool record_is_blank_from(const record *row, size_t first);
+
+/* Past the end of the line that `at` is in. */
+const char *skip_line(const char *at);
+
+/* For "%.*s" in a message: enough of a cell to recognise it. */
+#define CELL_EXCERPT(shown) ((shown).length < 60 ? (int)(shown).length : 60), (shown).text
+
+#endif

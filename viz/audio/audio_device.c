@@ -1,0 +1,58 @@
+#include "audio/audio_device.h"
+
+#include <SDL.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+enum { BUFFER_FRAMES = 1024 };
+
+static void fill(void *feed, Uint8 *bytes, int length) {
+    audio_feed_fill(feed, (float *)(void *)bytes, (size_t)length / (2 * sizeof(float)));
+}
+
+static uint32_t open_default(audio_feed *feed, problem *error) {
+    /* The viewer handles signals itself, and the audio subsystem starts SDL's events. */
+    SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
+    const SDL_AudioSpec wanted = {.freq = SOUND_RATE,
+                                  .format = AUDIO_F32SYS,
+                                  .channels = 2,
+                                  .samples = BUFFER_FRAMES,
+                                  .callback = fill,
+                                  .userdata = feed};
+    const bool started = SDL_InitSubSystem(SDL_INIT_AUDIO) == 0;
+    const SDL_AudioDeviceID device = started ? SDL_OpenAudioDevice(NULL, 0, &wanted, NULL, 0) : 0;
+    if (device == 0) {
+        problem_set(error, false, "no audio device (%s)", SDL_GetError());
+        if (started) {
+            SDL_QuitSubSystem(SDL_INIT_AUDIO);
+        }
+        return 0;
+    }
+    SDL_PauseAudioDevice(device, 0);
+    return device;
+}
+
+uint32_t audio_device_open(audio_feed *feed, problem *error) {
+    /* With no sound card ALSA prints a screenful, which would bury the one line that says so. */
+    const int saved = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0);
+    const int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
+    const bool hushed = saved >= 0 && nowhere >= 0 && dup2(nowhere, STDERR_FILENO) >= 0;
+    const uint32_t device = open_default(feed, error);
+    if (hushed) {
+        (void)dup2(saved, STDERR_FILENO);
+    }
+    (void)close(saved);
+    (void)close(nowhere);
+    return device;
+}
+
+bool audio_device_is_playing(uint32_t device) {
+    return SDL_GetAudioDeviceStatus(device) == SDL_AUDIO_PLAYING;
+}
+
+void audio_device_close(uint32_t device) {
+    if (device != 0) {
+        SDL_CloseAudioDevice(device);
+        SDL_QuitSubSystem(SDL_INIT_AUDIO);
+    }
+}

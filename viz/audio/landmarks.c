@@ -1,0 +1,97 @@
+#include "audio/landmarks.h"
+
+#include "audio/listener_setup.h"
+#include "audio/synth/player.h"
+
+#include <math.h>
+
+enum { BLOCKS_A_SIDE = 64, BLOCKS = BLOCKS_A_SIDE * BLOCKS_A_SIDE, SMALLEST_CITY_CELLS = 20 };
+
+static const float height_per_metre_in_view = 0.3f;
+static const float loud_share = 0.25f; /* of the loudest place */
+
+static void mark_channel(const amb_field *field, const float *plane, uint32_t side, float k,
+                         landmark *blocks) {
+    for (uint32_t cell = 0; cell < side * side; cell++) {
+        if (plane[cell] > 0) {
+            landmark *block = &blocks[cell / side * BLOCKS_A_SIDE / side * BLOCKS_A_SIDE +
+                                      cell % side * BLOCKS_A_SIDE / side];
+            const float level = fminf(k * plane[cell], 1);
+            if (level > block->level) {
+                block->level = level;
+                (void)amb_field_cell_center(field, cell, &block->x, &block->z);
+            }
+        }
+    }
+}
+
+static float extent_of(const landmarks *found) {
+    float lows[2] = {INFINITY, INFINITY};
+    float highs[2] = {-INFINITY, -INFINITY};
+    for (size_t index = 0; index < found->places.count; index++) {
+        const float place[2] = {found->places.items[index].x, found->places.items[index].z};
+        for (int axis = 0; axis < 2; axis++) {
+            lows[axis] = fminf(lows[axis], place[axis]);
+            highs[axis] = fmaxf(highs[axis], place[axis]);
+        }
+    }
+    return fmaxf(fmaxf(highs[0] - lows[0], highs[1] - lows[1]),
+                 SMALLEST_CITY_CELLS * found->cell_size);
+}
+
+void landmarks_find(landmarks *found, const amb_field *field, const amb_listener *listener) {
+    amb_field_info info;
+    (void)amb_field_get_info(field, &info, sizeof info);
+    const uint32_t cells = info.cells_per_side * info.cells_per_side;
+    const float per_scale = powf(AMB_SCALE_CELL_SIZE / info.cell_size, 2);
+    float *plane = allocate(cells, sizeof *plane);
+    landmark *blocks = allocate(BLOCKS, sizeof *blocks);
+    for (uint32_t channel = 0; channel < info.channel_count; channel++) {
+        (void)amb_field_get_values(field, channel, plane, cells);
+        mark_channel(field, plane, info.cells_per_side,
+                     listener_scale(listener, channel) * per_scale, blocks);
+    }
+    float loudest = 0;
+    for (size_t index = 0; index < BLOCKS; index++) {
+        loudest = fmaxf(loudest, blocks[index].level);
+    }
+    found->places.count = 0;
+    for (size_t index = 0; index < BLOCKS; index++) {
+        if (blocks[index].level > loud_share * loudest) {
+            ARRAY_PUSH(found->places, blocks[index]);
+        }
+    }
+    found->cell_size = info.cell_size;
+    found->extent = extent_of(found);
+    free(blocks);
+    free(plane);
+}
+
+void landmarks_place_listener(const landmarks *found, float x, float z, float width, float depth,
+                              float position[3]) {
+    position[0] = x;
+    position[1] = height_per_metre_in_view * sqrtf(width * depth);
+    position[2] = z;
+    float nearest = INFINITY; /* squared, in half views */
+    float east = 0;
+    float north = 0;
+    for (size_t index = 0; index < found->places.count; index++) {
+        const float dx = found->places.items[index].x - x;
+        const float dz = found->places.items[index].z - z;
+        const float away = 4 * (dx * dx / (width * width) + dz * dz / (depth * depth));
+        if (away < nearest) {
+            nearest = away;
+            east = dx;
+            north = dz;
+        }
+    }
+    const float range = hypotf(east, north);
+    if (range > found->cell_size) {
+        /* The pull grows smoothly as the view takes in the city, and as the place comes into it. */
+        const float overview = ease(4 * fmaxf(width, depth) / found->extent - 1);
+        const float outside = 2 * fmaxf(fabsf(east) / width, fabsf(north) / depth) - 1;
+        const float pull = overview * ease(1 - 2 * outside) * (1 - found->cell_size / range);
+        position[0] += pull * east;
+        position[2] += pull * north;
+    }
+}

@@ -1,0 +1,70 @@
+#include "audio/synth/bed.h"
+
+#include <math.h>
+#include <stddef.h>
+
+/* From afar more is within earshot, so events come oftener. */
+static const float far_pace = 1.6f;
+
+static void play_tick(player *self, voice *sound) {
+    *sound = self->plays->timbre;
+    sound->pitch *= self->pitch;
+    shift_resonances(sound, self->pitch);
+    self->plays->play(self, sound);
+}
+
+/* Each recipe needs noise of its own, or two beds would add as one louder one. */
+static uint64_t recipe_seed(const recipe *plan, layer which, uint64_t seed) {
+    uint64_t mixed = random_mix(seed) + which;
+    for (int index = 0; index < BANK_VOICES; index++) {
+        const part *each = &plan->parts[index];
+        mixed = random_mix(mixed + (uint64_t)(each->pitch * 1000) * 1000 +
+                           (uint64_t)(100 - each->levels[LAYER_NEAR]));
+    }
+    return mixed;
+}
+
+void bed_init(bed *sound, const recipe *plan, layer which, uint64_t seed) {
+    random_stream random = {recipe_seed(plan, which, seed)};
+    voice_bank_init(&sound->bank, &random);
+    sound->block_frames = which == LAYER_FAR ? FAR_BLOCK_FRAMES : BLOCK_FRAMES;
+    for (int index = 0; index < BANK_VOICES; index++) {
+        const part *each = &plan->parts[index];
+        const float decibels = plan->trims[which] + each->levels[which] + each->plays->trim;
+        sound->levels[index] = powf(10, decibels / 20);
+        player *self = &sound->players[index];
+        *self = (player){.plays = each->plays,
+                         .pitch = each->pitch,
+                         .pace = each->pace * (which == LAYER_FAR ? far_pace : 1),
+                         .tempo = each->pace,
+                         .random = {random_next(&random)},
+                         .slow.to = 0.5f};
+        /* A head start, so that the players do not all begin a phrase together. */
+        const uint32_t ticks = random_below(&random, 4 * BLOCKS_PER_SECOND * TICKS_PER_BLOCK);
+        for (uint32_t tick = 0; tick < ticks; tick++) {
+            play_tick(self, &(voice){0});
+        }
+    }
+}
+
+void bed_render(bed *sound, placement from, placement to, lane_frame *bus) {
+    const int tick_frames = sound->block_frames / TICKS_PER_BLOCK;
+    if (from.amplitude == 0) {
+        sound->bank.reached.left = sound->bank.reached.right = (lanes){0};
+    }
+    for (int tick = 0; tick < TICKS_PER_BLOCK; tick++) {
+        const float share = (float)(tick + 1) / TICKS_PER_BLOCK;
+        const float amplitude = from.amplitude + (to.amplitude - from.amplitude) * share;
+        const float middle = from.pan + (to.pan - from.pan) * share;
+        voice voices[BANK_VOICES];
+        for (int index = 0; index < BANK_VOICES; index++) {
+            play_tick(&sound->players[index], &voices[index]);
+            /* The players spread over what room the bed's own direction leaves. */
+            const float pan = middle + (1 - fabsf(middle)) * sound->players[index].pan;
+            const float level = amplitude * sound->levels[index];
+            voices[index].left = level * sqrtf(fabsf(1 - pan));
+            voices[index].right = level * sqrtf(fabsf(1 + pan));
+        }
+        voice_bank_render(&sound->bank, voices, bus + (ptrdiff_t)tick * tick_frames, tick_frames);
+    }
+}

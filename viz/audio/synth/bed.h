@@ -1,0 +1,26 @@
+/* One layer of one channel, synthesised without end. */
+#ifndef AMBIENCE_VIZ_BED_H
+#define AMBIENCE_VIZ_BED_H
+
+#include "audio/synth/recipes.h"
+
+typedef struct placement {
+    float amplitude;
+    float pan; /* -1, left, to 1 */
+} placement;
+
+typedef struct bed {
+    voice_bank bank;
+    player players[BANK_VOICES];
+    float levels[BANK_VOICES];
+    int block_frames;
+} bed;
+
+/* The same recipe, layer and seed always sound the same. */
+void bed_init(bed *sound, const recipe *plan, layer which, uint64_t seed);
+
+/* Adds a block to `bus`, moving from one placement to the other: BLOCK_FRAMES for a near bed, and
+ * FAR_BLOCK_FRAMES for a far one. */
+void bed_render(bed *sound, placement from, placement to, lane_frame *bus);
+
+#endif

@@ -1,0 +1,66 @@
+/* Eight voices made at once, one in each lane of a vector. A voice is a source and a filter, as a
+ * throat is: a sawtooth, noise and strikes excite three resonances, and a sine passes beside them.
+ */
+#ifndef AMBIENCE_VIZ_VOICE_BANK_H
+#define AMBIENCE_VIZ_VOICE_BANK_H
+
+#include "audio/synth/timing.h"
+#include "base/random.h"
+
+enum { BANK_VOICES = 8, VOICE_RESONANCES = 3 };
+
+/* Aligned as malloc aligns. */
+typedef float lanes __attribute__((vector_size(4 * BANK_VOICES), aligned(16)));
+typedef uint32_t whole_lanes __attribute__((vector_size(4 * BANK_VOICES), aligned(16)));
+
+typedef struct resonance {
+    float hertz;
+    float width; /* Hz; a narrow one rings for about 2 / width seconds */
+    float gain;
+} resonance;
+
+/* Where a voice should be at the end of a tick. */
+typedef struct voice {
+    float pitch; /* Hz */
+    float whistle;
+    float buzz;
+    float noise;
+    float chuff;  /* 0 to 1: how much of the noise comes in pulses at the pitch, as an engine's */
+    float strike; /* rings the resonances at the start of the tick */
+    resonance resonances[VOICE_RESONANCES];
+    float left;
+    float right;
+} voice;
+
+/* The lanes stay apart until every bank has been added, so they are summed only once. */
+typedef struct lane_frame {
+    lanes left;
+    lanes right;
+} lane_frame;
+
+typedef struct voice_ramps {
+    lanes cycles; /* a frame */
+    lanes whistle;
+    lanes buzz;
+    lanes noise;
+    lanes left;
+    lanes right;
+} voice_ramps;
+
+typedef struct voice_bank {
+    voice_ramps reached;
+    whole_lanes phase;
+    whole_lanes noise_state;
+    whole_lanes noise_increment;
+    lanes last_square;
+    lanes real[VOICE_RESONANCES];
+    lanes imaginary[VOICE_RESONANCES];
+} voice_bank;
+
+void voice_bank_init(voice_bank *bank, random_stream *random);
+
+/* Adds one tick, made of `frames` frames, to `bus`. */
+void voice_bank_render(voice_bank *bank, const voice voices[BANK_VOICES], lane_frame *bus,
+                       int frames);
+
+#endif

@@ -1,0 +1,17 @@
+if(TARGET viz_audio)
+  ambience_add_module(viz_sound_flags SOURCES flags/sound_options.c LINK viz_audio sim_flags)
+  ambience_add_module(viz_listen FOLDERS listen EXCEPT listen/main.c LINK viz_audio)
+  add_executable(ambience-listen listen/main.c)
+  target_link_libraries(ambience-listen PRIVATE viz_listen viz_sound_flags)
+endif()
+
+if(TARGET viz_map)
+  ambience_add_module(viz_map_flags SOURCES flags/map_options.c LINK viz_map sim_flags)
+  add_executable(ambience-render render/main.c)
+  target_link_libraries(ambience-render PRIVATE viz_map_flags)
+endif()
+
+if(TARGET viz_window)
+  add_executable(ambience-view view/main.c)
+  target_link_libraries(ambience-view PRIVATE viz_window viz_map_flags viz_sound_flags)
+endif()

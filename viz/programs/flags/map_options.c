@@ -1,0 +1,94 @@
+#include "programs/flags/map_options.h"
+
+#include "base/suggest.h"
+
+#include <string.h>
+
+static bool read_layers(const option *self __attribute__((unused)), const char *text, void *value,
+                        problem *error) {
+    uint32_t *layers = value;
+    *layers = strcmp(text, "all") == 0 ? ALL_LAYERS : 0;
+    if (strcmp(text, "all") == 0 || strcmp(text, "none") == 0) {
+        return true;
+    }
+    char *words = copy_text(text);
+    bool known = true;
+    for (char *rest = words; known && rest != NULL;) {
+        uint32_t layer = 0;
+        known = name_find(layer_names, strsep(&rest, ","), &layer, error);
+        *layers |= 1u << layer;
+    }
+    free(words);
+    error->wrong_call = !known;
+    return known;
+}
+
+static bool read_range(const option *self, const char *text, void *value, problem *error) {
+    double ends[2];
+    if (!option_read_numbers(self, text, ends, COUNT_OF(ends), error)) {
+        return false;
+    }
+    if (fmax(fabs(ends[0]), fabs(ends[1])) > AMB_MAX_VALUE) {
+        return FAIL_CALL(error, "'%s' is beyond %g, which no cell can hold", text, AMB_MAX_VALUE);
+    }
+    color_range *range = value;
+    *range = (color_range){(float)ends[0], (float)ends[1], true};
+    return range->low < range->high ||
+           FAIL_CALL(error, "'%s' is empty; LOW must be below HIGH", text);
+}
+
+option_group map_option_group(map_options *options) {
+    static const option entries[] = {
+        {"mode", "cells|far|near",
+         "the raw cells, or a sample at every pixel (far, with --smooth, from half a cell up)",
+         CHOICE_OPTION(map_options, view)},
+        {"range", "LOW,HIGH",
+         "the values at the ends of a channel's colour scale (0 to its 95th percentile)",
+         CUSTOM_OPTION(map_options, range, read_range)},
+        {"layers", "A,B,...",
+         "all, none, or some of grid, roads, emitters, lights, services, requests, labels and "
+         "legend (all but grid)",
+         CUSTOM_OPTION(map_options, layers, read_layers)},
+        {"scale", "S", "pixels for each point of text and line, from 1 to 4, for dense screens",
+         NUMBER_OPTION(map_options, density, 1, 4)},
+        {0}};
+    options->view = VIEW_FAR;
+    return (option_group){"Map", entries, options};
+}
+
+bool map_options_check(const command_line *line, const map_options *options, bool one_view,
+                       problem *error) {
+    map_look look = {.view = options->view};
+    return (options->sampling.channel != NULL ||
+            refuse_option(line, "range", "without --channel, since each has its own", error)) &&
+           (!one_view || (sampling_options_check(line, look_sample_options(&look).mode, error) &&
+                          (options->view != VIEW_CELLS ||
+                           refuse_option(line, "height", "to --mode cells", error))));
+}
+
+bool map_options_apply(const command_line *line, const map_options *options, const amb_field *field,
+                       map_look *look, problem *error) {
+    amb_sample_options sampling;
+    if (!sampling_options_resolve(&options->sampling, AMB_MODE_FAR, field, &sampling, error)) {
+        return false;
+    }
+    bool literal = option_given(line, "mode");
+    look->view = options->view;
+    look->channel = options->sampling.channel != NULL ? sampling.channel : AMB_ALL_CHANNELS;
+    look->smooth = !literal || sampling.smooth;
+    look->height = literal || option_given(line, "height") ? options->raster.height : look->height;
+    look->near_weight = sampling.near_weight;
+    look->max_per_cell = sampling.max_per_cell;
+    look->layers = option_given(line, "layers") ? options->layers : look->layers;
+    if (option_given(line, "range")) {
+        look->ranges[look->channel] = options->range;
+    }
+    return true;
+}
+
+map_region map_options_region(const map_options *options, const field_settings *map) {
+    const raster_options *raster = &options->raster;
+    return raster->has_region
+               ? (map_region){raster->west, raster->south, raster->east, raster->north}
+               : region_of_map(map);
+}

@@ -1,0 +1,33 @@
+/* The flags that `view` and `render` share: a source, and how its map looks. */
+#ifndef AMBIENCE_VIZ_MAP_OPTIONS_H
+#define AMBIENCE_VIZ_MAP_OPTIONS_H
+
+#include "cli/flags/common_options.h"
+#include "map/camera.h"
+#include "map/look.h"
+
+typedef struct map_options {
+    map_view view;
+    uint32_t layers;
+    color_range range;
+    float density; /* 0 if not given */
+    sampling_options sampling;
+    raster_options raster;
+} map_options;
+
+/* To be listed with the groups for `sampling` and `raster`. */
+option_group map_option_group(map_options *options);
+
+/* With `one_view`, sampling flags that the chosen view does not use are refused. */
+bool map_options_check(const command_line *line, const map_options *options, bool one_view,
+                       problem *error);
+
+/* Lays the flags over a look from look_init. Once --mode is given, sampling is as for `sample`: on
+ * the ground, and not smooth, unless flags say otherwise. */
+bool map_options_apply(const command_line *line, const map_options *options, const amb_field *field,
+                       map_look *look, problem *error);
+
+/* --region, or else the whole map. */
+map_region map_options_region(const map_options *options, const field_settings *map);
+
+#endif

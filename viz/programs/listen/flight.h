@@ -1,0 +1,23 @@
+/* Moves a listener along a path, and writes what it hears. */
+#ifndef AMBIENCE_VIZ_FLIGHT_H
+#define AMBIENCE_VIZ_FLIGHT_H
+
+#include "audio/mixer.h"
+#include "base/output_file.h"
+#include "formats/table/listener_path.h"
+
+typedef struct flight {
+    listener_path path; /* of two points or more */
+    const amb_field *field;
+    amb_listener *listener;
+    mixer *mix; /* NULL if there is no `audio` */
+    float volume;
+    output_file audio; /* each is written if it is open */
+    output_file gains;
+} flight;
+
+double flight_seconds(const flight *trip);
+
+bool flight_run(flight *trip, problem *error);
+
+#endif

@@ -1,0 +1,185 @@
+/* ambience view: see, hear and edit a city in a window. */
+#include "base/output_file.h"
+#include "cli/flags/loaded_source.h"
+#include "cli/flags/program.h"
+#include "programs/flags/map_options.h"
+#include "programs/flags/sound_options.h"
+#include "viewer/files.h"
+#include "viewer/window/window.h"
+
+#include <signal.h>
+
+enum { LARGEST_WINDOW = 8192, PLOTTED_STRIDE = 1024 };
+
+typedef struct view_request {
+    bool paused;
+    bool mute;
+    panel first_panel;
+    map_point pin;
+    uint64_t frames;
+    const char *screenshot;
+    map_options map;
+    sound_options sound;
+    loaded_source source; /* its options and device; the viewer owns the city */
+} view_request;
+
+static volatile sig_atomic_t told_to_end;
+
+static void on_signal(int number) {
+    told_to_end = number;
+}
+
+static void catch_signals(void) {
+    static const int endings[] = {SIGHUP, SIGINT, SIGTERM};
+    for (size_t i = 0; i < COUNT_OF(endings); i++) {
+        struct sigaction action;
+        bool under_nohup = endings[i] == SIGHUP && sigaction(SIGHUP, NULL, &action) == 0 &&
+                           action.sa_handler == SIG_IGN;
+        if (!under_nohup) {
+            action = (struct sigaction){.sa_handler = on_signal, .sa_flags = SA_RESTART};
+            sigaction(endings[i], &action, NULL);
+        }
+    }
+    /* A terminal or a pipe that has gone must not take unsaved edits with it. */
+    signal(SIGPIPE, SIG_IGN);
+}
+
+static bool read_place(const option *self, const char *text, void *value, problem *error) {
+    double numbers[2];
+    if (!option_read_numbers(self, text, numbers, COUNT_OF(numbers), error)) {
+        return false;
+    }
+    if (fmax(fabs(numbers[0]), fabs(numbers[1])) > 1e9) {
+        return FAIL_CALL(error, "'%s' is beyond 1e9 metres", text);
+    }
+    *(map_point *)value = (map_point){(float)numbers[0], (float)numbers[1]};
+    return true;
+}
+
+static const option view_options[] = {
+    {"paused", NULL, "start with the clock stopped", FLAG_OPTION(view_request, paused)},
+    {"mute", NULL, "start with the sound off", FLAG_OPTION(view_request, mute)},
+    {"panel", "map|probe|radio|requests|mixer|device", "the panel to start on (probe)",
+     CHOICE_OPTION(view_request, first_panel)},
+    {"pin", "X,Z", "pin the probe there", CUSTOM_OPTION(view_request, pin, read_place)},
+    {"frames", "N", "run so many frames first", WHOLE_OPTION(view_request, frames, 0, 1e12)},
+    {"screenshot", "OUT.png", "save a picture of the window once it is sharp, and quit",
+     TEXT_OPTION(view_request, screenshot)},
+    {0}};
+
+static bool check_request(const command_line *line, const view_request *request, problem *error) {
+    const uint32_t *size = request->map.raster.size;
+    if (size[0] != 0 && (size[0] < LEAST_WINDOW_WIDTH || size[1] < LEAST_WINDOW_HEIGHT ||
+                         size[0] > LARGEST_WINDOW || size[1] > LARGEST_WINDOW)) {
+        return FAIL_CALL(error, "--size: a window is from %dx%d to %dx%d", LEAST_WINDOW_WIDTH,
+                         LEAST_WINDOW_HEIGHT, LARGEST_WINDOW, LARGEST_WINDOW);
+    }
+    return map_options_check(line, &request->map, false, error) &&
+           check_not_same_file(request->screenshot, line->operand_count ? line->operands[0] : NULL,
+                               error);
+}
+
+static bool set_scene(const command_line *line, const view_request *request, viewer *state,
+                      problem *error) {
+    if (!map_options_apply(line, &request->map, viewer_field(state), &state->look, error)) {
+        return false;
+    }
+    viewer_show_channel(state, state->look.channel);
+    if (request->map.raster.has_region) {
+        viewer_fit(state, map_options_region(&request->map, viewer_map(state)));
+    }
+    if (option_given(line, "pin")) {
+        probe_pin(&state->spot, request->pin);
+    }
+    state->paused = true;
+    for (uint64_t left = request->frames; left > 0 && !told_to_end;) {
+        uint64_t stride = left < PLOTTED_STRIDE ? left : PLOTTED_STRIDE;
+        viewer_settle(state);
+        viewer_step(state, stride);
+        left -= stride;
+    }
+    if (!city_broadcast(state->doc.town).emergency) {
+        state->emergency_seconds = 0;
+    }
+    state->paused = request->paused || request->screenshot != NULL;
+    state->shown_panel = request->first_panel;
+    return true;
+}
+
+static bool show(const view_request *request, viewer *state, problem *error) {
+    const uint32_t *size = request->map.raster.size;
+    window frame;
+    bool ok = window_open(&frame, (int)size[0], (int)size[1], request->map.density, error) &&
+              window_turn(&frame, state, error);
+    if (ok && request->screenshot == NULL) {
+        viewer_echo(state, NOTE_INFO, "the window is open; press ? in it for the keys");
+    }
+    /* Enough frames for the time in the status bar not to be the first one's. */
+    frame.frames_owed += request->screenshot != NULL ? 16 : 0;
+    while (ok && !state->finished && !told_to_end) {
+        if (request->screenshot != NULL && window_is_still(&frame, state) &&
+            !viewer_is_waiting(state)) {
+            ok = window_save_picture(&frame, state, request->screenshot, error);
+            break;
+        }
+        ok = window_turn(&frame, state, error);
+    }
+    if (!state->finished) {
+        files_rescue(state);
+    }
+    window_close(&frame);
+    return ok;
+}
+
+static bool view(const command_line *line, view_request *request, problem *error) {
+    const source_options source = {.name = line->operand_count > 0 ? line->operands[0] : "demo",
+                                   .field = request->source.field_flags,
+                                   .tables = &request->source.tables,
+                                   .lone_table_flag = first_table_flag(line)};
+    live_sound *sound = live_sound_open(&request->sound, true);
+    live_sound_mute(sound, request->mute);
+    if (live_sound_silence_reason(sound) != NULL) {
+        note(NOTE_INFO, "running silent: %s", live_sound_silence_reason(sound));
+    }
+    viewer *state = viewer_open(&source, request->source.device, sound, true, error);
+    bool ok =
+        state != NULL && set_scene(line, request, state, error) && show(request, state, error);
+    live_sound_close(sound);
+    viewer_close(state);
+    return ok;
+}
+
+static bool view_command(int argc, char **argv, problem *error) {
+    view_request request = {.first_panel = PANEL_PROBE, .sound = sound_options_default()};
+    command_line line = {
+        .name = "view",
+        .usage = "[SOURCE] [OPTIONS]",
+        .summary =
+            "Opens a window in which to see, hear and edit a running city; ? lists its keys. "
+            "The options only say how it starts, and --size is the window's. " SOURCE_HELP
+            " The default is demo.",
+        .example = "ambience view\n"
+                   "ambience view town.json --channel traffic --mode near --paused",
+        .operand_name = "SOURCE",
+        .max_operands = 1,
+        .groups = {{"Options", view_options, &request},
+                   map_option_group(&request.map),
+                   sampling_option_group(&request.map.sampling),
+                   raster_option_group(&request.map.raster),
+                   sound_option_group(&request.sound),
+                   SOURCE_OPTION_GROUPS(&request.source)}};
+    if (!command_line_parse(&line, argc, argv, error) || !check_request(&line, &request, error)) {
+        return false;
+    }
+    catch_signals();
+    bool ok =
+        device_options_create(&request.source.device_options, &request.source.device, error) &&
+        video_start(error) && view(&line, &request, error);
+    video_stop();
+    amb_device_destroy(request.source.device);
+    return ok;
+}
+
+int main(int argc, char **argv) {
+    return run_program(view_command, argc, argv);
+}

@@ -1,0 +1,124 @@
+/* The bars along the top and the bottom of the window. */
+#include "viewer/panels/parts.h"
+
+#include "city/watch.h"
+
+#include <stdio.h>
+
+#define BUTTON 30.0f
+
+/* A sampling window, brightest in the middle. */
+static void draw_logo(const screen *display, point center) {
+    for (int i = 0; i < 9; i++) {
+        int column = i % 3 - 1;
+        int row = i / 3 - 1;
+        static const int shades[] = {255, 160, 84};
+        point at = {center.x + 7 * (float)column, center.y + 7 * (float)row};
+        draw_rounded(&display->gui.pen.target, box_around(at, 6, 6), 1.5f,
+                     display->state->look.ramp[shades[abs(column) + abs(row)]]);
+    }
+}
+
+static void draw_title(const screen *display, box place) {
+    const painter *pen = &display->gui.pen;
+    const document *doc = &display->state->doc;
+    draw_logo(display, (point){cut_left(&place, 29).x + 10, box_center(place).y});
+    if (display->has_sidebar) {
+        cut_left(&place, draw_text(pen, place, TEXT_TITLE, "Ambience") + 10);
+    }
+    place.width -= 18;
+    place.y += 1;
+    float width = draw_text(pen, place, TEXT_MUTED, document_title(doc).text);
+    if (history_is_unsaved(&doc->edits)) {
+        draw_disc(&pen->target, (point){place.x + width + 8, box_center(place).y}, 3,
+                  COLOR_WARNING);
+    }
+}
+
+static void draw_clock(screen *display, box place) {
+    static const char *const speed_names[SPEED_COUNT] = {"1×", "4×", "16×", "Day/min"};
+    ui *gui = &display->gui;
+    viewer *state = display->state;
+    uint64_t frame = city_frame(state->doc.town);
+    command_button(display, cut_left(&place, BUTTON), COMMAND_PAUSE,
+                   state->paused ? ICON_PLAY : ICON_PAUSE, state->paused);
+    command_button(display, cut_left(&place, BUTTON), COMMAND_STEP, ICON_STEP, false);
+    cut_left(&place, 8);
+    box speeds = box_inset(cut_left(&place, 176), 0, 1);
+    int clicked = ui_segments(gui, speeds, speed_names, SPEED_COUNT, state->speed);
+    state->speed = clicked >= 0 ? clicked : state->speed;
+    ui_hint(gui, speeds, "The city's speed: 1× is 60 frames a second, and a day is 262,144 frames");
+    cut_left(&place, 14);
+    text_style digits = TEXT_TITLE;
+    digits.figures = true;
+    cut_left(&place, draw_text(&gui->pen, place, digits, time_label(frame).text) + 10);
+    place.y += 1;
+    if (place.width > 200) {
+        draw_textf(&gui->pen, place, TEXT_MUTED, "Day %llu  ·  %s",
+                   (unsigned long long)city_time_at(frame).day,
+                   name_label(city_weather(state->doc.town)).text);
+    } else if (place.width > 40) {
+        draw_textf(&gui->pen, place, TEXT_MUTED, "Day %llu",
+                   (unsigned long long)city_time_at(frame).day);
+    }
+}
+
+void draw_top_bar(screen *display, box place) {
+    const canvas *target = &display->gui.pen.target;
+    canvas_fill(target, place, COLOR_PANEL);
+    canvas_fill(target, (box){place.x, box_bottom(place) - 1, place.width, 1}, COLOR_RULE);
+    box rest = box_inset(place, MARGIN, 7);
+    rest.width += 4;
+    bool muted = live_sound_master(display->state->sound).muted;
+    bool silent = muted || live_sound_silence_reason(display->state->sound) != NULL;
+    command_button(display, cut_right(&rest, BUTTON), COMMAND_HELP, ICON_HELP, false);
+    command_button(display, cut_right(&rest, BUTTON), COMMAND_MUTE,
+                   silent ? ICON_MUTED : ICON_SOUND, muted);
+    canvas_fill(target, box_around(box_center(cut_right(&rest, 13)), 1, 18), COLOR_RULE);
+    command_button(display, cut_right(&rest, BUTTON), COMMAND_SCREENSHOT, ICON_CAMERA, false);
+    command_button(display, cut_right(&rest, BUTTON), COMMAND_SAVE_AS, ICON_SAVE_AS, false);
+    command_button(display, cut_right(&rest, BUTTON), COMMAND_SAVE, ICON_SAVE, false);
+    command_button(display, cut_right(&rest, BUTTON), COMMAND_OPEN, ICON_OPEN, false);
+    draw_title(display, cut_left(&rest, display->has_sidebar ? display->map_place.x
+                                                             : clamped(rest.width - 390, 90, 200)));
+    draw_clock(display, rest);
+}
+
+static const char *tool_hint(const viewer *state) {
+    static const char *const hints[TOOL_COUNT] = {
+        [TOOL_PROBE] = "Drag to pan, scroll to zoom, click to pin the probe. Press ? for the keys",
+        [TOOL_PAINT] = "Drag to paint emitters. The right button pans",
+        [TOOL_ERASE] = "Drag to erase emitters. The right button pans",
+        [TOOL_MOVE] = "Drag an emitter to move it. Anywhere else pans",
+        [TOOL_INCIDENT] = "Click to start an incident. Drag to pan"};
+    return state->tools.chosen == TOOL_PROBE && state->spot.pinned
+               ? "Drag the pin to move it, or click it to free the probe"
+               : hints[state->tools.chosen];
+}
+
+void draw_status_bar(screen *display, box place) {
+    const painter *pen = &display->gui.pen;
+    const viewer *state = display->state;
+    canvas_fill(&pen->target, place, COLOR_PANEL);
+    canvas_fill(&pen->target, (box){place.x, place.y, place.width, 1}, COLOR_RULE);
+    box rest = box_inset(place, MARGIN, 0);
+    float milliseconds = frame_milliseconds(&display->frames, 0.5f);
+    text_style right = aligned(TEXT_SMALL, ALIGN_RIGHT);
+    draw_textf(pen, cut_right(&rest, 52), painted(TEXT_NUMBER, COLOR_MUTED), "%.*f ms",
+               milliseconds < 10, (double)milliseconds);
+    const char *activity = accelerator_activity(&state->kernels);
+    bool opencl = accelerator_has_device(&state->kernels);
+    rest.width -= draw_text(pen, rest, right,
+                            activity ? activity
+                            : opencl ? "OpenCL"
+                                     : "Host path");
+    draw_disc(&pen->target, box_center(cut_right(&rest, 16)), 3,
+              activity ? COLOR_WARNING
+              : opencl ? COLOR_GOOD
+                       : COLOR_FAINT);
+    rest.width -= 10;
+    if (live_sound_silence_reason(state->sound) != NULL) {
+        rest.width -= draw_text(pen, rest, painted(right, COLOR_WARNING), "No audio device") + 12;
+    }
+    draw_text(pen, rest, TEXT_SMALL, display->gui.hint ? display->gui.hint : tool_hint(state));
+}

@@ -1,0 +1,127 @@
+/* The questions about unsaved work, and the list of keys. */
+#include "viewer/panels/parts.h"
+
+#include "base/text.h"
+#include "viewer/files.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#define KEY_ROW 20.0f
+#define GROUP_GAP 10.0f
+
+box begin_dialog(screen *display, float width, float height, const char *title) {
+    ui *gui = &display->gui;
+    box window = canvas_bounds(&gui->pen.target);
+    box card = box_around(box_center(window), lesser(width, window.width - 24),
+                          lesser(height, window.height - 24));
+    card.x = floorf(card.x);
+    card.y = floorf(card.y);
+    ui_layer(gui, window);
+    canvas_fill(&gui->pen.target, window, 0xA005070A);
+    draw_rounded(&gui->pen.target, card, CARD_RADIUS, COLOR_PANEL);
+    draw_card(&gui->pen.target, card);
+    box rest = box_inset(card, 20, 16);
+    box heading = cut_top(&rest, 26);
+    if (ui_icon_button(gui, cut_right(&heading, 26), ICON_CLOSE, "Close", "Esc", PLAIN)) {
+        files_answer(display->state, ANSWER_CANCEL);
+    }
+    draw_text(&gui->pen, heading, TEXT_TITLE, title);
+    cut_top(&rest, 8);
+    return rest;
+}
+
+static void draw_question(screen *display, const char *title, const char *text, const char *yes,
+                          const char *no) {
+    ui *gui = &display->gui;
+    float lines = paragraph_height(&gui->pen, 400, FONT_BODY, 8, text);
+    box rest = begin_dialog(display, 440, lines + 116, title);
+    draw_paragraph(&gui->pen, rest, TEXT_MUTED, 8, text);
+    box buttons = cut_bottom(&rest, 30);
+    if (ui_button(gui, cut_right(&buttons, 88), yes, CHOSEN)) {
+        files_answer(display->state, ANSWER_YES);
+    }
+    cut_right(&buttons, 8);
+    if (ui_button(gui, cut_right(&buttons, 88), "Cancel", PLAIN)) {
+        files_answer(display->state, ANSWER_CANCEL);
+    }
+    if (no != NULL) {
+        box discard = cut_left(&buttons, 88);
+        if (ui_button(gui, discard, no, PLAIN)) {
+            files_answer(display->state, ANSWER_NO);
+        }
+        ui_tip(gui, discard, no, "Ctrl+D");
+    }
+}
+
+static void draw_unsaved(screen *display) {
+    static const char *const causes[] = {[INTENT_NONE] = "",
+                                         [INTENT_OPEN] = "Opening another city",
+                                         [INTENT_RELOAD] =
+                                             "Loading the source again, as it now is on disk,",
+                                         [INTENT_QUIT] = "Quitting"};
+    const viewer *state = display->state;
+    bool edits = state->asking == DIALOG_UNSAVED_EDITS;
+    char text[400];
+    snprintf(text, sizeof text, "%s would lose %s %s.", causes[state->files.pending],
+             edits ? "your edits to" : "the mixer's scales that you tuned for",
+             document_title(&state->doc).text);
+    draw_question(display, edits ? "Save your edits?" : "Save the tuning?", text, "Save",
+                  "Discard");
+}
+
+static void draw_key(const painter *pen, box row, const command_info *entry) {
+    box cap = box_inset(
+        cut_right(&row, greater(text_width(pen, FONT_SMALL, entry->key_name) + 10, 18)), 0, 1);
+    draw_rounded(&pen->target, cap, 4, COLOR_RAISED);
+    draw_text(pen, cap, aligned(painted(TEXT_SMALL, COLOR_TEXT), ALIGN_CENTER), entry->key_name);
+    draw_text(pen, row, TEXT_MUTED, entry->name);
+}
+
+static void draw_help(screen *display) {
+    static const int column_starts[] = {COMMAND_OPEN, COMMAND_FIT, COMMAND_TOOL, COMMAND_COUNT};
+    ui *gui = &display->gui;
+    box room = begin_dialog(display, 720, 516, "Keys");
+    box rest = ui_scroll_begin(gui, &display->dialog_scroll, box_inset(room, -12, 0), 0);
+    rest = box_inset(rest, 12, 0);
+    float width = (rest.width - 56) / 3;
+    float bottom = rest.y;
+    for (int i = 0; i < 3; i++) {
+        box column = {rest.x + (float)i * (width + 28), rest.y - GROUP_GAP, width, 0};
+        for (int k = column_starts[i]; k < column_starts[i + 1]; k++) {
+            if (commands[k].heading != NULL) {
+                cut_top(&column, GROUP_GAP);
+                ui_heading(gui, &column, commands[k].heading);
+            }
+            if (commands[k].name != NULL) {
+                draw_key(&gui->pen, cut_top(&column, KEY_ROW), &commands[k]);
+            }
+        }
+        bottom = greater(bottom, column.y);
+    }
+    rest.y = bottom + GROUP_GAP;
+    ui_remark(gui, &rest, COLOR_MUTED,
+              "Drag to pan, with the right button while a brush is in hand, and scroll to zoom. "
+              "Drop a table, a scene or a save on the window to open it, or a folder of loops to "
+              "hear them.");
+    ui_scroll_end(gui, &display->dialog_scroll, rest, 0);
+}
+
+void draw_dialog(screen *display) {
+    const viewer *state = display->state;
+    if (state->asking == DIALOG_NONE) {
+        display->dialog_scroll.offset = 0;
+    } else if (state->asking == DIALOG_HELP) {
+        draw_help(display);
+    } else if (state->asking == DIALOG_FILE) {
+        draw_file_dialog(display);
+    } else if (state->asking == DIALOG_REPLACE) {
+        char path[400];
+        char text[500];
+        text_escape(path, sizeof path, state->files.path_to_replace);
+        snprintf(text, sizeof text, "%s is there already.", path);
+        draw_question(display, "Replace the file?", text, "Replace", NULL);
+    } else {
+        draw_unsaved(display);
+    }
+}

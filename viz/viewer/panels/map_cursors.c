@@ -1,0 +1,126 @@
+/* What the tools draw on the map: the probe's window, the brush, and the emitter in hand. */
+#include "viewer/panels/parts.h"
+
+#include "scene/names.h"
+#include "viewer/pointer.h"
+
+#include <stdio.h>
+
+#define SHADOW 0x90080A10u
+
+label share_label(float share) {
+    label result = {"<0.1%"};
+    if (share == 0 || share >= 0.0095f) {
+        snprintf(result.text, sizeof result.text, "%.0f%%", (double)share * 100);
+    } else if (share >= 0.00095f) {
+        snprintf(result.text, sizeof result.text, "%.1f%%", (double)share * 100);
+    }
+    return result;
+}
+
+static box cell_box(const map_subject *map, int column, int row, int span) {
+    const field_settings *settings = &city_scene(map->town)->field;
+    map_region edges = region_of_map(settings);
+    float cell = map_cell_size(settings);
+    return camera_box(map->view, (map_region){edges.west + (float)column * cell,
+                                              edges.south + (float)row * cell,
+                                              edges.west + (float)(column + span) * cell,
+                                              edges.south + (float)(row + span) * cell});
+}
+
+/* In the corner of as much of the cell as is in view. */
+static void draw_share(const painter *pen, box cell, float share) {
+    label text = share_label(share);
+    text_style style = share >= 0.05f ? TEXT_STRONG : painted(TEXT_SMALL, COLOR_TEXT);
+    box plate = {0, 0, text_width(pen, style.role, text.text) + 8, 16};
+    plate.x = lesser(greater(cell.x, 0) + 3, box_right(cell) - plate.width - 2);
+    plate.y = lesser(greater(cell.y, 0) + 3, box_bottom(cell) - plate.height - 2);
+    draw_rounded(&pen->target, plate, 4, COLOR_CARD);
+    draw_text(pen, plate, aligned(style, ALIGN_CENTER), text.text);
+}
+
+static void draw_window(const painter *pen, const map_subject *map, const amb_window *window) {
+    enum { REACH = AMB_WINDOW_SIDE / 2 };
+    bool any = false;
+    for (int i = 0; i < AMB_WINDOW_CELLS; i++) {
+        if (window->cells[i] < 0) {
+            continue;
+        }
+        any = true;
+        box cell = cell_box(map, window->column + i % AMB_WINDOW_SIDE - REACH,
+                            window->row + i / AMB_WINDOW_SIDE - REACH, 1);
+        float thin = 1 / pen->target.density;
+        if (cell.width >= 7) {
+            canvas_fill(&pen->target, (box){cell.x, cell.y, cell.width, thin}, 0x58FFFFFF);
+            canvas_fill(&pen->target, (box){cell.x, cell.y, thin, cell.height}, 0x58FFFFFF);
+        }
+        if (cell.width < 44) {
+            canvas_fill(&pen->target, cell,
+                        color_faded(COLOR_WHITE, 0.7f * sqrtf(window->shares[i])));
+        } else {
+            draw_share(pen, cell, window->shares[i]);
+        }
+    }
+    if (any) {
+        box whole = cell_box(map, window->column - REACH, window->row - REACH, AMB_WINDOW_SIDE);
+        draw_frame(&pen->target, box_inset(whole, -2, -2), 1, SHADOW);
+        draw_frame(&pen->target, box_inset(whole, -1, -1), 1.5f, COLOR_WHITE);
+    }
+}
+
+static void draw_outlined_ring(const canvas *target, point at, float radius, color paint) {
+    draw_ring(target, at, radius, 3.5f, SHADOW);
+    draw_ring(target, at, radius, 1.5f, paint);
+}
+
+static void draw_held_emitter(const screen *display, const painter *pen, const map_subject *map) {
+    const emitter *source = pointer_emitter(display->state);
+    if (source == NULL) {
+        return;
+    }
+    point at = camera_to_screen(map->view, (map_point){source->x, source->z});
+    draw_disc(&pen->target, at, 4, map->look->colors[source->channel]);
+    draw_outlined_ring(&pen->target, at, 8, COLOR_WHITE);
+    char text[256];
+    snprintf(text, sizeof text, "%s  ·  %s  ·  %s",
+             name_label(viewer_map(display->state)->channels[source->channel]).text,
+             amount_label(source->amount, 3).text, profile_names[source->profile]);
+    box tag = {at.x + 14, at.y - 30, text_width(pen, FONT_SMALL, text) + 16, 20};
+    tag.x = lesser(tag.x, map->view->width - tag.width - 4);
+    draw_rounded(&pen->target, tag, CONTROL_RADIUS, COLOR_CARD);
+    draw_text(pen, tag, aligned(painted(TEXT_SMALL, COLOR_TEXT), ALIGN_CENTER), text);
+}
+
+void draw_map_cursors(screen *display, const painter *pen, const map_subject *map) {
+    const viewer *state = display->state;
+    const pointer_state *pointer = &state->pointer;
+    tool chosen = state->tools.chosen;
+    bool pointing = pointer->over_map && pointer->doing != GESTURE_PAN;
+    if (state->spot.pinned || (pointing && chosen == TOOL_PROBE)) {
+        draw_window(pen, map, &state->spot.window);
+    }
+    if (state->spot.pinned) {
+        point pin = camera_to_screen(map->view, state->spot.place);
+        draw_disc(&pen->target, pin, 8, SHADOW);
+        draw_disc(&pen->target, pin, 6.5f, COLOR_WHITE);
+        draw_disc(&pen->target, pin, 4.5f, 0xFF0E8FA6);
+    } else if (state->shown_panel == PANEL_MIXER) {
+        point ear =
+            camera_to_screen(map->view, (map_point){state->listener[0], state->listener[2]});
+        draw_disc(&pen->target, ear, 12, COLOR_CARD);
+        draw_ring(&pen->target, ear, 12, 1.5f, COLOR_ACCENT);
+        draw_icon(&pen->target, ICON_SOUND, ear, 14, COLOR_ACCENT);
+    }
+    if (pointing && (chosen == TOOL_PAINT || chosen == TOOL_ERASE)) {
+        float radius = lesser(brush_radius(state) * map->view->scale, 1e5f);
+        draw_outlined_ring(&pen->target, pointer->at, radius,
+                           chosen == TOOL_ERASE ? COLOR_WHITE
+                                                : color_mix(map->look->colors[state->tools.channel],
+                                                            COLOR_WHITE, 90));
+    } else if (pointing && chosen == TOOL_MOVE) {
+        draw_held_emitter(display, pen, map);
+    } else if (pointing && chosen == TOOL_INCIDENT) {
+        draw_outlined_ring(&pen->target, pointer->at, 10,
+                           palette_service(state->tools.incident_kind));
+    }
+}

@@ -1,0 +1,86 @@
+/* The probe's channels since it was pinned. */
+#include "viewer/panels/parts.h"
+
+static void find_extent(const viewer *state, float *low, float *high) {
+    const probe *spot = &state->spot;
+    *low = *high = 0;
+    for (int i = 0; i < spot->plot_count; i++) {
+        for (uint32_t channel = 0; channel < viewer_map(state)->channel_count; channel++) {
+            if (look_has_channel(&state->look, channel)) {
+                *low = lesser(*low, spot->plot[i].values[channel]);
+                *high = greater(*high, spot->plot[i].values[channel]);
+            }
+        }
+    }
+    color_range range = range_around(*low, *high);
+    *low = range.low;
+    *high = range.high;
+}
+
+static void draw_series(const screen *display, box area, uint32_t channel, float low, float high) {
+    const probe *spot = &display->state->spot;
+    const canvas *target = &display->gui.pen.target;
+    color paint = color_mix(display->state->look.colors[channel], COLOR_WHITE, 36);
+    uint64_t first = spot->plot[0].frame;
+    float frames = (float)(spot->plot[spot->plot_count - 1].frame - first);
+    float greatest = 0;
+    for (int i = 0; i < spot->plot_count; i++) {
+        greatest = greater(greatest, fabsf(spot->plot[i].values[channel]));
+    }
+    /* It would only thicken the line at zero. */
+    if (greatest < (high - low) * 0.02f && look_is_composite(&display->state->look)) {
+        return;
+    }
+    point from = {0};
+    for (int i = 0; i < spot->plot_count; i++) {
+        float along = frames > 0 ? (float)(spot->plot[i].frame - first) / frames : 1;
+        float up = (spot->plot[i].values[channel] - low) / (high - low);
+        point to = {area.x + area.width * along, box_bottom(area) - area.height * up};
+        draw_line(target, i > 0 ? from : (point){area.x, to.y}, to, 1.5f, paint);
+        from = to;
+    }
+    draw_disc(target, from, 2.5f, paint);
+}
+
+void draw_probe_plot(screen *display, box place) {
+    const painter *pen = &display->gui.pen;
+    const viewer *state = display->state;
+    const probe *spot = &state->spot;
+    box heading = ui_heading(&display->gui, &place, "SINCE PINNED");
+    draw_rounded(&pen->target, place, CONTROL_RADIUS, COLOR_WELL);
+    if (spot->plot_count == 0) {
+        draw_text(pen, place, aligned(TEXT_SMALL, ALIGN_CENTER),
+                  "Click the map to pin the probe and plot it");
+        return;
+    }
+    uint64_t first = spot->plot[0].frame;
+    uint64_t last = spot->plot[spot->plot_count - 1].frame;
+    uint64_t days = city_time_at(last).day - city_time_at(first).day;
+    text_style right = aligned(TEXT_SMALL, ALIGN_RIGHT);
+    if (days > 0) {
+        heading.width -= draw_textf(pen, heading, right, ", day %llu",
+                                    (unsigned long long)city_time_at(last).day);
+    }
+    draw_textf(pen, heading, right, "%s to %s", time_label(first).text, time_label(last).text);
+
+    float low = 0;
+    float high = 0;
+    find_extent(state, &low, &high);
+    box area = box_inset(place, 8, 10);
+    label top = amount_label(high, 3);
+    label bottom = amount_label(low, 3);
+    box axis = cut_left(&area, 6 + greater(text_width(pen, FONT_SMALL, top.text),
+                                           text_width(pen, FONT_SMALL, bottom.text)));
+    axis.width -= 6;
+    draw_text(pen, (box){axis.x, area.y - 6, axis.width, 12}, right, top.text);
+    draw_text(pen, (box){axis.x, box_bottom(area) - 6, axis.width, 12}, right, bottom.text);
+    for (int i = 0; i < 3; i++) {
+        canvas_fill(&pen->target, (box){area.x, area.y + area.height * (float)i / 2, area.width, 1},
+                    COLOR_HOVER);
+    }
+    for (uint32_t channel = 0; channel < viewer_map(state)->channel_count; channel++) {
+        if (look_has_channel(&state->look, channel)) {
+            draw_series(display, area, channel, low, high);
+        }
+    }
+}

@@ -1,0 +1,192 @@
+#include "viewer/window/video.h"
+
+#include <limits.h>
+
+#define XLIB "libX11.so.6"
+
+static bool driver_is(const char *name) {
+    return strcmp(SDL_GetCurrentVideoDriver(), name) == 0;
+}
+
+bool video_start(problem *error) {
+    SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
+    SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
+    SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
+    SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
+    const char *asked = getenv("SDL_VIDEODRIVER");
+    bool chosen = asked != NULL && asked[0] != '\0';
+#ifdef __linux__
+    /* Trying Wayland with nowhere to look for it prints an error of its own. */
+    if (getenv("WAYLAND_DISPLAY") == NULL && getenv("XDG_RUNTIME_DIR") == NULL && !chosen) {
+        SDL_SetHint(SDL_HINT_VIDEODRIVER, "x11,kmsdrm");
+    }
+#endif
+    bool started = SDL_Init(SDL_INIT_VIDEO) == 0;
+    /* With no display, SDL falls back on drivers that show nothing. */
+    if (started &&
+        (chosen || !(driver_is("offscreen") || driver_is("dummy") || driver_is("evdev")))) {
+        return true;
+    }
+    problem_set(error, false,
+                "there is no display to open a window on%s%s; 'ambience render SOURCE -o map.png' "
+                "draws the same map without one",
+                chosen ? ": " : "", chosen ? SDL_GetError() : "");
+    SDL_Quit();
+    return false;
+}
+
+void video_stop(void) {
+    SDL_Quit();
+}
+
+/* The density that desktops publish, or 0. SDL has loaded Xlib already, but does not ask it. */
+static float xft_dots_an_inch(void) {
+    void *xlib = SDL_LoadObject(XLIB);
+    if (xlib == NULL) {
+        return 0;
+    }
+    void *(*open_display)(const char *) = NULL;
+    char *(*get_default)(void *, const char *, const char *) = NULL;
+    int (*close_display)(void *) = NULL;
+    *(void **)&open_display = SDL_LoadFunction(xlib, "XOpenDisplay");
+    *(void **)&get_default = SDL_LoadFunction(xlib, "XGetDefault");
+    *(void **)&close_display = SDL_LoadFunction(xlib, "XCloseDisplay");
+    void *display = open_display && get_default && close_display ? open_display(NULL) : NULL;
+    float dots = 0;
+    if (display != NULL) {
+        const char *setting = get_default(display, "Xft", "dpi");
+        dots = setting != NULL ? strtof(setting, NULL) : 0;
+        close_display(display);
+    }
+    SDL_UnloadObject(xlib);
+    return dots;
+}
+
+/* X11 counts in pixels and leaves scaling to the program; other systems scale the window. */
+static float screen_zoom(void) {
+    if (!driver_is("x11")) {
+        return 1;
+    }
+    float dots = xft_dots_an_inch();
+    if (dots > 0) {
+        return clamped(roundf(dots / 24) / 4, 1, 4);
+    }
+    /* A screen's own measurements are less to be trusted. */
+    return SDL_GetDisplayDPI(0, NULL, &dots, NULL) == 0 && dots >= 180 ? 2 : 1;
+}
+
+static bool sdl_ok(bool worked, const char *what, problem *error) {
+    return worked || FAIL(error, "cannot %s: %s", what, SDL_GetError());
+}
+
+bool video_open(video *output, int width, int height, bool shrink, float zoom, problem *error) {
+    *output = (video){.zoom = zoom > 0 ? zoom : screen_zoom()};
+    /* The picture is made in memory, and X11 takes it from there faster than through OpenGL. Other
+     * systems give their full density only to a renderer. */
+    bool in_memory = driver_is("x11") || driver_is("offscreen") || driver_is("dummy");
+    if (in_memory) {
+        SDL_SetHintWithPriority(SDL_HINT_FRAMEBUFFER_ACCELERATION, "0", SDL_HINT_DEFAULT);
+    }
+    SDL_Rect room = {0, 0, INT_MAX, INT_MAX};
+    if (shrink) {
+        SDL_GetDisplayUsableBounds(0, &room);
+    }
+    output->handle = SDL_CreateWindow("Ambience", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED,
+                                      (int)lesser((float)width * output->zoom, (float)room.w),
+                                      (int)lesser((float)height * output->zoom, (float)room.h),
+                                      SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
+    if (!sdl_ok(output->handle != NULL, "open a window", error)) {
+        return false;
+    }
+    if (in_memory && SDL_GetHint(SDL_HINT_RENDER_DRIVER) == NULL &&
+        SDL_GetWindowPixelFormat(output->handle) == SDL_PIXELFORMAT_RGB888) {
+        return true;
+    }
+    output->renderer = SDL_CreateRenderer(output->handle, -1, 0);
+    return sdl_ok(output->renderer != NULL, "draw in the window", error);
+}
+
+static int ignore_x11_error(void *display, void *event) {
+    (void)display;
+    (void)event;
+    return 0;
+}
+
+/* SDL wakes itself through a second connection. The server may take that message only after the
+ * window has gone, and Xlib would then end the program with status 1. */
+static void ignore_x11_errors(void) {
+    void *xlib = SDL_LoadObject(XLIB);
+    if (xlib == NULL) {
+        return;
+    }
+    void *(*set_handler)(int (*)(void *, void *)) = NULL;
+    *(void **)&set_handler = SDL_LoadFunction(xlib, "XSetErrorHandler");
+    if (set_handler != NULL) {
+        set_handler(ignore_x11_error);
+    }
+    SDL_UnloadObject(xlib);
+}
+
+void video_close(video *output) {
+    if (output->handle != NULL && driver_is("x11")) {
+        ignore_x11_errors();
+    }
+    canvas_free(&output->picture);
+    if (output->renderer != NULL) {
+        SDL_DestroyRenderer(output->renderer);
+    }
+    if (output->handle != NULL) {
+        SDL_DestroyWindow(output->handle);
+    }
+    *output = (video){0};
+}
+
+static bool renderer_canvas(video *output, canvas *target, problem *error) {
+    int units = 0;
+    int width = 0;
+    int height = 0;
+    SDL_GetWindowSize(output->handle, &units, NULL);
+    if (!sdl_ok(SDL_GetRendererOutputSize(output->renderer, &width, &height) == 0,
+                "measure the window", error)) {
+        return false;
+    }
+    if (width != output->picture.width || height != output->picture.height) {
+        canvas_free(&output->picture);
+        output->picture = canvas_create(width, height, 1);
+        if (output->texture != NULL) {
+            SDL_DestroyTexture(output->texture);
+        }
+        output->texture = SDL_CreateTexture(output->renderer, SDL_PIXELFORMAT_RGB888,
+                                            SDL_TEXTUREACCESS_STREAMING, width, height);
+    }
+    /* In steps, because the two sizes disagree for a moment while the window is being resized. */
+    float ratio = roundf(8 * (float)width / greater((float)units, 1)) / 8;
+    *target = output->picture;
+    target->density = clamped(ratio * output->zoom, 1, 8);
+    return sdl_ok(output->texture != NULL, "make the window's picture", error);
+}
+
+bool video_canvas(video *output, canvas *target, problem *error) {
+    if (output->renderer != NULL) {
+        return renderer_canvas(output, target, error);
+    }
+    SDL_Surface *surface = SDL_GetWindowSurface(output->handle);
+    if (surface == NULL) {
+        return sdl_ok(false, "draw in the window", error);
+    }
+    *target = (canvas){surface->pixels, surface->w,
+                       surface->h,      surface->pitch / (int)sizeof(color),
+                       output->zoom,    {0, 0, surface->w, surface->h}};
+    return true;
+}
+
+void video_present(const video *output) {
+    if (output->renderer == NULL) {
+        SDL_UpdateWindowSurface(output->handle);
+        return;
+    }
+    SDL_UpdateTexture(output->texture, NULL, output->picture.pixels,
+                      output->picture.pitch * (int)sizeof(color));
+    SDL_RenderCopy(output->renderer, output->texture, NULL, NULL);
+    SDL_RenderPresent(output->renderer);
+}
