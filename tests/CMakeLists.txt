@@ -28,6 +28,28 @@ function(ambience_add_test name)
   endif()
 endfunction()
 
+# Adds each test_NAME.c of the calling folder. A test with `threads` in its name gets that label, and
+# one named device_* needs OpenCL. A file test_NAME.cmake beside it can give the target test_NAME
+# more sources, options or labels.
+function(ambience_add_tests_here)
+  file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test_*.c)
+  if(NOT AMBIENCE_OPENCL)
+    list(FILTER sources EXCLUDE REGEX "^test_device_")
+  endif()
+  foreach(source IN LISTS sources)
+    string(REGEX REPLACE "^test_(.*)\\.c$" "\\1" name ${source})
+    string(REGEX MATCH threads labels ${name})
+    ambience_add_test(${name} LINK ${ARGN} LABELS ${labels})
+    include(${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.cmake OPTIONAL)
+  endforeach()
+endfunction()
+
+function(ambience_run_under_thread_sanitizer)
+  set_property(TEST ${ARGN} APPEND PROPERTY LABELS threads)
+  list(TRANSFORM ARGN PREPEND test_)
+  add_dependencies(threads_tests ${ARGN})
+endfunction()
+
 add_subdirectory(support)
 add_subdirectory(library)
 add_subdirectory(sim)

@@ -1,11 +1,7 @@
 # The tests of the field, its kernels and the devices.
 
 set(kernel_tests accuracy batch_shapes resident_batches sweep texture)
-ambience_add_test(field_settings)
-ambience_add_test(field_threads LABELS threads)
-foreach(name IN LISTS kernel_tests)
-  ambience_add_test(${name} LABELS kernels)
-endforeach()
+set_property(TEST ${kernel_tests} APPEND PROPERTY LABELS kernels)
 
 if(NOT AMBIENCE_OPENCL)
   set_property(TEST field_threads ${kernel_tests} APPEND PROPERTY
@@ -22,9 +18,8 @@ function(wrap_opencl test source)
   target_link_options(test_${test} PRIVATE ${functions})
 endfunction()
 
-ambience_add_test(device_choice)
 wrap_opencl(device_choice test_device_choice.c)
-ambience_add_test(device_failures SOURCES opencl_faults.c)
+target_sources(test_device_failures PRIVATE opencl_faults.c)
 wrap_opencl(device_failures opencl_faults.c)
 
 # Oclgrind replaces the OpenCL loader by preloading itself, which a sanitizer does not allow.

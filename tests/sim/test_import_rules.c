@@ -100,7 +100,7 @@ TEST(numbers_are_read_as_mappers_write_them) {
     double number = 0;
     for (size_t i = 0; i < COUNT_OF(heights); i++) {
         assert_true(tag_read_metres(heights[i].text, &number));
-        assert_float_equal(number, heights[i].metres, 1e-5);
+        assert_near(number, heights[i].metres, 1e-5);
     }
     assert_false(tag_read_metres("12 storeys", &number));
     assert_false(tag_read_count("-1", &number));

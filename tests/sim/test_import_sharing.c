@@ -95,7 +95,7 @@ TEST(each_cell_gets_the_area_that_covers_it) {
         }
         const tally sums = shared(&star, share_area);
         for (int cell = 0; cell < CELLS; cell++) {
-            assert_float_equal(sums.cells[cell], expected[cell], 150); /* of 20,408 */
+            assert_near(sums.cells[cell], expected[cell], 150); /* of 20,408 */
         }
     }
 }
@@ -128,7 +128,7 @@ TEST(each_cell_gets_the_length_that_crosses_it) {
         }
         const tally sums = shared(&outline, share_length);
         for (int cell = 0; cell < CELLS; cell++) {
-            assert_float_equal(sums.cells[cell], expected[cell + 1], 0.5);
+            assert_near(sums.cells[cell], expected[cell + 1], 0.5);
         }
     }
 }

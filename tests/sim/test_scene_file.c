@@ -220,7 +220,7 @@ TEST(emitter_tables_have_defaults_and_name_the_cell_at_fault) {
     plan.emitters.count = 0;
     plan.projection = (projection){true, 180.0, 0.0};
     assert_true(add_table("lon,lat,channel\n-179.99,0,ore\n", &plan, &error));
-    assert_float_equal(plan.emitters.items[0].x, 1113.195f, 0.01f);
+    assert_near(plan.emitters.items[0].x, 1113.195f, 0.01f);
     scene_free(&plan);
 }
 

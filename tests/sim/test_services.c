@@ -47,7 +47,7 @@ TEST(a_vehicle_drives_along_the_road_works_and_comes_home) {
         before = unit.place;
         town_step(town, 1);
     }
-    assert_float_equal(driven, 2 * (900 + 100 + 800), 10);
+    assert_near(driven, 2 * (900 + 100 + 800), 10);
     assert_false(town_incident(town, id, &request));
     assert_int_equal(city_incident_totals(town).completed, 1);
     city_destroy(town);

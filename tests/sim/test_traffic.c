@@ -35,15 +35,15 @@ TEST(the_channel_holds_weighted_lane_kilometres_times_load_in_the_cells_crossed)
     float values[100];
     assert_ok(amb_field_get_values(city_field(town), 0, values, 100));
     for (int cell = 0; cell < 100; cell++) {
-        assert_float_equal(values[cell], expected[cell], 1e-3);
+        assert_near(values[cell], expected[cell], 1e-3);
     }
     city_destroy(town);
 }
 
 TEST(a_queue_grows_at_red_and_drains_at_green_and_the_groups_take_turns) {
     city *town = lit_crossroads();
-    assert_float_equal(city_stretch(town, WEST_ARM).length, 880, 1e-3);
-    assert_float_equal(city_stretch_point(town, WEST_ARM, 880).x, -20, 1e-3);
+    assert_near(city_stretch(town, WEST_ARM).length, 880, 1e-3);
+    assert_near(city_stretch_point(town, WEST_ARM, 880).x, -20, 1e-3);
     int greens[2] = {0};
     int growths = 0;
     for (int step = 0; step < 200; step++) {

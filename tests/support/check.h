@@ -38,7 +38,8 @@
         }                                                                                          \
     } while (0)
 
-/* Unlike assert_float_equal, it is in double precision and NaN fails it. */
+/* cmocka's own comparison of floats passes NaN. This one fails it, and works in double. */
+#undef assert_float_equal
 #define assert_near(value, expected, tolerance)                                                    \
     do {                                                                                           \
         const double near_value = (value);                                                         \

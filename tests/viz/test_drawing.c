@@ -30,7 +30,7 @@ static float ink_within(const canvas *target, box place) {
 }
 
 static void assert_ink_and_clear(const canvas *target, float area) {
-    assert_float_equal(ink(target), area, area * 0.03f);
+    assert_near(ink(target), area, area * 0.03f);
     canvas_fill(target, canvas_bounds(target), BLACK);
 }
 
@@ -113,7 +113,7 @@ TEST(text_stays_in_its_box_at_any_density) {
 
         const char *words = "Short words and anunbrokenrunofletters wrap";
         box paragraph = {20, 10, 70, paragraph_height(&pen, 70, FONT_BODY, 4, words)};
-        assert_float_equal(paragraph.height, 4 * 17, 0);
+        assert_near(paragraph.height, 4 * 17, 0);
         draw_paragraph(&pen, paragraph, white, 4, words);
         assert_true(ink_within(&pen.target, (box){20, 61, 70, 17}) > 20);
         assert_true(ink(&pen.target) == ink_within(&pen.target, paragraph));

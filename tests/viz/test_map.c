@@ -11,11 +11,11 @@ static field_settings default_map(void) {
 TEST(north_is_up_and_east_is_right) {
     camera view = camera_fitted((map_region){1000, -500, 2000, 500}, 800, 400);
     point north_east = camera_to_screen(&view, (map_point){2000, 500});
-    assert_float_equal(north_east.x, 600, 1e-3);
-    assert_float_equal(north_east.y, 0, 1e-3);
+    assert_near(north_east.x, 600, 1e-3);
+    assert_near(north_east.y, 0, 1e-3);
     map_point corner = camera_to_map(&view, (point){0, 400});
-    assert_float_equal(corner.x, 500, 1e-3);
-    assert_float_equal(corner.z, -500, 1e-3);
+    assert_near(corner.x, 500, 1e-3);
+    assert_near(corner.z, -500, 1e-3);
 }
 
 TEST(zooming_keeps_the_place_under_the_cursor_and_cannot_lose_the_map) {
@@ -26,9 +26,9 @@ TEST(zooming_keeps_the_place_under_the_cursor_and_cannot_lose_the_map) {
     for (int i = 0; i < 200; i++) {
         camera_zoom(&view, &map, cursor, 1.25f);
     }
-    assert_float_equal(view.scale, 8, 0);
-    assert_float_equal(camera_to_map(&view, cursor).x, before.x, 0.05);
-    assert_float_equal(camera_to_map(&view, cursor).z, before.z, 0.05);
+    assert_near(view.scale, 8, 0);
+    assert_near(camera_to_map(&view, cursor).x, before.x, 0.05);
+    assert_near(camera_to_map(&view, cursor).z, before.z, 0.05);
     camera_zoom(&view, &map, cursor, 1e-9f);
     camera_pan(&view, &map, (point){1e7f, 1e7f});
     assert_true(camera_box(&view, region_of_map(&map)).width >= 199);
@@ -91,7 +91,7 @@ TEST(one_outlier_does_not_wash_out_the_range) {
     for (int i = 0; i < MANY; i++) {
         values[i] = i == 0 ? 8e9f : (float)i / 1000;
     }
-    assert_float_equal(range_fit(values, MANY).high, 100, 0);
+    assert_near(range_fit(values, MANY).high, 100, 0);
     free(values);
 }
 
@@ -141,8 +141,7 @@ TEST(a_pixel_has_the_colour_of_the_sample_under_it) {
         while (step < 255 && s.look.ramp[step] != canvas_row(&s.picture, i + 5)[i + 55]) {
             step++;
         }
-        assert_float_equal(step, lesser(value / s.look.ranges[AMB_CHANNEL_TRAFFIC].high, 1) * 255,
-                           1);
+        assert_near(step, lesser(value / s.look.ranges[AMB_CHANNEL_TRAFFIC].high, 1) * 255, 1);
         brightest = step > brightest ? step : brightest;
     }
     assert_true(brightest > 60);

@@ -77,7 +77,7 @@ TEST(the_probe_gives_the_librarys_samples_and_shares) {
         sum += desk->spot.window.shares[i] * lesser(values[desk->spot.window.cells[i]], 0.1f);
     }
     assert_true(sum > 0.001f);
-    assert_float_equal(sum, desk->spot.values[AMB_CHANNEL_RESIDENTIAL_LOW], sum * 1e-3f);
+    assert_near(sum, desk->spot.values[AMB_CHANNEL_RESIDENTIAL_LOW], sum * 1e-3f);
     desk_close(desk);
 }
 

@@ -24,9 +24,9 @@ TEST(a_stroke_adds_its_amount_once_and_shows_at_once_while_paused) {
         point_at(desk, -500, 64);
         pointer_press(desk, true);
         point_at(desk, 500, 64);
-        assert_float_equal(value_at(desk, AMB_CHANNEL_OIL, 64, 64), 0.5f, 1e-6);
+        assert_near(value_at(desk, AMB_CHANNEL_OIL, 64, 64), 0.5f, 1e-6);
         point_at(desk, -500, 64);
-        assert_float_equal(value_at(desk, AMB_CHANNEL_OIL, 64, 64), 0.5f, 1e-6);
+        assert_near(value_at(desk, AMB_CHANNEL_OIL, 64, 64), 0.5f, 1e-6);
         assert_true(value_at(desk, AMB_CHANNEL_OIL, 64, 450) == 0);
         desk_close(desk);
     }
@@ -40,7 +40,7 @@ TEST(the_smallest_brush_still_shows_and_none_paints_beyond_the_map) {
         press(desk, '[');
     }
     click(desk, 64, 64);
-    assert_float_equal(value_at(desk, AMB_CHANNEL_OIL, 64, 64), 1, 0.3);
+    assert_near(value_at(desk, AMB_CHANNEL_OIL, 64, 64), 1, 0.3);
     for (int i = 0; i < 40; i++) {
         press(desk, ']');
     }
