@@ -1,5 +1,5 @@
 /* Every sampling kernel, on every path, against the reference and the worked cases. */
-#include "base/memory.h"
+#include "support/basics.h"
 #include "support/paths.h"
 
 #include <math.h>

@@ -1,5 +1,5 @@
 /* Batches of any length, stride and origin, on every path. */
-#include "base/memory.h"
+#include "support/basics.h"
 #include "support/counting_allocator.h"
 #include "support/paths.h"
 

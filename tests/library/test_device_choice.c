@@ -1,5 +1,5 @@
 /* Which device runs what. Made-up platforms stand in for the loader where a test lists some. */
-#include "base/memory.h"
+#include "support/basics.h"
 #include "support/paths.h"
 
 #define CL_TARGET_OPENCL_VERSION 120

@@ -2,7 +2,7 @@
  * host takes over; nothing leaks, and no deposit is lost. */
 #include "opencl_faults.h"
 
-#include "base/memory.h"
+#include "support/basics.h"
 #include "support/counting_allocator.h"
 #include "support/paths.h"
 

@@ -1,5 +1,5 @@
 /* Definitions, channel names and geometry. */
-#include "base/memory.h"
+#include "support/basics.h"
 #include "support/counting_allocator.h"
 #include "support/paths.h"
 

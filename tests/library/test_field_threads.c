@@ -1,5 +1,5 @@
 /* Depositors, samplers, listeners and sweeps, all at once. */
-#include "base/memory.h"
+#include "support/basics.h"
 #include "support/paths.h"
 
 #include <ambience/ambience.h>

@@ -1,4 +1,4 @@
-#include "base/random.h"
+#include "support/basics.h"
 #include "support/check.h"
 
 #include <ambience/lights.h>

@@ -1,6 +1,6 @@
 #include "listener_fixture.h"
 
-#include "base/random.h"
+#include "support/basics.h"
 #include "support/counting_allocator.h"
 
 enum { SIDE = 8, CELLS = SIDE * SIDE, CELL_SIZE = 100, HALF_MAP = SIDE * CELL_SIZE / 2 };

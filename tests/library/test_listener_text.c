@@ -1,9 +1,9 @@
 #include "listener_fixture.h"
 
-#include "base/input_file.h"
-#include "base/random.h"
+#include "support/basics.h"
 
 #include <locale.h>
+#include <stdio.h>
 
 #define HEAD "ambience-listener 1\n"
 
@@ -90,9 +90,7 @@ TEST(version_1_is_read_and_written_as_it_always_was) {
 }
 
 TEST(a_decimal_comma_in_the_locale_changes_nothing) {
-    if (setlocale(LC_NUMERIC, "comma") == NULL) {
-        skip(); /* the build makes that locale where there is a localedef */
-    }
+    assert_non_null(setlocale(LC_NUMERIC, COMMA_LOCALE));
     assert_string_equal(localeconv()->decimal_point, ",");
     check_version_1_text();
     assert_non_null(setlocale(LC_NUMERIC, "C"));
@@ -161,11 +159,11 @@ TEST(an_error_names_its_line_and_column_and_changes_nothing) {
 }
 
 TEST(the_shipped_settings_are_the_defaults_on_any_grid) {
-    char *shipped = NULL;
-    size_t length = 0;
-    problem error;
-    assert_true(
-        read_whole_file(PROJECT_ROOT "/assets/listener.conf", ROOM, &shipped, &length, &error));
+    char shipped[ROOM] = {0};
+    FILE *file = fopen(PROJECT_ROOT "/assets/listener.conf", "rb");
+    assert_non_null(file);
+    assert_in_range(fread(shipped, 1, ROOM, file), 1, ROOM - 1);
+    (void)fclose(file);
     for (uint32_t side = 1; side <= 128; side *= 2) {
         amb_field *field = field_of(side, 1e6f / (float)(side * side), NULL);
         amb_listener *listener = listener_on(field);
@@ -177,7 +175,6 @@ TEST(the_shipped_settings_are_the_defaults_on_any_grid) {
         amb_listener_destroy(listener);
         amb_field_destroy(field);
     }
-    free(shipped);
 }
 
 int main(void) {

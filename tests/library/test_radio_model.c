@@ -1,6 +1,6 @@
 /* Seeded random operations on a radio and on a plain model of the rules, which must agree. */
-#include "base/random.h"
 #include "radio_fixture.h"
+#include "support/basics.h"
 
 #include <stdbool.h>
 

@@ -1,5 +1,5 @@
 /* Batches that stay on the device, and are collected later. */
-#include "base/memory.h"
+#include "support/basics.h"
 #include "support/paths.h"
 
 #include <ambience/batch.h>

@@ -1,5 +1,5 @@
 /* Deposits, the sweep, the clock and storage, on every path. */
-#include "base/memory.h"
+#include "support/basics.h"
 #include "support/paths.h"
 
 #include <math.h>

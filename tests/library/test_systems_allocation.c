@@ -1,7 +1,7 @@
 /* Fails each allocation of the radio, requests and signals in turn. The call that it hits must say
  * so and change nothing: made again, the run ends exactly as an undisturbed one. */
-#include "base/random.h"
 #include "radio_fixture.h"
+#include "support/basics.h"
 #include "support/counting_allocator.h"
 
 #include <ambience/requests.h>

@@ -1,5 +1,5 @@
 /* Textures against the reference, on every path. */
-#include "base/memory.h"
+#include "support/basics.h"
 #include "support/paths.h"
 
 #include <ambience/texture.h>

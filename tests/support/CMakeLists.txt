@@ -1,8 +1,9 @@
-ambience_add_module(test_support
-  SOURCES
-    counting_allocator.c
-    paths.c
-    reference.c
-    scratch.c
-  LINK sim_base PkgConfig::CMOCKA Threads::Threads)
-target_compile_definitions(test_support PUBLIC PROJECT_ROOT="${PROJECT_SOURCE_DIR}")
+# Nothing here may use sim/, because the library's tests are also built for Windows and Arm.
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+if(WIN32)
+  list(FILTER sources EXCLUDE REGEX "/scratch\\.c$") # only the programs' tests use it
+endif()
+add_library(test_support STATIC ${sources})
+target_include_directories(test_support PUBLIC ${PROJECT_SOURCE_DIR}/tests)
+target_compile_definitions(test_support PUBLIC _GNU_SOURCE PROJECT_ROOT="${PROJECT_SOURCE_DIR}")
+target_link_libraries(test_support PUBLIC ambience::static PkgConfig::CMOCKA Threads::Threads m)

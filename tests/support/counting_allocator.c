@@ -6,6 +6,14 @@
 /* Holds a block's size, and is as large as any alignment that the library asks for. */
 enum { HEADER_BYTES = 128 };
 
+#ifdef _WIN32
+#define posix_memalign(block, alignment, size)                                                     \
+    ((*(block) = _aligned_malloc(size, alignment)) == NULL)
+#define free_aligned _aligned_free
+#else
+#define free_aligned free
+#endif
+
 static void *counted_allocate(void *context, uint64_t size, uint64_t alignment) {
     counting_allocator *counter = context;
     void *block = NULL;
@@ -27,7 +35,7 @@ static void counted_release(void *context, void *memory) {
     uint64_t size = 0;
     memcpy(&size, block, sizeof size);
     counter->live_bytes -= size;
-    free(block);
+    free_aligned(block);
 }
 
 void counting_allocator_init(counting_allocator *counter) {

@@ -1,7 +1,5 @@
 #include "support/paths.h"
 
-#include "base/memory.h"
-
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>

@@ -2,7 +2,7 @@
 #ifndef AMBIENCE_TESTS_PATHS_H
 #define AMBIENCE_TESTS_PATHS_H
 
-#include "base/random.h"
+#include "support/basics.h"
 #include "support/check.h"
 #include "support/reference.h"
 

@@ -1,6 +1,6 @@
 #include "support/reference.h"
 
-#include "base/memory.h"
+#include "support/basics.h"
 
 #include <math.h>
 #include <stdbool.h>
