@@ -6,7 +6,7 @@
 #include "base/random.h"
 #include "city/city.h"
 #include "cli/source/source.h"
-#include "programs/listen/flight.h"
+#include "programs/listen/path_render.h"
 
 #include <math.h>
 

@@ -3,7 +3,7 @@
 #define AMBIENCE_VIZ_LIVE_STATE_H
 
 #include "audio/audio_feed.h"
-#include "audio/landmarks.h"
+#include "audio/loud_places.h"
 #include "audio/live_sound.h"
 
 typedef struct channel_state {

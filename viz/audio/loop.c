@@ -1,6 +1,6 @@
 #include "audio/loop.h"
 
-#include "audio/seam.h"
+#include "audio/loop_crossfade.h"
 #include "base/memory.h"
 
 #include <errno.h>

@@ -2,7 +2,7 @@
 
 #include "audio/alarm.h"
 #include "audio/loop_folder.h"
-#include "audio/synth/distance.h"
+#include "audio/synth/far_filter.h"
 #include "base/memory.h"
 #include "base/suggest.h"
 

@@ -5,7 +5,7 @@
 #include "cli/flags/program.h"
 #include "formats/table/input.h"
 #include "programs/flags/sound_options.h"
-#include "programs/listen/flight.h"
+#include "programs/listen/path_render.h"
 #include "programs/listen/wav.h"
 #include "scene/projection.h"
 

@@ -1,4 +1,4 @@
-#include "programs/listen/flight.h"
+#include "programs/listen/path_render.h"
 
 #include "base/progress.h"
 #include "formats/table/csv_write.h"

@@ -1,4 +1,4 @@
-#include "audio/landmarks.h"
+#include "audio/loud_places.h"
 
 #include "audio/listener_setup.h"
 #include "audio/synth/player.h"

@@ -1,4 +1,4 @@
-#include "audio/seam.h"
+#include "audio/loop_crossfade.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 /* Where a loop's end meets its start. */
-#ifndef AMBIENCE_VIZ_SEAM_H
-#define AMBIENCE_VIZ_SEAM_H
+#ifndef AMBIENCE_VIZ_LOOP_CROSSFADE_H
+#define AMBIENCE_VIZ_LOOP_CROSSFADE_H
 
 #include "audio/loop.h"
 

@@ -1,4 +1,4 @@
-#include "audio/synth/distance.h"
+#include "audio/synth/far_filter.h"
 
 #include <math.h>
 #include <string.h>

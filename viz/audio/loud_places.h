@@ -1,7 +1,7 @@
 /* Where in a field there is something to hear, so that a camera over the whole of a city whose
  * middle is empty need not be silent. */
-#ifndef AMBIENCE_VIZ_LANDMARKS_H
-#define AMBIENCE_VIZ_LANDMARKS_H
+#ifndef AMBIENCE_VIZ_LOUD_PLACES_H
+#define AMBIENCE_VIZ_LOUD_PLACES_H
 
 #include "base/memory.h"
 

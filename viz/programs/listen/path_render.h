@@ -1,6 +1,6 @@
 /* Moves a listener along a path, and writes what it hears. */
-#ifndef AMBIENCE_VIZ_FLIGHT_H
-#define AMBIENCE_VIZ_FLIGHT_H
+#ifndef AMBIENCE_VIZ_PATH_RENDER_H
+#define AMBIENCE_VIZ_PATH_RENDER_H
 
 #include "audio/mixer.h"
 #include "base/output_file.h"

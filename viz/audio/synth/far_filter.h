@@ -1,7 +1,7 @@
 /* Makes the far beds sound far: dulls them, smears them with echoes, and brings them to the full
  * rate. Left and right never mix, so panning survives. */
-#ifndef AMBIENCE_VIZ_DISTANCE_H
-#define AMBIENCE_VIZ_DISTANCE_H
+#ifndef AMBIENCE_VIZ_FAR_FILTER_H
+#define AMBIENCE_VIZ_FAR_FILTER_H
 
 #include "audio/synth/timing.h"
 
