@@ -75,17 +75,18 @@ static void record_fly_through(void *context) {
     problem error;
     city *town = NULL;
     require(source_load(&job->source, &town, NULL, &error), &error);
-    flight trip = {.path = job->path, .field = city_field(town), .volume = 0.7f};
-    trip.listener = listener_set_up(trip.field, NULL, NULL, &error);
-    trip.mix = mixer_create(trip.field, NULL, 1, &error);
-    require(trip.listener != NULL && trip.mix != NULL &&
-                output_file_open(&trip.audio, "/dev/null", &error) &&
-                output_file_open(&trip.gains, "/dev/null", &error) && flight_run(&trip, &error) &&
-                output_file_commit(&trip.audio, OUTPUT_CACHED, &error) &&
-                output_file_commit(&trip.gains, OUTPUT_CACHED, &error),
+    path_render render = {.path = job->path, .field = city_field(town), .volume = 0.7f};
+    render.listener = listener_set_up(render.field, NULL, NULL, &error);
+    render.mix = mixer_create(render.field, NULL, 1, &error);
+    require(render.listener != NULL && render.mix != NULL &&
+                output_file_open(&render.audio, "/dev/null", &error) &&
+                output_file_open(&render.gains, "/dev/null", &error) &&
+                path_render_run(&render, &error) &&
+                output_file_commit(&render.audio, OUTPUT_CACHED, &error) &&
+                output_file_commit(&render.gains, OUTPUT_CACHED, &error),
             &error);
-    mixer_destroy(trip.mix);
-    amb_listener_destroy(trip.listener);
+    mixer_destroy(render.mix);
+    amb_listener_destroy(render.listener);
     city_destroy(town);
 }
 
@@ -98,7 +99,7 @@ static void time_listen(bench *run) {
     if (bench_is_quick(run)) {
         job.path.count = 2;
     }
-    const double heard = flight_seconds(&(flight){.path = job.path});
+    const double heard = path_render_seconds(&(path_render){.path = job.path});
     bench_report(run, (bench_case){.name = "listen",
                                    .unit = "seconds of sound",
                                    .per_second = heard / bench_time(run, record_fly_through, &job),

@@ -36,10 +36,10 @@ TEST(the_limiter_turns_a_loud_note_down_without_distorting_it) {
         limiter_render(&ceiling, &in, out.samples);
         assert_true(peak_of(&out, 1) <= LIMITER_CEILING + 1e-5);
         const bool untouched = block < 9 || block > 280;
-        for (size_t frame = LIMITER_STRETCH;
+        for (size_t frame = LOOKAHEAD_FRAMES;
              frame < BLOCK_FRAMES && (untouched || (block > 11 && block < 50)); frame++) {
             const float gain = untouched ? 1 : LIMITER_CEILING / 20;
-            assert_near(out.samples[2 * frame], gain * in.sides[0][frame - LIMITER_STRETCH], 1e-3);
+            assert_near(out.samples[2 * frame], gain * in.sides[0][frame - LOOKAHEAD_FRAMES], 1e-3);
             assert_near(out.samples[2 * frame + 1], out.samples[2 * frame] / 2, 1e-6);
         }
     }

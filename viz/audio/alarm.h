@@ -4,8 +4,6 @@
 
 #include "audio/limiter.h"
 
-#include <stdbool.h>
-
 #define ALARM_HIGH_HERTZ 880.0f
 #define ALARM_LOW_HERTZ 660.0f
 
@@ -14,10 +12,8 @@ typedef struct alarm_signal {
     int frames_left;
 } alarm_signal;
 
-/* One that is sounding carries on, so a burst of emergencies is one signal. */
+/* Does nothing while the signal sounds, so a burst of emergencies gives one signal. */
 void alarm_start(alarm_signal *signal);
-
-bool alarm_is_sounding(const alarm_signal *signal);
 
 /* Adds the next block to `mix`. */
 void alarm_render(alarm_signal *signal, stereo_block *mix);

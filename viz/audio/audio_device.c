@@ -33,16 +33,16 @@ static uint32_t open_default(audio_feed *feed, problem *error) {
 }
 
 uint32_t audio_device_open(audio_feed *feed, problem *error) {
-    /* With no sound card ALSA prints a screenful, which would bury the one line that says so. */
+    /* Without a sound card ALSA prints many lines of its own, which would hide our one message. */
     const int saved = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0);
-    const int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
-    const bool hushed = saved >= 0 && nowhere >= 0 && dup2(nowhere, STDERR_FILENO) >= 0;
+    const int null_device = open("/dev/null", O_WRONLY | O_CLOEXEC);
+    const bool redirected = saved >= 0 && null_device >= 0 && dup2(null_device, STDERR_FILENO) >= 0;
     const uint32_t device = open_default(feed, error);
-    if (hushed) {
+    if (redirected) {
         (void)dup2(saved, STDERR_FILENO);
     }
     (void)close(saved);
-    (void)close(nowhere);
+    (void)close(null_device);
     return device;
 }
 

@@ -4,10 +4,13 @@
 
 #include <math.h>
 #include <string.h>
+#include <unistd.h>
 
-static const float peak_fall = 0.95f;       /* a block */
-static const float still_meter = 1e-4f;     /* a block; under a pixel is left of such a fade */
-static const double longest_fade_out = 0.2; /* 48 dB down by then; also if the device has stalled */
+enum { POLL_MICROSECONDS = 200 };
+
+static const float peak_fall = 0.95f;       /* factor for each block */
+static const float meter_at_rest = 1e-4f;   /* a smaller change in one block is not visible */
+static const double longest_fade_out = 0.2; /* seconds; the mix is 48 dB down by then */
 
 static void listen_for_a_block(audio_feed *feed, const audio_ear *ear) {
     const float position[3] = {feed->position[0], feed->position[1], feed->position[2]};
@@ -19,7 +22,7 @@ static void listen_for_a_block(audio_feed *feed, const audio_ear *ear) {
         const float now[4] = {heard->far_gain, heard->near_gain, heard->east, heard->north};
         for (int index = 0; index < 4; index++) {
             _Atomic float *meter = &feed->meters[channel][index];
-            fading |= fabsf(now[index] - *meter) > still_meter;
+            fading |= fabsf(now[index] - *meter) > meter_at_rest;
             atomic_store_explicit(meter, now[index], memory_order_relaxed);
         }
     }
@@ -40,7 +43,7 @@ static void measure_peaks(audio_feed *feed, bool stopped) {
 }
 
 static void make_block(audio_feed *feed) {
-    feed->crossings++;
+    feed->block_phase++;
     const audio_ear *ear = feed->ear;
     if (ear != NULL) {
         listen_for_a_block(feed, ear);
@@ -56,7 +59,7 @@ static void make_block(audio_feed *feed) {
     } else {
         memset(feed->block, 0, sizeof feed->block);
     }
-    feed->crossings++;
+    feed->block_phase++;
     feed->limiting = report.limiting;
     feed->sounding = !report.stopped;
     measure_peaks(feed, report.stopped);
@@ -76,30 +79,26 @@ void audio_feed_fill(audio_feed *feed, float *out, size_t frames) {
     }
 }
 
-static void pause_briefly(void) {
-    (void)nanosleep(&(struct timespec){.tv_nsec = 200000}, NULL);
-}
-
-static void wait_out_block(const audio_feed *feed) {
-    const uint32_t seen = feed->crossings;
-    while (seen % 2 == 1 && feed->crossings == seen) {
-        pause_briefly();
+static void wait_for_block_end(const audio_feed *feed) {
+    const uint32_t seen = feed->block_phase;
+    while (seen % 2 == 1 && feed->block_phase == seen) {
+        (void)usleep(POLL_MICROSECONDS);
     }
 }
 
 void audio_feed_set_ear(audio_feed *feed, const audio_ear *ear) {
     feed->ear = ear;
-    wait_out_block(feed);
+    wait_for_block_end(feed);
 }
 
 void audio_feed_set_mixer(audio_feed *feed, mixer *mix) {
     const float volume = atomic_exchange(&feed->volume, 0);
     const double deadline = clock_seconds() + longest_fade_out;
     while (feed->sounding && clock_seconds() < deadline) {
-        pause_briefly();
+        (void)usleep(POLL_MICROSECONDS);
     }
     feed->mix = mix;
-    wait_out_block(feed);
+    wait_for_block_end(feed);
     feed->volume = volume;
 }
 

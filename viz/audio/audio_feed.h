@@ -1,4 +1,4 @@
-/* What the audio thread runs, and how it meets the viewer's thread: through atomics alone. */
+/* The audio thread's work. It exchanges data with the viewer's thread through atomics only. */
 #ifndef AMBIENCE_VIZ_AUDIO_FEED_H
 #define AMBIENCE_VIZ_AUDIO_FEED_H
 
@@ -30,7 +30,7 @@ typedef struct audio_feed {
     atomic_bool limiting;
     atomic_bool fading;
     atomic_bool sounding;
-    _Atomic uint32_t crossings; /* odd while a block is being made */
+    _Atomic uint32_t block_phase; /* odd while a block is being made */
 
     /* The audio thread's own. */
     amb_gains gains[AMB_MAX_CHANNELS];

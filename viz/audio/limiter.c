@@ -3,15 +3,15 @@
 #include <math.h>
 #include <string.h>
 
-/* Holding for longer than the lowest note's period keeps the gain from following its waves, which
- * would be heard as distortion. */
-enum { HOLD_STRETCHES = 12 };
-static const float recovery = 0.98f; /* a stretch; a quarter of a second in all */
+/* The gain is held for longer than one period of the lowest note. Following single waves would
+ * distort them. */
+enum { HOLD_STEPS = 12 };
+static const float recovery = 0.98f; /* for each step: a time constant of 0.25 s */
 
 static float peak_of(const float *left, const float *right) {
-    /* Sizes compare as their bits do, and a maximum of integers vectorises. */
+    /* Positive floats sort like their bit patterns, and an integer maximum vectorises. */
     int peak = 0;
-    for (int frame = 0; frame < LIMITER_STRETCH; frame++) {
+    for (int frame = 0; frame < LOOKAHEAD_FRAMES; frame++) {
         const float sizes[2] = {fabsf(left[frame]), fabsf(right[frame])};
         int bits[2];
         memcpy(&bits[0], &sizes[0], sizeof bits[0]);
@@ -24,32 +24,32 @@ static float peak_of(const float *left, const float *right) {
     return size;
 }
 
-static void limit_stretch(limiter *self, const float *left, const float *right, float *out) {
+static void limit_step(limiter *self, const float *left, const float *right, float *out) {
     const float peak = peak_of(left, right);
-    /* Both ends of the ramp suit the stretch that it covers, so every gain between them does. */
-    const float needed = fmaxf(peak, self->waiting_peak) / LIMITER_CEILING - 1;
+    /* Both ends of the gain ramp keep the delayed frames under the ceiling, so all of it does. */
+    const float needed = fmaxf(peak, self->delayed_peak) / LIMITER_CEILING - 1;
     const float from = 1 / (1 + self->excess);
     if (needed > self->excess * recovery) {
         self->excess = fmaxf(needed, self->excess);
-        self->hold = HOLD_STRETCHES;
+        self->hold = HOLD_STEPS;
     } else if (self->hold > 0) {
         self->hold--;
     } else {
         self->excess = self->excess > 1e-4f ? self->excess * recovery : 0;
     }
-    const float slope = (1 / (1 + self->excess) - from) / LIMITER_STRETCH;
-    for (int frame = 0; frame < LIMITER_STRETCH; frame++) {
+    const float slope = (1 / (1 + self->excess) - from) / LOOKAHEAD_FRAMES;
+    for (int frame = 0; frame < LOOKAHEAD_FRAMES; frame++) {
         const float gain = from + slope * (float)frame;
-        *out++ = self->waiting[0][frame] * gain;
-        *out++ = self->waiting[1][frame] * gain;
+        *out++ = self->delayed[0][frame] * gain;
+        *out++ = self->delayed[1][frame] * gain;
     }
-    memcpy(self->waiting[0], left, sizeof self->waiting[0]);
-    memcpy(self->waiting[1], right, sizeof self->waiting[1]);
-    self->waiting_peak = peak;
+    memcpy(self->delayed[0], left, sizeof self->delayed[0]);
+    memcpy(self->delayed[1], right, sizeof self->delayed[1]);
+    self->delayed_peak = peak;
 }
 
 void limiter_render(limiter *self, const stereo_block *in, float *out) {
-    for (size_t first = 0; first < BLOCK_FRAMES; first += LIMITER_STRETCH) {
-        limit_stretch(self, in->sides[0] + first, in->sides[1] + first, out + 2 * first);
+    for (size_t first = 0; first < BLOCK_FRAMES; first += LOOKAHEAD_FRAMES) {
+        limit_step(self, in->sides[0] + first, in->sides[1] + first, out + 2 * first);
     }
 }

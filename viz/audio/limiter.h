@@ -1,5 +1,5 @@
-/* Holds peaks under the ceiling by turning the whole mix down just before them, never by clipping.
- * It delays the sound by one stretch. */
+/* A look-ahead peak limiter. It lowers the gain just before a peak, so it never clips, and delays
+ * the sound by LOOKAHEAD_FRAMES. */
 #ifndef AMBIENCE_VIZ_LIMITER_H
 #define AMBIENCE_VIZ_LIMITER_H
 
@@ -7,7 +7,7 @@
 
 #define LIMITER_CEILING 0.89f /* -1 dBFS */
 
-enum { LIMITER_STRETCH = BLOCK_FRAMES / 2 };
+enum { LOOKAHEAD_FRAMES = BLOCK_FRAMES / 2 };
 
 typedef struct stereo_block {
     float sides[2][BLOCK_FRAMES]; /* left, right */
@@ -15,10 +15,10 @@ typedef struct stereo_block {
 
 /* All zero is ready. */
 typedef struct limiter {
-    float waiting[2][LIMITER_STRETCH];
-    float waiting_peak;
+    float delayed[2][LOOKAHEAD_FRAMES];
+    float delayed_peak;
     float excess; /* the gain is 1 / (1 + excess) */
-    int hold;     /* stretches until it may recover */
+    int hold;     /* look-ahead steps until the gain may rise again */
 } limiter;
 
 /* Writes a block with left and right interleaved. */

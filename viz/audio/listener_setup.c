@@ -6,10 +6,6 @@
 
 #include <string.h>
 
-static const unsigned char shipped_settings[] = {
-#include "listener_conf.inc"
-};
-
 /* Settings are shared between cities, so a channel that this one lacks is only worth a warning. */
 static bool read_text(amb_listener *listener, const char *name, const char *text, size_t length,
                       problem *error) {
@@ -34,24 +30,20 @@ static bool read_file(amb_listener *listener, const char *path, problem *error) 
     return done;
 }
 
-static bool read_scene_settings(amb_listener *listener, const scene *plan, problem *error) {
-    const char *text = plan->listener_settings;
+static bool read_scene_settings(amb_listener *listener, const scene *level, problem *error) {
+    const char *text = level->listener_settings;
     const char *name =
-        plan->listener_path != NULL ? plan->listener_path : "the scene's listener settings";
+        level->listener_path != NULL ? level->listener_path : "the scene's listener settings";
     return text == NULL || read_text(listener, name, text, strlen(text), error);
 }
 
-amb_listener *listener_set_up(const amb_field *field, const scene *plan, const char *settings_path,
+amb_listener *listener_set_up(const amb_field *field, const scene *level, const char *settings_path,
                               problem *error) {
     amb_listener *listener = NULL;
-    const bool done =
-        library_ok(amb_listener_create(field, NULL, &listener), error) &&
-        library_ok(amb_listener_read_settings(listener, (const char *)shipped_settings,
-                                              sizeof shipped_settings, AMB_UNKNOWN_CHANNELS_SKIP),
-                   error) &&
-        (plan == NULL || read_scene_settings(listener, plan, error)) &&
-        (settings_path == NULL || read_file(listener, settings_path, error)) &&
-        library_ok(amb_listener_calibrate(listener, AMB_CALIBRATE_AUTO), error);
+    const bool done = library_ok(amb_listener_create(field, NULL, &listener), error) &&
+                      (level == NULL || read_scene_settings(listener, level, error)) &&
+                      (settings_path == NULL || read_file(listener, settings_path, error)) &&
+                      library_ok(amb_listener_calibrate(listener, AMB_CALIBRATE_AUTO), error);
     if (!done) {
         amb_listener_destroy(listener);
         return NULL;

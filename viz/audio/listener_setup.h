@@ -7,9 +7,9 @@
 
 #include <ambience/listener.h>
 
-/* Reads the shipped settings, then those of `plan`, then the file at `settings_path`; each
- * of the two may be NULL. Then calibrates the scales that none of them gives. NULL on failure. */
-amb_listener *listener_set_up(const amb_field *field, const scene *plan, const char *settings_path,
+/* Applies the settings of `level` and then the file at `settings_path`; either may be NULL. Then
+ * calibrates the scales that are still `auto`. NULL on failure. */
+amb_listener *listener_set_up(const amb_field *field, const scene *level, const char *settings_path,
                               problem *error);
 
 /* The text of every setting, to free. */

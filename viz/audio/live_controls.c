@@ -7,10 +7,10 @@
 #include <math.h>
 #include <string.h>
 
-/* After a change the meters count as moving until the audio thread has surely seen it. */
+/* The audio thread sees a change within this time. Until then the meters count as moving. */
 static const double reaction_seconds = 0.15;
 
-/* Up to this many values, the landmarks are cheap enough to find again after each edit. */
+/* Up to this many values, the loud places are cheap enough to find again after each edit. */
 enum { SMALL_FIELD_VALUES = 1 << 21 };
 
 void live_sound_send_controls(live_sound *sound) {
@@ -96,7 +96,7 @@ void live_sound_calibrate(live_sound *sound, amb_calibration which) {
     sound->unsaved |= changed && which == AMB_CALIBRATE_ALL;
     if (changed ||
         info.cells_per_side * info.cells_per_side * info.channel_count <= SMALL_FIELD_VALUES) {
-        landmarks_find(&sound->sounding, sound->field, listener);
+        loud_places_find(&sound->loud, sound->field, listener);
     }
     sound->changed_at = clock_seconds();
 }

@@ -28,7 +28,7 @@ void live_sound_close(live_sound *sound) {
         audio_device_close(sound->device);
         mixer_destroy(sound->mix);
         amb_listener_destroy(sound->ear.listener);
-        ARRAY_FREE(sound->sounding.places);
+        ARRAY_FREE(sound->loud.places);
         free(sound->loop_folder);
         free(sound);
     }
@@ -79,37 +79,38 @@ static uint32_t adopt_channels(live_sound *sound, const amb_field *field, amb_li
     return count;
 }
 
-bool live_sound_load(live_sound *sound, const amb_field *field, const scene *plan, bool keep_tuning,
-                     problem *error) {
-    amb_listener *listener = listener_set_up(field, plan, sound->options.settings_path, error);
+bool live_sound_load(live_sound *sound, const amb_field *field, const scene *level,
+                     bool keep_tuning, problem *error) {
+    amb_listener *listener = listener_set_up(field, level, sound->options.settings_path, error);
     if (listener == NULL) {
         return false;
     }
-    const bool carries_on = has_same_channels(sound, field);
-    mixer *mix = carries_on ? sound->mix
-                            : mixer_create(field, sound->loop_folder, sound->options.seed, error);
+    const bool same_channels = has_same_channels(sound, field);
+    mixer *mix = same_channels
+                     ? sound->mix
+                     : mixer_create(field, sound->loop_folder, sound->options.seed, error);
     if (mix == NULL) {
         amb_listener_destroy(listener);
         return false;
     }
     const uint32_t channel_count = adopt_channels(sound, field, listener, keep_tuning);
-    if (!carries_on) {
+    if (!same_channels) {
         replace_mixer(sound, NULL);
     }
     audio_feed_set_ear(&sound->feed, NULL);
     amb_listener_destroy(sound->ear.listener);
     sound->ear = (audio_ear){listener, channel_count};
     sound->field = field;
-    if (carries_on) {
+    if (same_channels) {
         amb_gains gains[AMB_MAX_CHANNELS];
         live_sound_settle(sound, gains);
     }
     live_sound_send_controls(sound);
     audio_feed_set_ear(&sound->feed, &sound->ear);
-    if (!carries_on) {
+    if (!same_channels) {
         replace_mixer(sound, mix);
     }
-    landmarks_find(&sound->sounding, field, listener);
+    loud_places_find(&sound->loud, field, listener);
     sound->unsaved = sound->unsaved && keep_tuning;
     sound->changed_at = clock_seconds();
     return true;
@@ -154,7 +155,7 @@ void live_sound_place(live_sound *sound, const float position[3], float heading)
 void live_sound_follow_view(live_sound *sound, float x, float z, float width, float depth,
                             float position[3]) {
     float chosen[3];
-    landmarks_place_listener(&sound->sounding, x, z, width, depth, chosen);
+    loud_places_camera_position(&sound->loud, x, z, width, depth, chosen);
     live_sound_place(sound, chosen, 0);
     if (position != NULL) {
         memcpy(position, chosen, sizeof chosen);

@@ -27,8 +27,8 @@ const char *live_sound_silence_reason(const live_sound *sound);
  * `keep_tuning`, for a reload, scales that the user has set stay, as do mutes and solos. Once it
  * returns true the former field is no longer read and may be destroyed; on false nothing has
  * changed. The field may be swept, or its values set, at any time. */
-bool live_sound_load(live_sound *sound, const amb_field *field, const scene *plan, bool keep_tuning,
-                     problem *error);
+bool live_sound_load(live_sound *sound, const amb_field *field, const scene *level,
+                     bool keep_tuning, problem *error);
 
 /* Fades over to a field with the same channels and grid, such as the preview, and keeps every
  * setting. The former field is then no longer read. */

@@ -1,10 +1,10 @@
-/* What the two halves of live sound share. */
+/* The state that live_sound.c and live_controls.c share. */
 #ifndef AMBIENCE_VIZ_LIVE_STATE_H
 #define AMBIENCE_VIZ_LIVE_STATE_H
 
 #include "audio/audio_feed.h"
-#include "audio/loud_places.h"
 #include "audio/live_sound.h"
+#include "audio/loud_places.h"
 
 typedef struct channel_state {
     char name[AMB_MAX_CHANNEL_NAME + 1];
@@ -24,7 +24,7 @@ struct live_sound {
     const amb_field *field;
     audio_ear ear;
     mixer *mix;
-    landmarks sounding;
+    loud_places loud;
     channel_state channels[AMB_MAX_CHANNELS];
     bool muted;
     bool resting;

@@ -32,22 +32,24 @@ static bool check_format(const SF_INFO *format, problem *error) {
     return true;
 }
 
-/* libsndfile reads a WAV file that was cut short without complaint, but for a line in its log. */
-static bool lacks_its_end(SNDFILE *file) {
-    char log[4096] = "";
-    (void)sf_command(file, SFC_GET_LOG_INFO, log, sizeof log);
-    const char *line = strstr(log, "\ndata : ");
-    if (line == NULL) {
-        return false;
-    }
-    char *after = NULL;
-    const long long declared = strtoll(line + strlen("\ndata : "), &after, 10);
-    /* One that was written to a pipe declares the most that it can. */
-    return declared < 0x7F000000 && strncmp(after, " (should be", strlen(" (should be")) == 0;
+/* The size that a WAV file states for a chunk; 0 if it has no such chunk. */
+static sf_count_t stated_bytes(SNDFILE *file, SF_CHUNK_INFO chunk) {
+    const SF_CHUNK_ITERATOR *found = sf_get_chunk_iterator(file, &chunk);
+    return found != NULL && sf_get_chunk_size(found, &chunk) == 0 ? chunk.datalen : 0;
+}
+
+/* libsndfile reads a truncated WAV file without an error, so compare the sizes that it states. A
+ * file that was written to a pipe states about 2 GB or more, and is whole. */
+static bool is_truncated_wav(SNDFILE *file, const SF_INFO *format, off_t file_bytes) {
+    const sf_count_t data = stated_bytes(file, (SF_CHUNK_INFO){.id = "data", .id_size = 4});
+    return stated_bytes(file, (SF_CHUNK_INFO){.id = "RIFF", .id_size = 4}) + 8 > file_bytes &&
+           data < 0x7F000000 &&
+           data * format->samplerate >= (format->frames + 1) * sf_current_byterate(file);
 }
 
 /* Grows as it reads, since a header's count of frames may be missing or false. */
-static bool decode(SNDFILE *file, const SF_INFO *format, loop *sound, problem *error) {
+static bool decode(SNDFILE *file, const SF_INFO *format, off_t file_bytes, loop *sound,
+                   problem *error) {
     sound->channels = (size_t)format->channels;
     size_t capacity = 0;
     for (sf_count_t got = READ_FRAMES; got == READ_FRAMES;) {
@@ -64,7 +66,7 @@ static bool decode(SNDFILE *file, const SF_INFO *format, loop *sound, problem *e
     if (sf_error(file) != SF_ERR_NO_ERROR) {
         return FAIL(error, "it is damaged (%s); save it again", sf_strerror(file));
     }
-    if (lacks_its_end(file) ||
+    if (is_truncated_wav(file, format, file_bytes) ||
         (format->frames != SF_COUNT_MAX && (sf_count_t)sound->frames < format->frames)) {
         return FAIL(error, "it is cut short, after %zu frames; copy or save it again",
                     sound->frames);
@@ -126,12 +128,13 @@ static bool read_open_file(int descriptor, loop *sound, problem *error) {
         return FAIL(error, "cannot read it as sound: %s Save it as WAV, FLAC or Ogg",
                     sf_strerror(NULL));
     }
-    const bool decoded = check_format(&format, error) && decode(file, &format, sound, error);
+    const bool decoded =
+        check_format(&format, error) && decode(file, &format, facts.st_size, sound, error);
     (void)sf_close(file);
     if (!decoded) {
         return false;
     }
-    seam_mend(sound, (size_t)format.samplerate);
+    loop_crossfade(sound, (size_t)format.samplerate);
     return format.samplerate == SOUND_RATE || resample(sound, (size_t)format.samplerate, error);
 }
 

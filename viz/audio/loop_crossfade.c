@@ -8,24 +8,25 @@ static float sample_at(const loop *sound, size_t frame, size_t channel) {
     return sound->samples[frame % sound->frames * sound->channels + channel];
 }
 
-/* The second difference, which a step or a corner makes large. */
-static float bend_at(const loop *sound, size_t frame, size_t channel) {
+/* Large at a step or a corner in the waveform. */
+static float second_difference(const loop *sound, size_t frame, size_t channel) {
     return fabsf(sample_at(sound, frame + sound->frames - 1, channel) -
                  2 * sample_at(sound, frame, channel) + sample_at(sound, frame + 1, channel));
 }
 
-/* Whether the seam bends no more than the sound on both sides of it does. */
-static bool is_seamless(const loop *sound) {
+/* Whether the waveform is about as smooth at the join as on both sides of it. */
+static bool joins_smoothly(const loop *sound) {
     const size_t last = sound->frames - 1;
     for (size_t channel = 0; channel < sound->channels; channel++) {
         float before = 0;
         float after = 0;
         for (size_t step = 1; step <= NEIGHBOURS && step < last; step++) {
-            before = fmaxf(before, bend_at(sound, last - step, channel));
-            after = fmaxf(after, bend_at(sound, step, channel));
+            before = fmaxf(before, second_difference(sound, last - step, channel));
+            after = fmaxf(after, second_difference(sound, step, channel));
         }
-        const float seam = fmaxf(bend_at(sound, 0, channel), bend_at(sound, last, channel));
-        if (seam > 1.5f * fminf(before, after) + 1e-4f) {
+        const float at_join =
+            fmaxf(second_difference(sound, 0, channel), second_difference(sound, last, channel));
+        if (at_join > 1.5f * fminf(before, after) + 1e-4f) {
             return false;
         }
     }
@@ -33,7 +34,7 @@ static bool is_seamless(const loop *sound) {
 }
 
 /* The correlation, -1 to 1, of the first and the last `overlap` frames. */
-static double likeness(const loop *sound, size_t overlap) {
+static double correlation(const loop *sound, size_t overlap) {
     const float *head = sound->samples;
     const float *tail = head + (sound->frames - overlap) * sound->channels;
     double product = 0;
@@ -47,17 +48,18 @@ static double likeness(const loop *sound, size_t overlap) {
     return product / sqrt(head_power * tail_power);
 }
 
-void seam_mend(loop *sound, size_t rate) {
-    if (is_seamless(sound)) {
+void loop_crossfade(loop *sound, size_t rate) {
+    if (joins_smoothly(sound)) {
         return;
     }
     size_t longest = rate / 10 < LONGEST_OVERLAP ? rate / 10 : LONGEST_OVERLAP;
     longest = longest < sound->frames / 3 ? longest : sound->frames / 3;
-    /* The overlap at which the two ends are most alike keeps a hum in phase. */
+    /* The best-correlated overlap keeps a hum in phase, as in WSOLA (Verhelst and Roelands, 1993).
+     */
     size_t overlap = longest;
     double best = -1;
     for (size_t tried = longest; tried > longest / 2; tried--) {
-        const double alike = likeness(sound, tried);
+        const double alike = correlation(sound, tried);
         if (alike > best) {
             best = alike;
             overlap = tried;
@@ -68,7 +70,7 @@ void seam_mend(loop *sound, size_t rate) {
     for (size_t frame = 0; frame < overlap; frame++) {
         const float rising = ease((float)frame / (float)overlap);
         const float falling = 1 - rising;
-        /* Like ends add in amplitude, and unlike ones in power. */
+        /* Correlated signals add in amplitude and uncorrelated ones in power. */
         const float level = 1 / sqrtf(rising * rising + falling * falling +
                                       2 * rising * falling * (float)fmax(best, 0));
         for (size_t index = frame * sound->channels; index < (frame + 1) * sound->channels;

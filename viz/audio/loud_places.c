@@ -5,27 +5,27 @@
 
 #include <math.h>
 
-enum { BLOCKS_A_SIDE = 64, BLOCKS = BLOCKS_A_SIDE * BLOCKS_A_SIDE, SMALLEST_CITY_CELLS = 20 };
+enum { TILES_PER_SIDE = 64, TILES = TILES_PER_SIDE * TILES_PER_SIDE, SMALLEST_CITY_CELLS = 20 };
 
 static const float height_per_metre_in_view = 0.3f;
 static const float loud_share = 0.25f; /* of the loudest place */
 
 static void mark_channel(const amb_field *field, const float *plane, uint32_t side, float k,
-                         landmark *blocks) {
+                         loud_place *tiles) {
     for (uint32_t cell = 0; cell < side * side; cell++) {
         if (plane[cell] > 0) {
-            landmark *block = &blocks[cell / side * BLOCKS_A_SIDE / side * BLOCKS_A_SIDE +
-                                      cell % side * BLOCKS_A_SIDE / side];
+            loud_place *tile = &tiles[cell / side * TILES_PER_SIDE / side * TILES_PER_SIDE +
+                                      cell % side * TILES_PER_SIDE / side];
             const float level = fminf(k * plane[cell], 1);
-            if (level > block->level) {
-                block->level = level;
-                (void)amb_field_cell_center(field, cell, &block->x, &block->z);
+            if (level > tile->level) {
+                tile->level = level;
+                (void)amb_field_cell_center(field, cell, &tile->x, &tile->z);
             }
         }
     }
 }
 
-static float extent_of(const landmarks *found) {
+static float extent_of(const loud_places *found) {
     float lows[2] = {INFINITY, INFINITY};
     float highs[2] = {-INFINITY, -INFINITY};
     for (size_t index = 0; index < found->places.count; index++) {
@@ -39,36 +39,36 @@ static float extent_of(const landmarks *found) {
                  SMALLEST_CITY_CELLS * found->cell_size);
 }
 
-void landmarks_find(landmarks *found, const amb_field *field, const amb_listener *listener) {
+void loud_places_find(loud_places *found, const amb_field *field, const amb_listener *listener) {
     amb_field_info info;
     (void)amb_field_get_info(field, &info, sizeof info);
     const uint32_t cells = info.cells_per_side * info.cells_per_side;
     const float per_scale = powf(AMB_SCALE_CELL_SIZE / info.cell_size, 2);
     float *plane = allocate(cells, sizeof *plane);
-    landmark *blocks = allocate(BLOCKS, sizeof *blocks);
+    loud_place *tiles = allocate(TILES, sizeof *tiles);
     for (uint32_t channel = 0; channel < info.channel_count; channel++) {
         (void)amb_field_get_values(field, channel, plane, cells);
         mark_channel(field, plane, info.cells_per_side,
-                     listener_scale(listener, channel) * per_scale, blocks);
+                     listener_scale(listener, channel) * per_scale, tiles);
     }
     float loudest = 0;
-    for (size_t index = 0; index < BLOCKS; index++) {
-        loudest = fmaxf(loudest, blocks[index].level);
+    for (size_t index = 0; index < TILES; index++) {
+        loudest = fmaxf(loudest, tiles[index].level);
     }
     found->places.count = 0;
-    for (size_t index = 0; index < BLOCKS; index++) {
-        if (blocks[index].level > loud_share * loudest) {
-            ARRAY_PUSH(found->places, blocks[index]);
+    for (size_t index = 0; index < TILES; index++) {
+        if (tiles[index].level > loud_share * loudest) {
+            ARRAY_PUSH(found->places, tiles[index]);
         }
     }
     found->cell_size = info.cell_size;
     found->extent = extent_of(found);
-    free(blocks);
+    free(tiles);
     free(plane);
 }
 
-void landmarks_place_listener(const landmarks *found, float x, float z, float width, float depth,
-                              float position[3]) {
+void loud_places_camera_position(const loud_places *found, float x, float z, float width,
+                                 float depth, float position[3]) {
     position[0] = x;
     position[1] = height_per_metre_in_view * sqrtf(width * depth);
     position[2] = z;
@@ -87,7 +87,7 @@ void landmarks_place_listener(const landmarks *found, float x, float z, float wi
     }
     const float range = hypotf(east, north);
     if (range > found->cell_size) {
-        /* The pull grows smoothly as the view takes in the city, and as the place comes into it. */
+        /* The move grows smoothly as the view widens, and as the place comes into view. */
         const float overview = ease(4 * fmaxf(width, depth) / found->extent - 1);
         const float outside = 2 * fmaxf(fabsf(east) / width, fabsf(north) / depth) - 1;
         const float pull = overview * ease(1 - 2 * outside) * (1 - found->cell_size / range);

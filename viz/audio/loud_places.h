@@ -1,5 +1,5 @@
-/* Where in a field there is something to hear, so that a camera over the whole of a city whose
- * middle is empty need not be silent. */
+/* The loud places of a field. A camera over an empty part of a city listens from near the closest
+ * one, so that a view of the whole city is not silent. */
 #ifndef AMBIENCE_VIZ_LOUD_PLACES_H
 #define AMBIENCE_VIZ_LOUD_PLACES_H
 
@@ -7,24 +7,24 @@
 
 #include <ambience/listener.h>
 
-typedef struct landmark {
+typedef struct loud_place {
     float x;
     float z;
     float level;
-} landmark;
+} loud_place;
 
 /* All zero is empty. */
-typedef struct landmarks {
-    ARRAY(landmark) places; /* the loudest cell of each block of the map, if it is loud */
+typedef struct loud_places {
+    ARRAY(loud_place) places; /* the loudest cell of each tile of the map, if it is loud */
     float cell_size;
     float extent; /* of all the places, in metres */
-} landmarks;
+} loud_places;
 
 /* Reads every value of the field. */
-void landmarks_find(landmarks *found, const amb_field *field, const amb_listener *listener);
+void loud_places_find(loud_places *found, const amb_field *field, const amb_listener *listener);
 
 /* Where to listen for a view of `width` by `depth` metres around x, z. */
-void landmarks_place_listener(const landmarks *found, float x, float z, float width, float depth,
-                              float position[3]);
+void loud_places_camera_position(const loud_places *found, float x, float z, float width,
+                                 float depth, float position[3]);
 
 #endif

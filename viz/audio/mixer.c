@@ -9,12 +9,12 @@
 #include <math.h>
 #include <string.h>
 
-static const float glide = 0.25f; /* of the way to a new level, each block */
+static const float glide = 0.25f; /* share of a change made in each block */
 static const float widest_pan = 0.95f;
 static const float ducked = 0.25f;
 static const float duck_release = 0.03f;
-static const float full_power = 4;       /* the mix grows no louder than this many beds */
-static const float masked_share = 0.01f; /* 40 dB under the mix, a layer is not made */
+static const float power_limit = 4;      /* the mix grows no louder than this many beds */
+static const float masked_share = 0.01f; /* a layer 40 dB under the mix is skipped */
 
 /* A bed or a loop, and the layers that it sounds for. */
 typedef struct track {
@@ -29,18 +29,18 @@ struct mixer {
     const char *sources[AMB_MAX_CHANNELS];
     loop_set loops;
     ARRAY(track) tracks;
-    distance air;
+    far_filter far_beds;
     alarm_signal alarm;
-    limiter ceiling;
+    limiter peak_limiter;
     float duck;
     float volume;
 };
 
 static void add_tracks(mixer *self, uint32_t channel, const char *name, uint64_t seed) {
-    const recipe *plan = recipe_find(name);
+    const recipe *built_in = recipe_find(name);
     loop *loops = self->loops.loops[channel];
     track shared = {.channel = channel, .recording = &loops[EITHER_LAYER]};
-    self->sources[channel] = plan != NULL ? plan->family : NULL;
+    self->sources[channel] = built_in != NULL ? built_in->family : NULL;
     for (layer which = 0; which < LAYER_COUNT; which++) {
         track own = {.channel = channel};
         own.layers[which] = true;
@@ -50,8 +50,8 @@ static void add_tracks(mixer *self, uint32_t channel, const char *name, uint64_t
             ARRAY_PUSH(self->tracks, own);
         } else if (shared.recording->samples != NULL) {
             shared.layers[which] = true;
-        } else if (plan != NULL) {
-            bed_init(&own.synthesis, plan, which, seed);
+        } else if (built_in != NULL) {
+            bed_init(&own.synthesis, built_in, which, seed);
             ARRAY_PUSH(self->tracks, own);
         }
     }
@@ -85,7 +85,7 @@ mixer *mixer_create(const amb_field *field, const char *loop_folder, uint64_t se
              "%s.wav",
              names, silent_count == 1 ? "it is" : "they are", silent[0]);
     }
-    distance_init(&self->air);
+    far_filter_init(&self->far_beds);
     self->duck = 1;
     return self;
 }
@@ -102,13 +102,13 @@ const char *mixer_source(const mixer *self, uint32_t channel) {
     return self->sources[channel];
 }
 
-/* Arrives exactly, so that silence can be skipped and nothing becomes denormal. */
+/* Reaches the goal exactly, so that silence can be skipped and nothing becomes denormal. */
 static float approach(float value, float goal, float share) {
     return fabsf(goal - value) < 1e-5f ? goal : value + (goal - value) * share;
 }
 
-/* A gain counts sources, and sources add in power, so the amplitude is its square root. The small
- * term rounds off the root's upright start, which would make a sound's arrival abrupt. */
+/* A gain is a power, so the amplitude is its square root. The small term limits the root's slope
+ * near 0, which would make a sound start abruptly. */
 static float track_amplitude(const track *each, const amb_gains *gains) {
     const float gain = fmaxf(each->layers[LAYER_FAR] ? gains->far_gain : 0,
                              each->layers[LAYER_NEAR] ? gains->near_gain : 0);
@@ -130,10 +130,10 @@ static void place_tracks(const mixer *self, const amb_gains *gains, const mix_co
         power += goals[index].amplitude * goals[index].amplitude;
     }
     const float masked = masked_share * sqrtf(power) + 1e-5f;
-    const float crowding = 1 / sqrtf(hypotf(1, power / full_power));
+    const float compression = 1 / sqrtf(hypotf(1, power / power_limit));
     for (size_t index = 0; index < self->tracks.count; index++) {
         const placement from = self->tracks.items[index].reached;
-        const float amplitude = crowding * fmaxf(goals[index].amplitude - masked, 0);
+        const float amplitude = compression * fmaxf(goals[index].amplitude - masked, 0);
         goals[index].amplitude = approach(from.amplitude, amplitude, glide);
         goals[index].pan = approach(from.pan, goals[index].pan, from.amplitude > 0 ? glide : 1);
     }
@@ -170,7 +170,7 @@ static void render_tracks(mixer *self, const placement *goals, stereo_block *mix
     render_beds(self, LAYER_FAR, goals, FAR_BLOCK_FRAMES, &distant);
     render_beds(self, LAYER_NEAR, goals, BLOCK_FRAMES, mix);
     for (int side = 0; side < 2; side++) {
-        distance_render(&self->air, side, distant.sides[side], mix->sides[side]);
+        far_filter_render(&self->far_beds, side, distant.sides[side], mix->sides[side]);
     }
     for (size_t index = 0; index < self->tracks.count; index++) {
         track *each = &self->tracks.items[index];
@@ -194,11 +194,11 @@ static void ramp(stereo_block *mix, float *level, float goal, float share) {
 
 mix_report mixer_render(mixer *self, const amb_gains *gains, const mix_controls *controls,
                         float out[2 * BLOCK_FRAMES]) {
-    /* The square is near to how loudness is felt; 0.7 plays a bed or a loop at its own level. */
+    /* Squaring makes the slider feel even; 0.7 plays a bed or a loop at its own level. */
     const float volume = controls->volume * controls->volume / 0.49f;
     if (volume == 0 && self->volume == 0) {
         self->alarm = (alarm_signal){0};
-        self->ceiling = (limiter){0};
+        self->peak_limiter = (limiter){0};
         memset(out, 0, sizeof(stereo_block));
         return (mix_report){.stopped = true};
     }
@@ -209,10 +209,10 @@ mix_report mixer_render(mixer *self, const amb_gains *gains, const mix_controls 
     place_tracks(self, gains, controls, goals);
     stereo_block mix;
     render_tracks(self, goals, &mix);
-    const bool alarmed = alarm_is_sounding(&self->alarm);
+    const bool alarmed = self->alarm.frames_left > 0;
     ramp(&mix, &self->duck, alarmed ? ducked : 1, alarmed ? glide : duck_release);
     alarm_render(&self->alarm, &mix);
     ramp(&mix, &self->volume, volume, glide);
-    limiter_render(&self->ceiling, &mix, out);
-    return (mix_report){.limiting = self->ceiling.excess > 0.01f};
+    limiter_render(&self->peak_limiter, &mix, out);
+    return (mix_report){.limiting = self->peak_limiter.excess > 0.01f};
 }

@@ -1,5 +1,4 @@
-/* From a listener's gains to stereo sound, a block at a time. docs/sound.md gives the signal path.
- */
+/* From a listener's gains to stereo sound, a block at a time. See docs/listen.md. */
 #ifndef AMBIENCE_VIZ_MIXER_H
 #define AMBIENCE_VIZ_MIXER_H
 

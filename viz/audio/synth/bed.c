@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stddef.h>
 
-/* From afar more is within earshot, so events come oftener. */
+/* A far listener hears a larger area, so events are more frequent. */
 static const float far_pace = 1.6f;
 
 static void play_tick(player *self, voice *sound) {
@@ -14,23 +14,23 @@ static void play_tick(player *self, voice *sound) {
 }
 
 /* Each recipe needs noise of its own, or two beds would add as one louder one. */
-static uint64_t recipe_seed(const recipe *plan, layer which, uint64_t seed) {
+static uint64_t recipe_seed(const recipe *source, layer which, uint64_t seed) {
     uint64_t mixed = random_mix(seed) + which;
     for (int index = 0; index < BANK_VOICES; index++) {
-        const part *each = &plan->parts[index];
+        const part *each = &source->parts[index];
         mixed = random_mix(mixed + (uint64_t)(each->pitch * 1000) * 1000 +
                            (uint64_t)(100 - each->levels[LAYER_NEAR]));
     }
     return mixed;
 }
 
-void bed_init(bed *sound, const recipe *plan, layer which, uint64_t seed) {
-    random_stream random = {recipe_seed(plan, which, seed)};
+void bed_init(bed *sound, const recipe *source, layer which, uint64_t seed) {
+    random_stream random = {recipe_seed(source, which, seed)};
     voice_bank_init(&sound->bank, &random);
     sound->block_frames = which == LAYER_FAR ? FAR_BLOCK_FRAMES : BLOCK_FRAMES;
     for (int index = 0; index < BANK_VOICES; index++) {
-        const part *each = &plan->parts[index];
-        const float decibels = plan->trims[which] + each->levels[which] + each->plays->trim;
+        const part *each = &source->parts[index];
+        const float decibels = source->trims[which] + each->levels[which] + each->plays->trim;
         sound->levels[index] = powf(10, decibels / 20);
         player *self = &sound->players[index];
         *self = (player){.plays = each->plays,
@@ -39,7 +39,7 @@ void bed_init(bed *sound, const recipe *plan, layer which, uint64_t seed) {
                          .tempo = each->pace,
                          .random = {random_next(&random)},
                          .slow.to = 0.5f};
-        /* A head start, so that the players do not all begin a phrase together. */
+        /* Skips a random time, so that the players do not all begin a phrase together. */
         const uint32_t ticks = random_below(&random, 4 * BLOCKS_PER_SECOND * TICKS_PER_BLOCK);
         for (uint32_t tick = 0; tick < ticks; tick++) {
             play_tick(self, &(voice){0});
@@ -59,7 +59,7 @@ void bed_render(bed *sound, placement from, placement to, lane_frame *bus) {
         voice voices[BANK_VOICES];
         for (int index = 0; index < BANK_VOICES; index++) {
             play_tick(&sound->players[index], &voices[index]);
-            /* The players spread over what room the bed's own direction leaves. */
+            /* The further the bed is to one side, the less its players spread. */
             const float pan = middle + (1 - fabsf(middle)) * sound->players[index].pan;
             const float level = amplitude * sound->levels[index];
             voices[index].left = level * sqrtf(fabsf(1 - pan));

@@ -1,4 +1,4 @@
-/* One layer of one channel, synthesised without end. */
+/* A bed: the endless synthesised sound of one layer of one channel. */
 #ifndef AMBIENCE_VIZ_BED_H
 #define AMBIENCE_VIZ_BED_H
 
@@ -17,7 +17,7 @@ typedef struct bed {
 } bed;
 
 /* The same recipe, layer and seed always sound the same. */
-void bed_init(bed *sound, const recipe *plan, layer which, uint64_t seed);
+void bed_init(bed *sound, const recipe *source, layer which, uint64_t seed);
 
 /* Adds a block to `bus`, moving from one placement to the other: BLOCK_FRAMES for a near bed, and
  * FAR_BLOCK_FRAMES for a far one. */

@@ -1,4 +1,4 @@
-/* Birds, beasts and signals: whatever sounds a phrase of notes. */
+/* Instruments that play phrases of notes: birds, animals and signals. */
 #include "audio/synth/instruments.h"
 
 #include <math.h>
@@ -6,14 +6,14 @@
 static void begin_note(player *self, const call *kind) {
     if (phrase_begins(self, kind->notes)) {
         self->call.phrase_pitch = scatter(self, kind->variety);
-        self->call.phrase_level = draw(self, (span){0.45f, 1});
+        self->call.phrase_level = draw(self, (value_range){0.45f, 1});
     }
     const float place = (float)self->note / (float)self->notes;
     self->call.pitch = self->call.phrase_pitch + kind->drift * place + scatter(self, kind->leap) +
-                       (self->note % 2 == 1 ? kind->seesaw : 0);
+                       (self->note % 2 == 1 ? kind->alternate : 0);
     self->call.sweep = draw(self, kind->sweep);
     self->call.level = self->call.phrase_level * (1 - fabsf(scatter(self, kind->leap)));
-    self->length = draw(self, kind->length) * (self->note == 0 ? 1 + kind->lead_in : 1);
+    self->length = draw(self, kind->length) * (self->note == 0 ? 1 + kind->first_note_extra : 1);
     self->rest = rest_after(self, draw(self, kind->gap), kind->pause);
 }
 
@@ -49,7 +49,7 @@ const call chaffinch = {{play_call, -19, WHISTLE(5000)},
     .variety = 0.12f};
 const call great_tit = {{play_call, -20, WHISTLE(4900)},
     .notes = {6, 12}, .length = {0.11f, 0.125f}, .gap = {0.05f, 0.06f}, .pause = {3, 10},
-    .attack = 0.2f, .release = 0.3f, .sweep = {-0.07f, -0.03f}, .arch = 0.05f, .seesaw = -0.42f,
+    .attack = 0.2f, .release = 0.3f, .sweep = {-0.07f, -0.03f}, .arch = 0.05f, .alternate = -0.42f,
     .variety = 0.15f};
 const call sparrow = {{play_call, -18,
     {.pitch = 4200, .whistle = 1, .noise = 0.15f, .resonances = {{4500, 1200, 1}}}},
@@ -63,10 +63,10 @@ const call warbler = {{play_call, -19, WHISTLE(4000)},
 const call dove = {{play_call, -20,
     {.pitch = 520, .whistle = 1, .buzz = 0.3f, .resonances = {{1000, 400, 1}}}},
     .notes = {3, 5}, .length = {0.22f, 0.42f}, .gap = {0.08f, 0.2f}, .pause = {4, 12},
-    .attack = 0.3f, .release = 0.4f, .sweep = {-0.08f, 0}, .arch = 0.14f, .seesaw = 0.06f,
+    .attack = 0.3f, .release = 0.4f, .sweep = {-0.08f, 0}, .arch = 0.14f, .alternate = 0.06f,
     .variety = 0.08f};
 const call crow = {{play_call, -9,
-    {.pitch = 430, .buzz = 1, .noise = 0.2f, .chuff = 1,
+    {.pitch = 430, .buzz = 1, .noise = 0.2f, .pulsing = 1,
      .resonances = {{1250, 260, 1}, {1750, 300, 0.9f}, {2900, 500, 0.3f}}}},
     .notes = {2, 4}, .length = {0.24f, 0.36f}, .gap = {0.2f, 0.3f}, .pause = {5, 15},
     .attack = 0.15f, .release = 0.35f, .sweep = {-0.2f, -0.1f}, .arch = 0.2f, .variety = 0.12f,
@@ -75,13 +75,13 @@ const call cricket = {{play_call, -16, WHISTLE(4600)},
     .notes = {3, 4}, .length = {0.018f, 0.02f}, .gap = {0.013f, 0.015f}, .pause = {0.2f, 0.34f},
     .attack = 0.4f, .release = 0.5f, .sweep = {-0.04f, -0.03f}, .variety = 0.01f};
 
-#define GULL(hertz) {.pitch = (hertz), .buzz = 1, .noise = 0.04f, .chuff = 1,                      \
+#define GULL(hertz) {.pitch = (hertz), .buzz = 1, .noise = 0.04f, .pulsing = 1,                      \
     .resonances = {{1500, 600, 0.6f}, {2700, 700, 1}, {4000, 900, 0.7f}}}
 
 const call gull_long_call = {{play_call, -10, GULL(1150)},
     .notes = {5, 11}, .length = {0.15f, 0.2f}, .gap = {0.07f, 0.1f}, .pause = {2.5f, 8},
     .attack = 0.12f, .release = 0.3f, .sweep = {-0.12f, -0.04f}, .arch = 0.38f, .leap = 0.02f,
-    .drift = -0.28f, .variety = 0.14f, .lead_in = 1.8f, .trill = 0.012f, .trill_hertz = 60,
+    .drift = -0.28f, .variety = 0.14f, .first_note_extra = 1.8f, .trill = 0.012f, .trill_hertz = 60,
     .mouth = 0.12f};
 const call gull_mew = {{play_call, -12, GULL(980)},
     .notes = {1, 3}, .length = {0.4f, 0.8f}, .gap = {0.2f, 0.6f}, .pause = {1.5f, 6},
@@ -100,7 +100,7 @@ const call sheep = {{play_call, -11,
     .attack = 0.12f, .release = 0.3f, .sweep = {-0.1f, 0}, .arch = 0.12f, .variety = 0.3f,
     .trill = 0.07f, .trill_hertz = 11, .mouth = 0.15f};
 const call dog = {{play_call, -11,
-    {.pitch = 480, .buzz = 1, .noise = 0.45f, .chuff = 0.8f,
+    {.pitch = 480, .buzz = 1, .noise = 0.45f, .pulsing = 0.8f,
      .resonances = {{700, 220, 1}, {1400, 300, 0.8f}, {2500, 500, 0.25f}}}},
     .notes = {1, 5}, .length = {0.13f, 0.19f}, .gap = {0.16f, 0.4f}, .pause = {5, 16},
     .attack = 0.12f, .release = 0.65f, .sweep = {-0.35f, -0.15f}, .arch = 0.6f, .leap = 0.06f,
@@ -132,10 +132,10 @@ const call ship_horn = {{play_call, -10,
 const call creak = {{play_call, 7,
     {.pitch = 85, .buzz = 1, .resonances = {{760, 30, 0.6f}, {1430, 40, 1}, {2350, 60, 1}}}},
     .notes = {8, 16}, .length = {0.6f, 0.7f}, .gap = {1.15f, 1.2f}, .pause = {0, 0.3f},
-    .attack = 0.4f, .release = 0.4f, .sweep = {0.4f, 0.8f}, .arch = 0.3f, .seesaw = -0.7f,
+    .attack = 0.4f, .release = 0.4f, .sweep = {0.4f, 0.8f}, .arch = 0.3f, .alternate = -0.7f,
     .variety = 0.1f};
 const call chainsaw = {{play_call, -13,
-    {.pitch = 195, .buzz = 1, .noise = 0.12f, .chuff = 1,
+    {.pitch = 195, .buzz = 1, .noise = 0.12f, .pulsing = 1,
      .resonances = {{480, 300, 0.5f}, {1500, 900, 1}, {3200, 1500, 0.9f}}}},
     .notes = {2, 5}, .length = {0.7f, 3}, .gap = {0.1f, 0.5f}, .pause = {2, 7},
     .attack = 0.1f, .release = 0.25f, .sweep = {0.1f, 0.4f}, .arch = 0.85f, .leap = 0.06f,

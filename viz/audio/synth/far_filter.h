@@ -1,28 +1,28 @@
-/* Makes the far beds sound far: dulls them, smears them with echoes, and brings them to the full
- * rate. Left and right never mix, so panning survives. */
+/* Makes the far beds sound distant with a low-pass filter and a short reverberation, and upsamples
+ * them to SOUND_RATE. Left and right stay apart, which keeps the panning. */
 #ifndef AMBIENCE_VIZ_FAR_FILTER_H
 #define AMBIENCE_VIZ_FAR_FILTER_H
 
 #include "audio/synth/timing.h"
 
-enum { ECHO_STAGES = 4, LONGEST_ECHO = 2048, UPSAMPLING_TAPS = 12 };
+enum { ALL_PASS_STAGES = 4, LONGEST_DELAY = 2048, UPSAMPLING_TAPS = 12 };
 
-typedef struct distance_side {
-    float dulled;
-    float echoes[ECHO_STAGES][LONGEST_ECHO];
-    int echo_places[ECHO_STAGES];
+typedef struct far_filter_side {
+    float low_passed;
+    float all_pass_lines[ALL_PASS_STAGES][LONGEST_DELAY];
+    int all_pass_cursors[ALL_PASS_STAGES];
     float recent[UPSAMPLING_TAPS + FAR_BLOCK_FRAMES];
-} distance_side;
+} far_filter_side;
 
-typedef struct distance {
+typedef struct far_filter {
     float taps[FAR_DIVISOR][UPSAMPLING_TAPS];
-    distance_side sides[2];
-} distance;
+    far_filter_side sides[2];
+} far_filter;
 
-void distance_init(distance *air);
+void far_filter_init(far_filter *filter);
 
 /* Adds one block of one side, 0 for the left, to `out`. */
-void distance_render(distance *air, int side, const float in[FAR_BLOCK_FRAMES],
-                     float out[BLOCK_FRAMES]);
+void far_filter_render(far_filter *filter, int side, const float in[FAR_BLOCK_FRAMES],
+                       float out[BLOCK_FRAMES]);
 
 #endif

@@ -1,4 +1,4 @@
-/* Every instrument, by the file that plays it. */
+/* Every instrument, grouped by the file that defines it. */
 #ifndef AMBIENCE_VIZ_INSTRUMENTS_H
 #define AMBIENCE_VIZ_INSTRUMENTS_H
 
@@ -7,20 +7,20 @@
 /* Phrases of pitched notes. Changes of pitch are octaves, and times are seconds. */
 typedef struct call {
     instrument base;
-    span notes;
-    span length;
-    span gap;
-    span pause;
+    value_range notes;
+    value_range length;
+    value_range gap;
+    value_range pause;
     float attack; /* shares of a note */
     float release;
-    span sweep;    /* over a note */
-    float arch;    /* up and back within a note, with its top early */
-    float leap;    /* at random from note to note */
-    float seesaw;  /* on every second note */
-    float drift;   /* over a phrase */
-    float variety; /* at random from phrase to phrase */
-    float lead_in; /* how many times longer the first note is, less one */
-    float trill;   /* depth */
+    value_range sweep;      /* over a note */
+    float arch;             /* up and back within a note, with its top early */
+    float leap;             /* at random from note to note */
+    float alternate;        /* added to every second note */
+    float drift;            /* over a phrase */
+    float variety;          /* at random from phrase to phrase */
+    float first_note_extra; /* extra length of the first note, as a share of a note's */
+    float trill;            /* depth */
     float trill_hertz;
     float mouth; /* how far the resonances follow the arch */
 } call;
@@ -32,10 +32,10 @@ extern const call telephone, till, reversing_alarm, car_horn, ship_horn, creak, 
 /* Runs of blows. */
 typedef struct tap {
     instrument base;
-    span blows;
+    value_range blows;
     float interval;
     float jitter; /* share of the interval */
-    span pause;
+    value_range pause;
     float detune; /* of each blow */
     float accent; /* how much softer the blows off a beat of four are */
     float fade;   /* over a run */
@@ -52,9 +52,9 @@ typedef struct drone {
     float swell_hertz;
     float flutter;
     float flutter_hertz;
-    float brighten; /* how far the resonances rise with a swell */
-    float rev;      /* and the pitch */
-    float beat;     /* 0 to 1: the depth of a regular stroke */
+    float brighten;    /* how far the resonances rise with a swell */
+    float pitch_swell; /* and the pitch */
+    float beat;        /* 0 to 1: the depth of a regular stroke */
     float beat_seconds;
 } drone;
 

@@ -8,11 +8,11 @@ static const float speed_of_sound = 343;
 static void play_vehicle(player *self, voice *sound) {
     if (note_is_due(self)) {
         const float way = random_below(&self->random, 2) == 0 ? -1.0f : 1.0f;
-        self->pass.speed = way * draw(self, (span){12, 24});
-        self->pass.distance = draw(self, (span){6, 13});
-        self->pass.size = draw(self, (span){0.8f, 1.25f});
-        self->length = draw(self, (span){5, 8});
-        self->rest = draw(self, (span){0.1f, 4}) / self->pace;
+        self->pass.speed = way * draw(self, (value_range){12, 24});
+        self->pass.distance = draw(self, (value_range){6, 13});
+        self->pass.size = draw(self, (value_range){0.8f, 1.25f});
+        self->length = draw(self, (value_range){5, 8});
+        self->rest = draw(self, (value_range){0.1f, 4}) / self->pace;
     }
     const float through = self->time / self->length;
     const float along = self->pass.speed * (self->time - self->length / 2);
@@ -20,7 +20,8 @@ static void play_vehicle(player *self, voice *sound) {
     const float doppler = speed_of_sound / (speed_of_sound + self->pass.speed * along / range);
     const float closeness = self->pass.distance / range;
     self->pan = 0.85f * along / range;
-    sound->pitch *= doppler * self->pass.size * (0.96f + 0.08f * wander(self, &self->slow, 0.5f));
+    sound->pitch *=
+        doppler * self->pass.size * (0.96f + 0.08f * glide_randomly(self, &self->slow, 0.5f));
     shift_resonances(sound, doppler);
     /* Tyres roar near 1 kHz on any vehicle, and their hiss carries only a short way. */
     sound->resonances[1].hertz /= self->pitch;
@@ -34,16 +35,16 @@ const instrument vehicle = {play_vehicle,
                             {.pitch = 72,
                              .buzz = 0.7f,
                              .noise = 0.36f,
-                             .chuff = 0.25f,
+                             .pulsing = 0.25f,
                              .resonances = {{190, 170, 1}, {920, 480, 1.1f}, {2600, 2200, 0.3f}}}};
 
 /* The swell rumbles as it steepens, breaks across the whole spectrum, and drains as a hiss. */
 static void play_breaker(player *self, voice *sound) {
     if (note_is_due(self)) {
-        self->pass.size = draw(self, (span){0.6f, 1});
+        self->pass.size = draw(self, (value_range){0.6f, 1});
         self->pass.speed = scatter(self, 0.9f);
-        self->length = draw(self, (span){6.5f, 10.5f});
-        self->rest = draw(self, (span){0.2f, 2.5f}) / self->pace;
+        self->length = draw(self, (value_range){6.5f, 10.5f});
+        self->rest = draw(self, (value_range){0.2f, 2.5f}) / self->pace;
     }
     const float through = fminf(self->time / self->length, 1);
     const float swell = ease(through / 0.3f) * ease((0.62f - through) / 0.32f);
@@ -53,7 +54,7 @@ static void play_breaker(player *self, voice *sound) {
     sound->resonances[0].gain *= swell;
     sound->resonances[1].gain *= crash + 0.12f * swell;
     sound->resonances[1].hertz *= 0.55f + 1.3f * through;
-    sound->resonances[2].gain *= foam * (0.6f + 0.4f * wander(self, &self->quick, 60));
+    sound->resonances[2].gain *= foam * (0.6f + 0.4f * glide_randomly(self, &self->quick, 60));
     sound->resonances[2].hertz *= 0.65f + 0.7f * through;
     sound->noise = self->pass.size;
 }

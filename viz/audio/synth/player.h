@@ -1,5 +1,6 @@
-/* An instrument is one thing that can be heard, such as a gull or a passing lorry. A player works a
- * voice as that instrument would, drawing each event afresh, so nothing ever repeats. */
+/* An instrument is one thing that can be heard, such as a gull or a passing lorry. A player holds
+ * one instrument's state and sets a voice's parameters on each tick. Every event is random, so
+ * nothing repeats. */
 #ifndef AMBIENCE_VIZ_PLAYER_H
 #define AMBIENCE_VIZ_PLAYER_H
 
@@ -11,24 +12,24 @@ typedef struct player player;
 
 /* The first member of each kind of instrument. */
 typedef struct instrument {
-    /* Moves a voice, which starts each tick as `timbre` at the player's pitch. */
+    /* Sets a voice's parameters. It starts each tick as `timbre` at the player's pitch. */
     void (*play)(player *self, voice *sound);
-    float trim; /* dB that bring its loud moments level with every other instrument's */
+    float trim; /* dB that give every instrument the same loudness */
     voice timbre;
 } instrument;
 
-typedef struct span {
+typedef struct value_range {
     float low;
     float high;
-} span;
+} value_range;
 
 /* A value that glides from one random place to the next. */
-typedef struct wanderer {
+typedef struct random_glide {
     float from;
     float to;
     float progress;
     float speed;
-} wanderer;
+} random_glide;
 
 struct player {
     const instrument *plays;
@@ -43,8 +44,8 @@ struct player {
     float rest;   /* after it */
     int note;     /* its place in the phrase */
     int notes;
-    wanderer slow;
-    wanderer quick;
+    random_glide slow;
+    random_glide quick;
 
     union {
         struct {
@@ -76,7 +77,7 @@ struct player {
     };
 };
 
-static inline float draw(player *self, span range) {
+static inline float draw(player *self, value_range range) {
     return random_between(&self->random, range.low, range.high);
 }
 
@@ -95,35 +96,36 @@ static inline bool note_is_due(player *self) {
     return true;
 }
 
-/* Steps to the next note. True if it begins a phrase, which gets a length and a place. */
-static inline bool phrase_begins(player *self, span notes) {
+/* Steps to the next note. True if it begins a phrase, which gets a length and a pan. */
+static inline bool phrase_begins(player *self, value_range notes) {
     if (++self->note < self->notes) {
         return false;
     }
     self->note = 0;
-    self->notes = (int)draw(self, (span){notes.low, notes.high + 0.999f});
+    self->notes = (int)draw(self, (value_range){notes.low, notes.high + 0.999f});
     self->pan = scatter(self, 0.8f);
     return true;
 }
 
 /* The rest after this note: `gap` within a phrase, and a pause at its end. */
-static inline float rest_after(player *self, float gap, span pause) {
+static inline float rest_after(player *self, float gap, value_range pause) {
     return self->note + 1 < self->notes ? gap : gap + draw(self, pause) / self->pace;
 }
 
-/* 0 below 0, 1 above 1, and an S between. */
+/* Smoothstep: 0 below 0, 1 above 1, and an S curve between. */
 static inline float ease(float x) {
     const float within = x < 0 ? 0 : x > 1 ? 1 : x;
     return within * within * (3 - 2 * within);
 }
 
-/* From 0 to 1, with about `hertz` turns a second. */
-static inline float wander(player *self, wanderer *path, float hertz) {
+/* From 0 to 1, with about `hertz` new targets a second. */
+static inline float glide_randomly(player *self, random_glide *path, float hertz) {
     path->progress += path->speed;
     if (path->progress >= 1 || path->speed == 0) {
-        *path = (wanderer){.from = path->to,
+        *path =
+            (random_glide){.from = path->to,
                            .to = random_unit(&self->random),
-                           .speed = hertz * TICK_SECONDS * draw(self, (span){0.6f, 1.6f})};
+                           .speed = hertz * TICK_SECONDS * draw(self, (value_range){0.6f, 1.6f})};
     }
     return path->from + (path->to - path->from) * ease(path->progress);
 }

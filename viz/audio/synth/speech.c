@@ -15,9 +15,10 @@ static const float closed_mouth[VOICE_RESONANCES] = {260, 1300, 2500};
 static const float consonant_share = 0.35f;
 
 static void begin_syllable(player *self) {
-    const float seat = self->pan;
-    if (phrase_begins(self, (span){3, 14})) {
-        self->pan = 0.6f * (seat + 0.6f * self->pan); /* people move little between sentences */
+    const float former_pan = self->pan;
+    if (phrase_begins(self, (value_range){3, 14})) {
+        self->pan =
+            0.6f * (former_pan + 0.6f * self->pan); /* people move little between sentences */
     }
     self->speech.vowel = (int)random_below(&self->random, COUNT_OF(vowels));
     self->speech.consonant = (int)random_below(&self->random, CONSONANT_COUNT);
@@ -25,8 +26,8 @@ static void begin_syllable(player *self) {
     self->speech.accent = chance * chance;
     const bool last = self->note + 1 == self->notes;
     self->length =
-        draw(self, (span){0.11f, 0.18f}) + 0.1f * self->speech.accent + (last ? 0.1f : 0);
-    self->rest = rest_after(self, 0, (span){0.25f, 2.2f});
+        draw(self, (value_range){0.11f, 0.18f}) + 0.1f * self->speech.accent + (last ? 0.1f : 0);
+    self->rest = rest_after(self, 0, (value_range){0.25f, 2.2f});
 }
 
 static void approach(float *value, float goal, float seconds) {
@@ -71,10 +72,10 @@ static void play_talker(player *self, voice *sound) {
     sound->resonances[1].gain *= 1 - 0.8f * hiss;
     sound->resonances[2].hertz += hiss * 2600;
     sound->resonances[2].width += hiss * 1800;
-    sound->pitch *= self->speech.pitch * (0.985f + 0.03f * wander(self, &self->quick, 30));
+    sound->pitch *= self->speech.pitch * (0.985f + 0.03f * glide_randomly(self, &self->quick, 30));
     sound->buzz = self->speech.voicing;
     sound->noise = 0.03f * self->speech.voicing + 0.035f * hiss;
-    sound->chuff = 0.7f * (1 - hiss);
+    sound->pulsing = 0.7f * (1 - hiss);
 }
 
 const instrument talker = {

@@ -3,7 +3,7 @@
 
 static float begin_blow(player *self, const tap *kind) {
     if (phrase_begins(self, kind->blows)) {
-        self->tap.phrase_level = draw(self, (span){0.55f, 1});
+        self->tap.phrase_level = draw(self, (value_range){0.55f, 1});
     }
     self->tap.pitch = 1 + scatter(self, kind->detune);
     self->rest = rest_after(self, kind->interval * (1 + scatter(self, kind->jitter)), kind->pause);

@@ -1,5 +1,5 @@
-/* Eight voices made at once, one in each lane of a vector. A voice is a source and a filter, as a
- * throat is: a sawtooth, noise and strikes excite three resonances, and a sine passes beside them.
+/* Eight voices made at once, one in each lane of a vector. A voice follows Fant's source-filter
+ * model: a sawtooth, noise and strikes excite three resonances, and a sine passes beside them.
  */
 #ifndef AMBIENCE_VIZ_VOICE_BANK_H
 #define AMBIENCE_VIZ_VOICE_BANK_H
@@ -11,7 +11,7 @@ enum { BANK_VOICES = 8, VOICE_RESONANCES = 3 };
 
 /* Aligned as malloc aligns. */
 typedef float lanes __attribute__((vector_size(4 * BANK_VOICES), aligned(16)));
-typedef uint32_t whole_lanes __attribute__((vector_size(4 * BANK_VOICES), aligned(16)));
+typedef uint32_t unsigned_lanes __attribute__((vector_size(4 * BANK_VOICES), aligned(16)));
 
 typedef struct resonance {
     float hertz;
@@ -19,14 +19,14 @@ typedef struct resonance {
     float gain;
 } resonance;
 
-/* Where a voice should be at the end of a tick. */
+/* A voice's parameters at the end of a tick. */
 typedef struct voice {
     float pitch; /* Hz */
     float whistle;
     float buzz;
     float noise;
-    float chuff;  /* 0 to 1: how much of the noise comes in pulses at the pitch, as an engine's */
-    float strike; /* rings the resonances at the start of the tick */
+    float pulsing; /* 0 to 1: how much of the noise comes in pulses at the pitch, as an engine's */
+    float strike;  /* rings the resonances at the start of the tick */
     resonance resonances[VOICE_RESONANCES];
     float left;
     float right;
@@ -39,7 +39,7 @@ typedef struct lane_frame {
 } lane_frame;
 
 typedef struct voice_ramps {
-    lanes cycles; /* a frame */
+    lanes cycles; /* per frame */
     lanes whistle;
     lanes buzz;
     lanes noise;
@@ -49,9 +49,9 @@ typedef struct voice_ramps {
 
 typedef struct voice_bank {
     voice_ramps reached;
-    whole_lanes phase;
-    whole_lanes noise_state;
-    whole_lanes noise_increment;
+    unsigned_lanes phase;
+    unsigned_lanes noise_state;
+    unsigned_lanes noise_increment;
     lanes last_square;
     lanes real[VOICE_RESONANCES];
     lanes imaginary[VOICE_RESONANCES];

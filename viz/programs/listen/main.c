@@ -10,7 +10,6 @@
 #include "scene/projection.h"
 
 #include <string.h>
-#include <unistd.h>
 
 /* A path of more than a week has its times in some other unit. */
 static const double most_seconds = 7 * 24 * 3600;
@@ -95,68 +94,67 @@ static bool open_output(const listen_request *request, const char *path, output_
                             output_file_open(file, path, error));
 }
 
-static bool open_outputs(const listen_request *request, flight *trip, output_file *settings,
+static bool open_outputs(const listen_request *request, path_render *render, output_file *settings,
                          problem *error) {
     if (!check_not_same_file(request->audio, request->sound.settings_path, error) ||
         !check_not_same_file(request->gains, request->sound.settings_path, error) ||
-        !open_output(request, request->audio, &trip->audio, error) ||
-        !open_output(request, request->gains, &trip->gains, error) ||
+        !open_output(request, request->audio, &render->audio, error) ||
+        !open_output(request, request->gains, &render->gains, error) ||
         !open_output(request, request->saved_settings, settings, error)) {
         return false;
     }
-    if (same_destination(&trip->audio, &trip->gains) || same_destination(&trip->audio, settings) ||
-        same_destination(&trip->gains, settings)) {
+    if (same_destination(&render->audio, &render->gains) ||
+        same_destination(&render->audio, settings) || same_destination(&render->gains, settings)) {
         return FAIL_CALL(error, "two of the outputs lead to the same place; give each its own");
     }
-    if (trip->audio.stream != NULL && isatty(fileno(trip->audio.stream))) {
-        return FAIL_CALL(error, "sound is not text; send it to a file or a player, as in -o a.wav");
-    }
-    return true;
+    return render->audio.stream == NULL || check_not_terminal(&render->audio, error);
 }
 
-static bool read_path(const listen_request *request, flight *trip, problem *error) {
+static bool read_path(const listen_request *request, path_render *render, problem *error) {
     projector plane;
-    const scene *plan = city_scene(request->source.town);
+    const scene *level = city_scene(request->source.town);
     if (!listener_path_read(request->path, &request->source.tables,
-                            projection_for_tables(&plan->projection, &plane), &trip->path, error)) {
+                            projection_for_tables(&level->projection, &plane), &render->path,
+                            error)) {
         return false;
     }
-    if (trip->path.count < 2) {
+    if (render->path.count < 2) {
         return FAIL(error, "%s: one row takes no time; to stand still, repeat it with a later time",
                     input_name(request->path));
     }
     const double limit =
         request->audio != NULL ? (double)WAV_MOST_FRAMES / SOUND_RATE : most_seconds;
-    if (flight_seconds(trip) > limit) {
+    if (path_render_seconds(render) > limit) {
         return FAIL(error,
                     "%s: the path lasts %g s, and %s at most %.0f s; give times in seconds, "
                     "or split it",
-                    input_name(request->path), flight_seconds(trip),
+                    input_name(request->path), path_render_seconds(render),
                     request->audio != NULL ? "a WAV file holds" : "--gains writes", limit);
     }
     return true;
 }
 
-static bool set_up(const listen_request *request, flight *trip, problem *error) {
-    trip->field = city_field(request->source.town);
-    trip->volume = request->sound.volume;
-    trip->listener = listener_set_up(trip->field, city_scene(request->source.town),
-                                     request->sound.settings_path, error);
-    if (trip->listener == NULL || request->audio == NULL) {
-        return trip->listener != NULL;
+static bool set_up(const listen_request *request, path_render *render, problem *error) {
+    render->field = city_field(request->source.town);
+    render->volume = request->sound.volume;
+    render->listener = listener_set_up(render->field, city_scene(request->source.town),
+                                       request->sound.settings_path, error);
+    if (render->listener == NULL || request->audio == NULL) {
+        return render->listener != NULL;
     }
-    trip->mix = mixer_create(trip->field, request->sound.loop_folder, request->sound.seed, error);
-    return trip->mix != NULL;
+    render->mix =
+        mixer_create(render->field, request->sound.loop_folder, request->sound.seed, error);
+    return render->mix != NULL;
 }
 
 /* Every file is written out before any replaces an older one. */
-static bool finish_outputs(flight *trip, output_file *settings, problem *error) {
+static bool finish_outputs(path_render *render, output_file *settings, problem *error) {
     if (settings->stream != NULL) {
-        char *text = listener_settings_text(trip->listener);
+        char *text = listener_settings_text(render->listener);
         (void)fputs(text, settings->stream);
         free(text);
     }
-    output_file *const files[] = {&trip->audio, &trip->gains, settings};
+    output_file *const files[] = {&render->audio, &render->gains, settings};
     for (size_t index = 0; index < COUNT_OF(files); index++) {
         if (files[index]->stream != NULL && fflush(files[index]->stream) != 0) {
             return output_file_commit(files[index], OUTPUT_CACHED, error); /* fails, and says why */
@@ -173,20 +171,20 @@ static bool finish_outputs(flight *trip, output_file *settings, problem *error) 
 
 static bool listen_command(int argc, char **argv, problem *error) {
     listen_request request = {0};
-    flight trip = {0};
+    path_render render = {0};
     output_file settings = {0};
     const bool done = parse_request(&request, argc, argv, error) &&
                       loaded_source_open(&request.source, request.source_name, NULL, NULL, error) &&
-                      read_path(&request, &trip, error) &&
-                      open_outputs(&request, &trip, &settings, error) &&
-                      set_up(&request, &trip, error) && flight_run(&trip, error) &&
-                      finish_outputs(&trip, &settings, error);
-    output_file_discard(&trip.audio);
-    output_file_discard(&trip.gains);
+                      read_path(&request, &render, error) &&
+                      open_outputs(&request, &render, &settings, error) &&
+                      set_up(&request, &render, error) && path_render_run(&render, error) &&
+                      finish_outputs(&render, &settings, error);
+    output_file_discard(&render.audio);
+    output_file_discard(&render.gains);
     output_file_discard(&settings);
-    mixer_destroy(trip.mix);
-    amb_listener_destroy(trip.listener);
-    ARRAY_FREE(trip.path);
+    mixer_destroy(render.mix);
+    amb_listener_destroy(render.listener);
+    ARRAY_FREE(render.path);
     loaded_source_close(&request.source);
     return done;
 }

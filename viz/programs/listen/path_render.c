@@ -4,11 +4,12 @@
 #include "formats/table/csv_write.h"
 #include "programs/listen/wav.h"
 
+#include <assert.h>
 #include <math.h>
 #include <string.h>
 
-double flight_seconds(const flight *trip) {
-    return trip->path.items[trip->path.count - 1].time - trip->path.items[0].time;
+double path_render_seconds(const path_render *render) {
+    return render->path.items[render->path.count - 1].time - render->path.items[0].time;
 }
 
 static float between(float from, float to, double share) {
@@ -31,26 +32,27 @@ static path_point point_at(const listener_path *path, double time, size_t *leg) 
                         .heading = (float)(fmod(from.heading, 360) + turn * share)};
 }
 
-static bool end_row(flight *trip, csv_text *row, problem *error) {
+static bool end_row(path_render *render, csv_text *row, problem *error) {
     csv_end_row(row);
     const size_t length = row->count;
     row->count = 0;
-    return output_file_write(&trip->gains, row->items, length, error);
+    return output_file_write(&render->gains, row->items, length, error);
 }
 
-static bool write_names(flight *trip, uint32_t channel_count, csv_text *row, problem *error) {
+static bool write_names(path_render *render, uint32_t channel_count, csv_text *row,
+                        problem *error) {
     csv_add_text(row, "time");
     for (uint32_t column = 0; column < 2 * channel_count; column++) {
-        char *name = format_text("%s_%s", amb_field_channel_name(trip->field, column / 2),
+        char *name = format_text("%s_%s", amb_field_channel_name(render->field, column / 2),
                                  column % 2 == 0 ? "far" : "near");
         csv_add_text(row, name);
         free(name);
     }
-    return end_row(trip, row, error);
+    return end_row(render, row, error);
 }
 
-static bool write_gains(flight *trip, double time, const amb_gains *gains, uint32_t channel_count,
-                        csv_text *row, problem *error) {
+static bool write_gains(path_render *render, double time, const amb_gains *gains,
+                        uint32_t channel_count, csv_text *row, problem *error) {
     /* To the microsecond, less the zeros after the second decimal. */
     char text[512];
     size_t length = (size_t)snprintf(text, sizeof text, "%.6f", fabs(time) < 5e-7 ? 0 : time);
@@ -62,14 +64,14 @@ static bool write_gains(flight *trip, double time, const amb_gains *gains, uint3
     for (uint32_t channel = 0; channel < channel_count; channel++) {
         csv_add_floats(row, (const float[]){gains[channel].far_gain, gains[channel].near_gain}, 2);
     }
-    return end_row(trip, row, error);
+    return end_row(render, row, error);
 }
 
-static bool write_block(flight *trip, const amb_gains *gains, float heading, uint64_t frames_left,
-                        problem *error) {
+static bool write_block(path_render *render, const amb_gains *gains, float heading,
+                        uint64_t frames_left, problem *error) {
     float samples[2 * BLOCK_FRAMES];
-    (void)mixer_render(trip->mix, gains,
-                       &(mix_controls){.heading = heading, .volume = trip->volume}, samples);
+    (void)mixer_render(render->mix, gains,
+                       &(mix_controls){.heading = heading, .volume = render->volume}, samples);
     const size_t frames = frames_left < BLOCK_FRAMES ? frames_left : BLOCK_FRAMES;
     /* The file fades over its last block's length, so that it does not end in a click. */
     for (size_t frame = 0; frames_left < 2 * BLOCK_FRAMES && frame < frames; frame++) {
@@ -77,35 +79,34 @@ static bool write_block(flight *trip, const amb_gains *gains, float heading, uin
         samples[2 * frame] *= fade;
         samples[2 * frame + 1] *= fade;
     }
-    return wav_write_frames(&trip->audio, samples, frames, error);
+    return wav_write_frames(&render->audio, samples, frames, error);
 }
 
-bool flight_run(flight *trip, problem *error) {
+bool path_render_run(path_render *render, problem *error) {
+    assert(render->path.count >= 2);
     amb_field_info info;
-    if (!library_ok(amb_field_get_info(trip->field, &info, sizeof info), error)) {
-        return false;
-    }
-    const bool has_audio = trip->audio.stream != NULL;
-    const bool has_gains = trip->gains.stream != NULL;
-    const uint64_t frames = (uint64_t)llround(flight_seconds(trip) * SOUND_RATE);
+    (void)amb_field_get_info(render->field, &info, sizeof info);
+    const bool has_audio = render->audio.stream != NULL;
+    const bool has_gains = render->gains.stream != NULL;
+    const uint64_t frames = (uint64_t)llround(path_render_seconds(render) * SOUND_RATE);
     csv_text row = {0};
-    bool done = (!has_audio || wav_write_header(&trip->audio, (uint32_t)frames, error)) &&
-                (!has_gains || write_names(trip, info.channel_count, &row, error));
+    bool done = (!has_audio || wav_write_header(&render->audio, (uint32_t)frames, error)) &&
+                (!has_gains || write_names(render, info.channel_count, &row, error));
     progress meter = progress_begin("listening", "seconds");
     size_t leg = 0;
     float loudest = 0;
     for (uint64_t block = 0; done && block * BLOCK_FRAMES <= frames; block++) {
-        const double time = trip->path.items[0].time + (double)block / BLOCKS_PER_SECOND;
-        const path_point here = point_at(&trip->path, time, &leg);
+        const double time = render->path.items[0].time + (double)block / BLOCKS_PER_SECOND;
+        const path_point here = point_at(&render->path, time, &leg);
         const float seconds = block == 0 ? INFINITY : BLOCK_SECONDS;
         amb_gains gains[AMB_MAX_CHANNELS];
-        done =
-            library_ok(amb_listener_update(trip->listener, (const float[]){here.x, here.y, here.z},
-                                           seconds, gains, info.channel_count),
-                       error) &&
-            (!has_gains || write_gains(trip, time, gains, info.channel_count, &row, error)) &&
-            (!has_audio ||
-             write_block(trip, gains, here.heading, frames - block * BLOCK_FRAMES, error));
+        done = library_ok(amb_listener_update(render->listener,
+                                              (const float[]){here.x, here.y, here.z}, seconds,
+                                              gains, info.channel_count),
+                          error) &&
+               (!has_gains || write_gains(render, time, gains, info.channel_count, &row, error)) &&
+               (!has_audio ||
+                write_block(render, gains, here.heading, frames - block * BLOCK_FRAMES, error));
         for (uint32_t channel = 0; done && channel < info.channel_count; channel++) {
             loudest = fmaxf(loudest, fmaxf(gains[channel].far_gain, gains[channel].near_gain));
         }

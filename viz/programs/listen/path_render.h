@@ -6,7 +6,7 @@
 #include "base/output_file.h"
 #include "formats/table/listener_path.h"
 
-typedef struct flight {
+typedef struct path_render {
     listener_path path; /* of two points or more */
     const amb_field *field;
     amb_listener *listener;
@@ -14,10 +14,10 @@ typedef struct flight {
     float volume;
     output_file audio; /* each is written if it is open */
     output_file gains;
-} flight;
+} path_render;
 
-double flight_seconds(const flight *trip);
+double path_render_seconds(const path_render *render);
 
-bool flight_run(flight *trip, problem *error);
+bool path_render_run(path_render *render, problem *error);
 
 #endif

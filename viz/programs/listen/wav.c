@@ -4,6 +4,8 @@
 
 #include <ambience/archive.h>
 
+#include <assert.h>
+
 enum { HEADER_BYTES = 44, FRAME_BYTES = 4, PLAIN_PCM = 1 };
 
 bool wav_write_header(output_file *file, uint32_t frames, problem *error) {
@@ -26,6 +28,7 @@ bool wav_write_header(output_file *file, uint32_t frames, problem *error) {
 }
 
 bool wav_write_frames(output_file *file, const float *samples, size_t frames, problem *error) {
+    assert(frames <= BLOCK_FRAMES);
     uint8_t bytes[BLOCK_FRAMES * FRAME_BYTES];
     for (size_t index = 0; index < 2 * frames; index++) {
         const float scaled = samples[index] * INT16_MAX;
