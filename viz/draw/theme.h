@@ -2,7 +2,7 @@
 #ifndef AMBIENCE_VIZ_THEME_H
 #define AMBIENCE_VIZ_THEME_H
 
-#include "draw/lettering.h"
+#include "draw/text.h"
 #include "draw/shapes.h"
 
 #define COLOR_VOID 0xFF0B0D12u   /* beyond the map */

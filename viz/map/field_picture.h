@@ -4,7 +4,7 @@
 
 #include "draw/canvas.h"
 #include "map/camera.h"
-#include "map/look.h"
+#include "map/style.h"
 
 /* Colours `raster` into pixels that lie `pitch` apart from row to row. */
 bool field_picture_fill(const amb_field *field, const map_look *look, const amb_raster *raster,

@@ -6,7 +6,7 @@
 #include "draw/icons.h"
 #include "draw/theme.h"
 #include "map/camera.h"
-#include "map/look.h"
+#include "map/style.h"
 
 enum { DEFAULT_PICTURE_WIDTH = 1280, DEFAULT_PICTURE_HEIGHT = 800 };
 

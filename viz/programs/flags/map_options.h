@@ -4,7 +4,7 @@
 
 #include "cli/flags/common_options.h"
 #include "map/camera.h"
-#include "map/look.h"
+#include "map/style.h"
 
 typedef struct map_options {
     map_view view;

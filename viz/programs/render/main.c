@@ -2,7 +2,7 @@
 #include "base/text.h"
 #include "cli/flags/loaded_source.h"
 #include "cli/flags/program.h"
-#include "draw/snapshot.h"
+#include "draw/canvas_png.h"
 #include "map/field_picture.h"
 #include "map/map.h"
 #include "programs/flags/map_options.h"

@@ -2,7 +2,7 @@
 #ifndef AMBIENCE_VIZ_LOOK_H
 #define AMBIENCE_VIZ_LOOK_H
 
-#include "map/figures.h"
+#include "map/labels.h"
 #include "map/palette.h"
 #include "map/range.h"
 

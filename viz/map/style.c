@@ -1,4 +1,4 @@
-#include "map/look.h"
+#include "map/style.h"
 
 #include "map/camera.h"
 

@@ -1,4 +1,4 @@
-#include "draw/snapshot.h"
+#include "draw/canvas_png.h"
 
 #include "base/memory.h"
 #include "formats/png_file.h"

@@ -1,4 +1,4 @@
-#include "map/figures.h"
+#include "map/labels.h"
 
 #include "base/text.h"
 #include "city/city.h"

@@ -1,4 +1,4 @@
-#include "draw/lettering.h"
+#include "draw/text.h"
 
 #include "base/text.h"
 
