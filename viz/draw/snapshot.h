@@ -1,0 +1,1 @@
+#include "draw/canvas_png.h"

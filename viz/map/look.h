@@ -1,0 +1,1 @@
+#include "map/style.h"
