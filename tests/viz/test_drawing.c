@@ -104,7 +104,7 @@ TEST(text_stays_in_its_box_at_any_density) {
     for (int density = 1; density <= 2; density++) {
         problem error;
         painter pen = {blank((float)density), fonts_open((float)density, &error)};
-        assert_non_null(pen.type);
+        assert_non_null(pen.fonts);
         text_style white = painted(TEXT_BODY, COLOR_WHITE);
         box line = {20, 10, 60, 18};
         float width = draw_text(&pen, line, white, "Töölö, a name far too long \xFF to fit");
@@ -120,7 +120,7 @@ TEST(text_stays_in_its_box_at_any_density) {
 
         assert_true(draw_text(&pen, line, TEXT_NUMBER, "11.1") ==
                     draw_text(&pen, line, TEXT_NUMBER, "80.4"));
-        fonts_close(pen.type);
+        fonts_close(pen.fonts);
         canvas_free(&pen.target);
     }
 }

@@ -3,9 +3,9 @@
 #include "sim/towns.h"
 
 static field_settings default_map(void) {
-    scene plan;
-    scene_init(&plan);
-    return plan.field;
+    scene world;
+    scene_init(&world);
+    return world.field;
 }
 
 TEST(north_is_up_and_east_is_right) {
@@ -105,43 +105,43 @@ TEST(numbers_are_short_and_round_into_the_next_unit) {
     assert_string_equal(name_label("office_high\x1b").text, "Office high\\x1B");
 }
 
-typedef struct sitting {
+typedef struct fixture {
     city *town;
-    map_look look;
+    map_style style;
     camera view;
-    map_subject map;
+    map_content map;
     canvas picture;
-} sitting;
+} fixture;
 
-static void sit(sitting *s) {
+static void fixture_init(fixture *s) {
     s->town = busy_town(1, NULL);
     const field_settings *settings = &city_scene(s->town)->field;
-    look_init(&s->look, settings, city_field(s->town));
+    style_init(&s->style, settings, city_field(s->town));
     s->view = camera_fitted(region_of_map(settings), 200, 150);
-    s->map = (map_subject){s->town, city_field(s->town), &s->look, &s->view};
+    s->map = (map_content){s->town, city_field(s->town), &s->style, &s->view};
     s->picture = canvas_create(400, 300, 2);
 }
 
 TEST(a_pixel_has_the_colour_of_the_sample_under_it) {
-    sitting s;
-    sit(&s);
-    s.look.channel = AMB_CHANNEL_TRAFFIC;
-    s.look.layers = 0;
-    s.look.view = VIEW_NEAR;
+    fixture s;
+    fixture_init(&s);
+    s.style.channel = AMB_CHANNEL_TRAFFIC;
+    s.style.layers = 0;
+    s.style.view = VIEW_NEAR;
     assert_works(map_draw_ground(&s.picture, &s.map, 1, &error));
-    amb_sample_options options = look_sample_options(&s.look);
+    amb_sample_options options = style_sample_options(&s.style);
     int brightest = 0;
     for (int i = 0; i < 290; i++) {
         map_point place =
             camera_to_map(&s.view, (point){((float)i + 55.5f) / 2, ((float)i + 5.5f) / 2});
         float value = 0;
         assert_ok(amb_field_sample(s.map.field, &options,
-                                   (float[]){place.x, s.look.height, place.z}, 1, &value));
+                                   (float[]){place.x, s.style.height, place.z}, 1, &value));
         int step = 0;
-        while (step < 255 && s.look.ramp[step] != canvas_row(&s.picture, i + 5)[i + 55]) {
+        while (step < 255 && s.style.ramp[step] != canvas_row(&s.picture, i + 5)[i + 55]) {
             step++;
         }
-        assert_near(step, lesser(value / s.look.ranges[AMB_CHANNEL_TRAFFIC].high, 1) * 255, 1);
+        assert_near(step, lesser(value / s.style.ranges[AMB_CHANNEL_TRAFFIC].high, 1) * 255, 1);
         brightest = step > brightest ? step : brightest;
     }
     assert_true(brightest > 60);
@@ -160,8 +160,8 @@ static int pixels_apart(const canvas *first, const canvas *second) {
 }
 
 TEST(the_cached_ground_ends_up_as_if_drawn_afresh) {
-    sitting s;
-    sit(&s);
+    fixture s;
+    fixture_init(&s);
     ground_cache cache = {0};
     random_stream random = {7};
     const field_settings *settings = &city_scene(s.town)->field;
@@ -169,10 +169,10 @@ TEST(the_cached_ground_ends_up_as_if_drawn_afresh) {
         if (round % 4 == 1) {
             camera_zoom(&s.view, settings, (point){100, 75}, 1.4f);
         } else if (round % 4 == 2) {
-            s.look.channel = round == 6 ? AMB_ALL_CHANNELS : AMB_CHANNEL_TRAFFIC;
+            s.style.channel = round == 6 ? AMB_ALL_CHANNELS : AMB_CHANNEL_TRAFFIC;
         } else if (round % 4 == 3) {
             town_step(s.town, 30000);
-            ground_cache_age(&cache);
+            ground_cache_mark_stale(&cache);
         }
         for (int i = 0; i < 4; i++) {
             camera_pan(&s.view, settings,

@@ -46,8 +46,8 @@ static inline box box_around(point center, float width, float height) {
     return (box){center.x - width / 2, center.y - height / 2, width, height};
 }
 
-static inline box box_inset(box place, float sides, float ends) {
-    return (box){place.x + sides, place.y + ends, place.width - 2 * sides, place.height - 2 * ends};
+static inline box box_inset(box place, float dx, float dy) {
+    return (box){place.x + dx, place.y + dy, place.width - 2 * dx, place.height - 2 * dy};
 }
 
 static inline bool box_holds(box place, point at) {
@@ -60,7 +60,7 @@ static inline bool boxes_overlap(box first, box second) {
            first.y < box_bottom(second) && second.y < box_bottom(first);
 }
 
-/* Each takes a piece off `rest` and returns it. */
+/* Each removes a strip from one side of `rest` and returns the strip. */
 static inline box cut_left(box *rest, float width) {
     box piece = {rest->x, rest->y, width, rest->height};
     rest->x += width;

@@ -2,10 +2,11 @@
 
 #include "base/memory.h"
 
-#include <math.h>
+#include <assert.h>
 #include <string.h>
 
 canvas canvas_create(int width, int height, float density) {
+    assert(width >= 0 && height >= 0 && density > 0);
     color *pixels = allocate((size_t)width * (size_t)height, sizeof *pixels);
     return (canvas){pixels, width, height, width, density, {0, 0, width, height}};
 }
@@ -63,14 +64,8 @@ void canvas_fill_area(const canvas *target, pixel_area area, color paint) {
     uint32_t weight = color_weight(paint);
     for (int y = area.top; y < area.bottom && weight > 0; y++) {
         color *row = canvas_row(target, y);
-        if (weight == 256) {
-            for (int x = area.left; x < area.right; x++) {
-                row[x] = paint;
-            }
-        } else {
-            for (int x = area.left; x < area.right; x++) {
-                row[x] = color_mix(row[x], paint, weight);
-            }
+        for (int x = area.left; x < area.right; x++) {
+            row[x] = weight == 256 ? paint : color_mix(row[x], paint, weight);
         }
     }
 }
@@ -102,6 +97,7 @@ void canvas_copy(const canvas *target, const canvas *source) {
 }
 
 void canvas_scroll(const canvas *target, int right, int down) {
+    assert(abs(right) < target->width && abs(down) < target->height);
     size_t bytes = (size_t)(target->width - abs(right)) * sizeof(color);
     int rows = target->height - abs(down);
     for (int i = 0; i < rows; i++) {

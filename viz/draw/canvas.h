@@ -1,4 +1,4 @@
-/* A picture in memory. Places and lengths are in points, with y down; `density` pixels make one. */
+/* A picture in memory. Coordinates are in points, with y down. A point is `density` pixels. */
 #ifndef AMBIENCE_VIZ_CANVAS_H
 #define AMBIENCE_VIZ_CANVAS_H
 
@@ -27,13 +27,14 @@ typedef struct canvas {
 canvas canvas_create(int width, int height, float density);
 void canvas_free(canvas *target);
 
-/* These two share the pixels of `target`. A part has its own origin; a clipped canvas does not. */
+/* Both share the pixels of `target`. A part has its origin at `place`; a clipped canvas keeps the
+ * origin of `target`. */
 canvas canvas_part(const canvas *target, box place);
 canvas canvas_clipped(const canvas *target, box place);
 
 box canvas_bounds(const canvas *target);
 
-/* The pixels nearest to a box, within the clip. */
+/* A box rounded to whole pixels and cut to the clip. */
 pixel_area canvas_area(const canvas *target, box place);
 pixel_area area_intersection(pixel_area first, pixel_area second);
 
@@ -48,14 +49,14 @@ static inline color *canvas_row(const canvas *target, int y) {
 void canvas_fill_area(const canvas *target, pixel_area area, color paint);
 void canvas_fill(const canvas *target, box place, color paint);
 
-/* Paints through `coverage`, whose rows of `pitch` bytes lie over `area`. */
+/* Paints `area` through an opacity mask, which has a byte per pixel and `pitch` bytes per row. */
 void canvas_stencil(const canvas *target, pixel_area area, const uint8_t *coverage, int pitch,
                     color paint);
 
 /* Copies `source` to the top left of `target`. */
 void canvas_copy(const canvas *target, const canvas *source);
 
-/* Moves the picture by fewer pixels than its size. What comes into view is left as it was. */
+/* Moves the picture by less than its size. The uncovered strips keep their old pixels. */
 void canvas_scroll(const canvas *target, int right, int down);
 
 #endif

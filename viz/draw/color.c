@@ -4,7 +4,7 @@
 
 #include <cglm/cglm.h>
 
-/* The matrices of Björn Ottosson's Oklab, column by column. */
+/* Björn Ottosson, "A perceptual color space for image processing" (2020). Column-major. */
 static void linear_from_oklab(vec3 lab, vec3 rgb) {
     mat3 to_cones = {{1, 1, 1},
                      {0.3963377774f, -0.1055613458f, -0.0894841775f},
@@ -14,13 +14,10 @@ static void linear_from_oklab(vec3 lab, vec3 rgb) {
                    {0.2309699292f, -0.3413193965f, 1.7076147010f}};
     vec3 cones;
     glm_mat3_mulv(to_cones, lab, cones);
-    for (int i = 0; i < 3; i++) {
-        cones[i] = cones[i] * cones[i] * cones[i];
-    }
-    glm_mat3_mulv(to_rgb, cones, rgb);
+    glm_mat3_mulv(to_rgb, (vec3){powf(cones[0], 3), powf(cones[1], 3), powf(cones[2], 3)}, rgb);
 }
 
-static uint32_t encode(float linear) {
+static uint32_t srgb_byte(float linear) {
     linear = clamped(linear, 0, 1);
     float level = linear <= 0.0031308f ? 12.92f * linear : 1.055f * powf(linear, 1 / 2.4f) - 0.055f;
     return (uint32_t)lroundf(level * 255);
@@ -33,5 +30,5 @@ color color_from_oklch(float lightness, float chroma, float hue) {
             (vec3){lightness, chroma * cosf(glm_rad(hue)), chroma * sinf(glm_rad(hue))}, rgb);
         chroma -= 0.002f;
     } while (chroma > 0 && (glm_vec3_min(rgb) < 0 || glm_vec3_max(rgb) > 1));
-    return 0xFF000000u | encode(rgb[0]) << 16 | encode(rgb[1]) << 8 | encode(rgb[2]);
+    return 0xFF000000u | srgb_byte(rgb[0]) << 16 | srgb_byte(rgb[1]) << 8 | srgb_byte(rgb[2]);
 }

@@ -23,8 +23,8 @@ static inline color color_faded(color paint, float opacity) {
     return (paint & 0xFFFFFFu) | (uint32_t)((float)(paint >> 24) * opacity + 0.5f) << 24;
 }
 
-/* From OKLCh, in which equal steps look equal: lightness from 0 to 1, and hue in degrees. Chroma
- * that sRGB cannot show is reduced, so lightness and hue are kept. */
+/* Converts from OKLCh, a perceptually uniform colour space. Lightness is 0 to 1 and hue is in
+ * degrees. Chroma is reduced until sRGB can show the colour. */
 color color_from_oklch(float lightness, float chroma, float hue);
 
 #endif

@@ -9,7 +9,8 @@
 #include <math.h>
 #include <string.h>
 
-enum { CACHE_SETS = 512, CACHE_WAYS = 4, LONGEST_RUN = 511 };
+/* The cache is set-associative, and evicts the least recently used entry of a set. */
+enum { CACHE_SETS = 512, CACHE_WAYS = 4, MAX_RUN_BYTES = 511 };
 
 #define FAMILIES "Inter,Noto Sans,Roboto,DejaVu Sans,sans\\-serif"
 
@@ -24,8 +25,8 @@ static const struct {
 
 typedef struct cached_run {
     uint64_t key;
-    uint64_t used;
-    lettering shape; /* only its width until it is first drawn */
+    uint64_t last_use;
+    text_bitmap shape; /* only its width until it is first drawn */
 } cached_run;
 
 struct fonts {
@@ -33,10 +34,10 @@ struct fonts {
     TTF_Font *faces[FONT_ROLE_COUNT];
     int middles[FONT_ROLE_COUNT];
     uint64_t uses;
-    cached_run cache[CACHE_SETS][CACHE_WAYS];
+    cached_run cache[CACHE_SETS * CACHE_WAYS];
 };
 
-static bool open_faces(fonts *type, FcConfig *config, bool strong) {
+static bool open_faces(fonts *font_set, FcConfig *config, bool strong) {
     FcPattern *wanted =
         FcNameParse((const FcChar8 *)(strong ? FAMILIES ":semibold" : FAMILIES ":regular"));
     FcConfigSubstitute(config, wanted, FcMatchPattern);
@@ -55,15 +56,15 @@ static bool open_faces(fonts *type, FcConfig *config, bool strong) {
         if (roles[role].strong != strong) {
             continue;
         }
-        int pixels = (int)lroundf(roles[role].points * type->density);
+        int pixels = (int)lroundf(roles[role].points * font_set->density);
         TTF_Font *face = TTF_OpenFontIndex((const char *)path, pixels, index);
-        type->faces[role] = face;
+        font_set->faces[role] = face;
         opened = face != NULL;
         if (opened) {
             int capital = 0;
             TTF_SetFontHinting(face, TTF_HINTING_LIGHT_SUBPIXEL);
             TTF_GlyphMetrics32(face, 'H', NULL, NULL, NULL, &capital, NULL);
-            type->middles[role] = TTF_FontAscent(face) - capital / 2;
+            font_set->middles[role] = TTF_FontAscent(face) - capital / 2;
         }
     }
     FcPatternDestroy(found);
@@ -75,77 +76,76 @@ fonts *fonts_open(float density, problem *error) {
         problem_set(error, false, "cannot start the text renderer: %s", TTF_GetError());
         return NULL;
     }
-    fonts *type = allocate(1, sizeof *type);
-    type->density = density;
+    fonts *font_set = allocate(1, sizeof *font_set);
+    font_set->density = density;
     FcConfig *config = FcInitLoadConfigAndFonts();
-    bool opened = config && open_faces(type, config, false) && open_faces(type, config, true);
+    bool opened =
+        config && open_faces(font_set, config, false) && open_faces(font_set, config, true);
     if (config != NULL) {
         FcConfigDestroy(config);
     }
     if (!opened) {
-        fonts_close(type);
+        fonts_close(font_set);
         problem_set(error, false, "no usable font was found; install one, such as Inter or DejaVu");
         return NULL;
     }
-    return type;
+    return font_set;
 }
 
-void fonts_close(fonts *type) {
-    if (type == NULL) {
+void fonts_close(fonts *font_set) {
+    if (font_set == NULL) {
         return;
     }
-    for (int set = 0; set < CACHE_SETS; set++) {
-        for (int way = 0; way < CACHE_WAYS; way++) {
-            free(type->cache[set][way].shape.coverage);
-        }
+    for (size_t i = 0; i < COUNT_OF(font_set->cache); i++) {
+        free(font_set->cache[i].shape.coverage);
     }
     for (int role = 0; role < FONT_ROLE_COUNT; role++) {
-        if (type->faces[role] != NULL) {
-            TTF_CloseFont(type->faces[role]);
+        if (font_set->faces[role] != NULL) {
+            TTF_CloseFont(font_set->faces[role]);
         }
     }
-    free(type);
+    free(font_set);
     TTF_Quit();
 }
 
-/* Also leaves the text in `run`, terminated. */
-static lettering *find_run(fonts *type, font_role role, const char *text, size_t length,
-                           char run[LONGEST_RUN + 1]) {
-    length = length < LONGEST_RUN ? length : LONGEST_RUN;
+/* Finds or adds the cache entry, and copies the text into `run` with a terminator. */
+static text_bitmap *find_run(fonts *font_set, font_role role, const char *text, size_t length,
+                             char run[MAX_RUN_BYTES + 1]) {
+    length = length < MAX_RUN_BYTES ? length : MAX_RUN_BYTES;
     memcpy(run, text, length);
     run[length] = '\0';
     uint64_t key = random_mix((uint64_t)role + 1);
     for (size_t i = 0; i < length; i++) {
         key = random_mix(key + (uint8_t)run[i]);
     }
-    cached_run *set = type->cache[key % CACHE_SETS];
+    cached_run *set = &font_set->cache[key % CACHE_SETS * CACHE_WAYS];
     cached_run *entry = set;
     for (int way = 0; way < CACHE_WAYS && entry->key != key; way++) {
-        entry = set[way].key == key || set[way].used < entry->used ? &set[way] : entry;
+        entry = set[way].key == key || set[way].last_use < entry->last_use ? &set[way] : entry;
     }
     if (entry->key != key) {
         free(entry->shape.coverage);
-        *entry = (cached_run){.key = key, .shape.middle = type->middles[role]};
-        TTF_SizeUTF8(type->faces[role], run, &entry->shape.width, NULL);
+        *entry = (cached_run){.key = key, .shape.middle = font_set->middles[role]};
+        TTF_SizeUTF8(font_set->faces[role], run, &entry->shape.width, NULL);
     }
-    entry->used = ++type->uses;
+    entry->last_use = ++font_set->uses;
     return &entry->shape;
 }
 
-int fonts_width(fonts *type, font_role role, const char *text, size_t length) {
-    char run[LONGEST_RUN + 1];
-    return find_run(type, role, text, length, run)->width;
+int fonts_width(fonts *font_set, font_role role, const char *text, size_t length) {
+    char run[MAX_RUN_BYTES + 1];
+    return find_run(font_set, role, text, length, run)->width;
 }
 
-const lettering *fonts_lettering(fonts *type, font_role role, const char *text, size_t length) {
-    char run[LONGEST_RUN + 1];
-    lettering *shape = find_run(type, role, text, length, run);
+const text_bitmap *fonts_render(fonts *font_set, font_role role, const char *text, size_t length) {
+    char run[MAX_RUN_BYTES + 1];
+    text_bitmap *shape = find_run(font_set, role, text, length, run);
     if (shape->coverage != NULL || shape->width == 0) {
         return shape;
     }
     /* Shaded text has a byte for each pixel, from 0 for the background to 255 for the ink. */
     SDL_Surface *drawn = TTF_RenderUTF8_Shaded(
-        type->faces[role], run, (SDL_Color){255, 255, 255, 255}, (SDL_Color){0, 0, 0, 255});
+        font_set->faces[role], run, (SDL_Color){255, 255, 255, 255}, (SDL_Color){0, 0, 0, 255});
     if (drawn != NULL) {
         size_t width = (size_t)shape->width;
         shape->height = drawn->h;
@@ -153,7 +153,7 @@ const lettering *fonts_lettering(fonts *type, font_role role, const char *text, 
         for (int y = 0; y < drawn->h; y++) {
             const uint8_t *row = (const uint8_t *)drawn->pixels + (ptrdiff_t)y * drawn->pitch;
             for (int x = 0; x < shape->width && x < drawn->w; x++) {
-                /* Mixing in sRGB thins light text on a dark ground; this puts the weight back. */
+                /* Blending in sRGB makes light text look thin, so partial coverage is raised. */
                 shape->coverage[(size_t)y * width + (size_t)x] =
                     (uint8_t)(row[x] + row[x] * (255 - row[x]) / 640);
             }

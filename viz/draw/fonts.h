@@ -17,21 +17,21 @@ typedef enum font_role {
     FONT_ROLE_COUNT
 } font_role;
 
-/* A run of text as coverage, in pixels. */
-typedef struct lettering {
+/* Rasterised text: one byte of opacity for each pixel. */
+typedef struct text_bitmap {
     uint8_t *coverage;
     int width;
     int height;
     int middle; /* the row half way up a capital letter */
-} lettering;
+} text_bitmap;
 
 fonts *fonts_open(float density, problem *error);
-void fonts_close(fonts *type);
+void fonts_close(fonts *font_set);
 
-/* `length` bytes of UTF-8, from a cache of fixed size. Valid until the next call. */
-const lettering *fonts_lettering(fonts *type, font_role role, const char *text, size_t length);
+/* Rasterises `length` bytes of UTF-8. The result is cached, and is valid until the next call. */
+const text_bitmap *fonts_render(fonts *font_set, font_role role, const char *text, size_t length);
 
 /* The same text's width in pixels, without rasterising it. */
-int fonts_width(fonts *type, font_role role, const char *text, size_t length);
+int fonts_width(fonts *font_set, font_role role, const char *text, size_t length);
 
 #endif

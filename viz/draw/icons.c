@@ -4,9 +4,9 @@
 
 #include <stdlib.h>
 
-/* Figures on a grid of 32 by 32. L is a line through points, F a filled convex polygon with its
+/* Shapes on a grid of 32 by 32. L is a line through points, F a filled convex polygon with its
  * corners clockwise, O a ring and D a disc, both as x, y and radius. */
-static const char *const figures[ICON_COUNT] = {
+static const char *const outlines[ICON_COUNT] = {
     [ICON_NONE] = "",
     [ICON_PLAY] = "F 9 5 27 16 9 27",
     [ICON_PAUSE] = "F 8 6 14 6 14 26 8 26 F 18 6 24 6 24 26 18 26",
@@ -48,7 +48,7 @@ static const char *const figures[ICON_COUNT] = {
 void draw_icon(const canvas *target, icon which, point center, float size, color paint) {
     float unit = size / 32;
     float width = greater(2.7f * unit, 1.2f);
-    for (const char *next = figures[which]; *next != '\0';) {
+    for (const char *next = outlines[which]; *next != '\0';) {
         char kind = *next++;
         float numbers[24] = {0};
         int count = 0;

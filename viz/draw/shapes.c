@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 
+#include <assert.h>
 #include <math.h>
 
 static point in_pixels(const canvas *target, point at) {
@@ -17,9 +18,9 @@ static inline pixel_area pixels_between(pixel_area clip, point low, point high) 
                         (int)clamped(high.y + 0.51f, (float)clip.top, (float)clip.bottom)};
 }
 
-static pixel_area pixels_around(const canvas *target, point center, float reach) {
-    return pixels_between(target->clip, (point){center.x - reach, center.y - reach},
-                          (point){center.x + reach, center.y + reach});
+static pixel_area pixels_around(const canvas *target, point center, float extent) {
+    return pixels_between(target->clip, (point){center.x - extent, center.y - extent},
+                          (point){center.x + extent, center.y + extent});
 }
 
 static inline void cover(color *pixel, color paint, float coverage, float weight) {
@@ -30,37 +31,34 @@ static inline void cover(color *pixel, color paint, float coverage, float weight
 typedef struct stroke {
     point from;
     point along;
-    float inverse_square; /* of its length */
-    float reach;
+    float inverse_square; /* 1 / length^2 */
+    float extent;         /* the distance from the centre line at which coverage is 0 */
     float strength;
-    float slope;     /* x for each y */
-    float half_span; /* of a row, either side of the middle */
+    float slope;     /* dx / dy */
+    float half_span; /* half the width that it covers in one pixel row */
     pixel_area area;
 } stroke;
 
-static inline bool stroke_init(stroke *line, const canvas *target, point from, point to,
-                               float width) {
+static inline stroke stroke_make(const canvas *target, point from, point to, float width) {
     from = in_pixels(target, from);
     to = in_pixels(target, to);
     width *= target->density;
-    float reach = greater(width, 1) / 2 + 0.5f;
-    line->area = pixels_between(
-        target->clip, (point){lesser(from.x, to.x) - reach, lesser(from.y, to.y) - reach},
-        (point){greater(from.x, to.x) + reach, greater(from.y, to.y) + reach});
-    if (area_is_empty(line->area)) {
-        return false;
-    }
+    float extent = greater(width, 1) / 2 + 0.5f;
+    pixel_area area = pixels_between(
+        target->clip, (point){lesser(from.x, to.x) - extent, lesser(from.y, to.y) - extent},
+        (point){greater(from.x, to.x) + extent, greater(from.y, to.y) + extent});
+
     point along = {to.x - from.x, to.y - from.y};
     float square = along.x * along.x + along.y * along.y;
     bool level = fabsf(along.y) < 0.01f;
-    line->from = from;
-    line->along = along;
-    line->inverse_square = 1 / greater(square, 1e-6f);
-    line->reach = reach;
-    line->strength = lesser(width, 1);
-    line->slope = level ? 0 : along.x / along.y;
-    line->half_span = level ? 1e9f : reach * sqrtf(square) / fabsf(along.y);
-    return true;
+    return (stroke){.from = from,
+                    .along = along,
+                    .inverse_square = 1 / greater(square, 1e-6f),
+                    .extent = extent,
+                    .strength = lesser(width, 1),
+                    .slope = level ? 0 : along.x / along.y,
+                    .half_span = level ? 1e9f : extent * sqrtf(square) / fabsf(along.y),
+                    .area = area_is_empty(area) ? (pixel_area){0} : area};
 }
 
 static inline pixel_area stroke_row(const stroke *line, int y) {
@@ -75,14 +73,11 @@ static inline float stroke_coverage(const stroke *line, int x, int y) {
     float t = clamped((dx * line->along.x + dy * line->along.y) * line->inverse_square, 0, 1);
     dx -= t * line->along.x;
     dy -= t * line->along.y;
-    return clamped(line->reach - sqrtf(dx * dx + dy * dy), 0, 1);
+    return clamped(line->extent - sqrtf(dx * dx + dy * dy), 0, 1);
 }
 
 void draw_line(const canvas *target, point from, point to, float width, color paint) {
-    stroke line;
-    if (!stroke_init(&line, target, from, to, width)) {
-        return;
-    }
+    stroke line = stroke_make(target, from, to, width);
     float weight = (float)color_weight(paint) * line.strength;
     for (int y = line.area.top; y < line.area.bottom; y++) {
         pixel_area span = stroke_row(&line, y);
@@ -100,10 +95,7 @@ line_layer line_layer_begin(const canvas *target) {
 }
 
 void line_layer_add(const line_layer *layer, point from, point to, float width, float opacity) {
-    stroke line;
-    if (!stroke_init(&line, layer->target, from, to, width)) {
-        return;
-    }
+    stroke line = stroke_make(layer->target, from, to, width);
     pixel_area clip = layer->target->clip;
     float weight = 255 * opacity * line.strength;
     for (int y = line.area.top; y < line.area.bottom; y++) {
@@ -126,15 +118,15 @@ void line_layer_end(line_layer *layer, color paint) {
 void draw_disc(const canvas *target, point center, float radius, color paint) {
     center = in_pixels(target, center);
     radius *= target->density;
-    float reach = greater(radius, 0.5f) + 0.5f;
+    float extent = greater(radius, 0.5f) + 0.5f;
     float weight = (float)color_weight(paint) * lesser(4 * radius * radius, 1);
-    pixel_area area = pixels_around(target, center, reach);
+    pixel_area area = pixels_around(target, center, extent);
     for (int y = area.top; y < area.bottom; y++) {
         color *row = canvas_row(target, y);
         float dy = (float)y + 0.5f - center.y;
         for (int x = area.left; x < area.right; x++) {
             float dx = (float)x + 0.5f - center.x;
-            cover(&row[x], paint, reach - sqrtf(dx * dx + dy * dy), weight);
+            cover(&row[x], paint, extent - sqrtf(dx * dx + dy * dy), weight);
         }
     }
 }
@@ -163,6 +155,7 @@ void draw_ring(const canvas *target, point center, float radius, float width, co
 }
 
 void draw_polygon(const canvas *target, const point *corners, int count, color paint) {
+    assert(count >= 3 && count <= MAX_POLYGON_CORNERS);
     point starts[MAX_POLYGON_CORNERS];
     point inward[MAX_POLYGON_CORNERS];
     point low = {INFINITY, INFINITY};
@@ -189,7 +182,7 @@ void draw_polygon(const canvas *target, const point *corners, int count, color p
     }
 }
 
-/* Not clipped, but near enough to the canvas for an int. */
+/* Not clipped, but clamped so that it fits an int. */
 static pixel_area whole_pixels(const canvas *target, box place) {
     float edges[] = {place.x, place.y, box_right(place), box_bottom(place)};
     int pixels[4];

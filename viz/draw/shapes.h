@@ -23,7 +23,7 @@ void draw_rounded(const canvas *target, box place, float radius, color paint);
 void draw_border(const canvas *target, box place, float radius, color paint);
 void draw_frame(const canvas *target, box place, float width, color paint);
 
-/* Translucent lines that do not darken where they meet: collect them, then paint them at once. */
+/* Collects translucent lines and paints them at once, so that overlaps are not painted twice. */
 typedef struct line_layer {
     const canvas *target;
     uint8_t *coverage; /* of the clip */

@@ -16,17 +16,17 @@ static size_t character_bytes(const char *text, size_t available) {
 }
 
 float text_width(const painter *pen, font_role role, const char *text) {
-    return (float)fonts_width(pen->type, role, text, strlen(text)) / pen->target.density;
+    return (float)fonts_width(pen->fonts, role, text, strlen(text)) / pen->target.density;
 }
 
-/* The bytes of the longest start of a text that is at most `room` pixels wide. */
-static size_t fitting_bytes(fonts *type, font_role role, const char *text, size_t length,
+/* The length in bytes of the longest prefix that is at most `room` pixels wide. */
+static size_t fitting_bytes(fonts *font_set, font_role role, const char *text, size_t length,
                             int room) {
     size_t fits = 0;
     size_t too_many = length + 1;
     while (too_many - fits > 1) {
         size_t middle = (fits + too_many) / 2;
-        if (fonts_width(type, role, text, middle) <= room) {
+        if (fonts_width(font_set, role, text, middle) <= room) {
             fits = middle;
         } else {
             too_many = middle;
@@ -38,9 +38,9 @@ static size_t fitting_bytes(fonts *type, font_role role, const char *text, size_
     return fits;
 }
 
-static void stamp(const painter *pen, int left, int middle, text_style style, const char *text,
-                  size_t length) {
-    const lettering *shape = fonts_lettering(pen->type, style.role, text, length);
+static void draw_bitmap(const painter *pen, int left, int middle, text_style style,
+                        const char *text, size_t length) {
+    const text_bitmap *shape = fonts_render(pen->fonts, style.role, text, length);
     if (shape->coverage == NULL) {
         return;
     }
@@ -56,29 +56,29 @@ static void stamp(const painter *pen, int left, int middle, text_style style, co
                    shape->coverage, shape->width, style.paint);
 }
 
-/* A lone character's width is rounded up, so the mean of a row of them is taken. */
-static int character_width(fonts *type, font_role role, const char *character, size_t length) {
+/* SDL2_ttf rounds a width up, so this measures several copies and takes the mean. */
+static int character_width(fonts *font_set, font_role role, const char *character, size_t length) {
     enum { REPEATS = 8 };
     char row[REPEATS * 4];
     for (size_t i = 0; i < REPEATS; i++) {
         memcpy(row + i * length, character, length);
     }
-    return (fonts_width(type, role, row, REPEATS * length) + REPEATS / 2 - 1) / REPEATS;
+    return (fonts_width(font_set, role, row, REPEATS * length) + REPEATS / 2 - 1) / REPEATS;
 }
 
-static int figure_width(fonts *type, font_role role, const char *character, size_t length) {
-    return character_width(type, role, isdigit((unsigned char)*character) ? "0" : character,
+static int tabular_width(fonts *font_set, font_role role, const char *character, size_t length) {
+    return character_width(font_set, role, isdigit((unsigned char)*character) ? "0" : character,
                            length);
 }
 
-/* Single characters are always in the cache, however often the number changes. */
-static void stamp_figures(const painter *pen, int left, int middle, text_style style,
-                          const char *text, size_t length) {
+/* Drawn one character at a time, so that a changing number does not fill the font cache. */
+static void draw_tabular(const painter *pen, int left, int middle, text_style style,
+                         const char *text, size_t length) {
     for (size_t at = 0, step = 0; at < length; at += step) {
         step = character_bytes(text + at, length - at);
-        int advance = figure_width(pen->type, style.role, text + at, step);
-        int spare = advance - character_width(pen->type, style.role, text + at, step);
-        stamp(pen, left + spare / 2, middle, style, text + at, step);
+        int advance = tabular_width(pen->fonts, style.role, text + at, step);
+        int spare = advance - character_width(pen->fonts, style.role, text + at, step);
+        draw_bitmap(pen, left + spare / 2, middle, style, text + at, step);
         left += advance;
     }
 }
@@ -87,24 +87,24 @@ static float draw_run(const painter *pen, box place, text_style style, const cha
                       size_t length) {
     float density = pen->target.density;
     int room = (int)ceilf(place.width * density);
-    int width = style.figures ? 0 : fonts_width(pen->type, style.role, text, length);
-    for (size_t at = 0, step = 0; at < length && style.figures; at += step) {
+    int width = style.tabular ? 0 : fonts_width(pen->fonts, style.role, text, length);
+    for (size_t at = 0, step = 0; at < length && style.tabular; at += step) {
         step = character_bytes(text + at, length - at);
-        width += figure_width(pen->type, style.role, text + at, step);
+        width += tabular_width(pen->fonts, style.role, text + at, step);
     }
     int tail = 0;
-    if (width > room && !style.figures) {
-        tail = fonts_width(pen->type, style.role, ellipsis, strlen(ellipsis));
-        length = fitting_bytes(pen->type, style.role, text, length, room - tail);
-        width = fonts_width(pen->type, style.role, text, length) + tail;
+    if (width > room && !style.tabular) {
+        tail = fonts_width(pen->fonts, style.role, ellipsis, strlen(ellipsis));
+        length = fitting_bytes(pen->fonts, style.role, text, length, room - tail);
+        width = fonts_width(pen->fonts, style.role, text, length) + tail;
     }
     if (!area_is_empty(canvas_area(&pen->target, box_inset(place, -200, -4)))) {
         float spare = (place.width * density - (float)width) * (float)style.align / 2;
         int left = (int)lroundf(place.x * density + spare);
         int middle = (int)lroundf(box_center(place).y * density);
-        (style.figures ? stamp_figures : stamp)(pen, left, middle, style, text, length);
+        (style.tabular ? draw_tabular : draw_bitmap)(pen, left, middle, style, text, length);
         if (tail > 0 && tail <= room) {
-            stamp(pen, left + width - tail, middle, style, ellipsis, strlen(ellipsis));
+            draw_bitmap(pen, left + width - tail, middle, style, ellipsis, strlen(ellipsis));
         }
     }
     return (float)width / density;
@@ -124,9 +124,9 @@ float draw_textf(const painter *pen, box place, text_style style, const char *fo
 }
 
 /* Breaks after the last word that fits, or within a word that is longer than a line. */
-static size_t line_bytes(fonts *type, font_role role, const char *text, int room) {
+static size_t line_bytes(fonts *font_set, font_role role, const char *text, int room) {
     size_t length = strlen(text);
-    size_t fits = fitting_bytes(type, role, text, length, room);
+    size_t fits = fitting_bytes(font_set, role, text, length, room);
     if (fits == length) {
         return length;
     }
@@ -145,7 +145,7 @@ float draw_paragraph(const painter *pen, box place, text_style style, int max_li
     float top = place.y;
     for (int line = 1; line <= max_lines && *text != '\0'; line++) {
         size_t length =
-            line < max_lines ? line_bytes(pen->type, style.role, text, room) : strlen(text);
+            line < max_lines ? line_bytes(pen->fonts, style.role, text, room) : strlen(text);
         draw_run(pen, cut_top(&place, line_height), style, text, length);
         text += length + strspn(text + length, " ");
     }
@@ -154,7 +154,7 @@ float draw_paragraph(const painter *pen, box place, text_style style, int max_li
 
 float paragraph_height(const painter *pen, float width, font_role role, int max_lines,
                        const char *text) {
-    painter hidden = {canvas_clipped(&pen->target, (box){0}), pen->type};
+    painter hidden = {canvas_clipped(&pen->target, (box){0}), pen->fonts};
     return draw_paragraph(&hidden, (box){.width = width}, (text_style){.role = role}, max_lines,
                           text);
 }

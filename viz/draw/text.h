@@ -1,6 +1,6 @@
 /* Text on a canvas. A line is centred in its box's height, and ends in "…" if it is too long. */
-#ifndef AMBIENCE_VIZ_LETTERING_H
-#define AMBIENCE_VIZ_LETTERING_H
+#ifndef AMBIENCE_VIZ_TEXT_H
+#define AMBIENCE_VIZ_TEXT_H
 
 #include "draw/canvas.h"
 #include "draw/fonts.h"
@@ -11,14 +11,14 @@ typedef struct text_style {
     font_role role;
     color paint;
     alignment align;
-    bool figures; /* for numbers that change: digits of one width, and never cut short */
+    bool tabular; /* for numbers that change: digits of equal width, and no ellipsis */
     bool halo;    /* a dark edge, for text over the map */
 } text_style;
 
 /* A canvas with the fonts for its density. */
 typedef struct painter {
     canvas target;
-    fonts *type;
+    fonts *fonts;
 } painter;
 
 float text_width(const painter *pen, font_role role, const char *text);

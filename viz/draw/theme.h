@@ -2,13 +2,13 @@
 #ifndef AMBIENCE_VIZ_THEME_H
 #define AMBIENCE_VIZ_THEME_H
 
-#include "draw/text.h"
 #include "draw/shapes.h"
+#include "draw/text.h"
 
 #define COLOR_VOID 0xFF0B0D12u   /* beyond the map */
 #define COLOR_GROUND 0xFF0E1828u /* a silent part of the map */
 #define COLOR_PANEL 0xFF171A21u
-#define COLOR_WELL 0xFF0F1116u /* sunk into a panel */
+#define COLOR_WELL 0xFF0F1116u /* an inset area of a panel */
 #define COLOR_CARD 0xFA171A21u /* floating over the map */
 #define COLOR_HOVER 0xFF232833u
 #define COLOR_RAISED 0xFF303746u
@@ -34,7 +34,7 @@
 #define TEXT_TITLE STYLE(.role = FONT_TITLE, .paint = COLOR_TEXT)
 #define TEXT_HEADING STYLE(.role = FONT_LABEL, .paint = COLOR_FAINT)
 #define TEXT_NUMBER                                                                                \
-    STYLE(.role = FONT_SMALL, .paint = COLOR_TEXT, .align = ALIGN_RIGHT, .figures = true)
+    STYLE(.role = FONT_SMALL, .paint = COLOR_TEXT, .align = ALIGN_RIGHT, .tabular = true)
 
 static inline text_style painted(text_style style, color paint) {
     style.paint = paint;

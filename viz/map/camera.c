@@ -31,7 +31,7 @@ map_region camera_region(const camera *view, box part) {
 static float limited_scale(const camera *view, const field_settings *map, float scale) {
     float farthest = lesser(view->width, view->height) / (3 * map->map_size);
     float closest = greater(8, 400 / map_cell_size(map));
-    /* Beyond this a point is less than a few steps of a float. */
+    /* At a larger scale, float coordinates could not tell neighbouring pixels apart. */
     float finest = 0x1p20f / (greater(fabsf(map->center_x), fabsf(map->center_z)) + map->map_size);
     return clamped(scale, farthest, lesser(closest, finest));
 }

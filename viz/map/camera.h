@@ -1,4 +1,5 @@
-/* Looks straight down, with north up. Screen places are points from the top left of the view. */
+/* Looks straight down, with north up. Screen positions are in points from the top left of the view.
+ */
 #ifndef AMBIENCE_VIZ_CAMERA_H
 #define AMBIENCE_VIZ_CAMERA_H
 
@@ -19,8 +20,8 @@ typedef struct camera {
     float scale; /* points for each metre */
     float width;
     float height;
-    /* Between metres from `center` and the screen. Leaving the centre out of them keeps a float's
-     * precision on a map that is far from the origin. */
+    /* The matrices work in metres relative to `center`, which keeps float precision on a map that
+     * is far from the origin. */
     mat3 to_screen;
     mat3 to_map;
 } camera;
@@ -30,7 +31,7 @@ camera camera_make(map_point center, float scale, float width, float height);
 /* The closest view of all of `region`. */
 camera camera_fitted(map_region region, float width, float height);
 
-/* Each keeps the centre on the map, and the scale between all of the map and a part of one cell. */
+/* Each keeps the centre on the map, and limits the zoom in both directions. */
 void camera_limit(camera *view, const field_settings *map);
 void camera_zoom(camera *view, const field_settings *map, point about, float factor);
 void camera_pan(camera *view, const field_settings *map, point by);

@@ -4,53 +4,53 @@
 
 #include <ambience/texture.h>
 
-/* The library treats red, green and blue alike, so given colours in a canvas's byte order it fills
- * the canvas directly. */
+/* The library treats red, green and blue alike. Passing it colours in the canvas's byte order lets
+ * it write straight into the canvas. */
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "alpha must be a colour's last byte");
 
 static amb_color in_canvas_order(color paint) {
     return (amb_color){(uint8_t)paint, (uint8_t)(paint >> 8), (uint8_t)(paint >> 16), 255};
 }
 
-bool field_picture_fill(const amb_field *field, const map_look *look, const amb_raster *raster,
+bool field_picture_fill(const amb_field *field, const map_style *style, const amb_raster *raster,
                         color *pixels, int pitch, problem *error) {
-    amb_texture_style style;
-    amb_texture_style_init(&style, sizeof style);
-    style.row_pitch = (uint32_t)pitch * sizeof(color);
-    style.background = in_canvas_order(COLOR_GROUND);
-    style.outside = in_canvas_order(COLOR_VOID);
+    amb_texture_style texture;
+    amb_texture_style_init(&texture, sizeof texture);
+    texture.row_pitch = (uint32_t)pitch * sizeof(color);
+    texture.background = in_canvas_order(COLOR_GROUND);
+    texture.outside = in_canvas_order(COLOR_VOID);
     amb_texture_layer layers[AMB_MAX_CHANNELS];
     amb_color ramp[RAMP_COLORS];
-    if (look_is_composite(look)) {
-        style.layers = layers;
+    if (style_is_composite(style)) {
+        texture.layers = layers;
         for (uint32_t i = 0; amb_field_channel_name(field, i) != NULL; i++) {
-            layers[style.layer_count++] =
-                (amb_texture_layer){in_canvas_order(look->colors[i]), look->ranges[i].high};
+            layers[texture.layer_count++] =
+                (amb_texture_layer){in_canvas_order(style->colors[i]), style->ranges[i].high};
         }
     } else {
         for (int i = 0; i < RAMP_COLORS; i++) {
-            ramp[i] = in_canvas_order(look->ramp[i]);
+            ramp[i] = in_canvas_order(style->ramp[i]);
         }
-        style.colors = ramp;
-        style.color_count = RAMP_COLORS;
-        style.low = look->ranges[look->channel].low;
-        style.high = look->ranges[look->channel].high;
+        texture.colors = ramp;
+        texture.color_count = RAMP_COLORS;
+        texture.low = style->ranges[style->channel].low;
+        texture.high = style->ranges[style->channel].high;
     }
-    amb_sample_options options = look_sample_options(look);
-    return library_ok(amb_field_fill_texture(field, &options, raster, &style, (amb_color *)pixels),
-                      error);
+    amb_sample_options options = style_sample_options(style);
+    return library_ok(
+        amb_field_fill_texture(field, &options, raster, &texture, (amb_color *)pixels), error);
 }
 
 /* `width` by `height` samples `step` pixels apart, the first on the clip's first pixel. */
-static amb_raster raster_from_clip(const canvas *target, const camera *view, const map_look *look,
+static amb_raster raster_from_clip(const canvas *target, const camera *view, const map_style *style,
                                    int width, int height, int step) {
     float shift = (float)(step - 1) / 2;
     box part = {((float)target->clip.left - shift) / target->density,
                 ((float)target->clip.top - shift) / target->density,
                 (float)(width * step) / target->density, (float)(height * step) / target->density};
     map_region region = camera_region(view, part);
-    return (amb_raster){region.west,  region.north,    region.east,     region.south,
-                        look->height, (uint32_t)width, (uint32_t)height};
+    return (amb_raster){region.west,   region.north,    region.east,     region.south,
+                        style->height, (uint32_t)width, (uint32_t)height};
 }
 
 static void widen_row(color *restrict wide, int width, const color *restrict narrow, int step) {
@@ -82,7 +82,7 @@ static void enlarge(const canvas *target, const canvas *coarse, int step) {
 }
 
 bool field_picture_draw(const canvas *target, const camera *view, const amb_field *field,
-                        const map_look *look, int step, problem *error) {
+                        const map_style *style, int step, problem *error) {
     pixel_area clip = target->clip;
     int width = clip.right - clip.left;
     int height = clip.bottom - clip.top;
@@ -90,13 +90,13 @@ bool field_picture_draw(const canvas *target, const camera *view, const amb_fiel
         return true;
     }
     if (step <= 1) {
-        amb_raster raster = raster_from_clip(target, view, look, width, height, 1);
-        return field_picture_fill(field, look, &raster, canvas_row(target, clip.top) + clip.left,
+        amb_raster raster = raster_from_clip(target, view, style, width, height, 1);
+        return field_picture_fill(field, style, &raster, canvas_row(target, clip.top) + clip.left,
                                   target->pitch, error);
     }
     canvas coarse = canvas_create(width / step + 2, height / step + 2, 1);
-    amb_raster raster = raster_from_clip(target, view, look, coarse.width, coarse.height, step);
-    bool filled = field_picture_fill(field, look, &raster, coarse.pixels, coarse.pitch, error);
+    amb_raster raster = raster_from_clip(target, view, style, coarse.width, coarse.height, step);
+    bool filled = field_picture_fill(field, style, &raster, coarse.pixels, coarse.pitch, error);
     if (filled) {
         enlarge(target, &coarse, step);
     }

@@ -7,11 +7,11 @@
 #include "map/style.h"
 
 /* Colours `raster` into pixels that lie `pitch` apart from row to row. */
-bool field_picture_fill(const amb_field *field, const map_look *look, const amb_raster *raster,
+bool field_picture_fill(const amb_field *field, const map_style *style, const amb_raster *raster,
                         color *pixels, int pitch, problem *error);
 
 /* Fills the canvas's clip. A `step` above 1 samples only every so many pixels, and interpolates. */
 bool field_picture_draw(const canvas *target, const camera *view, const amb_field *field,
-                        const map_look *look, int step, problem *error);
+                        const map_style *style, int step, problem *error);
 
 #endif

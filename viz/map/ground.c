@@ -3,16 +3,16 @@
 #include "city/watch.h"
 #include "map/field_picture.h"
 
-#define LARGEST_EMITTER 4.5f
+#define MAX_EMITTER_RADIUS 4.5f
 
-/* What can touch the clip if it reaches `reach` points from its place. */
-static map_region reachable_region(const canvas *target, const camera *view, float reach) {
+/* The part of the map under the clip, widened by `margin` points. */
+static map_region clip_region(const canvas *target, const camera *view, float margin) {
     pixel_area clip = target->clip;
     float density = target->density;
     box part = {(float)clip.left / density, (float)clip.top / density,
                 (float)(clip.right - clip.left) / density,
                 (float)(clip.bottom - clip.top) / density};
-    return camera_region(view, box_inset(part, -reach, -reach));
+    return camera_region(view, box_inset(part, -margin, -margin));
 }
 
 /* Zoomed out, only every second, fourth or eighth edge is drawn. */
@@ -34,38 +34,38 @@ static void draw_grid(const canvas *target, const camera *view, const field_sett
     }
 }
 
-/* A road is as wide as on the ground, but never thinner than its class allows. Traffic makes it
- * stronger. Streets are dark on the composite, where the town is bright. */
-static void draw_roads(const canvas *target, const map_subject *map) {
+/* Roads are drawn to scale, with a minimum width for each class, and are more opaque with more
+ * traffic. Streets are dark on the composite, because its built-up areas are bright. */
+static void draw_roads(const canvas *target, const map_content *map) {
     static const struct {
-        float least_width;
+        float min_width;
         float opacity;
     } classes[ROAD_CLASS_COUNT] = {[ROAD_STREET] = {0.7f, 0.30f},
                                    [ROAD_AVENUE] = {1.1f, 0.48f},
                                    [ROAD_HIGHWAY] = {1.9f, 0.66f}};
     const camera *view = map->view;
-    const scene *plan = city_scene(map->town);
-    size_t count = city_stretch_count(map->town);
+    const scene *world = city_scene(map->city);
+    size_t count = city_stretch_count(map->city);
     if (count == 0) {
         return;
     }
-    map_region shown = reachable_region(target, view, 2 + 16 * view->scale);
+    map_region shown = clip_region(target, view, 2 + 16 * view->scale);
     float street_fade = clamped(view->scale * 11, 0.25f, 1);
-    bool dark_streets = look_is_composite(map->look);
+    bool dark_streets = style_is_composite(map->style);
     line_layer light = line_layer_begin(target);
     line_layer dark = dark_streets ? line_layer_begin(target) : light;
     for (size_t i = 0; i < count; i++) {
-        stretch_view stretch = city_stretch(map->town, i);
+        stretch_view stretch = city_stretch(map->city, i);
         if (!region_meets(shown, stretch.low, stretch.high)) {
             continue;
         }
-        const road *way = &plan->roads.items[stretch.road];
-        float metres = lesser((float)way->lanes, 8) * 3.2f;
-        float width = greater(classes[way->class_id].least_width, metres * view->scale);
-        float opacity = (classes[way->class_id].opacity + 0.3f * stretch.load) *
-                        (way->class_id == ROAD_STREET ? street_fade : 1) *
+        road owner = world->roads.items[stretch.road];
+        float metres = lesser((float)owner.lanes, 8) * 3.2f;
+        float width = greater(classes[owner.class_id].min_width, metres * view->scale);
+        float opacity = (classes[owner.class_id].opacity + 0.3f * stretch.load) *
+                        (owner.class_id == ROAD_STREET ? street_fade : 1) *
                         clamped(1.05f - width / 16, 0.55f, 1);
-        const line_layer *layer = way->class_id == ROAD_STREET ? &dark : &light;
+        const line_layer *layer = owner.class_id == ROAD_STREET ? &dark : &light;
         opacity = layer == &dark && dark_streets ? 0.5f + 0.3f * stretch.load : opacity;
         point from = camera_to_screen(view, stretch.points[0]);
         for (uint32_t k = 1; k < stretch.point_count; k++) {
@@ -83,33 +83,32 @@ static void draw_roads(const canvas *target, const map_subject *map) {
     line_layer_end(&light, 0xFFF4F6FA);
 }
 
-/* Its area follows its share of a cell at the top of the colour range. */
-/* In points. */
-static float emitter_radius(const emitter *source, const map_subject *map) {
-    color_range range = map->look->ranges[source->channel];
+/* In points. A dot's area is proportional to its amount, relative to the colour range. */
+static float emitter_radius(const emitter *source, const map_content *map) {
+    color_range range = map->style->ranges[source->channel];
     float share = fabsf(source->amount) / (range.high - range.low);
-    float cell = map_cell_size(&city_scene(map->town)->field) * map->view->scale;
+    float cell = map_cell_size(&city_scene(map->city)->field) * map->view->scale;
     float size = cell * sqrtf(clamped(share, 0.004f, 0.05f)) * 0.125f;
-    return clamped(size, 0.45f, LARGEST_EMITTER);
+    return clamped(size, 0.45f, MAX_EMITTER_RADIUS);
 }
 
-static void draw_emitters(const canvas *target, const map_subject *map) {
-    const scene *plan = city_scene(map->town);
-    const map_look *look = map->look;
-    map_region shown = reachable_region(target, map->view, LARGEST_EMITTER + 2);
+static void draw_emitters(const canvas *target, const map_content *map) {
+    const scene *world = city_scene(map->city);
+    const map_style *style = map->style;
+    map_region shown = clip_region(target, map->view, MAX_EMITTER_RADIUS + 2);
     /* Where there are few, they stay large enough to find. */
-    float least = clamped(40 / sqrtf((float)plan->emitters.count + 1), 0, 3);
-    /* White dots would hide the colour scale sooner than tinted ones hide the composite. */
-    float faintest = look_is_composite(look) ? 0.32f : 0;
+    float least = clamped(40 / sqrtf((float)world->emitters.count + 1), 0, 3);
+    /* On one channel the dots are white, so small ones fade out to leave its colours visible. */
+    float faintest = style_is_composite(style) ? 0.32f : 0;
     color paints[AMB_MAX_CHANNELS];
-    for (uint32_t i = 0; i < plan->field.channel_count; i++) {
+    for (uint32_t i = 0; i < world->field.channel_count; i++) {
         paints[i] =
-            look_is_composite(look) ? color_mix(look->colors[i], COLOR_WHITE, 96) : 0xFFE4ECF8;
+            style_is_composite(style) ? color_mix(style->colors[i], COLOR_WHITE, 96) : 0xFFE4ECF8;
     }
-    for (size_t i = 0; i < plan->emitters.count; i++) {
-        const emitter *source = &plan->emitters.items[i];
+    for (size_t i = 0; i < world->emitters.count; i++) {
+        const emitter *source = &world->emitters.items[i];
         map_point place = {source->x, source->z};
-        if (!region_holds(shown, place) || !look_has_channel(look, source->channel)) {
+        if (!region_holds(shown, place) || !style_has_channel(style, source->channel)) {
             continue;
         }
         point at = camera_to_screen(map->view, place);
@@ -123,21 +122,21 @@ static void draw_emitters(const canvas *target, const map_subject *map) {
     }
 }
 
-bool map_draw_ground(const canvas *target, const map_subject *map, int step, problem *error) {
-    const field_settings *settings = &city_scene(map->town)->field;
+bool map_draw_ground(const canvas *target, const map_content *map, int step, problem *error) {
+    const field_settings *settings = &city_scene(map->city)->field;
     if (area_is_empty(target->clip)) {
         return true;
     }
-    if (!field_picture_draw(target, map->view, map->field, map->look, step, error)) {
+    if (!field_picture_draw(target, map->view, map->field, map->style, step, error)) {
         return false;
     }
-    if (look_shows(map->look, LAYER_GRID)) {
+    if (style_shows(map->style, LAYER_GRID)) {
         draw_grid(target, map->view, settings);
     }
-    if (look_shows(map->look, LAYER_ROADS)) {
+    if (style_shows(map->style, LAYER_ROADS)) {
         draw_roads(target, map);
     }
-    if (look_shows(map->look, LAYER_EMITTERS)) {
+    if (style_shows(map->style, LAYER_EMITTERS)) {
         draw_emitters(target, map);
     }
     draw_frame(target, box_inset(camera_box(map->view, region_of_map(settings)), -1, -1), 1,

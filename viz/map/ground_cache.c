@@ -4,11 +4,11 @@
 
 #include <string.h>
 
-/* The most that drawing without sharpening should take. */
-#define URGENT_SECONDS 0.006
-#define FIRST_GUESS_SECONDS_A_PIXEL 40e-9
+/* The time budget for drawing that cannot wait for a later frame. */
+#define IMMEDIATE_SECONDS 0.006
+#define FIRST_GUESS_SECONDS_PER_PIXEL 40e-9
 
-enum { FEWEST_BAND_ROWS = 16 };
+enum { MIN_BAND_ROWS = 16 };
 
 static double pixels_in(pixel_area area) {
     return (double)(area.right - area.left) * (area.bottom - area.top);
@@ -18,7 +18,7 @@ static void mark_rows(ground_cache *cache, pixel_area area, bool stale) {
     memset(cache->stale + area.top, stale, (size_t)(area.bottom - area.top));
 }
 
-static bool draw_area(const ground_cache *cache, pixel_area area, const map_subject *map, int step,
+static bool draw_area(const ground_cache *cache, pixel_area area, const map_content *map, int step,
                       problem *error) {
     canvas part = cache->picture;
     part.clip = area;
@@ -26,10 +26,9 @@ static bool draw_area(const ground_cache *cache, pixel_area area, const map_subj
 }
 
 /* Raw cells are cheap, and interpolating would blur their edges. */
-static bool draw_urgently(ground_cache *cache, pixel_area area, const map_subject *map,
-                          problem *error) {
-    bool coarse = map->look->view != VIEW_CELLS &&
-                  pixels_in(area) * cache->seconds_a_pixel > URGENT_SECONDS / 2;
+static bool draw_now(ground_cache *cache, pixel_area area, const map_content *map, problem *error) {
+    bool coarse = map->style->view != VIEW_CELLS &&
+                  pixels_in(area) * cache->seconds_per_pixel > IMMEDIATE_SECONDS / 2;
     if (coarse) {
         mark_rows(cache, area, true);
     }
@@ -37,20 +36,20 @@ static bool draw_urgently(ground_cache *cache, pixel_area area, const map_subjec
     return draw_area(cache, area, map, coarse ? step : 1, error);
 }
 
-static bool draw_anew(ground_cache *cache, const map_subject *map, problem *error) {
+static bool redraw_all(ground_cache *cache, const map_content *map, problem *error) {
     cache->anchor = *map->view;
-    cache->slid_right = cache->slid_down = 0;
-    cache->look = *map->look;
+    cache->scrolled_right = cache->scrolled_down = 0;
+    cache->style = *map->style;
     mark_rows(cache, cache->picture.clip, false);
-    return draw_urgently(cache, cache->picture.clip, map, error);
+    return draw_now(cache, cache->picture.clip, map, error);
 }
 
-static bool slide(ground_cache *cache, int right, int down, const map_subject *map,
-                  problem *error) {
+static bool scroll(ground_cache *cache, int right, int down, const map_content *map,
+                   problem *error) {
     int width = cache->picture.width;
     int height = cache->picture.height;
-    cache->slid_right += right;
-    cache->slid_down += down;
+    cache->scrolled_right += right;
+    cache->scrolled_down += down;
     canvas_scroll(&cache->picture, right, down);
     memmove(cache->stale + (down > 0 ? down : 0), cache->stale + (down < 0 ? -down : 0),
             (size_t)(height - abs(down)));
@@ -58,29 +57,29 @@ static bool slide(ground_cache *cache, int right, int down, const map_subject *m
     pixel_area columns = {right < 0 ? width + right : 0, down > 0 ? down : 0,
                           right < 0 ? width : right, down < 0 ? height + down : height};
     mark_rows(cache, rows, false);
-    return draw_urgently(cache, rows, map, error) && draw_urgently(cache, columns, map, error);
+    return draw_now(cache, rows, map, error) && draw_now(cache, columns, map, error);
 }
 
-static bool follow_camera(ground_cache *cache, const map_subject *map, problem *error) {
+static bool follow_camera(ground_cache *cache, const map_content *map, problem *error) {
     const camera *view = map->view;
     float pixels = view->scale * cache->picture.density;
-    float right = (cache->anchor.center.x - view->center.x) * pixels - (float)cache->slid_right;
-    float down = (view->center.z - cache->anchor.center.z) * pixels - (float)cache->slid_down;
-    if (!cache->valid || view->scale != cache->anchor.scale ||
-        !looks_match(map->look, &cache->look) || fabsf(right) + 1 > (float)cache->picture.width ||
+    float right = (cache->anchor.center.x - view->center.x) * pixels - (float)cache->scrolled_right;
+    float down = (view->center.z - cache->anchor.center.z) * pixels - (float)cache->scrolled_down;
+    bool whole_pixels =
+        fabsf(right - roundf(right)) <= 0.15f && fabsf(down - roundf(down)) <= 0.15f;
+    if (!cache->valid || !whole_pixels || view->scale != cache->anchor.scale ||
+        !styles_match(map->style, &cache->style) ||
+        fabsf(right) + 1 > (float)cache->picture.width ||
         fabsf(down) + 1 > (float)cache->picture.height) {
-        return draw_anew(cache, map, error);
+        return redraw_all(cache, map, error);
     }
-    if (fabsf(right - roundf(right)) > 0.15f || fabsf(down - roundf(down)) > 0.15f) {
-        return draw_anew(cache, map, error);
-    }
+
     return (fabsf(right) < 0.5f && fabsf(down) < 0.5f) ||
-           slide(cache, (int)lroundf(right), (int)lroundf(down), map, error);
+           scroll(cache, (int)lroundf(right), (int)lroundf(down), map, error);
 }
 
-/* Goes round and round the picture, so that no row waits for ever while the field keeps changing.
- */
-static bool sharpen(ground_cache *cache, const map_subject *map, double deadline, problem *error) {
+/* Cycles through the rows, so that all are redrawn even while the field keeps changing. */
+static bool refine(ground_cache *cache, const map_content *map, double deadline, problem *error) {
     int width = cache->picture.width;
     int height = cache->picture.height;
     for (double now = clock_seconds(); now < deadline && !ground_cache_is_sharp(cache);) {
@@ -89,7 +88,7 @@ static bool sharpen(ground_cache *cache, const map_subject *map, double deadline
             band.top = (band.top + 1) % height;
         }
         double rows =
-            fmax(0.8 * (deadline - now) / (cache->seconds_a_pixel * width), FEWEST_BAND_ROWS);
+            fmax(0.8 * (deadline - now) / (cache->seconds_per_pixel * width), MIN_BAND_ROWS);
         band.bottom = (int)fmin(band.top + rows, height);
         while (!cache->stale[band.bottom - 1]) {
             band.bottom--;
@@ -101,18 +100,17 @@ static bool sharpen(ground_cache *cache, const map_subject *map, double deadline
         cache->next_row = band.bottom;
         double began = now;
         now = clock_seconds();
-        /* Quick to believe that it is slow, since the map's busy middle costs more than its edge.
-         */
+        /* The estimate rises fast and falls slowly: the map's middle costs more than its edge. */
         double measured = (now - began) / pixels_in(band);
-        if (band.bottom - band.top >= FEWEST_BAND_ROWS) {
-            cache->seconds_a_pixel += (measured - cache->seconds_a_pixel) *
-                                      (measured > cache->seconds_a_pixel ? 0.5 : 0.1);
+        if (band.bottom - band.top >= MIN_BAND_ROWS) {
+            cache->seconds_per_pixel += (measured - cache->seconds_per_pixel) *
+                                        (measured > cache->seconds_per_pixel ? 0.5 : 0.1);
         }
     }
     return true;
 }
 
-bool ground_cache_update(ground_cache *cache, const canvas *like, const map_subject *map,
+bool ground_cache_update(ground_cache *cache, const canvas *like, const map_content *map,
                          double seconds, problem *error) {
     double deadline = clock_seconds() + seconds;
     if (like->width != cache->picture.width || like->height != cache->picture.height ||
@@ -120,23 +118,23 @@ bool ground_cache_update(ground_cache *cache, const canvas *like, const map_subj
         ground_cache_free(cache);
         cache->picture = canvas_create(like->width, like->height, like->density);
         cache->stale = allocate((size_t)like->height, sizeof *cache->stale);
-        cache->seconds_a_pixel = FIRST_GUESS_SECONDS_A_PIXEL;
+        cache->seconds_per_pixel = FIRST_GUESS_SECONDS_PER_PIXEL;
     }
-    cache->valid = follow_camera(cache, map, error) && sharpen(cache, map, deadline, error);
+    cache->valid = follow_camera(cache, map, error) && refine(cache, map, deadline, error);
     return cache->valid;
 }
 
-void ground_cache_age(ground_cache *cache) {
+void ground_cache_mark_stale(ground_cache *cache) {
     if (cache->stale != NULL) {
         mark_rows(cache, cache->picture.clip, true);
     }
 }
 
-void ground_cache_favor(ground_cache *cache, float top) {
+void ground_cache_continue_at(ground_cache *cache, float top) {
     cache->next_row = (int)clamped(top * cache->picture.density, 0, (float)cache->picture.height);
 }
 
-void ground_cache_drop(ground_cache *cache) {
+void ground_cache_invalidate(ground_cache *cache) {
     cache->valid = false;
 }
 

@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <string.h>
 
-float significant(float value, int digits) {
+float round_to_digits(float value, int digits) {
     char text[32];
     snprintf(text, sizeof text, "%.*e", digits - 1, (double)value + 0.0);
     return strtof(text, NULL);
@@ -17,7 +17,7 @@ float significant(float value, int digits) {
 label amount_label(float amount, int digits) {
     label result;
     /* Rounding comes first, since it can carry into the next unit. */
-    double rounded = significant(amount, digits);
+    double rounded = round_to_digits(amount, digits);
     double size = fabs(rounded);
     if (size != 0 && size < 0.00099) {
         double exponent = floor(log10(size) + 1e-6);

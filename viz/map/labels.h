@@ -1,6 +1,6 @@
 /* Numbers and names as the map and the panels show them. */
-#ifndef AMBIENCE_VIZ_FIGURES_H
-#define AMBIENCE_VIZ_FIGURES_H
+#ifndef AMBIENCE_VIZ_LABELS_H
+#define AMBIENCE_VIZ_LABELS_H
 
 #include <stdint.h>
 
@@ -9,8 +9,8 @@ typedef struct label {
     char text[96];
 } label;
 
-/* Rounded to so many significant digits. */
-float significant(float value, int digits);
+/* Rounds to `digits` significant digits. */
+float round_to_digits(float value, int digits);
 
 /* At most `digits` significant digits: "0.0125", "3.5", "12k", "1.2e-7". */
 label amount_label(float amount, int digits);

@@ -7,17 +7,17 @@
 #define PADDING 10.0f
 #define STACKING_WIDTH 340.0f
 
-static void draw_ramp(const painter *pen, box place, const map_look *look) {
+static void draw_ramp(const painter *pen, box place, const map_style *style) {
     box bar = cut_top(&place, 10);
     canvas whole = pen->target;
     whole.clip = (pixel_area){0, 0, whole.width, whole.height};
     pixel_area area = canvas_area(&whole, bar);
     for (int x = area.left; x < area.right; x++) {
         canvas_fill_area(&pen->target, (pixel_area){x, area.top, x + 1, area.bottom},
-                         look->ramp[(x - area.left) * RAMP_COLORS / (area.right - area.left)]);
+                         style->ramp[(x - area.left) * RAMP_COLORS / (area.right - area.left)]);
     }
     draw_frame(&pen->target, bar, 1, 0x28FFFFFF);
-    color_range range = look->ranges[look->channel];
+    color_range range = style->ranges[style->channel];
     box numbers = {place.x, place.y + 4, place.width, 16};
     for (int tick = 0; tick <= 4; tick++) {
         float along = (float)tick / 4;
@@ -33,53 +33,53 @@ static void draw_ramp(const painter *pen, box place, const map_look *look) {
 }
 
 static box draw_frame_and_header(const painter *pen, box card, const char *title,
-                                 const map_look *look) {
+                                 const map_style *style) {
     draw_card(&pen->target, card);
     box rest = box_inset(card, PADDING, PADDING - 2);
     box header = cut_top(&rest, HEADER_HEIGHT);
     draw_text(pen, cut_top(&header, 17), TEXT_STRONG, title);
-    draw_text(pen, cut_top(&header, 15), TEXT_SMALL, look_caption(look).text);
+    draw_text(pen, cut_top(&header, 15), TEXT_SMALL, style_caption(style).text);
     return rest;
 }
 
-static box draw_channel_legend(const painter *pen, box room, const map_subject *map) {
+static box draw_channel_legend(const painter *pen, box room, const map_content *map) {
     float height = HEADER_HEIGHT + 30 + 2 * PADDING - 6;
     box card = {room.x, box_bottom(room) - height,
                 clamped(room.width - 190, lesser(150, room.width), 200), height};
     if (card.width < 130 || height > room.height) {
         return (box){0};
     }
-    label name = name_label(city_scene(map->town)->field.channels[map->look->channel]);
-    draw_ramp(pen, draw_frame_and_header(pen, card, name.text, map->look), map->look);
+    label name = name_label(city_scene(map->city)->field.channels[map->style->channel]);
+    draw_ramp(pen, draw_frame_and_header(pen, card, name.text, map->style), map->style);
     return card;
 }
 
-static box draw_folded_legend(const painter *pen, box room, const map_subject *map) {
+static box draw_folded_legend(const painter *pen, box room, const map_content *map) {
     box card = cut_bottom(&room, 46);
     card.width = 150;
     draw_card(&pen->target, card);
     box rest = box_inset(card, PADDING, PADDING - 2);
     draw_text(pen, cut_top(&rest, 16), TEXT_SMALL, "Point here for the key");
     box strip = cut_bottom(&rest, 10);
-    uint32_t count = city_scene(map->town)->field.channel_count;
+    uint32_t count = city_scene(map->city)->field.channel_count;
     for (uint32_t i = 0; i < count; i++) {
         canvas_fill(&pen->target, cut_left(&strip, rest.width / (float)count),
-                    map->look->colors[map->look->order[i]]);
+                    map->style->colors[map->style->order[i]]);
     }
     return card;
 }
 
 /* Lists the channels that have anything to show, each with the value of its full colour. It takes
  * about half the room's width at most. */
-static box draw_composite_legend(const painter *pen, box room, const map_subject *map) {
-    const field_settings *settings = &city_scene(map->town)->field;
-    const map_look *look = map->look;
+static box draw_composite_legend(const painter *pen, box room, const map_content *map) {
+    const field_settings *settings = &city_scene(map->city)->field;
+    const map_style *style = map->style;
     uint8_t listed[AMB_MAX_CHANNELS];
     int count = 0;
     float names = 100;
     for (uint32_t i = 0; i < settings->channel_count; i++) {
-        uint8_t channel = look->order[i];
-        if (look->ranges[channel].fitted && look->ranges[channel].high > 0) {
+        uint8_t channel = style->order[i];
+        if (style->ranges[channel].fitted && style->ranges[channel].high > 0) {
             listed[count++] = channel;
             label name = name_label(settings->channels[channel]);
             names = clamped(text_width(pen, FONT_SMALL, name.text), names, 130);
@@ -98,7 +98,7 @@ static box draw_composite_legend(const painter *pen, box room, const map_subject
     float height = fixed + (float)rows * ROW_HEIGHT;
     box card = {room.x, box_bottom(room) - height, (float)columns * (column + PADDING) + PADDING,
                 height};
-    box list = draw_frame_and_header(pen, card, "All channels", look);
+    box list = draw_frame_and_header(pen, card, "All channels", style);
     box heading = cut_top(&list, ROW_HEIGHT);
     draw_text(pen, heading, aligned(TEXT_HEADING, ALIGN_RIGHT), count ? "FULL AT" : "ALL EMPTY");
     if (shown < count) {
@@ -108,9 +108,9 @@ static box draw_composite_legend(const painter *pen, box room, const map_subject
         int across = i / rows;
         box row = {list.x + (float)across * (column + PADDING),
                    list.y + (float)(i % rows) * ROW_HEIGHT, column, ROW_HEIGHT};
-        draw_swatch(&pen->target, cut_left(&row, 16), look->colors[listed[i]]);
+        draw_swatch(&pen->target, cut_left(&row, 16), style->colors[listed[i]]);
         row.width -= 2 + draw_text(pen, row, painted(TEXT_NUMBER, COLOR_MUTED),
-                                   amount_label(look->ranges[listed[i]].high, 3).text);
+                                   amount_label(style->ranges[listed[i]].high, 3).text);
         draw_text(pen, row, painted(TEXT_SMALL, COLOR_TEXT),
                   name_label(settings->channels[listed[i]]).text);
     }
@@ -146,19 +146,19 @@ static void draw_scale_bar(const painter *pen, box row, float scale) {
     canvas_fill(&pen->target, (box){box_right(plate) - 1, middle - 4, 1, 6}, COLOR_TEXT);
 }
 
-box map_draw_keys(const painter *pen, box room, const map_subject *map, legend_form form) {
-    const char *credit = city_scene(map->town)->credit;
+box map_draw_keys(const painter *pen, box room, const map_content *map, legend_form form) {
+    const char *credit = city_scene(map->city)->credit;
     bool has_credit = credit != NULL && credit[0] != '\0';
-    bool shown = look_shows(map->look, LAYER_LEGEND);
+    bool shown = style_shows(map->style, LAYER_LEGEND);
     /* In a narrow picture the legend stands above the others. */
     bool stacked = room.width < STACKING_WIDTH;
     box beside = room;
     box legend = {0};
     if (shown && form != LEGEND_NONE) {
         room.height -= stacked ? (has_credit ? 70.0f : 30.0f) : 0;
-        legend = !look_is_composite(map->look) ? draw_channel_legend(pen, room, map)
-                 : form == LEGEND_FOLDED       ? draw_folded_legend(pen, room, map)
-                                               : draw_composite_legend(pen, room, map);
+        legend = !style_is_composite(map->style) ? draw_channel_legend(pen, room, map)
+                 : form == LEGEND_FOLDED         ? draw_folded_legend(pen, room, map)
+                                                 : draw_composite_legend(pen, room, map);
         cut_left(&beside, stacked || legend.width == 0 ? 0 : legend.width + MARGIN);
     }
     if (has_credit && beside.width >= 40) {

@@ -4,7 +4,7 @@
 
 #include <ambience/lights.h>
 
-/* Points for each metre from which a light is a dot, and from which it is a whole head. */
+/* The scales, in points per metre, from which a light shows as a dot and as a whole head. */
 #define DOT_SCALE 0.16f
 #define HEAD_SCALE 1.1f
 
@@ -14,10 +14,10 @@ static const struct {
 } lamps[] = {
     {AMB_LAMP_RED, 0xFFFF4040}, {AMB_LAMP_YELLOW, 0xFFFFC928}, {AMB_LAMP_GREEN, 0xFF2BF08A}};
 
-static void draw_queues(const canvas *target, const map_subject *map, map_region shown) {
+static void draw_queues(const canvas *target, const map_content *map, map_region shown) {
     float width = greater(1.8f, 3 * map->view->scale);
-    for (size_t i = 0, count = city_stretch_count(map->town); i < count; i++) {
-        stretch_view stretch = city_stretch(map->town, i);
+    for (size_t i = 0, count = city_stretch_count(map->city); i < count; i++) {
+        stretch_view stretch = city_stretch(map->city, i);
         for (int end = 0; end < 2; end++) {
             float queue = lesser(stretch.queue[end], stretch.length);
             if (queue * map->view->scale < 2 || !region_meets(shown, stretch.low, stretch.high)) {
@@ -25,10 +25,10 @@ static void draw_queues(const canvas *target, const map_subject *map, map_region
             }
             float start = end == 0 ? stretch.length - queue : 0;
             int pieces = stretch.point_count > 2 ? (int)lesser(queue / 15, 12) + 1 : 1;
-            point from = camera_to_screen(map->view, city_stretch_point(map->town, i, start));
+            point from = camera_to_screen(map->view, city_stretch_point(map->city, i, start));
             for (int k = 1; k <= pieces; k++) {
                 float metres = start + queue * (float)k / (float)pieces;
-                point to = camera_to_screen(map->view, city_stretch_point(map->town, i, metres));
+                point to = camera_to_screen(map->view, city_stretch_point(map->city, i, metres));
                 draw_line(target, from, to, width, 0xFFB8323C);
                 from = to;
             }
@@ -36,7 +36,7 @@ static void draw_queues(const canvas *target, const map_subject *map, map_region
     }
 }
 
-/* Red with yellow is one dot of yellow. */
+/* If red and yellow are both lit, the dot is yellow. */
 static void draw_dot(const canvas *target, point at, float radius, uint8_t lit) {
     draw_disc(target, at, radius + 0.9f, 0xD0080A10);
     for (size_t i = 0; i < COUNT_OF(lamps); i++) {
@@ -68,18 +68,18 @@ static uint8_t lamps_now(uint8_t state, uint64_t frame) {
     return state & AMB_LAMP_FLASHING && frame / 16 % 2 ? 0 : state;
 }
 
-void map_draw_lights(const canvas *target, const map_subject *map) {
+void map_draw_lights(const canvas *target, const map_content *map) {
     float scale = map->view->scale;
-    if (!look_shows(map->look, LAYER_LIGHTS) || scale < DOT_SCALE) {
+    if (!style_shows(map->style, LAYER_LIGHTS) || scale < DOT_SCALE) {
         return;
     }
     map_region shown = camera_region(map->view, box_inset(canvas_bounds(target), -120, -120));
     draw_queues(target, map, shown);
-    const scene *plan = city_scene(map->town);
-    uint64_t frame = city_frame(map->town);
+    const scene *world = city_scene(map->city);
+    uint64_t frame = city_frame(map->city);
     float dot = clamped(0.9f + scale * 3, 1.4f, 3);
-    for (size_t i = 0; i < plan->junctions.count; i++) {
-        const junction *crossing = &plan->junctions.items[i];
+    for (size_t i = 0; i < world->junctions.count; i++) {
+        const junction *crossing = &world->junctions.items[i];
         map_point place = {crossing->x, crossing->z};
         if (!region_holds(shown, place)) {
             continue;
@@ -88,7 +88,7 @@ void map_draw_lights(const canvas *target, const map_subject *map) {
         float away = clamped(crossing->radius * scale, scale < HEAD_SCALE ? dot * 2.1f : 24, 100);
         for (size_t k = 0; k < crossing->light_count; k++) {
             const junction_light *light = &crossing->lights[k];
-            light_view state = city_light(map->town, i, k);
+            light_view state = city_light(map->city, i, k);
             uint8_t vehicles = lamps_now(state.vehicle_lamps, frame);
             uint8_t pedestrians = lamps_now(state.pedestrian_lamps, frame);
             point at = {center.x + away * sinf(glm_rad(light->bearing)),

@@ -5,51 +5,52 @@
 
 #include <stdio.h>
 
-/* Points for each metre from which stations have names, and markers their full size. */
+/* From this many points per metre, stations have names and markers have their full size. */
 #define DETAIL_SCALE 0.22f
 
-enum { MOST_CLAIMS = 256, MOST_REQUESTS = 1000 };
+enum { MAX_OCCUPIED = 256, MAX_REQUESTS = 1000 };
 
-/* Labels give way to what was placed before them. */
-typedef struct sheet {
+/* A label is left out if it would overlap a box that is already occupied. */
+typedef struct marker_layout {
     const painter *pen;
-    const map_subject *map;
+    const map_content *map;
     box shown;
-    int claim_count;
-    box claims[MOST_CLAIMS];
-} sheet;
+    int occupied_count;
+    box occupied[MAX_OCCUPIED];
+} marker_layout;
 
-static void claim(sheet *page, box place) {
-    if (page->claim_count < MOST_CLAIMS) {
-        page->claims[page->claim_count++] = place;
+static void occupy(marker_layout *layout, box place) {
+    if (layout->occupied_count < MAX_OCCUPIED) {
+        layout->occupied[layout->occupied_count++] = place;
     }
 }
 
-static bool claim_if_free(sheet *page, box place) {
-    for (int i = 0; i < page->claim_count; i++) {
-        if (boxes_overlap(page->claims[i], place)) {
+static bool occupy_if_free(marker_layout *layout, box place) {
+    for (int i = 0; i < layout->occupied_count; i++) {
+        if (boxes_overlap(layout->occupied[i], place)) {
             return false;
         }
     }
-    claim(page, place);
-    return page->claim_count < MOST_CLAIMS;
+    occupy(layout, place);
+    return layout->occupied_count < MAX_OCCUPIED;
 }
 
-static bool locate(const sheet *page, map_point place, point *at) {
-    *at = camera_to_screen(page->map->view, place);
-    return box_holds(page->shown, *at);
+/* Gives the screen position of a place, and returns whether it is in view. */
+static bool locate(const marker_layout *layout, map_point place, point *at) {
+    *at = camera_to_screen(layout->map->view, place);
+    return box_holds(layout->shown, *at);
 }
 
 icon service_icon(service kind) {
     return kind == SERVICE_FIRE ? ICON_FIRE : kind == SERVICE_POLICE ? ICON_SHIELD : ICON_CROSS;
 }
 
-static void draw_route(const sheet *page, const vehicle_view *vehicle) {
-    point from = camera_to_screen(page->map->view, vehicle->place);
+static void draw_route(const marker_layout *layout, const vehicle_view *vehicle) {
+    point from = camera_to_screen(layout->map->view, vehicle->place);
     for (size_t k = 0; k < vehicle->route_count; k++) {
-        point to = camera_to_screen(page->map->view, vehicle->route[k]);
+        point to = camera_to_screen(layout->map->view, vehicle->route[k]);
         if (k + 1 == vehicle->route_count || fabsf(to.x - from.x) + fabsf(to.y - from.y) > 3) {
-            draw_line(&page->pen->target, from, to, 1.6f, palette_service(vehicle->kind));
+            draw_line(&layout->pen->target, from, to, 1.6f, palette_service(vehicle->kind));
             from = to;
         }
     }
@@ -64,78 +65,79 @@ static void draw_arrowhead(const canvas *target, point at, float heading, float 
     draw_polygon(target, corners, 3, paint);
 }
 
-static void draw_vehicles(const sheet *page) {
-    const city *town = page->map->town;
-    float size = page->map->view->scale < DETAIL_SCALE ? 4 : 6;
-    for (size_t i = 0; i < city_vehicle_count(town); i++) {
-        vehicle_view vehicle = city_vehicle(town, i);
+static void draw_vehicles(const marker_layout *layout) {
+    float size = layout->map->view->scale < DETAIL_SCALE ? 4 : 6;
+    for (size_t i = 0; i < city_vehicle_count(layout->map->city); i++) {
+        vehicle_view vehicle = city_vehicle(layout->map->city, i);
         point at;
         if (vehicle.task == VEHICLE_RESPONDING) {
-            draw_route(page, &vehicle);
+            draw_route(layout, &vehicle);
         }
-        if (vehicle.task != VEHICLE_IDLE && locate(page, vehicle.place, &at)) {
-            draw_arrowhead(&page->pen->target, at, vehicle.heading, size + 2.5f, COLOR_VOID);
-            draw_arrowhead(&page->pen->target, at, vehicle.heading, size,
+        if (vehicle.task != VEHICLE_IDLE && locate(layout, vehicle.place, &at)) {
+            draw_arrowhead(&layout->pen->target, at, vehicle.heading, size + 2.5f, COLOR_VOID);
+            draw_arrowhead(&layout->pen->target, at, vehicle.heading, size,
                            color_mix(palette_service(vehicle.kind), COLOR_WHITE, 70));
         }
     }
 }
 
-static void draw_stations(sheet *page) {
-    const scene *plan = city_scene(page->map->town);
-    float size = clamped(9 + page->map->view->scale * 50, 11, 19);
-    for (size_t i = 0; i < plan->stations.count; i++) {
-        const station *base = &plan->stations.items[i];
+static void draw_stations(marker_layout *layout) {
+    const scene *world = city_scene(layout->map->city);
+    float size = clamped(9 + layout->map->view->scale * 50, 11, 19);
+    for (size_t i = 0; i < world->stations.count; i++) {
+        const station *site = &world->stations.items[i];
         point at;
-        if (locate(page, (map_point){base->x, base->z}, &at)) {
+        if (locate(layout, (map_point){site->x, site->z}, &at)) {
             box badge = box_around(at, size, size);
-            color paint = palette_service(base->service_id);
-            draw_rounded(&page->pen->target, badge, size / 4, 0xF010131A);
-            draw_border(&page->pen->target, badge, size / 4, color_faded(paint, 0.6f));
-            draw_icon(&page->pen->target, service_icon(base->service_id), at, size * 0.62f, paint);
-            claim(page, badge);
+            color paint = palette_service(site->service_id);
+            draw_rounded(&layout->pen->target, badge, size / 4, 0xF010131A);
+            draw_border(&layout->pen->target, badge, size / 4, color_faded(paint, 0.6f));
+            draw_icon(&layout->pen->target, service_icon(site->service_id), at, size * 0.62f,
+                      paint);
+            occupy(layout, badge);
         }
     }
 }
 
-static void draw_name(sheet *page, point at, text_style style, const char *name) {
+static void draw_name(marker_layout *layout, point at, text_style style, const char *name) {
     char text[4 * PLACE_NAME_BYTES];
     text_escape(text, sizeof text, name);
-    box place = box_around(at, text_width(page->pen, style.role, text) + 6, 14);
-    box edges = camera_box(page->map->view, region_of_map(&city_scene(page->map->town)->field));
+    box place = box_around(at, text_width(layout->pen, style.role, text) + 6, 14);
+    box edges = camera_box(layout->map->view, region_of_map(&city_scene(layout->map->city)->field));
     if (box_holds(edges, at)) {
         place.x = clamped(place.x, edges.x, box_right(edges) - place.width);
     }
-    if (claim_if_free(page, place)) {
-        draw_text(page->pen, place, haloed(aligned(style, ALIGN_CENTER)), text);
+    if (occupy_if_free(layout, place)) {
+        draw_text(layout->pen, place, haloed(aligned(style, ALIGN_CENTER)), text);
     }
 }
 
-static void draw_names(sheet *page) {
+static void draw_names(marker_layout *layout) {
     static const float shifts[] = {0, 12, -12, 24, -24};
-    const scene *plan = city_scene(page->map->town);
+    const scene *world = city_scene(layout->map->city);
     point at;
-    for (size_t i = 0; i < plan->districts.count; i++) {
-        const district *quarter = &plan->districts.items[i];
-        int placed = page->claim_count;
-        for (size_t k = 0; k < COUNT_OF(shifts) && page->claim_count == placed; k++) {
-            if (locate(page, (map_point){quarter->x, quarter->z}, &at)) {
+    for (size_t i = 0; i < world->districts.count; i++) {
+        const district *area = &world->districts.items[i];
+        int placed = layout->occupied_count;
+        for (size_t k = 0; k < COUNT_OF(shifts) && layout->occupied_count == placed; k++) {
+            if (locate(layout, (map_point){area->x, area->z}, &at)) {
                 at.y += shifts[k];
-                draw_name(page, at, painted(TEXT_STRONG, COLOR_WHITE), quarter->name);
+                draw_name(layout, at, painted(TEXT_STRONG, COLOR_WHITE), area->name);
             }
         }
     }
     bool detailed =
-        page->map->view->scale >= DETAIL_SCALE && look_shows(page->map->look, LAYER_SERVICES);
-    for (size_t i = 0; i < plan->stations.count && detailed; i++) {
-        const station *base = &plan->stations.items[i];
-        if (locate(page, (map_point){base->x, base->z}, &at)) {
-            draw_name(page, (point){at.x, at.y + 19}, painted(TEXT_SMALL, COLOR_TEXT), base->name);
+        layout->map->view->scale >= DETAIL_SCALE && style_shows(layout->map->style, LAYER_SERVICES);
+    for (size_t i = 0; i < world->stations.count && detailed; i++) {
+        const station *site = &world->stations.items[i];
+        if (locate(layout, (map_point){site->x, site->z}, &at)) {
+            draw_name(layout, (point){at.x, at.y + 19}, painted(TEXT_SMALL, COLOR_TEXT),
+                      site->name);
         }
     }
 }
 
-static void draw_request_tag(sheet *page, point at, const request_view *request) {
+static void draw_request_tag(marker_layout *layout, point at, const request_view *request) {
     char text[64];
     if (request->dispatched) {
         snprintf(text, sizeof text, "answered · fails %u", request->fail_count);
@@ -148,25 +150,25 @@ static void draw_request_tag(sheet *page, point at, const request_view *request)
     for (size_t i = 0; i == 0 || text[i - 1] != '\0'; i++) {
         zeroed[i] = text[i] >= '0' && text[i] <= '9' ? '0' : text[i];
     }
-    box tag = {at.x + 14, at.y - 9, text_width(page->pen, FONT_SMALL, zeroed) + 16, 18};
-    if (box_right(tag) > page->map->view->width) {
+    box tag = {at.x + 14, at.y - 9, text_width(layout->pen, FONT_SMALL, zeroed) + 16, 18};
+    if (box_right(tag) > layout->map->view->width) {
         tag.x = at.x - 14 - tag.width;
     }
-    if (claim_if_free(page, tag)) {
-        draw_rounded(&page->pen->target, tag, 9, 0xD810131A);
-        draw_text(page->pen, box_inset(tag, 2, 0),
+    if (occupy_if_free(layout, tag)) {
+        draw_rounded(&layout->pen->target, tag, 9, 0xD810131A);
+        draw_text(layout->pen, box_inset(tag, 2, 0),
                   aligned(painted(TEXT_SMALL, request->reversed ? COLOR_MUTED : COLOR_TEXT),
                           ALIGN_CENTER),
                   text);
     }
 }
 
-/* The ring around an incident is what is left of its cooldown. */
-static void draw_incident(sheet *page, point at, const request_view *request) {
-    const canvas *target = &page->pen->target;
+/* The arc around an incident shows how much of its cooldown is left. */
+static void draw_incident(marker_layout *layout, point at, const request_view *request) {
+    const canvas *target = &layout->pen->target;
     color paint = palette_service(request->kind);
     float radius =
-        (page->map->view->scale < DETAIL_SCALE ? 5.5f : 7.5f) + (request->major ? 2.0f : 0);
+        (layout->map->view->scale < DETAIL_SCALE ? 5.5f : 7.5f) + (request->major ? 2.0f : 0);
     draw_disc(target, at, radius + (request->major ? 8.0f : 4.0f), color_faded(paint, 0.3f));
     draw_disc(target, at, radius + 1.2f, COLOR_VOID);
     draw_disc(target, at, radius, paint);
@@ -175,41 +177,41 @@ static void draw_incident(sheet *page, point at, const request_view *request) {
         float longest = exp2f(lesser(request->fail_count, 8));
         draw_arc(target, at, radius + 3, (float)request->cooldown / longest, 1.6f, COLOR_WHITE);
     }
-    claim(page, box_around(at, 2 * radius + 4, 2 * radius + 4));
+    occupy(layout, box_around(at, 2 * radius + 4, 2 * radius + 4));
 }
 
-static void draw_requests(sheet *page, bool tags) {
-    float scale = page->map->view->scale;
+static void draw_requests(marker_layout *layout, bool tags) {
+    float scale = layout->map->view->scale;
     request_view request;
     int drawn = 0;
     for (size_t cursor = 0;
-         drawn < MOST_REQUESTS && city_next_request(page->map->town, &cursor, &request);) {
+         drawn < MAX_REQUESTS && city_next_request(layout->map->city, &cursor, &request);) {
         point at;
-        if (!locate(page, request.place, &at)) {
+        if (!locate(layout, request.place, &at)) {
             continue;
         }
         drawn++;
-        bool struggling = request.fail_count > 0 && !request.dispatched && !request.reversed;
+        bool failing = request.fail_count > 0 && !request.dispatched && !request.reversed;
         if (!tags && !request.reversed) {
-            draw_incident(page, at, &request);
-        } else if (tags && (struggling || scale >= 3 * DETAIL_SCALE)) {
-            draw_request_tag(page, at, &request);
+            draw_incident(layout, at, &request);
+        } else if (tags && (failing || scale >= 3 * DETAIL_SCALE)) {
+            draw_request_tag(layout, at, &request);
         }
     }
 }
 
-void map_draw_markers(const painter *pen, const map_subject *map) {
-    sheet page = {
+void map_draw_markers(const painter *pen, const map_content *map) {
+    marker_layout layout = {
         .pen = pen, .map = map, .shown = box_inset(canvas_bounds(&pen->target), -60, -30)};
-    if (look_shows(map->look, LAYER_SERVICES)) {
-        draw_vehicles(&page);
-        draw_stations(&page);
+    if (style_shows(map->style, LAYER_SERVICES)) {
+        draw_vehicles(&layout);
+        draw_stations(&layout);
     }
-    if (look_shows(map->look, LAYER_REQUESTS)) {
-        draw_requests(&page, false);
-        draw_requests(&page, true);
+    if (style_shows(map->style, LAYER_REQUESTS)) {
+        draw_requests(&layout, false);
+        draw_requests(&layout, true);
     }
-    if (look_shows(map->look, LAYER_LABELS)) {
-        draw_names(&page);
+    if (style_shows(map->style, LAYER_LABELS)) {
+        draw_names(&layout);
     }
 }

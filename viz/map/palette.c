@@ -4,8 +4,8 @@
 
 #include <math.h>
 
-/* A family shares a band of hues, and lightness tells its members apart. The countryside is dark,
- * so that the town stands out of it. */
+/* Related channels have similar hues and differ in lightness. The countryside is dark, so that
+ * built-up areas stand out. */
 static const struct {
     uint8_t channel;
     float lightness;

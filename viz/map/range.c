@@ -1,11 +1,12 @@
 #include "map/range.h"
 
+#include "base/memory.h"
+
 #include <math.h>
-#include <stdlib.h>
 
 #define NEGLIGIBLE 1e-30f
 
-enum { MOST_SORTED = 1 << 14 };
+enum { MAX_SORTED = 1 << 14 };
 
 static int by_value(const void *first, const void *second) {
     float a = *(const float *)first;
@@ -17,7 +18,7 @@ void sort_floats(float *values, size_t count) {
     qsort(values, count, sizeof *values, by_value);
 }
 
-static float plain_ceiling(float value) {
+static float round_up(float value) {
     if (value < NEGLIGIBLE) {
         return 0;
     }
@@ -30,37 +31,31 @@ static float plain_ceiling(float value) {
     return (float)(steps[step] * power);
 }
 
-/* Moves the values of one sign to the front, and finds the one that bounds the bulk of them. */
-static float bulk_limit(float *values, size_t count, float sign) {
-    size_t kept = 0;
+/* The 95th percentile by size of the values of one sign, from at most MAX_SORTED of them. */
+static float percentile_95(const float *values, size_t count, float sign) {
+    size_t matching = 0;
     for (size_t i = 0; i < count; i++) {
-        float value = values[i];
-        if (value * sign > NEGLIGIBLE) {
-            values[i] = values[kept];
-            values[kept++] = value;
+        matching += values[i] * sign > NEGLIGIBLE;
+    }
+    size_t stride = matching / MAX_SORTED + 1;
+    float *chosen = allocate(MAX_SORTED, sizeof *chosen);
+    size_t kept = 0;
+    for (size_t i = 0, seen = 0; i < count && seen < matching; i++) {
+        if (values[i] * sign > NEGLIGIBLE && seen++ % stride == 0) {
+            chosen[kept++] = values[i] * sign;
         }
     }
-    if (kept == 0) {
-        return 0;
-    }
-    size_t stride = (kept + MOST_SORTED - 1) / MOST_SORTED;
-    size_t sorted = kept / stride;
-    for (size_t i = 1; i < sorted; i++) {
-        float value = values[i * stride];
-        values[i * stride] = values[i];
-        values[i] = value;
-    }
-    sort_floats(values, sorted);
-    size_t rank = (sorted - 1) * 95 / 100;
-    return values[sign > 0 ? rank : sorted - 1 - rank];
+    sort_floats(chosen, kept);
+    float result = kept > 0 ? sign * chosen[(kept - 1) * 95 / 100] : 0;
+    free(chosen);
+    return result;
 }
 
 color_range range_around(float low, float high) {
-    color_range range = {0 - plain_ceiling(-low), plain_ceiling(high), true};
+    color_range range = {0 - round_up(-low), round_up(high), true};
     return range.low < range.high ? range : (color_range){0, 1, false};
 }
 
-color_range range_fit(float *values, size_t count) {
-    float high = bulk_limit(values, count, 1);
-    return range_around(bulk_limit(values, count, -1), high);
+color_range range_fit(const float *values, size_t count) {
+    return range_around(percentile_95(values, count, -1), percentile_95(values, count, 1));
 }

@@ -11,11 +11,11 @@ typedef struct color_range {
     bool fitted; /* false while the channel has shown nothing but zeros */
 } color_range;
 
-/* From 0 to the 95th percentile of the positive values, rounded up to a plain number, and likewise
- * below 0. Of two or more values the greatest never counts. It reorders `values`. */
-color_range range_fit(float *values, size_t count);
+/* From 0 to the 95th percentile of the positive values, rounded up, and likewise below 0. The
+ * greatest of two or more values is ignored, so that one outlier cannot set the range. */
+color_range range_fit(const float *values, size_t count);
 
-/* A range with plain ends that holds `low`, `high` and 0. */
+/* A range with round ends that holds `low`, `high` and 0. */
 color_range range_around(float low, float high);
 
 void sort_floats(float *values, size_t count);

@@ -1,6 +1,6 @@
 /* What a map shows, and in which colours. */
-#ifndef AMBIENCE_VIZ_LOOK_H
-#define AMBIENCE_VIZ_LOOK_H
+#ifndef AMBIENCE_VIZ_STYLE_H
+#define AMBIENCE_VIZ_STYLE_H
 
 #include "map/labels.h"
 #include "map/palette.h"
@@ -28,7 +28,7 @@ typedef enum map_layer {
 extern const char *const view_names[VIEW_COUNT + 1];
 extern const char *const layer_names[LAYER_COUNT + 1];
 
-typedef struct map_look {
+typedef struct map_style {
     map_view view;
     uint32_t channel; /* AMB_ALL_CHANNELS for the composite */
     bool smooth;
@@ -40,33 +40,33 @@ typedef struct map_look {
 
     color ramp[RAMP_COLORS];
     color colors[AMB_MAX_CHANNELS];
-    uint8_t order[AMB_MAX_CHANNELS];
-} map_look;
+    uint8_t order[AMB_MAX_CHANNELS]; /* the channels as a legend lists them */
+} map_style;
 
 /* The composite, sampled far and smooth from half a cell up, with ranges fitted to `field`. */
-void look_init(map_look *look, const field_settings *map, const amb_field *field);
+void style_init(map_style *style, const field_settings *map, const amb_field *field);
 
 /* Fits every range, or only those of channels that were empty. */
-void look_fit_ranges(map_look *look, const amb_field *field, bool all);
+void style_fit_ranges(map_style *style, const amb_field *field, bool all);
 
-/* Whether the two colour a field alike and have the same layers. */
-bool looks_match(const map_look *first, const map_look *second);
+/* Whether both styles give the same picture. */
+bool styles_match(const map_style *first, const map_style *second);
 
-amb_sample_options look_sample_options(const map_look *look);
+amb_sample_options style_sample_options(const map_style *style);
 
-/* Such as "Far, smooth, 112 m up". */
-label look_caption(const map_look *look);
+/* Such as "Far, smooth, at 112 m". */
+label style_caption(const map_style *style);
 
-static inline bool look_shows(const map_look *look, map_layer layer) {
-    return look->layers >> layer & 1;
+static inline bool style_shows(const map_style *style, map_layer layer) {
+    return style->layers >> layer & 1;
 }
 
-static inline bool look_is_composite(const map_look *look) {
-    return look->channel == AMB_ALL_CHANNELS;
+static inline bool style_is_composite(const map_style *style) {
+    return style->channel == AMB_ALL_CHANNELS;
 }
 
-static inline bool look_has_channel(const map_look *look, uint32_t channel) {
-    return look_is_composite(look) || look->channel == channel;
+static inline bool style_has_channel(const map_style *style, uint32_t channel) {
+    return style_is_composite(style) || style->channel == channel;
 }
 
 #endif

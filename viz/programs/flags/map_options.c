@@ -58,30 +58,31 @@ option_group map_option_group(map_options *options) {
 
 bool map_options_check(const command_line *line, const map_options *options, bool one_view,
                        problem *error) {
-    map_look look = {.view = options->view};
+    map_style style = {.view = options->view};
     return (options->sampling.channel != NULL ||
             refuse_option(line, "range", "without --channel, since each has its own", error)) &&
-           (!one_view || (sampling_options_check(line, look_sample_options(&look).mode, error) &&
+           (!one_view || (sampling_options_check(line, style_sample_options(&style).mode, error) &&
                           (options->view != VIEW_CELLS ||
                            refuse_option(line, "height", "to --mode cells", error))));
 }
 
 bool map_options_apply(const command_line *line, const map_options *options, const amb_field *field,
-                       map_look *look, problem *error) {
+                       map_style *style, problem *error) {
     amb_sample_options sampling;
     if (!sampling_options_resolve(&options->sampling, AMB_MODE_FAR, field, &sampling, error)) {
         return false;
     }
-    bool literal = option_given(line, "mode");
-    look->view = options->view;
-    look->channel = options->sampling.channel != NULL ? sampling.channel : AMB_ALL_CHANNELS;
-    look->smooth = !literal || sampling.smooth;
-    look->height = literal || option_given(line, "height") ? options->raster.height : look->height;
-    look->near_weight = sampling.near_weight;
-    look->max_per_cell = sampling.max_per_cell;
-    look->layers = option_given(line, "layers") ? options->layers : look->layers;
+    bool mode_given = option_given(line, "mode");
+    style->view = options->view;
+    style->channel = options->sampling.channel != NULL ? sampling.channel : AMB_ALL_CHANNELS;
+    style->smooth = !mode_given || sampling.smooth;
+    style->height =
+        mode_given || option_given(line, "height") ? options->raster.height : style->height;
+    style->near_weight = sampling.near_weight;
+    style->max_per_cell = sampling.max_per_cell;
+    style->layers = option_given(line, "layers") ? options->layers : style->layers;
     if (option_given(line, "range")) {
-        look->ranges[look->channel] = options->range;
+        style->ranges[style->channel] = options->range;
     }
     return true;
 }

@@ -9,7 +9,7 @@
 
 #include <string.h>
 
-enum { MOST_PIXELS = 1 << 28 };
+enum { MAX_PIXELS = 1 << 28 };
 
 typedef struct render_request {
     const char *output;
@@ -43,27 +43,27 @@ static bool check_request(const command_line *line, render_request *request, pro
 static bool make_canvas(render_request *request, uint32_t width, uint32_t height, float density,
                         canvas *target, problem *error) {
     uint64_t pixels = (uint64_t)width * height;
-    if (pixels > MOST_PIXELS) {
+    if (pixels > MAX_PIXELS) {
         return FAIL_CALL(error, "%ux%u is over %d pixels; give a smaller --size", width, height,
-                         MOST_PIXELS);
+                         MAX_PIXELS);
     }
     *target = canvas_create((int)width, (int)height, density);
     return pixels < LARGE_JOB_POSITIONS || device_start(request->source.device, error);
 }
 
-static bool draw_texture(render_request *request, const map_look *look, canvas *target,
+static bool draw_texture(render_request *request, const map_style *style, canvas *target,
                          problem *error) {
     const amb_field *field = city_field(request->source.town);
     amb_raster raster;
     return raster_options_resolve(&request->map.raster, field, &raster, error) &&
            make_canvas(request, raster.width, raster.height, 1, target, error) &&
-           field_picture_fill(field, look, &raster, target->pixels, target->pitch, error);
+           field_picture_fill(field, style, &raster, target->pixels, target->pitch, error);
 }
 
-/* The composite's legend is long, so the map moves aside rather than lie under it. */
-static void make_way_for_legend(const painter *pen, box room, map_region region, camera *view,
-                                const map_subject *map) {
-    painter hidden = {canvas_clipped(&pen->target, (box){0}), pen->type};
+/* The composite's legend is tall, so the map is moved to its right and not covered by it. */
+static void fit_beside_legend(const painter *pen, box room, map_region region, camera *view,
+                              const map_content *map) {
+    painter hidden = {canvas_clipped(&pen->target, (box){0}), pen->fonts};
     box legend = map_draw_keys(&hidden, room, map, LEGEND_WHOLE);
     float taken = box_right(legend) + MARGIN;
     if (legend.width > 0 && camera_box(view, region).x < taken) {
@@ -73,7 +73,7 @@ static void make_way_for_legend(const painter *pen, box room, map_region region,
     }
 }
 
-static bool draw_layers(const painter *pen, const city *town, const map_look *look,
+static bool draw_layers(const painter *pen, const city *town, const map_style *style,
                         const map_options *options, problem *error) {
     box bounds = canvas_bounds(&pen->target);
     box room = box_inset(bounds, MARGIN, MARGIN);
@@ -82,22 +82,23 @@ static bool draw_layers(const painter *pen, const city *town, const map_look *lo
     if (!(view.scale < 1e6f)) {
         return FAIL_CALL(error, "--region is too small to draw; give a wider one");
     }
-    map_subject map = {town, city_field(town), look, &view};
-    if (look_is_composite(look) && !options->raster.has_region) {
-        make_way_for_legend(pen, room, region, &view, &map);
+    map_content map = {town, city_field(town), style, &view};
+    if (style_is_composite(style) && !options->raster.has_region) {
+        fit_beside_legend(pen, room, region, &view, &map);
     }
     if (!map_draw_ground(&pen->target, &map, 1, error)) {
         return false;
     }
     map_draw_lights(&pen->target, &map);
     map_draw_markers(pen, &map);
-    if (map_draw_keys(pen, room, &map, LEGEND_WHOLE).width == 0 && look_shows(look, LAYER_LEGEND)) {
+    if (map_draw_keys(pen, room, &map, LEGEND_WHOLE).width == 0 &&
+        style_shows(style, LAYER_LEGEND)) {
         note(NOTE_WARNING, "the picture is too small for its legend");
     }
     return true;
 }
 
-static bool draw_map(render_request *request, const map_look *look, canvas *target,
+static bool draw_map(render_request *request, const map_style *style, canvas *target,
                      problem *error) {
     const map_options *options = &request->map;
     const city *town = request->source.town;
@@ -110,19 +111,19 @@ static bool draw_map(render_request *request, const map_look *look, canvas *targ
         return false;
     }
     painter pen = {*target, fonts_open(density, error)};
-    bool drawn = pen.type != NULL && draw_layers(&pen, town, look, options, error);
-    fonts_close(pen.type);
+    bool drawn = pen.fonts != NULL && draw_layers(&pen, town, style, options, error);
+    fonts_close(pen.fonts);
     return drawn;
 }
 
 static bool render(const command_line *line, render_request *request, output_file *file,
                    problem *error) {
     const city *town = request->source.town;
-    map_look look;
-    look_init(&look, &city_scene(town)->field, city_field(town));
+    map_style style;
+    style_init(&style, &city_scene(town)->field, city_field(town));
     canvas target = {0};
-    bool done = map_options_apply(line, &request->map, city_field(town), &look, error) &&
-                (request->texture ? draw_texture : draw_map)(request, &look, &target, error) &&
+    bool done = map_options_apply(line, &request->map, city_field(town), &style, error) &&
+                (request->texture ? draw_texture : draw_map)(request, &style, &target, error) &&
                 canvas_write_png(&target, file, city_scene(town)->credit, error);
     canvas_free(&target);
     return done;
