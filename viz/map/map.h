@@ -11,9 +11,9 @@
 enum { DEFAULT_PICTURE_WIDTH = 1280, DEFAULT_PICTURE_HEIGHT = 800 };
 
 typedef struct map_content {
-    const city *city;
+    union { const city *city, *town; };
     const amb_field *field; /* the city's own, or a preview */
-    const map_style *style;
+    union { const map_style *style, *look; };
     const camera *view;
 } map_content;
 
