@@ -1,5 +1,5 @@
 /* The clock, the preview, the probe, the listener and the device. */
-#include "desk.h"
+#include "viewer_fixture.h"
 
 static void run_for(viewer *desk, int sixtieths) {
     for (int i = 0; i < sixtieths; i++) {

@@ -1,4 +1,4 @@
-#include "desk.h"
+#include "viewer_fixture.h"
 
 static float value_at(const viewer *desk, uint32_t channel, float x, float z) {
     float values[256];

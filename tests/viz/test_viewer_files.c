@@ -1,4 +1,4 @@
-#include "desk.h"
+#include "viewer_fixture.h"
 
 #include "base/output_file.h"
 

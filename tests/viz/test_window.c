@@ -1,5 +1,5 @@
 /* The whole window on SDL's dummy driver: its controls by mouse, and random input. */
-#include "desk.h"
+#include "viewer_fixture.h"
 
 #include "base/clock.h"
 #include "base/random.h"

@@ -1,5 +1,5 @@
 /* The bars along the top and the bottom of the window. */
-#include "viewer/panels/parts.h"
+#include "viewer/panels/panels.h"
 
 #include "city/watch.h"
 

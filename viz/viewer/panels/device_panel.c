@@ -1,5 +1,5 @@
 /* Where the work runs, how long it takes, and the size of the city. */
-#include "viewer/panels/parts.h"
+#include "viewer/panels/panels.h"
 
 #include "base/text.h"
 #include "city/watch.h"

@@ -1,5 +1,5 @@
 /* The questions about unsaved work, and the list of keys. */
-#include "viewer/panels/parts.h"
+#include "viewer/panels/panels.h"
 
 #include "base/text.h"
 #include "viewer/files.h"

@@ -1,4 +1,4 @@
-#include "viewer/panels/parts.h"
+#include "viewer/panels/panels.h"
 
 #include "base/text.h"
 #include "viewer/files.h"

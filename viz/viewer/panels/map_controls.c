@@ -1,5 +1,5 @@
 /* The cards that float over the map: the tools, their settings, and zoom. */
-#include "viewer/panels/parts.h"
+#include "viewer/panels/panels.h"
 
 #include "viewer/pointer.h"
 

@@ -1,5 +1,5 @@
 /* What the tools draw on the map: the probe's window, the brush, and the emitter in hand. */
-#include "viewer/panels/parts.h"
+#include "viewer/panels/panels.h"
 
 #include "scene/names.h"
 #include "viewer/pointer.h"

@@ -1,5 +1,5 @@
 /* What the map shows: the view, the channel and the layers. */
-#include "viewer/panels/parts.h"
+#include "viewer/panels/panels.h"
 
 #define CONTROL 28.0f
 #define CHANNEL_ROW 20.0f

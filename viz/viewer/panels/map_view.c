@@ -1,5 +1,5 @@
 /* The map in the middle of the window. */
-#include "viewer/panels/parts.h"
+#include "viewer/panels/panels.h"
 
 #include "viewer/pointer.h"
 

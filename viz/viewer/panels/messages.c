@@ -1,5 +1,5 @@
 /* What comes and goes over the map: the emergency banner, what is being waited for, and notices. */
-#include "viewer/panels/parts.h"
+#include "viewer/panels/panels.h"
 
 #include "base/clock.h"
 

@@ -1,5 +1,5 @@
 /* What the listener hears of each channel, and the controls to tune it. */
-#include "viewer/panels/parts.h"
+#include "viewer/panels/panels.h"
 
 #include "viewer/files.h"
 

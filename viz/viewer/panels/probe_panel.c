@@ -1,5 +1,5 @@
 /* What is heard at the probe, and why. */
-#include "viewer/panels/parts.h"
+#include "viewer/panels/panels.h"
 
 #include "base/text.h"
 #include "city/watch.h"

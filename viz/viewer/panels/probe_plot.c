@@ -1,5 +1,5 @@
 /* The probe's channels since it was pinned. */
-#include "viewer/panels/parts.h"
+#include "viewer/panels/panels.h"
 
 static void find_extent(const viewer *state, float *low, float *high) {
     const probe *spot = &state->spot;

@@ -1,5 +1,5 @@
 /* What is on air, and what waits in each segment's buffer. */
-#include "viewer/panels/parts.h"
+#include "viewer/panels/panels.h"
 
 #include <ambience/radio.h>
 

@@ -1,5 +1,5 @@
 /* The open service requests. */
-#include "viewer/panels/parts.h"
+#include "viewer/panels/panels.h"
 
 #include "base/text.h"
 #include "city/watch.h"

@@ -1,4 +1,4 @@
-#include "viewer/panels/parts.h"
+#include "viewer/panels/panels.h"
 
 #define TOP_BAR_HEIGHT 44.0f
 #define STATUS_BAR_HEIGHT 24.0f
