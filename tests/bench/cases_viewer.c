@@ -23,10 +23,10 @@ static const struct {
     {"pan_all_far", VIEW_FAR, false, true},      {"pan_all_far_smooth", VIEW_FAR, true, true},
     {"pan_all_near", VIEW_NEAR, false, true},    {"pan_all_near_smooth", VIEW_NEAR, true, true}};
 
-typedef struct stage {
-    window frame;
+typedef struct fixture {
+    window window;
     viewer *state;
-} stage;
+} fixture;
 
 typedef struct child {
     pid_t id;
@@ -80,17 +80,17 @@ static bool find_display(child *server) {
     return false;
 }
 
-static void turn(stage *set) {
+static void turn(fixture *set) {
     problem error;
-    if (!window_turn(&set->frame, set->state, &error)) {
+    if (!window_update(&set->window, set->state, &error)) {
         bench_fail("%s", error.text);
     }
 }
 
-static void settle(stage *set) {
+static void settle(fixture *set) {
     set->state->paused = true;
-    set->frame.frames_owed = 2;
-    while (!window_is_still(&set->frame, set->state) || viewer_is_waiting(set->state)) {
+    set->window.pending_redraws = 2;
+    while (!window_is_idle(&set->window, set->state) || viewer_is_waiting(set->state)) {
         turn(set);
     }
 }
@@ -104,7 +104,7 @@ static void send_button(Uint32 type, int x, int y) {
 }
 
 /* Round a circle at 900 points a second, while the city runs. */
-static void time_drag(stage *set, float *seconds, size_t count) {
+static void time_drag(fixture *set, float *seconds, size_t count) {
     settle(set);
     map_point start = set->state->view.center;
     set->state->paused = false;
@@ -116,7 +116,7 @@ static void time_drag(stage *set, float *seconds, size_t count) {
                                               .x = 600 + (int)(150 * cos(angle)),
                                               .y = 410 + (int)(150 * sin(angle))}});
         turn(set);
-        const frame_times *frames = &set->frame.display.frames;
+        const frame_times *frames = &set->window.screen.frames;
         seconds[i] = frames->seconds[(frames->count - 1) % TIMED_FRAMES];
     }
     if (set->state->view.center.x == start.x && set->state->view.center.z == start.z) {
@@ -127,12 +127,12 @@ static void time_drag(stage *set, float *seconds, size_t count) {
 }
 
 /* Half of the frames show the whole map, and half its busy middle with the lights. */
-static void time_pan(bench *run, stage *set, size_t which) {
+static void time_pan(bench *run, fixture *set, size_t which) {
     viewer *state = set->state;
     size_t half = bench_is_quick(run) ? 2 : 100;
     float *seconds = allocate(2 * half, sizeof *seconds);
-    state->look.view = pans[which].view;
-    state->look.smooth = pans[which].smooth;
+    state->style.view = pans[which].view;
+    state->style.smooth = pans[which].smooth;
     viewer_show_channel(state, pans[which].composite ? AMB_ALL_CHANNELS : AMB_CHANNEL_TRAFFIC);
     command_run(state, COMMAND_FIT);
     time_drag(set, seconds, half);
@@ -147,10 +147,10 @@ static void time_pan(bench *run, stage *set, size_t which) {
 }
 
 /* From the press of the brush until all of the map is sharp again, in the costliest view. */
-static void time_edits(bench *run, stage *set) {
+static void time_edits(bench *run, fixture *set) {
     viewer *state = set->state;
-    state->look.view = VIEW_NEAR;
-    state->look.smooth = true;
+    state->style.view = VIEW_NEAR;
+    state->style.smooth = true;
     viewer_show_channel(state, AMB_ALL_CHANNELS);
     command_run(state, COMMAND_FIT);
     command_run(state, COMMAND_TOOL + TOOL_PAINT);
@@ -158,7 +158,7 @@ static void time_edits(bench *run, stage *set) {
     for (int i = 0; i < (bench_is_quick(run) ? 2 : 20); i++) {
         settle(set);
         state->paused = i % 2;
-        const canvas *shown = &set->frame.pen.target;
+        const canvas *shown = &set->window.pen.target;
         int x = 360 + 25 * i;
         int y = i % 2 ? 700 : 745;
         const color *pixel =
@@ -168,7 +168,7 @@ static void time_edits(bench *run, stage *set) {
         send_button(SDL_MOUSEBUTTONDOWN, x, y);
         do {
             turn(set);
-        } while (!screen_is_sharp(&set->frame.display));
+        } while (!screen_is_sharp(&set->window.screen));
         slowest = fmax(slowest, clock_seconds() - began);
         if (*pixel == before) {
             bench_fail("painting did not show");
@@ -182,9 +182,9 @@ static void time_in_window(bench *run, const bool *pan_wanted, bool edits_wanted
     problem error;
     sound_options defaults = sound_options_default();
     live_sound *sound = live_sound_open(&defaults, true);
-    stage set = {.state =
-                     viewer_open(&(source_options){0}, bench_device(run), sound, false, &error)};
-    if (set.state == NULL || !window_open(&set.frame, 1280, 800, 1, &error)) {
+    fixture set = {.state =
+                       viewer_open(&(source_options){0}, bench_device(run), sound, false, &error)};
+    if (set.state == NULL || !window_open(&set.window, 1280, 800, 1, &error)) {
         bench_fail("%s", error.text);
     }
     /* By mid-morning there are incidents and vehicles to draw. */
@@ -198,7 +198,7 @@ static void time_in_window(bench *run, const bool *pan_wanted, bool edits_wanted
     if (edits_wanted) {
         time_edits(run, &set);
     }
-    window_close(&set.frame);
+    window_close(&set.window);
     live_sound_close(sound);
     viewer_close(set.state);
 }
@@ -283,7 +283,7 @@ void bench_viewer(bench *run) {
         if (idling) {
             time_idling(run);
         }
-        video_stop();
+        SDL_Quit();
     }
     if (server.id != 0) {
         unsetenv("DISPLAY");

@@ -1,64 +1,64 @@
 /* The clock, the preview, the probe, the listener and the device. */
 #include "viewer_fixture.h"
 
-static void run_for(viewer *desk, int sixtieths) {
+static void run_for(viewer *app, int sixtieths) {
     for (int i = 0; i < sixtieths; i++) {
-        viewer_advance(desk, 1.0 / 60 + 1e-9);
-        viewer_settle(desk);
+        viewer_advance(app, 1.0 / 60 + 1e-9);
+        viewer_refresh(app);
     }
 }
 
 TEST(the_clock_runs_from_60_frames_a_second_to_a_day_a_minute) {
-    viewer *desk = desk_open();
-    press(desk, '<');
-    run_for(desk, 60);
-    assert_int_equal(city_frame(desk->doc.town), 60);
-    press(desk, ' ');
-    assert_false(viewer_advance(desk, 1));
-    assert_int_equal(city_frame(desk->doc.town), 60);
-    press(desk, 'n');
-    assert_int_equal(city_frame(desk->doc.town), 2048);
+    viewer *app = open_village();
+    press(app, '<');
+    run_for(app, 60);
+    assert_int_equal(city_frame(app->doc.city), 60);
+    press(app, ' ');
+    assert_false(viewer_advance(app, 1));
+    assert_int_equal(city_frame(app->doc.city), 60);
+    press(app, 'n');
+    assert_int_equal(city_frame(app->doc.city), 2048);
     for (int i = 0; i < 9; i++) {
-        press(desk, '>');
+        press(app, '>');
     }
-    press(desk, ' ');
-    run_for(desk, 60);
-    assert_int_equal(city_frame(desk->doc.town), 2048 + AMB_FRAMES_PER_DAY / 60);
-    desk_close(desk);
+    press(app, ' ');
+    run_for(app, 60);
+    assert_int_equal(city_frame(app->doc.city), 2048 + AMB_FRAMES_PER_DAY / 60);
+    close_viewer(app);
 }
 
 TEST(the_preview_moves_twice_a_second_and_never_feeds_the_city) {
-    viewer *desk = desk_open();
-    double at_load = field_total(city_field(desk->doc.town), AMB_CHANNEL_RESIDENTIAL_LOW);
-    uint64_t version = desk->field_version;
-    run_for(desk, 600);
-    assert_in_range(desk->field_version - version, 19, 21);
-    assert_true(field_total(viewer_field(desk), AMB_CHANNEL_RESIDENTIAL_LOW) != at_load);
-    press(desk, 'w');
-    assert_true(field_total(viewer_field(desk), AMB_CHANNEL_RESIDENTIAL_LOW) == at_load);
-    version = desk->field_version;
-    run_for(desk, 1447);
-    assert_int_equal(desk->field_version, version);
-    run_for(desk, 1);
-    assert_int_equal(desk->field_version, version + 1);
+    viewer *app = open_village();
+    double at_load = field_total(city_field(app->doc.city), AMB_CHANNEL_RESIDENTIAL_LOW);
+    uint64_t version = app->field_version;
+    run_for(app, 600);
+    assert_in_range(app->field_version - version, 19, 21);
+    assert_true(field_total(viewer_field(app), AMB_CHANNEL_RESIDENTIAL_LOW) != at_load);
+    press(app, 'w');
+    assert_true(field_total(viewer_field(app), AMB_CHANNEL_RESIDENTIAL_LOW) == at_load);
+    version = app->field_version;
+    run_for(app, 1447);
+    assert_int_equal(app->field_version, version);
+    run_for(app, 1);
+    assert_int_equal(app->field_version, version + 1);
 
     city *unwatched = NULL;
     assert_works(source_load(&(source_options){.name = VILLAGE}, &unwatched, NULL, &error));
     town_step(unwatched, 2048);
-    assert_true(towns_save_alike(desk->doc.town, unwatched));
+    assert_true(towns_save_alike(app->doc.city, unwatched));
     city_destroy(unwatched);
-    desk_close(desk);
+    close_viewer(app);
 }
 
 TEST(the_probe_gives_the_librarys_samples_and_shares) {
-    viewer *desk = desk_open();
-    press(desk, 'w');
-    press(desk, '3');
-    press(desk, 's');
-    desk->look.height = 30;
-    desk->look.near_weight = 2;
-    desk->look.max_per_cell = 0.1f;
-    point_at(desk, 37, -61);
+    viewer *app = open_village();
+    press(app, 'w');
+    press(app, '3');
+    press(app, 's');
+    app->style.height = 30;
+    app->style.near_weight = 2;
+    app->style.max_per_cell = 0.1f;
+    point_at(app, 37, -61);
     amb_sample_options options;
     amb_sample_options_init(&options, sizeof options);
     options.mode = AMB_MODE_NEAR;
@@ -66,58 +66,58 @@ TEST(the_probe_gives_the_librarys_samples_and_shares) {
     options.max_per_cell = 0.1f;
     for (; options.channel < AMB_DEFAULT_CHANNEL_COUNT; options.channel++) {
         float value = -1;
-        assert_ok(amb_field_sample(city_field(desk->doc.town), &options, (float[]){37, 30, -61}, 1,
+        assert_ok(amb_field_sample(city_field(app->doc.city), &options, (float[]){37, 30, -61}, 1,
                                    &value));
-        assert_true(desk->spot.values[options.channel] == value);
+        assert_true(app->probe.values[options.channel] == value);
     }
     float values[256];
-    assert_ok(amb_field_get_values(viewer_field(desk), AMB_CHANNEL_RESIDENTIAL_LOW, values, 256));
+    assert_ok(amb_field_get_values(viewer_field(app), AMB_CHANNEL_RESIDENTIAL_LOW, values, 256));
     float sum = 0;
     for (int i = 0; i < AMB_WINDOW_CELLS; i++) {
-        sum += desk->spot.window.shares[i] * lesser(values[desk->spot.window.cells[i]], 0.1f);
+        sum += app->probe.window.shares[i] * lesser(values[app->probe.window.cells[i]], 0.1f);
     }
     assert_true(sum > 0.001f);
-    assert_near(sum, desk->spot.values[AMB_CHANNEL_RESIDENTIAL_LOW], sum * 1e-3f);
-    desk_close(desk);
+    assert_near(sum, app->probe.values[AMB_CHANNEL_RESIDENTIAL_LOW], sum * 1e-3f);
+    close_viewer(app);
 }
 
 TEST(the_plot_reaches_from_the_pinning_to_now_however_long_that_is) {
-    viewer *desk = desk_open();
-    run_for(desk, 10);
-    click(desk, 0, 0);
-    float first = desk->spot.values[AMB_CHANNEL_RESIDENTIAL_LOW];
-    point_at(desk, 900, 900);
-    desk->speed = SPEED_COUNT - 1;
-    run_for(desk, 900);
-    const probe *spot = &desk->spot;
-    assert_true(spot->pinned && spot->place.x == 0);
-    assert_in_range(spot->plot_count, PLOT_POINTS / 2, PLOT_POINTS);
-    assert_int_equal(spot->plot[0].frame, 10);
-    assert_true(spot->plot[0].values[AMB_CHANNEL_RESIDENTIAL_LOW] == first);
-    uint64_t now = city_frame(desk->doc.town);
-    assert_int_equal(spot->plot[spot->plot_count - 1].frame, now);
-    for (int i = 1; i < spot->plot_count; i++) {
-        assert_in_range(spot->plot[i].frame - spot->plot[i - 1].frame, 1, now / 30);
+    viewer *app = open_village();
+    run_for(app, 10);
+    click(app, 0, 0);
+    float first = app->probe.values[AMB_CHANNEL_RESIDENTIAL_LOW];
+    point_at(app, 900, 900);
+    app->speed = SPEED_COUNT - 1;
+    run_for(app, 900);
+    const probe *sample = &app->probe;
+    assert_true(sample->pinned && sample->place.x == 0);
+    assert_in_range(sample->plot_count, PLOT_POINTS / 2, PLOT_POINTS);
+    assert_int_equal(sample->plot[0].frame, 10);
+    assert_true(sample->plot[0].values[AMB_CHANNEL_RESIDENTIAL_LOW] == first);
+    uint64_t now = city_frame(app->doc.city);
+    assert_int_equal(sample->plot[sample->plot_count - 1].frame, now);
+    for (int i = 1; i < sample->plot_count; i++) {
+        assert_in_range(sample->plot[i].frame - sample->plot[i - 1].frame, 1, now / 30);
     }
-    click(desk, 0, 0);
-    assert_true(!spot->pinned && spot->plot_count == 0);
-    desk_close(desk);
+    click(app, 0, 0);
+    assert_true(!sample->pinned && sample->plot_count == 0);
+    close_viewer(app);
 }
 
 TEST(the_listener_follows_the_camera_or_the_pinned_probe) {
-    viewer *desk = desk_open();
-    float high = desk->listener[1];
-    pointer_zoom(desk, (point){400, 400}, 8);
-    viewer_settle(desk);
-    assert_true(desk->listener[1] < high / 2);
-    assert_true(live_sound_strip(desk->sound, AMB_CHANNEL_FOREST).gains.near_gain == 0);
-    press(desk, 'f');
-    click(desk, -600, 550);
-    assert_true(desk->listener[0] == -600 && desk->listener[1] == desk->look.height);
-    assert_true(live_sound_strip(desk->sound, AMB_CHANNEL_FOREST).gains.near_gain > 0.1f);
-    press(desk, 'm');
-    assert_true(live_sound_master(desk->sound).muted);
-    desk_close(desk);
+    viewer *app = open_village();
+    float high = app->listener[1];
+    pointer_zoom(app, (point){400, 400}, 8);
+    viewer_refresh(app);
+    assert_true(app->listener[1] < high / 2);
+    assert_true(live_sound_strip(app->sound, AMB_CHANNEL_FOREST).gains.near_gain == 0);
+    press(app, 'f');
+    click(app, -600, 550);
+    assert_true(app->listener[0] == -600 && app->listener[1] == app->style.height);
+    assert_true(live_sound_strip(app->sound, AMB_CHANNEL_FOREST).gains.near_gain > 0.1f);
+    press(app, 'm');
+    assert_true(live_sound_master(app->sound).muted);
+    close_viewer(app);
 }
 
 TEST(the_device_draws_from_a_copy_once_its_kernel_is_ready) {
@@ -126,29 +126,29 @@ TEST(the_device_draws_from_a_copy_once_its_kernel_is_ready) {
     def.choice = AMB_DEVICE_OPENCL;
     amb_device *device = NULL;
     assert_ok(amb_device_create(&def, &device));
-    viewer *desk = desk_open_on(VILLAGE, device);
-    accelerator *kernels = &desk->kernels;
-    press(desk, '1');
+    viewer *app = open_viewer(VILLAGE, device);
+    accelerator *opencl = &app->accelerator;
+    press(app, '1');
     for (int wait = 0; wait < 2; wait++) {
-        assert_ptr_equal(
-            accelerator_field(kernels, viewer_field(desk), desk->field_version, &desk->look),
-            viewer_field(desk));
-        assert_contains(accelerator_activity(kernels), wait == 0 ? "Starting" : "Building");
-        assert_true(accelerator_poll(kernels, true));
+        assert_ptr_equal(accelerator_field(opencl, app->doc.city, viewer_field(app),
+                                           app->field_version, &app->style),
+                         viewer_field(app));
+        assert_contains(accelerator_activity(opencl), wait == 0 ? "Starting" : "Building");
+        assert_true(accelerator_poll(opencl, true));
     }
-    assert_true(kernels->stats.kernel_launches > 0);
-    paint_something(desk);
-    const amb_field *copy =
-        accelerator_field(kernels, viewer_field(desk), desk->field_version, &desk->look);
-    assert_ptr_not_equal(copy, viewer_field(desk));
-    assert_true(field_total(copy, 0) == field_total(viewer_field(desk), 0));
+    assert_true(opencl->stats.kernel_launches > 0);
+    paint_something(app);
+    const amb_field *copy = accelerator_field(opencl, app->doc.city, viewer_field(app),
+                                              app->field_version, &app->style);
+    assert_ptr_not_equal(copy, viewer_field(app));
+    assert_true(field_total(copy, 0) == field_total(viewer_field(app), 0));
 
-    accelerator_give_up(kernels, &(problem){.text = "it was unplugged"});
-    assert_ptr_equal(
-        accelerator_field(kernels, viewer_field(desk), desk->field_version, &desk->look),
-        viewer_field(desk));
-    assert_contains(desk->notes.items[desk->notes.count - 1].text, "unplugged");
-    desk_close(desk);
+    accelerator_disable(opencl, &(problem){.text = "it was unplugged"});
+    assert_ptr_equal(accelerator_field(opencl, app->doc.city, viewer_field(app), app->field_version,
+                                       &app->style),
+                     viewer_field(app));
+    assert_contains(app->notes.items[app->notes.count - 1].text, "unplugged");
+    close_viewer(app);
     amb_device_destroy(device);
 }
 
@@ -168,7 +168,7 @@ TEST(errors_outlast_and_outrank_other_notices) {
     for (char text[] = "a"; text[0] < 'k'; text[0]++) {
         notices_add(&list, NOTE_INFO, text);
     }
-    assert_int_equal(list.count, MOST_NOTICES);
+    assert_int_equal(list.count, MAX_NOTICES);
     assert_true(notices_age(&list, 1e6));
     assert_int_equal(list.count, 1);
     assert_string_equal(list.items[0].text, "broken");

@@ -8,23 +8,23 @@
 #include <malloc.h>
 #include <unistd.h>
 
-typedef struct seat {
-    viewer *desk;
-    window frame;
-} seat;
+typedef struct fixture {
+    viewer *app;
+    window window;
+} fixture;
 
-static void send(seat *s, SDL_Event event) {
-    window_take_event(&s->frame, s->desk, &event);
-    s->frame.next_frame = 0;
-    s->frame.frames_owed = 1;
-    assert_works(window_turn(&s->frame, s->desk, &error));
+static void send(fixture *s, SDL_Event event) {
+    window_take_event(&s->window, s->app, &event);
+    s->window.next_frame = 0;
+    s->window.pending_redraws = 1;
+    assert_works(window_update(&s->window, s->app, &error));
 }
 
-static void move_to(seat *s, point at) {
+static void move_to(fixture *s, point at) {
     send(s, (SDL_Event){.motion = {.type = SDL_MOUSEMOTION, .x = (int)at.x, .y = (int)at.y}});
 }
 
-static void button_at(seat *s, point at, Uint8 button, bool down) {
+static void button_at(fixture *s, point at, Uint8 button, bool down) {
     send(s, (SDL_Event){.button = {.type = down ? SDL_MOUSEBUTTONDOWN : SDL_MOUSEBUTTONUP,
                                    .button = button,
                                    .state = down,
@@ -32,78 +32,79 @@ static void button_at(seat *s, point at, Uint8 button, bool down) {
                                    .y = (int)at.y}});
 }
 
-static void wheel(seat *s, float notches) {
+static void wheel(fixture *s, float notches) {
     send(s, (SDL_Event){.wheel = {.type = SDL_MOUSEWHEEL, .preciseY = notches}});
 }
 
-static void sit(seat *s, const char *source, int width, int height) {
-    s->desk = desk_open_on(source, NULL);
-    s->desk->paused = true;
-    assert_works(window_open(&s->frame, width, height, 1, &error));
+static void open_window(fixture *s, const char *source, int width, int height) {
+    s->app = open_viewer(source, NULL);
+    s->app->paused = true;
+    assert_works(window_open(&s->window, width, height, 1, &error));
     move_to(s, (point){0});
 }
 
-static void leave(seat *s) {
-    window_close(&s->frame);
-    desk_close(s->desk);
+static void close_window(fixture *s) {
+    window_close(&s->window);
+    close_viewer(s->app);
 }
 
 /* Clicks so far along the last control of that name, scrolling the panel to it if need be. */
-static void click_along(seat *s, const char *name, float along) {
-    ui *gui = &s->frame.display.gui;
-    box window_box = canvas_bounds(&s->frame.pen.target);
-    gui->sought = name;
+static void click_along(fixture *s, const char *name, float along) {
+    ui *gui = &s->window.screen.gui;
+    box window_box = canvas_bounds(&s->window.pen.target);
+    gui->wanted_name = name;
     move_to(s, (point){window_box.width - 100, 300});
-    for (int i = 0; i < 20 && box_bottom(gui->found) > window_box.height - 24; i++) {
+    for (int i = 0; i < 20 && box_bottom(gui->wanted_box) > window_box.height - 24; i++) {
         wheel(s, -2);
     }
-    if (gui->found.width == 0) {
+    if (gui->wanted_box.width == 0) {
         fail_now("there is no control named %s", name);
     }
-    point at = {gui->found.x + (gui->found.width - 1) * along, box_center(gui->found).y};
+    point at = {gui->wanted_box.x + (gui->wanted_box.width - 1) * along,
+                box_center(gui->wanted_box).y};
     button_at(s, at, SDL_BUTTON_LEFT, true);
     button_at(s, at, SDL_BUTTON_LEFT, false);
 }
 
-static void click_on(seat *s, const char *name) {
+static void click_on(fixture *s, const char *name) {
     click_along(s, name, 0.5f);
 }
 
-static void click_map(seat *s, float x, float z) {
-    point at = camera_to_screen(&s->desk->view, (map_point){x, z});
-    at = (point){at.x + s->frame.display.map_place.x, at.y + s->frame.display.map_place.y};
+static void click_map(fixture *s, float x, float z) {
+    point at = camera_to_screen(&s->app->view, (map_point){x, z});
+    at = (point){at.x + s->window.screen.map_place.x, at.y + s->window.screen.map_place.y};
     button_at(s, at, SDL_BUTTON_LEFT, true);
     button_at(s, at, SDL_BUTTON_LEFT, false);
 }
 
 TEST(the_map_and_the_probe_can_be_set_by_mouse_in_a_small_window) {
-    seat s;
-    sit(&s, VILLAGE, 800, 600);
-    const map_look *look = &s.desk->look;
+    fixture s;
+    open_window(&s, VILLAGE, 800, 600);
+    const map_style *style = &s.app->style;
     click_along(&s, "Height", 0);
     click_along(&s, "Near weight", 1);
     click_on(&s, "Max per cell");
-    assert_true(look->height == 0 && look->near_weight == 16 && look->max_per_cell < 1);
+    assert_true(style->height == 0 && style->near_weight == 16 && style->max_per_cell < 1);
     click_along(&s, "Max per cell", 1);
     click_on(&s, "Pin here");
-    assert_true(isinf(look->max_per_cell) && look->view == VIEW_NEAR && s.desk->spot.pinned);
+    assert_true(isinf(style->max_per_cell) && style->view == VIEW_NEAR && s.app->probe.pinned);
     click_on(&s, "Map");
     click_on(&s, "Smooth");
     click_on(&s, "Cells");
     click_on(&s, "Last swept");
     click_on(&s, "Seagull");
     click_on(&s, "Grid");
-    assert_true(!look->smooth && look->view == VIEW_CELLS && s.desk->show_swept);
-    assert_true(look->channel == AMB_CHANNEL_SEAGULL && look_shows(look, LAYER_GRID));
+    assert_true(!style->smooth && style->view == VIEW_CELLS && s.app->show_swept);
+    assert_true(style->channel == AMB_CHANNEL_SEAGULL && style_shows(style, LAYER_GRID));
     click_on(&s, "Day/min");
     click_on(&s, "Step to the next sweep");
-    assert_true(s.desk->speed == SPEED_COUNT - 1 && city_frame(s.desk->doc.town) == 2048);
-    leave(&s);
+    assert_true(s.app->speed == SPEED_COUNT - 1 && city_frame(s.app->doc.city) == 2048);
+    close_window(&s);
 }
 
 TEST(tools_take_clicks_on_the_map_but_not_through_a_card_or_a_dialog) {
-    seat s;
-    sit(&s, VILLAGE, 1100, 600);
+    fixture s;
+    open_window(&s, VILLAGE, 1100, 600);
     click_on(&s, "Paint");
     click_on(&s, "Brush channel");
     click_on(&s, "oil");
@@ -111,40 +112,40 @@ TEST(tools_take_clicks_on_the_map_but_not_through_a_card_or_a_dialog) {
     click_on(&s, "Keys");
     click_map(&s, 0, 0);
     click_on(&s, "Close");
-    assert_false(is_unsaved(s.desk));
+    assert_false(is_unsaved(s.app));
     click_map(&s, 0, 0);
-    assert_true(field_total(viewer_field(s.desk), AMB_CHANNEL_OIL) > 5);
+    assert_true(field_total(viewer_field(s.app), AMB_CHANNEL_OIL) > 5);
     SDL_Event drop = {.drop = {.type = SDL_DROPFILE}};
     assert_true(asprintf(&drop.drop.file, "%s", VILLAGE) > 0);
     send(&s, drop);
     click_on(&s, "Cancel");
     send(&s, (SDL_Event){.type = SDL_QUIT});
-    assert_false(s.desk->finished);
+    assert_false(s.app->finished);
     click_on(&s, "Discard");
-    assert_true(s.desk->finished);
-    leave(&s);
+    assert_true(s.app->finished);
+    close_window(&s);
 }
 
 TEST(the_banner_jumps_to_the_emergency_and_the_mixer_tunes_the_listener) {
-    seat s;
-    sit(&s, VILLAGE, 800, 600);
-    town_start_incident(s.desk->doc.town, SERVICE_FIRE, 700, -300, true);
-    viewer_step(s.desk, 200);
+    fixture s;
+    open_window(&s, VILLAGE, 800, 600);
+    town_start_incident(s.app->doc.city, SERVICE_FIRE, 700, -300, true);
+    viewer_step(s.app, 200);
     click_on(&s, "Emergency");
-    assert_true(s.desk->view.center.x == 700 && s.desk->view.center.z == -300);
+    assert_true(s.app->view.center.x == 700 && s.app->view.center.z == -300);
 
     click_on(&s, "Mixer");
     click_along(&s, "Volume", 0);
-    assert_true(live_sound_master(s.desk->sound).volume == 0);
+    assert_true(live_sound_master(s.app->sound).volume == 0);
     click_along(&s, "Scale", 1);
     click_on(&s, "Solo");
     click_on(&s, "Mute");
-    sound_strip last = live_sound_strip(s.desk->sound, AMB_CHANNEL_TRAFFIC);
+    sound_strip last = live_sound_strip(s.app->sound, AMB_CHANNEL_TRAFFIC);
     assert_true(last.muted && last.soloed && last.scale > 30 * last.calibrated);
-    leave(&s);
+    close_window(&s);
 }
 
-static void press_random_key(seat *s, random_stream *random) {
+static void press_random_key(fixture *s, random_stream *random) {
     static const SDL_Keycode named[] = {SDLK_RETURN, SDLK_ESCAPE, SDLK_ESCAPE,   SDLK_TAB,
                                         SDLK_LEFT,   SDLK_UP,     SDLK_PAGEDOWN, SDLK_BACKSPACE};
     static const char with_control[] = "zzzzyyyosqd";
@@ -164,15 +165,15 @@ static void press_random_key(seat *s, random_stream *random) {
     send(s, event);
 }
 
-static void act_at_random(seat *s, random_stream *random, const char *scratch) {
-    viewer *desk = s->desk;
-    if (desk->asking == DIALOG_FILE && strcmp(desk->files.dialog.folder, scratch) != 0) {
-        files_answer(desk, ANSWER_CANCEL);
+static void act_at_random(fixture *s, random_stream *random, const char *scratch) {
+    viewer *app = s->app;
+    if (app->dialog == DIALOG_FILE && strcmp(app->files.chooser.folder, scratch) != 0) {
+        files_answer(app, ANSWER_CANCEL);
     }
-    box bounds = canvas_bounds(&s->frame.pen.target);
+    box bounds = canvas_bounds(&s->window.pen.target);
     point at = {random_between(random, -20, bounds.width + 20),
                 random_between(random, -20, bounds.height + 20)};
-    const ui_input *mouse = &s->frame.input;
+    const ui_input *mouse = &s->window.input;
     uint32_t kind = random_below(random, 200);
     if (kind < 60) {
         move_to(s, at);
@@ -186,24 +187,24 @@ static void act_at_random(seat *s, random_stream *random, const char *scratch) {
     } else if (kind < 199) {
         press_random_key(s, random);
     } else {
-        SDL_SetWindowSize(s->frame.output.handle, 640 + (int)random_below(random, 700),
+        SDL_SetWindowSize(s->window.output.handle, 640 + (int)random_below(random, 700),
                           480 + (int)random_below(random, 340));
     }
-    desk->finished = false;
-    assert_true(isfinite(desk->view.scale) &&
-                region_holds(region_of_map(viewer_map(desk)), desk->view.center));
+    app->finished = false;
+    assert_true(isfinite(app->view.scale) &&
+                region_holds(region_of_map(viewer_map(app)), app->view.center));
 }
 
 /* With the city as it was at first, so that what the user has added does not count. */
-static void measure_at_rest(seat *s, const char *source, double *heap, double *resident) {
-    files_finish_loading(s->desk);
-    files_open(s->desk, source);
-    while (s->desk->asking != DIALOG_NONE) {
-        files_answer(s->desk, ANSWER_NO);
+static void measure_at_rest(fixture *s, const char *source, double *heap, double *resident) {
+    files_finish_loading(s->app, true);
+    files_open(s->app, source);
+    while (s->app->dialog != DIALOG_NONE) {
+        files_answer(s->app, ANSWER_NO);
     }
-    files_finish_loading(s->desk);
-    assert_string_equal(s->desk->doc.source, source);
-    SDL_SetWindowSize(s->frame.output.handle, 800, 600);
+    files_finish_loading(s->app, true);
+    assert_string_equal(s->app->doc.source, source);
+    SDL_SetWindowSize(s->window.output.handle, 800, 600);
     move_to(s, (point){0});
     malloc_trim(0);
     struct mallinfo2 counts = mallinfo2();
@@ -219,12 +220,12 @@ static void measure_at_rest(seat *s, const char *source, double *heap, double *r
 TEST(random_input_breaks_nothing_and_memory_stays_flat) {
     bool full = getenv("AMBIENCE_TEST_FULL") != NULL;
     const char *source = full ? "demo" : "village.json";
-    viewer *original = desk_open();
+    viewer *original = open_village();
     assert_works(document_save(&original->doc, "village.json", &error));
-    desk_close(original);
+    close_viewer(original);
     char *scratch = realpath(".", NULL);
-    seat s;
-    sit(&s, source, 800, 600);
+    fixture s;
+    open_window(&s, source, 800, 600);
     random_stream random = {4};
     double heap[10];
     double resident[10];
@@ -243,7 +244,7 @@ TEST(random_input_breaks_nothing_and_memory_stays_flat) {
         assert_true(heap[rounds - 1] < heap[0] + 3);
         assert_true(resident[rounds - 1] < resident[0] + 16);
     }
-    leave(&s);
+    close_window(&s);
     free(scratch);
 }
 
@@ -259,6 +260,6 @@ int main(void) {
         return EXIT_FAILURE;
     }
     int failures = cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
-    video_stop();
+    SDL_Quit();
     return failures;
 }

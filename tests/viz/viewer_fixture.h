@@ -1,68 +1,70 @@
 /* A viewer for tests, in a scratch folder, on the shipped village unless another source is given.
  */
-#ifndef AMBIENCE_TESTS_DESK_H
-#define AMBIENCE_TESTS_DESK_H
+#ifndef AMBIENCE_TESTS_VIEWER_FIXTURE_H
+#define AMBIENCE_TESTS_VIEWER_FIXTURE_H
 
 #include "sim/towns.h"
 #include "support/scratch.h"
+#include "viewer/advance.h"
 #include "viewer/commands.h"
-#include "viewer/files.h"
+#include "viewer/files_open.h"
+#include "viewer/files_save.h"
 #include "viewer/pointer.h"
 
 #define VILLAGE PROJECT_ROOT "/assets/village.json"
 
-static inline viewer *desk_open_on(const char *source, amb_device *device) {
+static inline viewer *open_viewer(const char *source, amb_device *device) {
     static sound_options options;
     options = sound_options_default();
-    viewer *desk = NULL;
-    assert_works((desk = viewer_open(&(source_options){.name = source}, device,
-                                     live_sound_open(&options, false), false, &error)));
-    return desk;
+    viewer *app = NULL;
+    assert_works((app = viewer_open(&(source_options){.name = source}, device,
+                                    live_sound_open(&options, false), false, &error)));
+    return app;
 }
 
-static inline viewer *desk_open(void) {
-    return desk_open_on(VILLAGE, NULL);
+static inline viewer *open_village(void) {
+    return open_viewer(VILLAGE, NULL);
 }
 
-static inline void desk_close(viewer *desk) {
-    live_sound_close(desk->sound);
-    viewer_close(desk);
+static inline void close_viewer(viewer *app) {
+    live_sound_close(app->sound);
+    viewer_close(app);
 }
 
-static inline void point_at(viewer *desk, float x, float z) {
-    pointer_move(desk, camera_to_screen(&desk->view, (map_point){x, z}), true);
-    viewer_settle(desk);
+static inline void point_at(viewer *app, float x, float z) {
+    pointer_move(app, camera_to_screen(&app->view, (map_point){x, z}), true);
+    viewer_refresh(app);
 }
 
-static inline void drag(viewer *desk, float x, float z, float to_x, float to_z) {
-    point_at(desk, x, z);
-    pointer_press(desk, true);
-    point_at(desk, (x + to_x) / 2, (z + to_z) / 2);
-    point_at(desk, to_x, to_z);
-    pointer_release(desk);
-    viewer_settle(desk);
+static inline void drag(viewer *app, float x, float z, float to_x, float to_z) {
+    point_at(app, x, z);
+    pointer_press(app, true);
+    point_at(app, (x + to_x) / 2, (z + to_z) / 2);
+    point_at(app, to_x, to_z);
+    pointer_release(app);
+    viewer_refresh(app);
 }
 
-static inline void click(viewer *desk, float x, float z) {
-    drag(desk, x, z, x, z);
+static inline void click(viewer *app, float x, float z) {
+    drag(app, x, z, x, z);
 }
 
-static inline void press(viewer *desk, int key) {
-    viewer_press_key(desk, key);
-    viewer_settle(desk);
+static inline void press(viewer *app, int key) {
+    viewer_press_key(app, key);
+    viewer_refresh(app);
 }
 
-static inline void paint_something(viewer *desk) {
-    press(desk, 'b');
-    click(desk, 600, -100);
+static inline void paint_something(viewer *app) {
+    press(app, 'b');
+    click(app, 600, -100);
 }
 
-static inline size_t emitter_count(const viewer *desk) {
-    return city_scene(desk->doc.town)->emitters.count;
+static inline size_t emitter_count(const viewer *app) {
+    return city_scene(app->doc.city)->emitters.count;
 }
 
-static inline bool is_unsaved(const viewer *desk) {
-    return history_is_unsaved(&desk->doc.edits);
+static inline bool is_unsaved(const viewer *app) {
+    return history_is_unsaved(&app->doc.edits);
 }
 
 #endif

@@ -7,31 +7,30 @@
 /* Large enough that `auto` gives it to the device. */
 enum { TRIAL_SIDE = 512 };
 
-void accelerator_init(accelerator *kernels, amb_device *device) {
-    *kernels = (accelerator){.device = device};
-}
-
-void accelerator_close(accelerator *kernels) {
-    background_collect(&kernels->job, true);
-    amb_field_destroy(kernels->copy);
-    kernels->copy = NULL;
-}
-
-/* Equal for two looks only if one kernel is sure to serve both. Never 0. */
-static uint64_t kernel_key(const map_look *look) {
-    uint32_t weight = 0;
-    if (look->view == VIEW_NEAR) {
-        memcpy(&weight, &look->near_weight, sizeof weight);
+void accelerator_drop_copy(accelerator *opencl) {
+    if (opencl->copy != NULL) {
+        accelerator_poll(opencl, true);
     }
-    amb_sample_options options = look_sample_options(look);
-    return (uint64_t)weight << 32 | (uint64_t)(look->view + 1) << 3 |
-           (uint64_t)look_is_composite(look) << 2 | (uint64_t)(options.smooth != 0) << 1 |
+    amb_field_destroy(opencl->copy);
+    opencl->copy = NULL;
+    memset(opencl->built, 0, sizeof opencl->built);
+}
+
+/* Equal for two styles only if one kernel is sure to serve both. Never 0. */
+static uint64_t kernel_key(const map_style *style) {
+    uint32_t weight = 0;
+    if (style->view == VIEW_NEAR) {
+        memcpy(&weight, &style->near_weight, sizeof weight);
+    }
+    amb_sample_options options = style_sample_options(style);
+    return (uint64_t)weight << 32 | (uint64_t)(style->view + 1) << 3 |
+           (uint64_t)style_is_composite(style) << 2 | (uint64_t)(options.smooth != 0) << 1 |
            (options.max_per_cell < AMB_MAX_VALUE);
 }
 
-static bool is_built(const accelerator *kernels, const map_look *look) {
-    for (size_t i = 0; i < COUNT_OF(kernels->built); i++) {
-        if (kernels->built[i] == kernel_key(look)) {
+static bool is_built(const accelerator *opencl, const map_style *style) {
+    for (size_t i = 0; i < COUNT_OF(opencl->built); i++) {
+        if (opencl->built[i] == kernel_key(style)) {
             return true;
         }
     }
@@ -39,133 +38,105 @@ static bool is_built(const accelerator *kernels, const map_look *look) {
 }
 
 static void open_device(void *context) {
-    accelerator *kernels = context;
-    kernels->build_worked = library_ok(amb_device_open(kernels->device), &kernels->build_error);
+    accelerator *opencl = context;
+    opencl->build_worked = library_ok(amb_device_open(opencl->device), &opencl->build_error);
 }
 
 static void build_kernel(void *context) {
-    accelerator *kernels = context;
+    accelerator *opencl = context;
     amb_raster raster;
-    amb_field_get_raster(kernels->copy, &raster);
+    amb_field_get_raster(opencl->copy, &raster);
     raster.width = raster.height = TRIAL_SIDE;
     canvas trial = canvas_create(TRIAL_SIDE, TRIAL_SIDE, 1);
-    kernels->build_worked = field_picture_fill(kernels->copy, &kernels->building, &raster,
-                                               trial.pixels, trial.pitch, &kernels->build_error);
+    opencl->build_worked = field_picture_fill(opencl->copy, &opencl->building, &raster,
+                                              trial.pixels, trial.pitch, &opencl->build_error);
     canvas_free(&trial);
 }
 
-void accelerator_give_up(accelerator *kernels, const problem *cause) {
+void accelerator_disable(accelerator *opencl, const problem *cause) {
     note(NOTE_WARNING, "The map is drawn on the host path from now on: %s", cause->text);
-    kernels->failed = true;
+    opencl->failed = true;
 }
 
-static void update_stats(accelerator *kernels, bool just_built) {
-    amb_device_stats before = kernels->stats;
-    amb_device_get_stats(kernels->device, &kernels->stats, sizeof kernels->stats);
-    uint64_t launches = kernels->stats.kernel_launches - before.kernel_launches;
+static void update_stats(accelerator *opencl, bool just_built) {
+    amb_device_stats before = opencl->stats;
+    amb_device_get_stats(opencl->device, &opencl->stats, sizeof opencl->stats);
+    uint64_t launches = opencl->stats.kernel_launches - before.kernel_launches;
     if (launches > 0 && !just_built) {
-        double seconds = (kernels->stats.kernel_seconds - before.kernel_seconds) / (double)launches;
-        kernels->launch_seconds +=
-            (seconds - kernels->launch_seconds) * (kernels->launch_seconds > 0 ? 0.1 : 1);
+        double seconds = (opencl->stats.kernel_seconds - before.kernel_seconds) / (double)launches;
+        opencl->launch_seconds +=
+            (seconds - opencl->launch_seconds) * (opencl->launch_seconds > 0 ? 0.1 : 1);
     }
 }
 
-bool accelerator_poll(accelerator *kernels, bool wait) {
-    bool ended = background_collect(&kernels->job, wait);
-    if (ended && !kernels->build_worked) {
-        accelerator_give_up(kernels, &kernels->build_error);
-    } else if (ended && kernels->opened) {
-        kernels->built[kernels->build_count++ % COUNT_OF(kernels->built)] =
-            kernel_key(&kernels->building);
+bool accelerator_poll(accelerator *opencl, bool wait) {
+    bool ended = background_collect(&opencl->job, wait);
+    if (ended && !opencl->build_worked) {
+        accelerator_disable(opencl, &opencl->build_error);
+    } else if (ended && opencl->opened) {
+        opencl->built[opencl->build_count++ % COUNT_OF(opencl->built)] =
+            kernel_key(&opencl->building);
     }
-    bool first = ended && !kernels->opened;
-    kernels->opened |= ended;
-    if (kernels->opened && !kernels->job.busy) {
-        bool had_device = kernels->info.kind != AMB_DEVICE_KIND_HOST;
-        amb_device_get_info(kernels->device, &kernels->info, sizeof kernels->info);
-        update_stats(kernels, ended);
-        if ((first || had_device) && kernels->info.notice[0] != '\0') {
+    bool first = ended && !opencl->opened;
+    opencl->opened |= ended;
+    if (opencl->opened && !opencl->job.busy) {
+        bool had_device = opencl->info.kind != AMB_DEVICE_KIND_HOST;
+        amb_device_get_info(opencl->device, &opencl->info, sizeof opencl->info);
+        update_stats(opencl, ended);
+        if ((first || had_device) && opencl->info.notice[0] != '\0') {
             note(first ? NOTE_INFO : NOTE_WARNING, "The map is drawn on the host path: %s",
-                 kernels->info.notice);
+                 opencl->info.notice);
         }
     }
     return ended;
 }
 
-static bool same_shape(const amb_field_info *first, const amb_field *field) {
-    amb_field_info second;
-    return field != NULL && amb_field_get_info(field, &second, sizeof second) == AMB_OK &&
-           first->cells_per_side == second.cells_per_side && first->map_size == second.map_size &&
-           first->center_x == second.center_x && first->center_z == second.center_z &&
-           first->channel_count == second.channel_count;
-}
-
-static bool make_copy(accelerator *kernels, const amb_field *source, const amb_field_info *shape,
-                      problem *error) {
-    const char *names[AMB_MAX_CHANNELS];
-    for (uint32_t i = 0; i < shape->channel_count; i++) {
-        names[i] = amb_field_channel_name(source, i);
-    }
-    amb_field_def def;
-    amb_field_def_init(&def, sizeof def);
-    def.cells_per_side = shape->cells_per_side;
-    def.map_size = shape->map_size;
-    def.center_x = shape->center_x;
-    def.center_z = shape->center_z;
-    def.channel_count = shape->channel_count;
-    def.channel_names = names;
-    amb_field_destroy(kernels->copy);
-    kernels->copy = NULL;
-    memset(kernels->built, 0, sizeof kernels->built);
-    return library_ok(amb_field_create(kernels->device, &def, &kernels->copy), error);
-}
-
-static bool update_copy(accelerator *kernels, const amb_field *source, problem *error) {
-    amb_field_info shape;
-    if (!library_ok(amb_field_get_info(source, &shape, sizeof shape), error) ||
-        (!same_shape(&shape, kernels->copy) && !make_copy(kernels, source, &shape, error))) {
+static bool update_copy(accelerator *opencl, const city *world, const amb_field *source,
+                        problem *error) {
+    const field_settings *map = &city_scene(world)->field;
+    if (opencl->copy == NULL && !city_create_preview(world, opencl->device, &opencl->copy, error)) {
         return false;
     }
-    size_t count = (size_t)shape.cells_per_side * shape.cells_per_side * shape.channel_count;
+    size_t count = (size_t)map->grid * map->grid * map->channel_count;
     float *values = reallocate(NULL, count, sizeof *values);
     bool copied =
         library_ok(amb_field_get_values(source, AMB_ALL_CHANNELS, values, count), error) &&
-        library_ok(amb_field_set_values(kernels->copy, AMB_ALL_CHANNELS, values, count), error);
+        library_ok(amb_field_set_values(opencl->copy, AMB_ALL_CHANNELS, values, count), error);
     free(values);
     return copied;
 }
 
-const amb_field *accelerator_field(accelerator *kernels, const amb_field *source, uint64_t version,
-                                   const map_look *look) {
-    if (kernels->device != NULL && !kernels->opened && !kernels->job.busy) {
-        background_start(&kernels->job, open_device, kernels);
+const amb_field *accelerator_field(accelerator *opencl, const city *world, const amb_field *source,
+                                   uint64_t version, const map_style *style) {
+    if (opencl->device != NULL && !opencl->opened && !opencl->job.busy) {
+        background_start(&opencl->job, open_device, opencl);
     }
-    if (kernels->job.busy || !accelerator_has_device(kernels)) {
+    if (opencl->job.busy || !accelerator_has_device(opencl)) {
         return source;
     }
     problem error;
-    if (kernels->copy == NULL || version != kernels->copied_version) {
-        if (!update_copy(kernels, source, &error)) {
-            accelerator_give_up(kernels, &error);
+    if (opencl->copy == NULL || version != opencl->copied_version) {
+        if (!update_copy(opencl, world, source, &error)) {
+            accelerator_disable(opencl, &error);
             return source;
         }
-        kernels->copied_version = version;
+        opencl->copied_version = version;
     }
-    if (!is_built(kernels, look)) {
-        kernels->building = *look;
-        background_start(&kernels->job, build_kernel, kernels);
+    if (!is_built(opencl, style)) {
+        opencl->building = *style;
+        background_start(&opencl->job, build_kernel, opencl);
         return source;
     }
-    return kernels->copy;
+    return opencl->copy;
 }
 
-const char *accelerator_activity(const accelerator *kernels) {
-    if (!kernels->job.busy) {
+const char *accelerator_activity(const accelerator *opencl) {
+    if (!opencl->job.busy) {
         return NULL;
     }
-    return kernels->opened ? "Building the OpenCL kernel" : "Starting OpenCL";
+    return opencl->opened ? "Building the OpenCL kernel" : "Starting OpenCL";
 }
 
-bool accelerator_has_device(const accelerator *kernels) {
-    return kernels->opened && !kernels->failed && kernels->info.kind != AMB_DEVICE_KIND_HOST;
+bool accelerator_has_device(const accelerator *opencl) {
+    return opencl->opened && !opencl->failed && opencl->info.kind != AMB_DEVICE_KIND_HOST;
 }

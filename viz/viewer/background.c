@@ -1,5 +1,7 @@
 #include "viewer/background.h"
 
+#include <assert.h>
+
 static void *run(void *context) {
     background *job = context;
     job->work(job->context);
@@ -8,10 +10,8 @@ static void *run(void *context) {
 }
 
 void background_start(background *job, void (*work)(void *context), void *context) {
-    job->busy = true;
-    job->work = work;
-    job->context = context;
-    atomic_store(&job->done, false);
+    assert(!job->busy);
+    *job = (background){.busy = true, .work = work, .context = context};
     job->threaded = pthread_create(&job->thread, NULL, run, job) == 0;
     if (!job->threaded) {
         run(job);

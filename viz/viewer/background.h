@@ -16,7 +16,7 @@ typedef struct background {
     void *context;
 } background;
 
-/* Where no thread can be had, the work is done at once. */
+/* If no thread can be started, it does the work before it returns. */
 void background_start(background *job, void (*work)(void *context), void *context);
 
 /* True once for each piece of work, when it has ended; what it wrote may then be read. */

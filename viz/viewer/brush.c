@@ -2,8 +2,11 @@
 
 #include "map/camera.h"
 
+#include <assert.h>
+
 /* Whether the piece of the path that ends at point `end` passes within `radius` of a place. */
 static bool piece_covers(const stroke_path *path, size_t end, float radius, map_point place) {
+    assert(end < path->count);
     map_point to = path->items[end];
     map_point from = path->items[end > 0 ? end - 1 : 0];
     vec2 along = {to.x - from.x, to.z - from.z};
@@ -25,25 +28,25 @@ static bool newly_covered(const stroke_path *path, float radius, map_point place
     return true;
 }
 
-void brush_paint(const scene *plan, const stroke_path *path, float radius, uint32_t channel,
+void brush_paint(const scene *level, const stroke_path *path, float radius, uint32_t channel,
                  float amount, edit_list *edits) {
-    float cell = map_cell_size(&plan->field);
+    float cell = map_cell_size(&level->field);
     float per_side = ceilf(2 * cell / radius);
     float spacing = cell / per_side;
     float under_brush = GLM_PIf * radius * radius / (spacing * spacing);
     emitter source = {.amount =
                           lesser(amount / lesser(per_side * per_side, under_brush), AMB_MAX_AMOUNT),
                       .channel = (uint8_t)channel};
-    map_region map = region_of_map(&plan->field);
+    map_region map = region_of_map(&level->field);
     map_point to = path->items[path->count - 1];
     map_point from = path->items[path->count > 1 ? path->count - 2 : 0];
-    float side = per_side * (float)plan->field.grid;
+    float side = per_side * (float)level->field.grid;
     int first_column = (int)clamped((lesser(from.x, to.x) - radius - map.west) / spacing, 0, side);
     int end_column =
         (int)clamped((greater(from.x, to.x) + radius - map.west) / spacing + 1, 0, side);
     int first_row = (int)clamped((lesser(from.z, to.z) - radius - map.south) / spacing, 0, side);
     int end_row = (int)clamped((greater(from.z, to.z) + radius - map.south) / spacing + 1, 0, side);
-    uint32_t index = (uint32_t)plan->emitters.count;
+    uint32_t index = (uint32_t)level->emitters.count;
     for (int row = first_row; row < end_row; row++) {
         for (int column = first_column; column < end_column; column++) {
             source.x = map.west + ((float)column + 0.5f) * spacing;
@@ -57,10 +60,10 @@ void brush_paint(const scene *plan, const stroke_path *path, float radius, uint3
     }
 }
 
-void brush_erase(const scene *plan, const stroke_path *path, float radius, uint32_t channel,
+void brush_erase(const scene *level, const stroke_path *path, float radius, uint32_t channel,
                  edit_list *edits) {
-    for (size_t i = plan->emitters.count; i-- > 0;) {
-        const emitter *source = &plan->emitters.items[i];
+    for (size_t i = level->emitters.count; i-- > 0;) {
+        const emitter *source = &level->emitters.items[i];
         if ((channel == AMB_ALL_CHANNELS || source->channel == channel) &&
             piece_covers(path, path->count - 1, radius, (map_point){source->x, source->z})) {
             ARRAY_PUSH(*edits, (city_edit){.kind = EDIT_REMOVE_EMITTER, .index = (uint32_t)i});

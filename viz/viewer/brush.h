@@ -5,8 +5,8 @@
 #include "city/edit.h"
 
 /* In cells. */
-#define SMALLEST_BRUSH 0.1f
-#define LARGEST_BRUSH 16.0f
+#define MIN_BRUSH_CELLS 0.1f
+#define MAX_BRUSH_CELLS 16.0f
 
 typedef ARRAY(city_edit) edit_list;
 typedef ARRAY(map_point) stroke_path;
@@ -15,11 +15,11 @@ typedef ARRAY(map_point) stroke_path;
 
 /* Lays emitters on a lattice, once each in a stroke. A cell that is wholly covered gains `amount`;
  * so does the spot under a brush that is smaller than a cell. */
-void brush_paint(const scene *plan, const stroke_path *path, float radius, uint32_t channel,
+void brush_paint(const scene *level, const stroke_path *path, float radius, uint32_t channel,
                  float amount, edit_list *edits);
 
 /* `channel` may be AMB_ALL_CHANNELS. */
-void brush_erase(const scene *plan, const stroke_path *path, float radius, uint32_t channel,
+void brush_erase(const scene *level, const stroke_path *path, float radius, uint32_t channel,
                  edit_list *edits);
 
 #endif

@@ -2,20 +2,15 @@
 
 #include "base/problem.h"
 #include "base/text.h"
+#include "viewer/paths.h"
 
 #include <dirent.h>
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
-#include <sys/stat.h>
 
-enum { MOST_ENTRIES = 20000 };
-
-static bool is_folder(const char *path) {
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
-}
+enum { MAX_ENTRIES = 20000 };
 
 static char *join(const char *folder, const char *name) {
     return format_text("%s/%s", strcmp(folder, "/") == 0 ? "" : folder, name);
@@ -54,7 +49,7 @@ static bool enter(chooser *files, const char *path) {
         return false;
     }
     clear_entries(files);
-    for (struct dirent *item; files->entries.count < MOST_ENTRIES && (item = readdir(listing));) {
+    for (struct dirent *item; files->entries.count < MAX_ENTRIES && (item = readdir(listing));) {
         bool is_parent = strcmp(item->d_name, "..") == 0 && strcmp(folder, "/") != 0;
         char *whole = join(folder, item->d_name);
         bool inner = is_folder(whole);

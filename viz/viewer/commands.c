@@ -1,6 +1,8 @@
 #include "viewer/commands.h"
 
-#include "viewer/files.h"
+#include "viewer/advance.h"
+#include "viewer/files_open.h"
+#include "viewer/files_save.h"
 #include "viewer/pointer.h"
 
 #include <ctype.h>
@@ -71,23 +73,22 @@ bool command_is_available(const viewer *state, command which) {
                                    : true;
 }
 
-/* Goes through the channels as they are listed, with the composite between the last and the first.
- */
+/* Cycles through the channels in their listed order, and then the composite. */
 static void step_channel(viewer *state, bool forward) {
     uint32_t count = viewer_map(state)->channel_count;
     uint32_t place = 0;
-    while (place < count && state->look.order[place] != state->look.channel) {
+    while (place < count && state->style.order[place] != state->style.channel) {
         place++;
     }
     place = (place + (forward ? 1 : count)) % (count + 1);
-    viewer_show_channel(state, place == count ? AMB_ALL_CHANNELS : state->look.order[place]);
+    viewer_show_channel(state, place == count ? AMB_ALL_CHANNELS : state->style.order[place]);
 }
 
 static void undo_or_redo(viewer *state, bool undo) {
     problem error;
-    pointer_cancel(state);
-    state->edited |= viewer_check(
-        (undo ? history_undo : history_redo)(&state->doc.edits, state->doc.town, &error), &error);
+    viewer_end_gesture(state);
+    state->edited |=
+        viewer_check(history_move(&state->doc.edits, state->doc.city, undo, &error), &error);
 }
 
 static void run_file_or_clock_command(viewer *state, command which) {
@@ -113,7 +114,7 @@ static void run_file_or_clock_command(viewer *state, command which) {
         break;
     case COMMAND_STEP:
         state->paused = true;
-        viewer_step(state, city_frames_to_sweep(state->doc.town));
+        viewer_step(state, city_frames_to_sweep(state->doc.city));
         break;
     case COMMAND_SLOWER:
         state->speed -= state->speed > 0;
@@ -128,8 +129,8 @@ static void run_file_or_clock_command(viewer *state, command which) {
         live_sound_mute(state->sound, !live_sound_master(state->sound).muted);
         break;
     default:
-        pointer_cancel(state);
-        state->asking = DIALOG_HELP;
+        viewer_end_gesture(state);
+        state->dialog = DIALOG_HELP;
     }
 }
 
@@ -149,15 +150,15 @@ static void run_camera_command(viewer *state, command which) {
 
 static void run_view_command(viewer *state, command which) {
     if (which < COMMAND_SMOOTH) {
-        state->look.view = (map_view)(which - COMMAND_VIEW);
+        state->style.view = (map_view)(which - COMMAND_VIEW);
     } else if (which == COMMAND_SMOOTH) {
-        state->look.smooth = !state->look.smooth;
+        state->style.smooth = !state->style.smooth;
     } else if (which == COMMAND_SWEPT) {
         viewer_show_swept(state, !state->show_swept);
     } else if (which == COMMAND_ALL_CHANNELS) {
         viewer_show_channel(state, AMB_ALL_CHANNELS);
     } else if (which == COMMAND_FIT_RANGES) {
-        look_fit_ranges(&state->look, viewer_field(state), true);
+        style_fit_ranges(&state->style, viewer_field(state), true);
     } else {
         step_channel(state, which == COMMAND_NEXT_CHANNEL);
     }
@@ -165,16 +166,17 @@ static void run_view_command(viewer *state, command which) {
 
 static void run_tool_command(viewer *state, command which) {
     if (which < COMMAND_PIN) {
-        pointer_cancel(state);
+        viewer_end_gesture(state);
         state->tools.chosen = (tool)(which - COMMAND_TOOL);
-        state->look.layers |= (uint32_t)(state->tools.chosen == TOOL_MOVE) << LAYER_EMITTERS;
-    } else if (which == COMMAND_PIN && state->spot.pinned) {
-        probe_unpin(&state->spot);
+        state->style.layers |= (uint32_t)(state->tools.chosen == TOOL_MOVE) << LAYER_EMITTERS;
+    } else if (which == COMMAND_PIN && state->probe.pinned) {
+        probe_unpin(&state->probe);
     } else if (which == COMMAND_PIN) {
-        probe_pin(&state->spot, state->spot.place);
+        probe_pin(&state->probe, state->probe.place);
     } else if (which < COMMAND_UNDO) {
         float factor = which == COMMAND_LARGER_BRUSH ? BRUSH_STEP : 1 / BRUSH_STEP;
-        state->tools.radius = clamped(state->tools.radius * factor, SMALLEST_BRUSH, LARGEST_BRUSH);
+        state->tools.radius =
+            clamped(state->tools.radius * factor, MIN_BRUSH_CELLS, MAX_BRUSH_CELLS);
     } else {
         undo_or_redo(state, which == COMMAND_UNDO);
     }
@@ -193,38 +195,38 @@ void command_run(viewer *state, command which) {
     } else if (which < COMMAND_LAYER) {
         run_tool_command(state, which);
     } else {
-        state->look.layers ^= 1u << (which - COMMAND_LAYER);
+        state->style.layers ^= 1u << (which - COMMAND_LAYER);
     }
 }
 
 static void press_in_dialog(viewer *state, int key) {
-    bool unsaved = state->asking == DIALOG_UNSAVED_EDITS || state->asking == DIALOG_UNSAVED_TUNING;
-    if (key == KEY_ESCAPE || (state->asking == DIALOG_HELP && key == '?')) {
+    bool unsaved = state->dialog == DIALOG_UNSAVED_EDITS || state->dialog == DIALOG_UNSAVED_TUNING;
+    if (key == KEY_ESCAPE || (state->dialog == DIALOG_HELP && key == '?')) {
         files_answer(state, ANSWER_CANCEL);
     } else if (key == KEY_ENTER) {
         files_answer(state, ANSWER_YES);
     } else if (key == (KEY_CONTROL | 'd') && unsaved) {
         files_answer(state, ANSWER_NO);
-    } else if (key == KEY_BACKSPACE && state->asking == DIALOG_FILE) {
-        chooser_backspace(&state->files.dialog);
+    } else if (key == KEY_BACKSPACE && state->dialog == DIALOG_FILE) {
+        chooser_backspace(&state->files.chooser);
     } else if (key == KEY_F12 || key == (KEY_CONTROL | 'q')) {
         command_run(state, key == KEY_F12 ? COMMAND_SCREENSHOT : COMMAND_QUIT);
     }
 }
 
-/* Escape puts away one thing at a time. */
+/* Each press dismisses one thing: the notices, then the tool, then the pin. */
 static void escape(viewer *state) {
     if (state->notes.count > 0) {
         state->notes.count = 0;
     } else if (state->tools.chosen != TOOL_PROBE) {
         command_run(state, COMMAND_TOOL + TOOL_PROBE);
     } else {
-        probe_unpin(&state->spot);
+        probe_unpin(&state->probe);
     }
 }
 
 void viewer_press_key(viewer *state, int key) {
-    if (state->asking != DIALOG_NONE) {
+    if (state->dialog != DIALOG_NONE) {
         press_in_dialog(state, key);
         return;
     }
@@ -239,8 +241,8 @@ void viewer_press_key(viewer *state, int key) {
 }
 
 void viewer_type(viewer *state, const char *text) {
-    if (state->asking == DIALOG_FILE) {
-        chooser_type(&state->files.dialog, text);
+    if (state->dialog == DIALOG_FILE) {
+        chooser_type(&state->files.chooser, text);
     } else if (text[0] != '\0' && text[1] == '\0') {
         viewer_press_key(state, tolower((unsigned char)text[0]));
     }

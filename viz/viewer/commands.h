@@ -22,7 +22,7 @@ enum {
     KEY_SHIFT = 0x2000 /* only together with control */
 };
 
-/* Runs of commands are in the order of the enum that they choose from. */
+/* COMMAND_VIEW + a map_view chooses that view. COMMAND_TOOL and COMMAND_LAYER work alike. */
 typedef enum command {
     COMMAND_OPEN,
     COMMAND_RELOAD,
@@ -65,7 +65,7 @@ typedef enum command {
 } command;
 
 typedef struct command_info {
-    const char *name; /* NULL where the one before speaks for it */
+    const char *name; /* NULL if it shares the previous command's row in the help */
     const char *key_name;
     int keys[2];
     const char *heading; /* on the first of a group */

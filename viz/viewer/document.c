@@ -12,9 +12,9 @@ bool document_load(document *doc, const source_options *options, problem *error)
     doc->options.name = doc->source;
     doc->options.device = NULL;
     source_info info = {0};
-    bool loaded = source_load(&doc->options, &doc->town, &info, error) &&
-                  city_create_preview(doc->town, NULL, &doc->preview, error) &&
-                  city_preview(doc->town, doc->preview, error);
+    bool loaded = source_load(&doc->options, &doc->city, &info, error) &&
+                  city_create_preview(doc->city, NULL, &doc->preview, error) &&
+                  city_preview(doc->city, doc->preview, error);
     doc->piped = info.piped;
     if (!loaded) {
         document_close(doc);
@@ -25,23 +25,23 @@ bool document_load(document *doc, const source_options *options, problem *error)
     return loaded;
 }
 
-static bool write_scene(const city *town, const char *path, problem *error) {
+static bool write_scene(const city *world, const char *path, problem *error) {
     output_file file = {0};
     bool written = output_file_open(&file, path, error) &&
-                   scene_write(city_scene(town), file.stream, error) &&
+                   scene_write(city_scene(world), file.stream, error) &&
                    output_file_commit(&file, OUTPUT_SYNCED, error);
     output_file_discard(&file);
     return written;
 }
 
 bool document_save(document *doc, const char *path, problem *error) {
-    if (!(has_extension(path, ".json") ? write_scene : save_write)(doc->town, path, error)) {
+    if (!(has_extension(path, ".json") ? write_scene : save_write)(doc->city, path, error)) {
         return false;
     }
     char *saved_as = copy_text(path);
     free(doc->save_path);
     doc->save_path = saved_as;
-    history_mark_saved(&doc->edits);
+    doc->edits.saved_id = doc->edits.present_id;
     for (size_t i = 0; i < doc->watch.paths.count; i++) {
         problem same_file;
         if (!check_not_same_file(saved_as, doc->watch.paths.items[i], &same_file)) {
@@ -64,7 +64,7 @@ label document_title(const document *doc) {
 
 void document_close(document *doc) {
     amb_field_destroy(doc->preview);
-    city_destroy(doc->town);
+    city_destroy(doc->city);
     free(doc->source);
     free(doc->save_path);
     file_watch_free(&doc->watch);

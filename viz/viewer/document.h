@@ -3,13 +3,13 @@
 #define AMBIENCE_VIZ_DOCUMENT_H
 
 #include "cli/source/source.h"
-#include "map/figures.h"
+#include "map/labels.h"
 #include "viewer/file_watch.h"
 #include "viewer/history.h"
 
 /* All zero is closed. */
 typedef struct document {
-    city *town;
+    city *city;
     amb_field *preview;
     source_options options; /* their name is `source` */
     char *source;

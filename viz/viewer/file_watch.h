@@ -1,4 +1,4 @@
-/* Notices that files have changed, by looking at them now and then. */
+/* Notices that files have changed, by polling their sizes and times. */
 #ifndef AMBIENCE_VIZ_FILE_WATCH_H
 #define AMBIENCE_VIZ_FILE_WATCH_H
 
@@ -15,8 +15,8 @@ typedef struct file_watch {
 void file_watch_start(file_watch *watch, path_list *paths);
 void file_watch_accept(file_watch *watch);
 
-/* True once for each change, when two looks in a row agree: a file that is still being written is
- * left alone. */
+/* True once for each change. It waits until two polls agree, as a file may still be being written.
+ */
 bool file_watch_poll(file_watch *watch);
 
 void file_watch_free(file_watch *watch);

@@ -1,11 +1,9 @@
-/* Leaving a city for another, or for good. */
-#include "viewer/files_internal.h"
+#include "viewer/files_open.h"
 
 #include "base/text.h"
-#include "viewer/pointer.h"
+#include "viewer/paths.h"
 
 #include <string.h>
-#include <sys/stat.h>
 
 #define WATCH_SECONDS 0.25
 
@@ -15,7 +13,7 @@ static void load(void *context) {
     files->load_worked = document_load(&files->loaded, &files->loading, &files->load_error);
 }
 
-/* The command line's flags go on applying to its own source, and to any other table. */
+/* All flags apply to the command line's source. Only the field and table flags apply to others. */
 static source_options options_for(const viewer *state, const char *source) {
     source_options options = state->files.flags;
     if (strcmp(source, options.name ? options.name : "demo") != 0) {
@@ -40,67 +38,69 @@ static void start_loading(viewer *state, bool reload) {
 
 void files_proceed(viewer *state) {
     file_state *files = &state->files;
-    intent wanted = files->pending;
-    state->asking = DIALOG_NONE;
-    if (wanted == INTENT_NONE) {
+    pending_action wanted = files->pending;
+    state->dialog = DIALOG_NONE;
+    if (wanted == PENDING_NONE) {
         return;
     }
-    if (history_is_unsaved(&state->doc.edits) && !files->edits_waived) {
-        state->asking = DIALOG_UNSAVED_EDITS;
-    } else if (wanted != INTENT_RELOAD && live_sound_master(state->sound).tuned &&
-               !files->tuning_waived) {
-        state->asking = DIALOG_UNSAVED_TUNING;
+    if (history_is_unsaved(&state->doc.edits) && !files->edits_discarded) {
+        state->dialog = DIALOG_UNSAVED_EDITS;
+    } else if (wanted != PENDING_RELOAD && live_sound_master(state->sound).tuned &&
+               !files->tuning_discarded) {
+        state->dialog = DIALOG_UNSAVED_TUNING;
     } else {
-        files->pending = INTENT_NONE;
-        if (wanted == INTENT_QUIT) {
+        files->pending = PENDING_NONE;
+        if (wanted == PENDING_QUIT) {
             state->finished = true;
         } else {
-            start_loading(state, wanted == INTENT_RELOAD);
+            start_loading(state, wanted == PENDING_RELOAD);
         }
     }
 }
 
-static void intend(viewer *state, intent wanted) {
+static void request_action(viewer *state, pending_action wanted) {
     file_state *files = &state->files;
-    if (files->job.busy && wanted != INTENT_QUIT) {
+    if (files->job.busy && wanted != PENDING_QUIT) {
         note(NOTE_WARNING, "Wait until %s is open", files->loading_source);
         return;
     }
-    pointer_cancel(state);
+    viewer_end_gesture(state);
     files->pending = wanted;
-    files->edits_waived = files->tuning_waived = false;
+    files->edits_discarded = files->tuning_discarded = false;
     files_proceed(state);
 }
 
 void files_open(viewer *state, const char *source) {
     replace_text(&state->files.pending_source, source);
-    intend(state, INTENT_OPEN);
+    request_action(state, PENDING_OPEN);
 }
 
 void files_reload(viewer *state) {
     if (state->doc.piped) {
         note(NOTE_WARNING, "What came through a pipe cannot be read again");
     } else {
-        intend(state, INTENT_RELOAD);
+        request_action(state, PENDING_RELOAD);
     }
 }
 
 void files_quit(viewer *state) {
-    intend(state, INTENT_QUIT);
+    request_action(state, PENDING_QUIT);
 }
 
 void files_drop(viewer *state, const char *path) {
-    struct stat status;
     problem error;
-    if (stat(path, &status) != 0 || !S_ISDIR(status.st_mode)) {
+    if (!is_folder(path)) {
         files_open(state, path);
     } else if (viewer_check(live_sound_use_loops(state->sound, path, &error), &error)) {
         note(NOTE_INFO, "Playing the loops in %s", path);
     }
 }
 
-static void take_loaded(viewer *state) {
+bool files_finish_loading(viewer *state, bool wait) {
     file_state *files = &state->files;
+    if (!background_collect(&files->job, wait)) {
+        return false;
+    }
     for (int i = 0; i < files->load_notes.count; i++) {
         note(files->load_notes.items[i].level, "%s", files->load_notes.items[i].text);
     }
@@ -108,34 +108,28 @@ static void take_loaded(viewer *state) {
         viewer_adopt(state, &files->loaded, files->reloading, &files->load_error)) {
         notices_dismiss_errors(&state->notes);
         note(NOTE_INFO, "%s %s", files->reloading ? "Reloaded" : "Opened", state->doc.source);
-        /* A question or a save that was begun meanwhile was about the city that has gone. */
-        if (state->asking != DIALOG_HELP) {
+        /* A dialog that was opened during the load refers to the previous city. */
+        if (state->dialog != DIALOG_HELP) {
             files_proceed(state);
         }
-        return;
+        return true;
     }
     note(NOTE_ERROR, "%s", files->load_error.text);
     if (files->reloading && files->loaded.watch.paths.count >= state->doc.watch.paths.count) {
-        /* The fault may be in a file that the scene has only now come to name. */
+        /* Also watch files that the changed scene newly names: the error may be in one. */
         file_watch_start(&state->doc.watch, &files->loaded.watch.paths);
     }
     document_close(&files->loaded);
-}
-
-void files_finish_loading(viewer *state) {
-    if (background_collect(&state->files.job, true)) {
-        take_loaded(state);
-    }
+    return true;
 }
 
 bool files_advance(viewer *state, double seconds) {
-    if (background_collect(&state->files.job, false)) {
-        take_loaded(state);
+    if (files_finish_loading(state, false)) {
         return true;
     }
     state->watch_seconds -= seconds;
-    if (state->watch_seconds > 0 || state->files.job.busy || state->asking != DIALOG_NONE ||
-        state->pointer.doing != GESTURE_NONE) {
+    if (state->watch_seconds > 0 || state->files.job.busy || state->dialog != DIALOG_NONE ||
+        state->pointer.gesture != GESTURE_NONE) {
         return false;
     }
     state->watch_seconds = WATCH_SECONDS;
@@ -144,15 +138,4 @@ bool files_advance(viewer *state, double seconds) {
         files_reload(state);
     }
     return changed;
-}
-
-void files_close(viewer *state) {
-    file_state *files = &state->files;
-    background_collect(&files->job, true);
-    document_close(&files->loaded);
-    chooser_close(&files->dialog);
-    free(files->path_to_replace);
-    free(files->tuning_path);
-    free(files->pending_source);
-    free(files->loading_source);
 }

@@ -1,23 +1,13 @@
-/* Saving the city and the mixer's tuning, and the answers to the dialogs. */
-#include "viewer/files_internal.h"
+#include "viewer/files_save.h"
 
 #include "base/text.h"
 #include "city/save/save.h"
-#include "viewer/pointer.h"
+#include "viewer/files_open.h"
+#include "viewer/paths.h"
 
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-char *unused_path(const char *stem, const char *extension) {
-    for (unsigned number = 1;; number++) {
-        char *path = format_text("%s-%u%s", stem, number, extension);
-        if (access(path, F_OK) != 0) {
-            return path;
-        }
-        free(path);
-    }
-}
 
 /* The source's path with another ending. */
 static char *path_beside_source(const document *doc, const char *ending) {
@@ -31,16 +21,16 @@ void files_choose(viewer *state, chooser_purpose purpose) {
     const char *known = purpose == CHOOSE_TUNING ? state->files.tuning_path : state->doc.save_path;
     char *guess =
         path_beside_source(&state->doc, purpose == CHOOSE_TUNING ? "-listener.conf" : ".amb");
-    pointer_cancel(state);
-    chooser_open(&state->files.dialog, purpose, known != NULL ? known : guess);
-    state->asking = DIALOG_FILE;
+    viewer_end_gesture(state);
+    chooser_open(&state->files.chooser, purpose, known != NULL ? known : guess);
+    state->dialog = DIALOG_FILE;
     free(guess);
 }
 
 /* A failure leaves the file dialog up, so that the work can go somewhere else. */
 static void write_file(viewer *state, chooser_purpose purpose, const char *path) {
     problem error;
-    viewer_settle(state);
+    viewer_refresh(state);
     bool tuning = purpose == CHOOSE_TUNING;
     if (!viewer_check(tuning ? live_sound_save_settings(state->sound, path, &error)
                              : document_save(&state->doc, path, &error),
@@ -58,7 +48,7 @@ static void write_file(viewer *state, chooser_purpose purpose, const char *path)
 
 void files_save(viewer *state) {
     /* Saving over a file that is about to be reloaded would lose what has changed in it. */
-    if (state->doc.save_path == NULL || state->files.pending == INTENT_RELOAD) {
+    if (state->doc.save_path == NULL || state->files.pending == PENDING_RELOAD) {
         files_choose(state, CHOOSE_SAVE);
     } else {
         write_file(state, CHOOSE_SAVE, state->doc.save_path);
@@ -66,8 +56,8 @@ void files_save(viewer *state) {
 }
 
 static void take_typed_name(viewer *state) {
-    chooser_purpose purpose = state->files.dialog.purpose;
-    char *path = chooser_submit(&state->files.dialog);
+    chooser_purpose purpose = state->files.chooser.purpose;
+    char *path = chooser_submit(&state->files.chooser);
     if (path == NULL) {
         return;
     }
@@ -80,7 +70,7 @@ static void take_typed_name(viewer *state) {
         files_open(state, path);
     } else if (access(path, F_OK) == 0) {
         replace_text(&state->files.path_to_replace, path);
-        state->asking = DIALOG_REPLACE;
+        state->dialog = DIALOG_REPLACE;
     } else {
         write_file(state, purpose, path);
     }
@@ -89,11 +79,11 @@ static void take_typed_name(viewer *state) {
 
 void files_answer(viewer *state, answer given) {
     file_state *files = &state->files;
-    dialog asked = state->asking;
+    dialog asked = state->dialog;
     if (asked == DIALOG_REPLACE && given == ANSWER_YES) {
-        write_file(state, files->dialog.purpose, files->path_to_replace);
+        write_file(state, files->chooser.purpose, files->path_to_replace);
     } else if (asked == DIALOG_REPLACE) {
-        state->asking = DIALOG_FILE;
+        state->dialog = DIALOG_FILE;
     } else if (asked == DIALOG_FILE && given == ANSWER_YES) {
         take_typed_name(state);
     } else if (asked == DIALOG_UNSAVED_EDITS && given == ANSWER_YES) {
@@ -101,16 +91,16 @@ void files_answer(viewer *state, answer given) {
     } else if (asked == DIALOG_UNSAVED_TUNING && given == ANSWER_YES) {
         files_choose(state, CHOOSE_TUNING);
     } else {
-        files->edits_waived |= asked == DIALOG_UNSAVED_EDITS;
-        files->tuning_waived |= asked == DIALOG_UNSAVED_TUNING;
+        files->edits_discarded |= asked == DIALOG_UNSAVED_EDITS;
+        files->tuning_discarded |= asked == DIALOG_UNSAVED_TUNING;
         if (given != ANSWER_NO || asked == DIALOG_FILE) {
-            files->pending = INTENT_NONE;
+            files->pending = PENDING_NONE;
         }
         files_proceed(state);
     }
 }
 
-/* Makes the folder, as the XDG base directory specification places it. */
+/* Creates the state folder of the XDG Base Directory Specification, and returns a name in it. */
 static char *rescue_stem(void) {
     const char *state_home = getenv("XDG_STATE_HOME");
     const char *home = getenv("HOME");
@@ -132,11 +122,11 @@ void files_rescue(viewer *state) {
         return;
     }
     problem error;
-    viewer_settle(state);
+    viewer_refresh(state);
     char *stem = rescue_stem();
     char *city_path = unused_path(stem, ".amb");
     char *tuning_path = unused_path(stem, ".conf");
-    if (edits && viewer_check(save_write(state->doc.town, city_path, &error), &error)) {
+    if (edits && viewer_check(save_write(state->doc.city, city_path, &error), &error)) {
         note(NOTE_WARNING, "The unsaved edits are in %s", city_path);
     }
     if (tuning &&

@@ -1,25 +1,26 @@
 #include "viewer/history.h"
 
+#include <assert.h>
 #include <string.h>
 
-static void keep_steps(history *past, size_t count) {
-    while (past->steps.count > count) {
-        free(past->steps.items[--past->steps.count].edits.items);
+static void keep_steps(history *self, size_t count) {
+    while (self->steps.count > count) {
+        free(self->steps.items[--self->steps.count].edits.items);
     }
 }
 
-static void forget_oldest(history *past) {
-    size_t first = past->steps.count;
+static void forget_oldest(history *self) {
+    size_t first = self->steps.count;
     for (size_t edits = 0;
-         first > 0 && edits < MOST_UNDO_EDITS && past->steps.count - first < MOST_UNDO_STEPS - 1;) {
-        edits += past->steps.items[--first].edits.count;
+         first > 0 && edits < MAX_UNDO_EDITS && self->steps.count - first < MAX_UNDO_STEPS - 1;) {
+        edits += self->steps.items[--first].edits.count;
     }
     for (size_t i = 0; i < first; i++) {
-        free(past->steps.items[i].edits.items);
+        free(self->steps.items[i].edits.items);
     }
     if (first > 0) {
-        past->done = past->steps.count -= first;
-        memmove(past->steps.items, past->steps.items + first, past->done * sizeof(history_step));
+        self->done = self->steps.count -= first;
+        memmove(self->steps.items, self->steps.items + first, self->done * sizeof(history_step));
     }
 }
 
@@ -29,22 +30,22 @@ static bool repeats(const history_step *step, const city_edit *edits, size_t cou
            step->edits.items->kind == EDIT_SET_EMITTER && step->edits.items->index == edits->index;
 }
 
-bool history_apply(history *past, city *town, city_edit *edits, size_t count, problem *error) {
+bool history_apply(history *self, city *world, city_edit *edits, size_t count, problem *error) {
     if (count == 0) {
         return true;
     }
-    if (!city_apply(town, edits, count, error)) {
+    if (!city_apply(world, edits, count, error)) {
         return false;
     }
-    if (!past->open) {
-        keep_steps(past, past->done);
-        forget_oldest(past);
-        ARRAY_PUSH(past->steps, (history_step){.id_before = past->present_id});
-        past->done = past->steps.count;
-        past->open = true;
+    if (!self->open) {
+        keep_steps(self, self->done);
+        forget_oldest(self);
+        ARRAY_PUSH(self->steps, (history_step){.id_before = self->present_id});
+        self->done = self->steps.count;
+        self->open = true;
     }
-    history_step *step = &past->steps.items[past->done - 1];
-    past->present_id = step->id_after = ++past->last_id;
+    history_step *step = &self->steps.items[self->done - 1];
+    self->present_id = step->id_after = ++self->last_id;
     if (!repeats(step, edits, count)) {
         ARRAY_RESERVE(step->edits, step->edits.count + count);
         memmove(step->edits.items + count, step->edits.items, step->edits.count * sizeof *edits);
@@ -54,44 +55,20 @@ bool history_apply(history *past, city *town, city_edit *edits, size_t count, pr
     return true;
 }
 
-void history_end_step(history *past) {
-    past->open = false;
-}
-
-bool history_undo(history *past, city *town, problem *error) {
-    history_end_step(past);
-    if (!history_can_undo(past)) {
-        return true;
-    }
-    history_step *step = &past->steps.items[past->done - 1];
-    if (!city_apply(town, step->edits.items, step->edits.count, error)) {
+bool history_move(history *self, city *world, bool undo, problem *error) {
+    assert(undo ? history_can_undo(self) : history_can_redo(self));
+    self->open = false;
+    history_step *step = &self->steps.items[self->done - undo];
+    if (!city_apply(world, step->edits.items, step->edits.count, error)) {
         return false;
     }
-    past->done--;
-    past->present_id = step->id_before;
+    self->done = undo ? self->done - 1 : self->done + 1;
+    self->present_id = undo ? step->id_before : step->id_after;
     return true;
 }
 
-bool history_redo(history *past, city *town, problem *error) {
-    history_end_step(past);
-    if (!history_can_redo(past)) {
-        return true;
-    }
-    history_step *step = &past->steps.items[past->done];
-    if (!city_apply(town, step->edits.items, step->edits.count, error)) {
-        return false;
-    }
-    past->done++;
-    past->present_id = step->id_after;
-    return true;
-}
-
-void history_mark_saved(history *past) {
-    past->saved_id = past->present_id;
-}
-
-void history_free(history *past) {
-    keep_steps(past, 0);
-    ARRAY_FREE(past->steps);
-    *past = (history){0};
+void history_free(history *self) {
+    keep_steps(self, 0);
+    ARRAY_FREE(self->steps);
+    *self = (history){0};
 }

@@ -5,11 +5,11 @@
 #include "city/edit.h"
 
 /* Beyond either limit the oldest steps are forgotten. */
-enum { MOST_UNDO_STEPS = 200, MOST_UNDO_EDITS = 1000000 };
+enum { MAX_UNDO_STEPS = 200, MAX_UNDO_EDITS = 1000000 };
 
 typedef struct history_step {
     ARRAY(city_edit) edits;
-    uint64_t id_before; /* names the city's state without the step */
+    uint64_t id_before; /* each state of the city has its own id */
     uint64_t id_after;
 } history_step;
 
@@ -23,27 +23,24 @@ typedef struct history {
     uint64_t saved_id;
 } history;
 
-/* Applies edits as city_apply does. They are one step with those before, until history_end_step. */
-bool history_apply(history *past, city *town, city_edit *edits, size_t count, problem *error);
-void history_end_step(history *past);
+/* Applies edits as city_apply does. They join the last step while `open`. */
+bool history_apply(history *self, city *world, city_edit *edits, size_t count, problem *error);
 
-/* Each does nothing where there is no such step. */
-bool history_undo(history *past, city *town, problem *error);
-bool history_redo(history *past, city *town, problem *error);
+/* Undoes or redoes one step, which must exist. */
+bool history_move(history *self, city *world, bool undo, problem *error);
 
-void history_mark_saved(history *past);
-void history_free(history *past);
+void history_free(history *self);
 
-static inline bool history_can_undo(const history *past) {
-    return past->done > 0;
+static inline bool history_can_undo(const history *self) {
+    return self->done > 0;
 }
 
-static inline bool history_can_redo(const history *past) {
-    return past->done < past->steps.count;
+static inline bool history_can_redo(const history *self) {
+    return self->done < self->steps.count;
 }
 
-static inline bool history_is_unsaved(const history *past) {
-    return past->present_id != past->saved_id;
+static inline bool history_is_unsaved(const history *self) {
+    return self->present_id != self->saved_id;
 }
 
 #endif

@@ -25,7 +25,7 @@ void notices_add(void *list, note_level level, const char *text) {
         }
         least = shown->items[i].level < shown->items[least].level ? i : least;
     }
-    if (shown->count == MOST_NOTICES) {
+    if (shown->count == MAX_NOTICES) {
         notices_dismiss(shown, least);
     }
     shown->items[shown->count++] = added;

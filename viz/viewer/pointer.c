@@ -2,9 +2,9 @@
 
 /* In points. */
 #define CLICK_SLACK 4.0f
-#define GRAB_REACH 12.0f
+#define GRAB_RADIUS 12.0f
 
-#define ZOOM_A_NOTCH 1.25f
+#define ZOOM_PER_NOTCH 1.25f
 
 static float distance(point first, point second) {
     return hypotf(first.x - second.x, first.y - second.y);
@@ -23,27 +23,27 @@ float brush_radius(const viewer *state) {
 
 static void apply(viewer *state, city_edit *edits, size_t count) {
     problem error;
-    if (viewer_check(history_apply(&state->doc.edits, state->doc.town, edits, count, &error),
+    if (viewer_check(history_apply(&state->doc.edits, state->doc.city, edits, count, &error),
                      &error)) {
         state->edited |= count > 0;
     } else {
-        pointer_cancel(state);
+        viewer_end_gesture(state);
     }
 }
 
 static void extend_stroke(viewer *state) {
-    const scene *plan = city_scene(state->doc.town);
+    const scene *level = city_scene(state->doc.city);
     const tool_settings *tools = &state->tools;
     edit_list edits = {0};
     ARRAY_PUSH(state->pointer.path, pointer_place(state));
     if (tools->chosen == TOOL_PAINT) {
         /* An empty channel keeps the range that it is first painted in. */
-        color_range *range = &state->look.ranges[tools->channel];
+        color_range *range = &state->style.ranges[tools->channel];
         range->fitted = true;
-        brush_paint(plan, &state->pointer.path, brush_radius(state), tools->channel,
+        brush_paint(level, &state->pointer.path, brush_radius(state), tools->channel,
                     tools->strength * (range->high - range->low), &edits);
     } else {
-        brush_erase(plan, &state->pointer.path, brush_radius(state),
+        brush_erase(level, &state->pointer.path, brush_radius(state),
                     tools->erase_all ? AMB_ALL_CHANNELS : tools->channel, &edits);
     }
     apply(state, edits.items, edits.count);
@@ -51,18 +51,18 @@ static void extend_stroke(viewer *state) {
 }
 
 const emitter *pointer_emitter(const viewer *state) {
-    const scene *plan = city_scene(state->doc.town);
-    if (state->pointer.doing == GESTURE_EMITTER) {
-        return &plan->emitters.items[state->pointer.held_emitter];
+    const scene *level = city_scene(state->doc.city);
+    if (state->pointer.gesture == GESTURE_EMITTER) {
+        return &level->emitters.items[state->pointer.held_emitter];
     }
     map_point place = pointer_place(state);
-    float reach = GRAB_REACH / state->view.scale;
+    float reach = GRAB_RADIUS / state->view.scale;
     float least = reach * reach;
     const emitter *nearest = NULL;
-    for (size_t i = 0; i < plan->emitters.count; i++) {
-        const emitter *source = &plan->emitters.items[i];
+    for (size_t i = 0; i < level->emitters.count; i++) {
+        const emitter *source = &level->emitters.items[i];
         float square = glm_pow2(source->x - place.x) + glm_pow2(source->z - place.z);
-        if (square < least && look_has_channel(&state->look, source->channel)) {
+        if (square < least && style_has_channel(&state->style, source->channel)) {
             least = square;
             nearest = source;
         }
@@ -90,7 +90,7 @@ static void start_incident(viewer *state) {
                       .incident = {.place = place,
                                    .kind = state->tools.incident_kind,
                                    .major = state->tools.major}};
-    state->look.layers |= 1u << LAYER_REQUESTS;
+    state->style.layers |= 1u << LAYER_REQUESTS;
     apply(state, &edit, 1);
 }
 
@@ -109,19 +109,22 @@ void pointer_move(viewer *state, point at, bool over_map) {
     bool moved = at.x != pointer->at.x || at.y != pointer->at.y;
     pointer->at = at;
     pointer->over_map = over_map;
+    if (over_map && !state->probe.pinned) {
+        state->probe.place = pointer_place(state);
+    }
     if (!moved) {
         return;
     }
-    if (pointer->doing == GESTURE_CLICK && distance(at, pointer->pressed_at) > CLICK_SLACK) {
-        pointer->doing = GESTURE_PAN;
+    if (pointer->gesture == GESTURE_CLICK && distance(at, pointer->pressed_at) > CLICK_SLACK) {
+        pointer->gesture = GESTURE_PAN;
     }
-    if (pointer->doing == GESTURE_PAN) {
+    if (pointer->gesture == GESTURE_PAN) {
         drag_map(state);
-    } else if (pointer->doing == GESTURE_PIN) {
-        probe_pin(&state->spot, pointer_place(state));
-    } else if (pointer->doing == GESTURE_STROKE) {
+    } else if (pointer->gesture == GESTURE_PIN) {
+        probe_pin(&state->probe, pointer_place(state));
+    } else if (pointer->gesture == GESTURE_STROKE) {
         extend_stroke(state);
-    } else if (pointer->doing == GESTURE_EMITTER) {
+    } else if (pointer->gesture == GESTURE_EMITTER) {
         drag_emitter(state);
     }
 }
@@ -129,9 +132,10 @@ void pointer_move(viewer *state, point at, bool over_map) {
 static gesture gesture_of_tool(viewer *state) {
     tool chosen = state->tools.chosen;
     if (chosen == TOOL_PROBE) {
-        point pin = camera_to_screen(&state->view, state->spot.place);
-        return state->spot.pinned && distance(pin, state->pointer.at) < GRAB_REACH ? GESTURE_PIN
-                                                                                   : GESTURE_CLICK;
+        point pin = camera_to_screen(&state->view, state->probe.place);
+        return state->probe.pinned && distance(pin, state->pointer.at) < GRAB_RADIUS
+                   ? GESTURE_PIN
+                   : GESTURE_CLICK;
     }
     /* The city that is being opened would replace the edit unasked. */
     if (state->files.job.busy) {
@@ -143,7 +147,7 @@ static gesture gesture_of_tool(viewer *state) {
             return GESTURE_PAN;
         }
         state->pointer.held_emitter =
-            (uint32_t)(held - city_scene(state->doc.town)->emitters.items);
+            (uint32_t)(held - city_scene(state->doc.city)->emitters.items);
         return GESTURE_EMITTER;
     }
     return chosen == TOOL_INCIDENT ? GESTURE_CLICK : GESTURE_STROKE;
@@ -151,37 +155,31 @@ static gesture gesture_of_tool(viewer *state) {
 
 void pointer_press(viewer *state, bool main_button) {
     pointer_state *pointer = &state->pointer;
-    pointer_cancel(state);
+    viewer_end_gesture(state);
     pointer->pressed_at = pointer->at;
     pointer->pressed_center = state->view.center;
-    pointer->doing = main_button ? gesture_of_tool(state) : GESTURE_PAN;
-    if (pointer->doing == GESTURE_STROKE) {
+    pointer->gesture = main_button ? gesture_of_tool(state) : GESTURE_PAN;
+    if (pointer->gesture == GESTURE_STROKE) {
         extend_stroke(state);
     }
 }
 
 void pointer_release(viewer *state) {
     pointer_state *pointer = &state->pointer;
-    if (pointer->doing == GESTURE_CLICK && state->tools.chosen == TOOL_INCIDENT) {
+    if (pointer->gesture == GESTURE_CLICK && state->tools.chosen == TOOL_INCIDENT) {
         start_incident(state);
-    } else if (pointer->doing == GESTURE_CLICK) {
-        probe_pin(&state->spot, pointer_place(state));
-    } else if (pointer->doing == GESTURE_PIN && distance(pointer->at, pointer->pressed_at) < 1) {
-        probe_unpin(&state->spot);
+    } else if (pointer->gesture == GESTURE_CLICK) {
+        probe_pin(&state->probe, pointer_place(state));
+    } else if (pointer->gesture == GESTURE_PIN && distance(pointer->at, pointer->pressed_at) < 1) {
+        probe_unpin(&state->probe);
     }
-    pointer_cancel(state);
-}
-
-void pointer_cancel(viewer *state) {
-    state->pointer.doing = GESTURE_NONE;
-    state->pointer.path.count = 0;
-    history_end_step(&state->doc.edits);
+    viewer_end_gesture(state);
 }
 
 void pointer_zoom(viewer *state, point about, float notches) {
-    camera_zoom(&state->view, viewer_map(state), about, powf(ZOOM_A_NOTCH, notches));
+    camera_zoom(&state->view, viewer_map(state), about, powf(ZOOM_PER_NOTCH, notches));
     state->fitted = false;
-    if (state->pointer.doing == GESTURE_PAN || state->pointer.doing == GESTURE_CLICK) {
+    if (state->pointer.gesture == GESTURE_PAN || state->pointer.gesture == GESTURE_CLICK) {
         state->pointer.pressed_at = state->pointer.at;
         state->pointer.pressed_center = state->view.center;
     }

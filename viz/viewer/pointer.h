@@ -10,13 +10,10 @@ void pointer_move(viewer *state, point at, bool over_map);
 void pointer_press(viewer *state, bool main_button);
 void pointer_release(viewer *state);
 
-/* Ends a gesture where it stands, without the click that it might have become. */
-void pointer_cancel(viewer *state);
-
 /* Positive notches zoom in. */
 void pointer_zoom(viewer *state, point about, float notches);
 
-/* In whole metres, or in as few decimals as the zoom calls for, so that it can be typed again. */
+/* The map position under the pointer, rounded to about one pixel so that it is easy to retype. */
 map_point pointer_place(const viewer *state);
 
 /* The emitter that the move tool holds, or would pick up here; NULL if there is none. */

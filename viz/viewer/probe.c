@@ -4,59 +4,59 @@
 
 enum { FIRST_SPACING = 30 };
 
-void probe_pin(probe *spot, map_point place) {
-    spot->place = place;
-    spot->pinned = true;
-    spot->plot_count = 0;
-    spot->plot_spacing = FIRST_SPACING;
+void probe_pin(probe *self, map_point place) {
+    self->place = place;
+    self->pinned = true;
+    self->plot_count = 0;
+    self->plot_spacing = FIRST_SPACING;
 }
 
-void probe_unpin(probe *spot) {
-    spot->pinned = false;
-    spot->plot_count = 0;
+void probe_unpin(probe *self) {
+    self->pinned = false;
+    self->plot_count = 0;
 }
 
-map_view probe_view(const map_look *look) {
-    return look->view == VIEW_CELLS ? VIEW_FAR : look->view;
+map_view probe_view(const map_style *style) {
+    return style->view == VIEW_CELLS ? VIEW_FAR : style->view;
 }
 
-static void plot_present(probe *spot, uint64_t frame) {
-    int count = spot->plot_count;
+static void plot_present(probe *self, uint64_t frame) {
+    int count = self->plot_count;
     /* The last point follows the present until it is far enough from the one before. */
     bool keep_last =
-        count == 0 || (spot->plot[count - 1].frame != frame &&
-                       (count == 1 || spot->plot[count - 1].frame - spot->plot[count - 2].frame >=
-                                          spot->plot_spacing));
+        count == 0 || (self->plot[count - 1].frame != frame &&
+                       (count == 1 || self->plot[count - 1].frame - self->plot[count - 2].frame >=
+                                          self->plot_spacing));
     if (keep_last && count == PLOT_POINTS) {
         count /= 2;
         for (int i = 1; i < count; i++) {
-            spot->plot[i] = spot->plot[2 * (size_t)i];
+            self->plot[i] = self->plot[2 * (size_t)i];
         }
-        spot->plot_spacing = (frame - spot->plot[0].frame) / (uint64_t)count;
+        self->plot_spacing = (frame - self->plot[0].frame) / (uint64_t)count;
     }
-    spot->plot_count = count + keep_last;
-    plot_point *last = &spot->plot[spot->plot_count - 1];
+    self->plot_count = count + keep_last;
+    plot_point *last = &self->plot[self->plot_count - 1];
     last->frame = frame;
-    memcpy(last->values, spot->values, sizeof last->values);
+    memcpy(last->values, self->values, sizeof last->values);
 }
 
-bool probe_read(probe *spot, const amb_field *field, const map_look *look, uint64_t frame,
+bool probe_read(probe *self, const amb_field *field, const map_style *style, uint64_t frame,
                 problem *error) {
-    map_look sampled = *look;
-    sampled.view = probe_view(look);
-    amb_sample_options options = look_sample_options(&sampled);
-    float position[3] = {spot->place.x, look->height, spot->place.z};
-    if (!library_ok(amb_field_get_window(field, &options, position, &spot->window), error)) {
+    map_style sampled = *style;
+    sampled.view = probe_view(style);
+    amb_sample_options options = style_sample_options(&sampled);
+    float position[3] = {self->place.x, style->height, self->place.z};
+    if (!library_ok(amb_field_get_window(field, &options, position, &self->window), error)) {
         return false;
     }
     for (options.channel = 0; amb_field_channel_name(field, options.channel); options.channel++) {
-        float *value = &spot->values[options.channel];
+        float *value = &self->values[options.channel];
         if (!library_ok(amb_field_sample(field, &options, position, 1, value), error)) {
             return false;
         }
     }
-    if (spot->pinned) {
-        plot_present(spot, frame);
+    if (self->pinned) {
+        plot_present(self, frame);
     }
     return true;
 }

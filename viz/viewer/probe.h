@@ -1,8 +1,8 @@
-/* What the library gives at one place, and how that has gone since the probe was pinned. */
+/* Samples every channel at one place, and plots the samples while it is pinned. */
 #ifndef AMBIENCE_VIZ_PROBE_H
 #define AMBIENCE_VIZ_PROBE_H
 
-#include "map/look.h"
+#include "map/style.h"
 
 enum { PLOT_POINTS = 128 };
 
@@ -25,14 +25,14 @@ typedef struct probe {
 } probe;
 
 /* Each starts the plot again. */
-void probe_pin(probe *spot, map_point place);
-void probe_unpin(probe *spot);
+void probe_pin(probe *self, map_point place);
+void probe_unpin(probe *self);
 
-/* The look that it samples with: the map's, but far where the map shows raw cells. */
-map_view probe_view(const map_look *look);
+/* How it samples: as the map does, or in far mode if the map shows raw cells. */
+map_view probe_view(const map_style *style);
 
 /* Samples every channel, and adds to the plot if pinned. */
-bool probe_read(probe *spot, const amb_field *field, const map_look *look, uint64_t frame,
+bool probe_read(probe *self, const amb_field *field, const map_style *style, uint64_t frame,
                 problem *error);
 
 #endif

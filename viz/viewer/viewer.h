@@ -1,5 +1,5 @@
-/* All that the viewer knows, with no window and no drawing. commands.h, pointer.h and files.h act
- * on it, and the panels show it. */
+/* The viewer's state, with no window and no drawing. The modules that include this header change
+ * it, and the panels show it. */
 #ifndef AMBIENCE_VIZ_VIEWER_H
 #define AMBIENCE_VIZ_VIEWER_H
 
@@ -34,8 +34,13 @@ typedef enum dialog {
     DIALOG_UNSAVED_TUNING
 } dialog;
 
-/* What waits for the user to say what becomes of unsaved work. */
-typedef enum intent { INTENT_NONE, INTENT_OPEN, INTENT_RELOAD, INTENT_QUIT } intent;
+/* An action that waits until the user has saved or discarded unsaved work. */
+typedef enum pending_action {
+    PENDING_NONE,
+    PENDING_OPEN,
+    PENDING_RELOAD,
+    PENDING_QUIT
+} pending_action;
 
 typedef enum gesture {
     GESTURE_NONE,
@@ -45,11 +50,6 @@ typedef enum gesture {
     GESTURE_STROKE,
     GESTURE_EMITTER
 } gesture;
-
-enum { SPEED_COUNT = 4 };
-
-/* Frames a second. */
-extern const double viewer_speeds[SPEED_COUNT];
 
 typedef struct tool_settings {
     tool chosen;
@@ -64,7 +64,7 @@ typedef struct tool_settings {
 typedef struct pointer_state {
     point at; /* in the map's view */
     bool over_map;
-    gesture doing;
+    gesture gesture;
     point pressed_at;
     map_point pressed_center;
     stroke_path path;
@@ -73,13 +73,13 @@ typedef struct pointer_state {
 
 typedef struct file_state {
     source_options flags; /* from the command line */
-    chooser dialog;
+    chooser chooser;
     char *path_to_replace;
     char *tuning_path;
-    intent pending;
+    pending_action pending;
     char *pending_source;
-    bool edits_waived;
-    bool tuning_waived;
+    bool edits_discarded;
+    bool tuning_discarded;
 
     background job;
     bool reloading;
@@ -94,7 +94,7 @@ typedef struct file_state {
 typedef struct viewer {
     document doc;
     file_state files;
-    accelerator kernels;
+    accelerator accelerator;
     live_sound *sound;
     notices notes;
     bool echo_notes; /* to standard error */
@@ -102,7 +102,7 @@ typedef struct viewer {
     camera view;
     bool fitted; /* the camera goes on fitting this region as the window changes size */
     map_region fitted_region;
-    map_look look;
+    map_style style;
     bool show_swept;
     uint64_t city_version;  /* rises when another city is opened */
     uint64_t field_version; /* rises when the shown field or the emitters change */
@@ -110,28 +110,28 @@ typedef struct viewer {
 
     bool paused;
     int speed;
-    double owed_frames;
-    double preview_seconds; /* until it is due again */
+    double pending_frames;
+    double preview_seconds; /* until the next preview */
     uint64_t preview_frame;
     double watch_seconds;
     double idle_seconds;
 
     headline emergency;
-    double emergency_seconds; /* for which its banner is still up */
+    double emergency_seconds; /* until its banner is hidden */
     uint64_t emergencies;
 
-    probe spot;
+    probe probe;
     float listener[3];
     tool_settings tools;
     pointer_state pointer;
     panel shown_panel;
-    dialog asking;
+    dialog dialog;
     bool wants_screenshot;
     bool finished;
 } viewer;
 
-/* Loads the source. It keeps `device`, which may be NULL, and `sound`. Until it is closed it shows
- * the calling thread's notes, and with `echo_notes` prints them too. */
+/* Loads the source. `device` (which may be NULL) and `sound` must outlive the viewer. The calling
+ * thread's notes appear in the window, and with `echo_notes` on standard error too. */
 viewer *viewer_open(const source_options *source, amb_device *device, live_sound *sound,
                     bool echo_notes, problem *error);
 
@@ -142,20 +142,12 @@ void viewer_close(viewer *state);
  * and the tuning. */
 bool viewer_adopt(viewer *state, document *doc, bool reload, problem *error);
 
-/* Lets `seconds` of real time pass. Returns whether there is anything new to show. */
-bool viewer_advance(viewer *state, double seconds);
-
-/* Runs frames at once, paused or not. */
-void viewer_step(viewer *state, uint64_t frames);
-
 /* Brings the field, the probe and the listener up to date with edits and with the view. */
-void viewer_settle(viewer *state);
+void viewer_refresh(viewer *state);
+void viewer_update_preview(viewer *state);
 
-/* Whether the next frame will differ from this one even if nobody touches anything. */
-bool viewer_is_moving(const viewer *state);
-
-/* Whether a city is loading or a kernel is being built. */
-bool viewer_is_waiting(const viewer *state);
+/* Ends the mouse's drag or click without completing it, and closes the undo step. */
+void viewer_end_gesture(viewer *state);
 
 void viewer_resize(viewer *state, float width, float height);
 void viewer_fit(viewer *state, map_region region);
@@ -166,16 +158,27 @@ void viewer_show_swept(viewer *state, bool swept);
 void viewer_show_channel(viewer *state, uint32_t channel);
 
 /* The preview, or the field as last swept. */
-const amb_field *viewer_field(const viewer *state);
+static inline const amb_field *viewer_field(const viewer *state) {
+    return state->show_swept ? city_field(state->doc.city) : state->doc.preview;
+}
+
+static inline bool viewer_preview_is_stale(const viewer *state) {
+    return !state->show_swept && state->preview_frame != city_frame(state->doc.city);
+}
 
 static inline const field_settings *viewer_map(const viewer *state) {
-    return &city_scene(state->doc.town)->field;
+    return &city_scene(state->doc.city)->field;
 }
 
 /* A note for standard error alone. */
 void viewer_echo(viewer *state, note_level level, const char *text);
 
 /* Shows the problem unless the call `worked`, and returns `worked`. */
-bool viewer_check(bool worked, const problem *error);
+static inline bool viewer_check(bool worked, const problem *error) {
+    if (!worked) {
+        note(NOTE_ERROR, "%s", error->text);
+    }
+    return worked;
+}
 
 #endif

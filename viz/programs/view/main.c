@@ -4,7 +4,7 @@
 #include "cli/flags/program.h"
 #include "programs/flags/map_options.h"
 #include "programs/flags/sound_options.h"
-#include "viewer/files.h"
+#include "viewer/files_save.h"
 #include "viewer/window/window.h"
 
 #include <signal.h>
@@ -23,10 +23,10 @@ typedef struct view_request {
     loaded_source source; /* its options and device; the viewer owns the city */
 } view_request;
 
-static volatile sig_atomic_t told_to_end;
+static volatile sig_atomic_t ending_signal;
 
 static void on_signal(int number) {
-    told_to_end = number;
+    ending_signal = number;
 }
 
 static void catch_signals(void) {
@@ -40,7 +40,7 @@ static void catch_signals(void) {
             sigaction(endings[i], &action, NULL);
         }
     }
-    /* A terminal or a pipe that has gone must not take unsaved edits with it. */
+    /* Writing to a closed pipe must not end the program, which would lose unsaved edits. */
     signal(SIGPIPE, SIG_IGN);
 }
 
@@ -69,36 +69,36 @@ static const option view_options[] = {
 
 static bool check_request(const command_line *line, const view_request *request, problem *error) {
     const uint32_t *size = request->map.raster.size;
-    if (size[0] != 0 && (size[0] < LEAST_WINDOW_WIDTH || size[1] < LEAST_WINDOW_HEIGHT ||
+    if (size[0] != 0 && (size[0] < MIN_WINDOW_WIDTH || size[1] < MIN_WINDOW_HEIGHT ||
                          size[0] > LARGEST_WINDOW || size[1] > LARGEST_WINDOW)) {
-        return FAIL_CALL(error, "--size: a window is from %dx%d to %dx%d", LEAST_WINDOW_WIDTH,
-                         LEAST_WINDOW_HEIGHT, LARGEST_WINDOW, LARGEST_WINDOW);
+        return FAIL_CALL(error, "--size: a window is from %dx%d to %dx%d", MIN_WINDOW_WIDTH,
+                         MIN_WINDOW_HEIGHT, LARGEST_WINDOW, LARGEST_WINDOW);
     }
     return map_options_check(line, &request->map, false, error) &&
            check_not_same_file(request->screenshot, line->operand_count ? line->operands[0] : NULL,
                                error);
 }
 
-static bool set_scene(const command_line *line, const view_request *request, viewer *state,
-                      problem *error) {
-    if (!map_options_apply(line, &request->map, viewer_field(state), &state->look, error)) {
+static bool apply_options(const command_line *line, const view_request *request, viewer *state,
+                          problem *error) {
+    if (!map_options_apply(line, &request->map, viewer_field(state), &state->style, error)) {
         return false;
     }
-    viewer_show_channel(state, state->look.channel);
+    viewer_show_channel(state, state->style.channel);
     if (request->map.raster.has_region) {
         viewer_fit(state, map_options_region(&request->map, viewer_map(state)));
     }
     if (option_given(line, "pin")) {
-        probe_pin(&state->spot, request->pin);
+        probe_pin(&state->probe, request->pin);
     }
     state->paused = true;
-    for (uint64_t left = request->frames; left > 0 && !told_to_end;) {
+    for (uint64_t left = request->frames; left > 0 && !ending_signal;) {
         uint64_t stride = left < PLOTTED_STRIDE ? left : PLOTTED_STRIDE;
-        viewer_settle(state);
+        viewer_refresh(state);
         viewer_step(state, stride);
         left -= stride;
     }
-    if (!city_broadcast(state->doc.town).emergency) {
+    if (!city_broadcast(state->doc.city).emergency) {
         state->emergency_seconds = 0;
     }
     state->paused = request->paused || request->screenshot != NULL;
@@ -108,26 +108,26 @@ static bool set_scene(const command_line *line, const view_request *request, vie
 
 static bool show(const view_request *request, viewer *state, problem *error) {
     const uint32_t *size = request->map.raster.size;
-    window frame;
-    bool ok = window_open(&frame, (int)size[0], (int)size[1], request->map.density, error) &&
-              window_turn(&frame, state, error);
+    window win;
+    bool ok = window_open(&win, (int)size[0], (int)size[1], request->map.density, error) &&
+              window_update(&win, state, error);
     if (ok && request->screenshot == NULL) {
         viewer_echo(state, NOTE_INFO, "the window is open; press ? in it for the keys");
     }
     /* Enough frames for the time in the status bar not to be the first one's. */
-    frame.frames_owed += request->screenshot != NULL ? 16 : 0;
-    while (ok && !state->finished && !told_to_end) {
-        if (request->screenshot != NULL && window_is_still(&frame, state) &&
+    win.pending_redraws += request->screenshot != NULL ? 16 : 0;
+    while (ok && !state->finished && !ending_signal) {
+        if (request->screenshot != NULL && window_is_idle(&win, state) &&
             !viewer_is_waiting(state)) {
-            ok = window_save_picture(&frame, state, request->screenshot, error);
+            ok = window_save_picture(&win, state, request->screenshot, error);
             break;
         }
-        ok = window_turn(&frame, state, error);
+        ok = window_update(&win, state, error);
     }
     if (!state->finished) {
         files_rescue(state);
     }
-    window_close(&frame);
+    window_close(&win);
     return ok;
 }
 
@@ -143,7 +143,7 @@ static bool view(const command_line *line, view_request *request, problem *error
     }
     viewer *state = viewer_open(&source, request->source.device, sound, true, error);
     bool ok =
-        state != NULL && set_scene(line, request, state, error) && show(request, state, error);
+        state != NULL && apply_options(line, request, state, error) && show(request, state, error);
     live_sound_close(sound);
     viewer_close(state);
     return ok;
@@ -175,7 +175,7 @@ static bool view_command(int argc, char **argv, problem *error) {
     bool ok =
         device_options_create(&request.source.device_options, &request.source.device, error) &&
         video_start(error) && view(&line, &request, error);
-    video_stop();
+    SDL_Quit();
     amb_device_destroy(request.source.device);
     return ok;
 }

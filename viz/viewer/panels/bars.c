@@ -3,8 +3,6 @@
 
 #include "city/watch.h"
 
-#include <stdio.h>
-
 #define BUTTON 30.0f
 
 /* A sampling window, brightest in the middle. */
@@ -15,13 +13,13 @@ static void draw_logo(const screen *display, point center) {
         static const int shades[] = {255, 160, 84};
         point at = {center.x + 7 * (float)column, center.y + 7 * (float)row};
         draw_rounded(&display->gui.pen.target, box_around(at, 6, 6), 1.5f,
-                     display->state->look.ramp[shades[abs(column) + abs(row)]]);
+                     display->viewer->style.ramp[shades[abs(column) + abs(row)]]);
     }
 }
 
 static void draw_title(const screen *display, box place) {
     const painter *pen = &display->gui.pen;
-    const document *doc = &display->state->doc;
+    const document *doc = &display->viewer->doc;
     draw_logo(display, (point){cut_left(&place, 29).x + 10, box_center(place).y});
     if (display->has_sidebar) {
         cut_left(&place, draw_text(pen, place, TEXT_TITLE, "Ambience") + 10);
@@ -38,8 +36,8 @@ static void draw_title(const screen *display, box place) {
 static void draw_clock(screen *display, box place) {
     static const char *const speed_names[SPEED_COUNT] = {"1×", "4×", "16×", "Day/min"};
     ui *gui = &display->gui;
-    viewer *state = display->state;
-    uint64_t frame = city_frame(state->doc.town);
+    viewer *state = display->viewer;
+    uint64_t frame = city_frame(state->doc.city);
     command_button(display, cut_left(&place, BUTTON), COMMAND_PAUSE,
                    state->paused ? ICON_PLAY : ICON_PAUSE, state->paused);
     command_button(display, cut_left(&place, BUTTON), COMMAND_STEP, ICON_STEP, false);
@@ -50,13 +48,13 @@ static void draw_clock(screen *display, box place) {
     ui_hint(gui, speeds, "The city's speed: 1× is 60 frames a second, and a day is 262,144 frames");
     cut_left(&place, 14);
     text_style digits = TEXT_TITLE;
-    digits.figures = true;
+    digits.tabular = true;
     cut_left(&place, draw_text(&gui->pen, place, digits, time_label(frame).text) + 10);
     place.y += 1;
     if (place.width > 200) {
         draw_textf(&gui->pen, place, TEXT_MUTED, "Day %llu  ·  %s",
                    (unsigned long long)city_time_at(frame).day,
-                   name_label(city_weather(state->doc.town)).text);
+                   name_label(city_weather(state->doc.city)).text);
     } else if (place.width > 40) {
         draw_textf(&gui->pen, place, TEXT_MUTED, "Day %llu",
                    (unsigned long long)city_time_at(frame).day);
@@ -69,8 +67,8 @@ void draw_top_bar(screen *display, box place) {
     canvas_fill(target, (box){place.x, box_bottom(place) - 1, place.width, 1}, COLOR_RULE);
     box rest = box_inset(place, MARGIN, 7);
     rest.width += 4;
-    bool muted = live_sound_master(display->state->sound).muted;
-    bool silent = muted || live_sound_silence_reason(display->state->sound) != NULL;
+    bool muted = live_sound_master(display->viewer->sound).muted;
+    bool silent = muted || live_sound_silence_reason(display->viewer->sound) != NULL;
     command_button(display, cut_right(&rest, BUTTON), COMMAND_HELP, ICON_HELP, false);
     command_button(display, cut_right(&rest, BUTTON), COMMAND_MUTE,
                    silent ? ICON_MUTED : ICON_SOUND, muted);
@@ -91,14 +89,14 @@ static const char *tool_hint(const viewer *state) {
         [TOOL_ERASE] = "Drag to erase emitters. The right button pans",
         [TOOL_MOVE] = "Drag an emitter to move it. Anywhere else pans",
         [TOOL_INCIDENT] = "Click to start an incident. Drag to pan"};
-    return state->tools.chosen == TOOL_PROBE && state->spot.pinned
+    return state->tools.chosen == TOOL_PROBE && state->probe.pinned
                ? "Drag the pin to move it, or click it to free the probe"
                : hints[state->tools.chosen];
 }
 
 void draw_status_bar(screen *display, box place) {
     const painter *pen = &display->gui.pen;
-    const viewer *state = display->state;
+    const viewer *state = display->viewer;
     canvas_fill(&pen->target, place, COLOR_PANEL);
     canvas_fill(&pen->target, (box){place.x, place.y, place.width, 1}, COLOR_RULE);
     box rest = box_inset(place, MARGIN, 0);
@@ -106,8 +104,8 @@ void draw_status_bar(screen *display, box place) {
     text_style right = aligned(TEXT_SMALL, ALIGN_RIGHT);
     draw_textf(pen, cut_right(&rest, 52), painted(TEXT_NUMBER, COLOR_MUTED), "%.*f ms",
                milliseconds < 10, (double)milliseconds);
-    const char *activity = accelerator_activity(&state->kernels);
-    bool opencl = accelerator_has_device(&state->kernels);
+    const char *activity = accelerator_activity(&state->accelerator);
+    bool opencl = accelerator_has_device(&state->accelerator);
     rest.width -= draw_text(pen, rest, right,
                             activity ? activity
                             : opencl ? "OpenCL"

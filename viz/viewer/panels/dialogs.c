@@ -2,34 +2,13 @@
 #include "viewer/panels/panels.h"
 
 #include "base/text.h"
-#include "viewer/files.h"
+#include "viewer/files_save.h"
 
 #include <stdio.h>
 #include <string.h>
 
 #define KEY_ROW 20.0f
 #define GROUP_GAP 10.0f
-
-box begin_dialog(screen *display, float width, float height, const char *title) {
-    ui *gui = &display->gui;
-    box window = canvas_bounds(&gui->pen.target);
-    box card = box_around(box_center(window), lesser(width, window.width - 24),
-                          lesser(height, window.height - 24));
-    card.x = floorf(card.x);
-    card.y = floorf(card.y);
-    ui_layer(gui, window);
-    canvas_fill(&gui->pen.target, window, 0xA005070A);
-    draw_rounded(&gui->pen.target, card, CARD_RADIUS, COLOR_PANEL);
-    draw_card(&gui->pen.target, card);
-    box rest = box_inset(card, 20, 16);
-    box heading = cut_top(&rest, 26);
-    if (ui_icon_button(gui, cut_right(&heading, 26), ICON_CLOSE, "Close", "Esc", PLAIN)) {
-        files_answer(display->state, ANSWER_CANCEL);
-    }
-    draw_text(&gui->pen, heading, TEXT_TITLE, title);
-    cut_top(&rest, 8);
-    return rest;
-}
 
 static void draw_question(screen *display, const char *title, const char *text, const char *yes,
                           const char *no) {
@@ -39,29 +18,29 @@ static void draw_question(screen *display, const char *title, const char *text, 
     draw_paragraph(&gui->pen, rest, TEXT_MUTED, 8, text);
     box buttons = cut_bottom(&rest, 30);
     if (ui_button(gui, cut_right(&buttons, 88), yes, CHOSEN)) {
-        files_answer(display->state, ANSWER_YES);
+        files_answer(display->viewer, ANSWER_YES);
     }
     cut_right(&buttons, 8);
     if (ui_button(gui, cut_right(&buttons, 88), "Cancel", PLAIN)) {
-        files_answer(display->state, ANSWER_CANCEL);
+        files_answer(display->viewer, ANSWER_CANCEL);
     }
     if (no != NULL) {
         box discard = cut_left(&buttons, 88);
         if (ui_button(gui, discard, no, PLAIN)) {
-            files_answer(display->state, ANSWER_NO);
+            files_answer(display->viewer, ANSWER_NO);
         }
         ui_tip(gui, discard, no, "Ctrl+D");
     }
 }
 
 static void draw_unsaved(screen *display) {
-    static const char *const causes[] = {[INTENT_NONE] = "",
-                                         [INTENT_OPEN] = "Opening another city",
-                                         [INTENT_RELOAD] =
+    static const char *const causes[] = {[PENDING_NONE] = "",
+                                         [PENDING_OPEN] = "Opening another city",
+                                         [PENDING_RELOAD] =
                                              "Loading the source again, as it now is on disk,",
-                                         [INTENT_QUIT] = "Quitting"};
-    const viewer *state = display->state;
-    bool edits = state->asking == DIALOG_UNSAVED_EDITS;
+                                         [PENDING_QUIT] = "Quitting"};
+    const viewer *state = display->viewer;
+    bool edits = state->dialog == DIALOG_UNSAVED_EDITS;
     char text[400];
     snprintf(text, sizeof text, "%s would lose %s %s.", causes[state->files.pending],
              edits ? "your edits to" : "the mixer's scales that you tuned for",
@@ -100,22 +79,23 @@ static void draw_help(screen *display) {
         bottom = greater(bottom, column.y);
     }
     rest.y = bottom + GROUP_GAP;
-    ui_remark(gui, &rest, COLOR_MUTED,
-              "Drag to pan, with the right button while a brush is in hand, and scroll to zoom. "
-              "Drop a table, a scene or a save on the window to open it, or a folder of loops to "
-              "hear them.");
+    ui_paragraph(
+        gui, &rest, COLOR_MUTED,
+        "Drag to pan, with the right button while a brush is in hand, and scroll to zoom. "
+        "Drop a table, a scene or a save on the window to open it, or a folder of loops to "
+        "hear them.");
     ui_scroll_end(gui, &display->dialog_scroll, rest, 0);
 }
 
 void draw_dialog(screen *display) {
-    const viewer *state = display->state;
-    if (state->asking == DIALOG_NONE) {
+    const viewer *state = display->viewer;
+    if (state->dialog == DIALOG_NONE) {
         display->dialog_scroll.offset = 0;
-    } else if (state->asking == DIALOG_HELP) {
+    } else if (state->dialog == DIALOG_HELP) {
         draw_help(display);
-    } else if (state->asking == DIALOG_FILE) {
+    } else if (state->dialog == DIALOG_FILE) {
         draw_file_dialog(display);
-    } else if (state->asking == DIALOG_REPLACE) {
+    } else if (state->dialog == DIALOG_REPLACE) {
         char path[400];
         char text[500];
         text_escape(path, sizeof path, state->files.path_to_replace);

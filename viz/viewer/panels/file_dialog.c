@@ -1,7 +1,8 @@
 #include "viewer/panels/panels.h"
 
 #include "base/text.h"
-#include "viewer/files.h"
+#include "viewer/files_open.h"
+#include "viewer/files_save.h"
 
 #include <string.h>
 
@@ -12,7 +13,7 @@ static float draw_tail(const painter *pen, box place, text_style style, const ch
     char shown[400];
     size_t length = strlen(text);
     text_escape(shown, sizeof shown, length > 200 ? text + length - 200 : text);
-    painter inside = {canvas_clipped(&pen->target, place), pen->type};
+    painter inside = {canvas_clipped(&pen->target, place), pen->fonts};
     float width = text_width(pen, style.role, shown);
     box whole = {place.x + lesser(place.width - width - 2, 0), place.y, width + 1, place.height};
     draw_text(&inside, whole, style, shown);
@@ -39,7 +40,7 @@ static void draw_name_field(const painter *pen, box place, const chooser *files)
 /* Returns whether the name now in the field is to be taken. */
 static bool draw_entries(screen *display, box place) {
     ui *gui = &display->gui;
-    chooser *files = &display->state->files.dialog;
+    chooser *files = &display->viewer->files.chooser;
     draw_rounded(&gui->pen.target, place, CONTROL_RADIUS, COLOR_WELL);
     box rest = ui_scroll_begin(gui, &display->dialog_scroll, box_inset(place, 0, 4), 0);
     rest = box_inset(rest, 10, 0);
@@ -90,8 +91,8 @@ void draw_file_dialog(screen *display) {
         [CHOOSE_TUNING] = {"Save the tuning", "Save",
                            "Listener settings, for a scene, for --listener, or for a game."}};
     ui *gui = &display->gui;
-    viewer *state = display->state;
-    chooser *files = &state->files.dialog;
+    viewer *state = display->viewer;
+    chooser *files = &state->files.chooser;
     box rest = begin_dialog(display, 560, 440, words[files->purpose].title);
     box buttons = cut_bottom(&rest, 30);
     draw_text(&gui->pen, box_inset(cut_bottom(&rest, 34), 0, 6), TEXT_SMALL,

@@ -7,22 +7,6 @@
 #define TABS_HEIGHT 36.0f
 #define NARROWEST_WITH_SIDEBAR 1100.0f
 
-void command_button(screen *display, box place, command which, icon picture, bool chosen) {
-    emphasis look = !command_is_available(display->state, which) ? DISABLED
-                    : chosen                                     ? CHOSEN
-                                                                 : PLAIN;
-    if (ui_icon_button(&display->gui, place, picture, commands[which].name,
-                       commands[which].key_name, look)) {
-        command_run(display->state, which);
-    }
-}
-
-void draw_channel_name(const screen *display, box row, uint32_t channel, text_style style) {
-    const painter *pen = &display->gui.pen;
-    draw_swatch(&pen->target, cut_left(&row, 17), display->state->look.colors[channel]);
-    draw_text(pen, row, style, name_label(viewer_map(display->state)->channels[channel]).text);
-}
-
 static void draw_panel(screen *display, box place, panel which) {
     static void (*const panels[PANEL_COUNT])(screen *, box *) = {
         draw_map_panel,      draw_probe_panel, draw_radio_panel,
@@ -36,7 +20,7 @@ static void draw_panel(screen *display, box place, panel which) {
 static void draw_tabbed_panel(screen *display, box place) {
     static const char *const names[PANEL_COUNT] = {"Map",      "Probe", "Radio",
                                                    "Requests", "Mixer", "Device"};
-    viewer *state = display->state;
+    viewer *state = display->viewer;
     int first = display->has_sidebar ? PANEL_PROBE : PANEL_MAP;
     if ((int)state->shown_panel < first) {
         state->shown_panel = PANEL_PROBE;
@@ -52,11 +36,11 @@ static void draw_tabbed_panel(screen *display, box place) {
 }
 
 void screen_draw(screen *display, viewer *state, painter pen, const ui_input *input) {
-    display->state = state;
+    display->viewer = state;
     ui_begin(&display->gui, pen, input);
     box rest = canvas_bounds(&pen.target);
-    rest.width = greater(rest.width, LEAST_WINDOW_WIDTH);
-    rest.height = greater(rest.height, LEAST_WINDOW_HEIGHT);
+    rest.width = greater(rest.width, MIN_WINDOW_WIDTH);
+    rest.height = greater(rest.height, MIN_WINDOW_HEIGHT);
     box top_bar = cut_top(&rest, TOP_BAR_HEIGHT);
     box status_bar = cut_bottom(&rest, STATUS_BAR_HEIGHT);
     display->has_sidebar = rest.width >= NARROWEST_WITH_SIDEBAR;
@@ -79,17 +63,4 @@ void screen_draw(screen *display, viewer *state, painter pen, const ui_input *in
     draw_dialog(display);
     draw_notices(display, rest);
     ui_end(&display->gui);
-}
-
-bool screen_is_sharp(const screen *display) {
-    return display->ground_failed || (ground_cache_is_sharp(&display->ground) &&
-                                      display->drawn_field == display->state->field_version);
-}
-
-void screen_count_frame(screen *display, double seconds) {
-    display->frames.seconds[display->frames.count++ % TIMED_FRAMES] = (float)seconds;
-}
-
-void screen_free(screen *display) {
-    ground_cache_free(&display->ground);
 }

@@ -3,8 +3,6 @@
 
 #include "viewer/pointer.h"
 
-#include <stdio.h>
-
 #define BUTTON 30.0f
 #define PADDING 3.0f
 #define TOOLS_WIDTH ((TOOL_COUNT + 2) * BUTTON + 9 + 2 * PADDING)
@@ -16,7 +14,7 @@ static void draw_tools(screen *display, box card) {
     box rest = ui_card(&display->gui, card, PADDING);
     for (int i = 0; i < TOOL_COUNT; i++) {
         command_button(display, cut_left(&rest, BUTTON), (command)(COMMAND_TOOL + i), pictures[i],
-                       display->state->tools.chosen == (tool)i);
+                       display->viewer->tools.chosen == (tool)i);
     }
     canvas_fill(&display->gui.pen.target, box_around(box_center(cut_left(&rest, 9)), 1, 18),
                 COLOR_RAISED);
@@ -26,12 +24,12 @@ static void draw_tools(screen *display, box card) {
 
 static void draw_brush_settings(screen *display, box card) {
     ui *gui = &display->gui;
-    tool_settings *tools = &display->state->tools;
+    tool_settings *tools = &display->viewer->tools;
     card.height = 3 * ROW + 20;
     box rest = ui_card(gui, card, 8);
     box picker = cut_top(&rest, ROW);
     cut_top(&rest, 4);
-    touch mouse = ui_touch(gui, picker, "Brush channel");
+    ui_response mouse = ui_interact(gui, picker, "Brush channel");
     draw_rounded(&gui->pen.target, picker, CONTROL_RADIUS,
                  mouse.hovered ? COLOR_RAISED : COLOR_HOVER);
     display->channel_menu_open |= mouse.clicked;
@@ -45,11 +43,11 @@ static void draw_brush_settings(screen *display, box card) {
     draw_channel_name(display, picker, tools->channel, TEXT_BODY);
 
     rest = box_inset(rest, 2, 0);
-    float span = logf(LARGEST_BRUSH / SMALLEST_BRUSH);
-    float size = logf(tools->radius / SMALLEST_BRUSH) / span;
+    float span = logf(MAX_BRUSH_CELLS / MIN_BRUSH_CELLS);
+    float size = logf(tools->radius / MIN_BRUSH_CELLS) / span;
     if (ui_slider_row(gui, cut_top(&rest, ROW), "Radius", &size,
-                      distance_label(brush_radius(display->state)).text)) {
-        tools->radius = SMALLEST_BRUSH * expf(size * span);
+                      distance_label(brush_radius(display->viewer)).text)) {
+        tools->radius = MIN_BRUSH_CELLS * expf(size * span);
     }
     box last = cut_top(&rest, ROW);
     if (tools->chosen == TOOL_ERASE) {
@@ -57,7 +55,7 @@ static void draw_brush_settings(screen *display, box card) {
         return;
     }
     float strength = tools->strength / 2;
-    color_range range = display->state->look.ranges[tools->channel];
+    color_range range = display->viewer->style.ranges[tools->channel];
     if (ui_slider_row(gui, last, "Amount", &strength,
                       amount_label(tools->strength * (range.high - range.low), 3).text)) {
         tools->strength = greater(roundf(strength * 40) / 20, 0.05f);
@@ -69,7 +67,7 @@ static void draw_incident_settings(screen *display, box card) {
     static const char *const kinds[SERVICE_COUNT] = {
         [SERVICE_FIRE] = "Fire", [SERVICE_POLICE] = "Crime", [SERVICE_MEDICAL] = "Medical"};
     ui *gui = &display->gui;
-    tool_settings *tools = &display->state->tools;
+    tool_settings *tools = &display->viewer->tools;
     card.height = 2 * ROW + 20;
     box rest = ui_card(gui, card, 8);
     int clicked =
@@ -92,7 +90,7 @@ void draw_map_controls(screen *display, box place) {
 
     draw_tools(display, (box){room.x, room.y, TOOLS_WIDTH, height});
     box settings = {room.x, room.y + height + 6, TOOLS_WIDTH, 0};
-    tool chosen = display->state->tools.chosen;
+    tool chosen = display->viewer->tools.chosen;
     if (chosen == TOOL_PAINT || chosen == TOOL_ERASE) {
         draw_brush_settings(display, settings);
         return;
@@ -106,7 +104,7 @@ void draw_map_controls(screen *display, box place) {
 /* It takes the whole window's mouse, so that a click anywhere else only closes it. */
 void draw_channel_menu(screen *display) {
     ui *gui = &display->gui;
-    viewer *state = display->state;
+    viewer *state = display->viewer;
     if (!display->channel_menu_open) {
         return;
     }
@@ -118,18 +116,18 @@ void draw_channel_menu(screen *display) {
     ui_layer(gui, window);
     draw_rounded(&gui->pen.target, menu, CARD_RADIUS, COLOR_PANEL);
     draw_card(&gui->pen.target, menu);
-    if (gui->input.main.pressed && !ui_points_at(gui, menu)) {
+    if (gui->input.main.pressed && !ui_is_hovered(gui, menu)) {
         display->channel_menu_open = false;
     }
     box rest = ui_scroll_begin(gui, &display->menu_scroll, menu, 10);
     for (uint32_t i = 0; i < count; i++) {
-        uint32_t channel = state->look.order[i];
+        uint32_t channel = state->style.order[i];
         box row = cut_top(&rest, 20);
         if (ui_row(gui, row, viewer_map(state)->channels[channel],
                    channel == state->tools.channel)) {
             state->tools.channel = channel;
             viewer_show_channel(state,
-                                look_is_composite(&state->look) ? AMB_ALL_CHANNELS : channel);
+                                style_is_composite(&state->style) ? AMB_ALL_CHANNELS : channel);
             display->channel_menu_open = false;
         }
         draw_channel_name(display, row, channel, TEXT_BODY);

@@ -8,18 +8,8 @@
 
 #define SHADOW 0x90080A10u
 
-label share_label(float share) {
-    label result = {"<0.1%"};
-    if (share == 0 || share >= 0.0095f) {
-        snprintf(result.text, sizeof result.text, "%.0f%%", (double)share * 100);
-    } else if (share >= 0.00095f) {
-        snprintf(result.text, sizeof result.text, "%.1f%%", (double)share * 100);
-    }
-    return result;
-}
-
-static box cell_box(const map_subject *map, int column, int row, int span) {
-    const field_settings *settings = &city_scene(map->town)->field;
+static box cell_box(const map_content *map, int column, int row, int span) {
+    const field_settings *settings = &city_scene(map->city)->field;
     map_region edges = region_of_map(settings);
     float cell = map_cell_size(settings);
     return camera_box(map->view, (map_region){edges.west + (float)column * cell,
@@ -39,7 +29,7 @@ static void draw_share(const painter *pen, box cell, float share) {
     draw_text(pen, plate, aligned(style, ALIGN_CENTER), text.text);
 }
 
-static void draw_window(const painter *pen, const map_subject *map, const amb_window *window) {
+static void draw_window(const painter *pen, const map_content *map, const amb_window *window) {
     enum { REACH = AMB_WINDOW_SIDE / 2 };
     bool any = false;
     for (int i = 0; i < AMB_WINDOW_CELLS; i++) {
@@ -73,17 +63,17 @@ static void draw_outlined_ring(const canvas *target, point at, float radius, col
     draw_ring(target, at, radius, 1.5f, paint);
 }
 
-static void draw_held_emitter(const screen *display, const painter *pen, const map_subject *map) {
-    const emitter *source = pointer_emitter(display->state);
+static void draw_held_emitter(const screen *display, const painter *pen, const map_content *map) {
+    const emitter *source = pointer_emitter(display->viewer);
     if (source == NULL) {
         return;
     }
     point at = camera_to_screen(map->view, (map_point){source->x, source->z});
-    draw_disc(&pen->target, at, 4, map->look->colors[source->channel]);
+    draw_disc(&pen->target, at, 4, map->style->colors[source->channel]);
     draw_outlined_ring(&pen->target, at, 8, COLOR_WHITE);
     char text[256];
     snprintf(text, sizeof text, "%s  ·  %s  ·  %s",
-             name_label(viewer_map(display->state)->channels[source->channel]).text,
+             name_label(viewer_map(display->viewer)->channels[source->channel]).text,
              amount_label(source->amount, 3).text, profile_names[source->profile]);
     box tag = {at.x + 14, at.y - 30, text_width(pen, FONT_SMALL, text) + 16, 20};
     tag.x = lesser(tag.x, map->view->width - tag.width - 4);
@@ -91,16 +81,16 @@ static void draw_held_emitter(const screen *display, const painter *pen, const m
     draw_text(pen, tag, aligned(painted(TEXT_SMALL, COLOR_TEXT), ALIGN_CENTER), text);
 }
 
-void draw_map_cursors(screen *display, const painter *pen, const map_subject *map) {
-    const viewer *state = display->state;
+void draw_map_cursors(screen *display, const painter *pen, const map_content *map) {
+    const viewer *state = display->viewer;
     const pointer_state *pointer = &state->pointer;
     tool chosen = state->tools.chosen;
-    bool pointing = pointer->over_map && pointer->doing != GESTURE_PAN;
-    if (state->spot.pinned || (pointing && chosen == TOOL_PROBE)) {
-        draw_window(pen, map, &state->spot.window);
+    bool pointing = pointer->over_map && pointer->gesture != GESTURE_PAN;
+    if (state->probe.pinned || (pointing && chosen == TOOL_PROBE)) {
+        draw_window(pen, map, &state->probe.window);
     }
-    if (state->spot.pinned) {
-        point pin = camera_to_screen(map->view, state->spot.place);
+    if (state->probe.pinned) {
+        point pin = camera_to_screen(map->view, state->probe.place);
         draw_disc(&pen->target, pin, 8, SHADOW);
         draw_disc(&pen->target, pin, 6.5f, COLOR_WHITE);
         draw_disc(&pen->target, pin, 4.5f, 0xFF0E8FA6);
@@ -113,10 +103,11 @@ void draw_map_cursors(screen *display, const painter *pen, const map_subject *ma
     }
     if (pointing && (chosen == TOOL_PAINT || chosen == TOOL_ERASE)) {
         float radius = lesser(brush_radius(state) * map->view->scale, 1e5f);
-        draw_outlined_ring(&pen->target, pointer->at, radius,
-                           chosen == TOOL_ERASE ? COLOR_WHITE
-                                                : color_mix(map->look->colors[state->tools.channel],
-                                                            COLOR_WHITE, 90));
+        draw_outlined_ring(
+            &pen->target, pointer->at, radius,
+            chosen == TOOL_ERASE
+                ? COLOR_WHITE
+                : color_mix(map->style->colors[state->tools.channel], COLOR_WHITE, 90));
     } else if (pointing && chosen == TOOL_MOVE) {
         draw_held_emitter(display, pen, map);
     } else if (pointing && chosen == TOOL_INCIDENT) {

@@ -10,9 +10,9 @@
 
 static void pass_mouse(screen *display, box place) {
     const ui_input *input = &display->gui.input;
-    viewer *state = display->state;
+    viewer *state = display->viewer;
     point at = {input->pointer.x - place.x, input->pointer.y - place.y};
-    bool over = ui_points_at(&display->gui, place) && !display->gui.holding;
+    bool over = ui_is_hovered(&display->gui, place) && !display->gui.holding;
     pointer_move(state, at, over);
     if (over && (input->main.pressed || input->other.pressed)) {
         pointer_press(state, input->main.pressed);
@@ -25,39 +25,39 @@ static void pass_mouse(screen *display, box place) {
     }
 }
 
-/* A change of the city that the user is waiting to see gets more time than one that merely
- * happens. */
+/* After an edit, or while paused, the user is waiting for the picture, so it gets more time. */
 static double sharpening_time(const screen *display, bool edited) {
-    const viewer *state = display->state;
+    const viewer *state = display->viewer;
     const camera *view = &state->view;
     const camera *before = &display->drawn_view;
     if (view->scale != before->scale || view->center.x != before->center.x ||
-        view->center.z != before->center.z || state->pointer.doing == GESTURE_PAN) {
+        view->center.z != before->center.z || state->pointer.gesture == GESTURE_PAN) {
         return WHILE_MOVING;
     }
     return edited || state->paused ? WHILE_AWAITED : WHILE_RUNNING;
 }
 
-static void draw_ground(screen *display, const canvas *target, map_subject map, bool edited) {
-    viewer *state = display->state;
+static void draw_ground(screen *display, const canvas *target, map_content map, bool edited) {
+    viewer *state = display->viewer;
     if (display->drawn_city != state->city_version) {
-        ground_cache_drop(&display->ground);
+        ground_cache_invalidate(&display->ground);
     } else if (display->drawn_field != state->field_version) {
-        ground_cache_age(&display->ground);
+        ground_cache_mark_stale(&display->ground);
     }
     if (edited && state->pointer.over_map) {
         float cells = state->tools.radius + AMB_WINDOW_SIDE / 2.0f;
-        ground_cache_favor(&display->ground,
-                           state->pointer.at.y -
-                               cells * map_cell_size(viewer_map(state)) * state->view.scale);
+        ground_cache_continue_at(&display->ground,
+                                 state->pointer.at.y -
+                                     cells * map_cell_size(viewer_map(state)) * state->view.scale);
     }
     const amb_field *source = map.field;
-    map.field = accelerator_field(&state->kernels, source, state->field_version, map.look);
+    map.field = accelerator_field(&state->accelerator, state->doc.city, source,
+                                  state->field_version, map.style);
     problem error;
     double seconds = sharpening_time(display, edited);
     bool drawn = ground_cache_update(&display->ground, target, &map, seconds, &error);
     if (!drawn && map.field != source) {
-        accelerator_give_up(&state->kernels, &error);
+        accelerator_disable(&state->accelerator, &error);
         map.field = source;
         drawn = ground_cache_update(&display->ground, target, &map, seconds, &error);
     }
@@ -71,23 +71,23 @@ static void draw_ground(screen *display, const canvas *target, map_subject map, 
     canvas_copy(target, &display->ground.picture);
 }
 
-/* The sidebar's list of channels is the composite's legend. A window too narrow for the sidebar has
- * no room to keep the legend open either. */
-static void draw_keys(screen *display, const painter *pen, const map_subject *map) {
-    const pointer_state *pointer = &display->state->pointer;
-    bool pointed_at = pointer->over_map && pointer->doing == GESTURE_NONE &&
+/* The sidebar serves as the composite's legend. Without it, the legend unfolds under the pointer.
+ */
+static void draw_legend(screen *display, const painter *pen, const map_content *map) {
+    const pointer_state *pointer = &display->viewer->pointer;
+    bool pointed_at = pointer->over_map && pointer->gesture == GESTURE_NONE &&
                       box_holds(display->legend_place, pointer->at);
-    legend_form form = display->has_sidebar && look_is_composite(map->look) ? LEGEND_NONE
-                       : pointed_at                                         ? LEGEND_WHOLE
-                                                                            : LEGEND_FOLDED;
+    legend_form form = display->has_sidebar && style_is_composite(map->style) ? LEGEND_NONE
+                       : pointed_at                                           ? LEGEND_WHOLE
+                                                                              : LEGEND_FOLDED;
     box room = box_inset(canvas_bounds(&pen->target), MARGIN, MARGIN);
     cut_top(&room, 40);
     display->legend_place = map_draw_keys(pen, room, map, form);
 }
 
 void draw_map_view(screen *display, box place) {
-    viewer *state = display->state;
-    painter pen = {canvas_part(&display->gui.pen.target, place), display->gui.pen.type};
+    viewer *state = display->viewer;
+    painter pen = {canvas_part(&display->gui.pen.target, place), display->gui.pen.fonts};
     if (area_is_empty(pen.target.clip)) {
         return;
     }
@@ -95,13 +95,13 @@ void draw_map_view(screen *display, box place) {
     viewer_resize(state, room.width, room.height);
     pass_mouse(display, place);
     bool edited = state->edited;
-    viewer_settle(state);
+    viewer_refresh(state);
 
-    map_subject map = {state->doc.town, viewer_field(state), &state->look, &state->view};
+    map_content map = {state->doc.city, viewer_field(state), &state->style, &state->view};
     draw_ground(display, &pen.target, map, edited);
     map_draw_lights(&pen.target, &map);
     map_draw_markers(&pen, &map);
     draw_map_cursors(display, &pen, &map);
 
-    draw_keys(display, &pen, &map);
+    draw_legend(display, &pen, &map);
 }

@@ -11,7 +11,7 @@
 
 static void draw_banner(screen *display, box *room) {
     ui *gui = &display->gui;
-    viewer *state = display->state;
+    viewer *state = display->viewer;
     const char *text = state->emergency.text;
     float width =
         lesser(text_width(&gui->pen, FONT_STRONG, text) + 76, lesser(room->width, WIDEST));
@@ -22,7 +22,7 @@ static void draw_banner(screen *display, box *room) {
     ui_layer(gui, banner);
     box rest = banner;
     box close = cut_right(&rest, 30);
-    touch mouse = ui_touch(gui, rest, "Emergency");
+    ui_response mouse = ui_interact(gui, rest, "Emergency");
     draw_rounded(&gui->pen.target, banner, CARD_RADIUS, mouse.hovered ? 0xFFC22F33 : 0xF8A8242B);
     draw_border(&gui->pen.target, banner, CARD_RADIUS, 0x40FFFFFF);
     draw_icon(&gui->pen.target, ICON_ALERT, box_center(cut_left(&rest, 42)), 20, COLOR_WHITE);
@@ -40,9 +40,9 @@ static void draw_banner(screen *display, box *room) {
 }
 
 static void draw_wait(screen *display, box room) {
-    const viewer *state = display->state;
+    const viewer *state = display->viewer;
     const painter *pen = &display->gui.pen;
-    const char *activity = accelerator_activity(&state->kernels);
+    const char *activity = accelerator_activity(&state->accelerator);
     double now = clock_seconds();
     if (activity == NULL && !state->files.job.busy) {
         display->busy_since = 0;
@@ -75,7 +75,7 @@ void draw_messages(screen *display, box place) {
     } else {
         cut_top(&room, box_bottom(tools) + 6 - room.y);
     }
-    if (display->state->emergency_seconds > 0) {
+    if (display->viewer->emergency_seconds > 0) {
         draw_banner(display, &room);
     }
     draw_wait(display, room);
@@ -85,11 +85,11 @@ void draw_notices(screen *display, box place) {
     static const color paints[] = {
         [NOTE_INFO] = COLOR_ACCENT, [NOTE_WARNING] = COLOR_WARNING, [NOTE_ERROR] = COLOR_DANGER};
     ui *gui = &display->gui;
-    notices *notes = &display->state->notes;
+    notices *notes = &display->viewer->notes;
     box room = box_inset(place, MARGIN, MARGIN);
     /* Above the scale bar and the legend, or below a dialog. */
     float keys = clamped(display->legend_place.height + 6, 56, 90);
-    room.height -= display->state->asking == DIALOG_NONE ? keys : 0;
+    room.height -= display->viewer->dialog == DIALOG_NONE ? keys : 0;
     for (int i = notes->count - 1; i >= 0; i--) {
         const notice *shown = &notes->items[i];
         float width =

@@ -1,7 +1,7 @@
 /* What the listener hears of each channel, and the controls to tune it. */
 #include "viewer/panels/panels.h"
 
-#include "viewer/files.h"
+#include "viewer/files_save.h"
 
 #include <stdio.h>
 
@@ -10,10 +10,10 @@
 /* A scale's slider reaches this many powers of ten either side of the calibrated one. */
 #define SCALE_DECADES 1.5f
 
-static bool draw_latch(ui *gui, box place, const char *letter, const char *name, bool on,
-                       color paint) {
+static bool draw_toggle(ui *gui, box place, const char *letter, const char *name, bool on,
+                        color paint) {
     place = box_around(box_center(place), 18, 18);
-    touch mouse = ui_touch(gui, place, name);
+    ui_response mouse = ui_interact(gui, place, name);
     draw_rounded(&gui->pen.target, place, 4,
                  on              ? paint
                  : mouse.hovered ? COLOR_RAISED
@@ -26,12 +26,12 @@ static bool draw_latch(ui *gui, box place, const char *letter, const char *name,
 
 static void draw_strip(screen *display, box row, uint32_t channel, bool any_soloed) {
     ui *gui = &display->gui;
-    const viewer *state = display->state;
+    const viewer *state = display->viewer;
     sound_strip strip = live_sound_strip(state->sound, channel);
-    if (draw_latch(gui, cut_right(&row, 18), "S", "Solo", strip.soloed, COLOR_WARNING)) {
+    if (draw_toggle(gui, cut_right(&row, 18), "S", "Solo", strip.soloed, COLOR_WARNING)) {
         live_sound_solo_channel(state->sound, channel, !strip.soloed);
     }
-    if (draw_latch(gui, cut_right(&row, 24), "M", "Mute", strip.muted, COLOR_DANGER)) {
+    if (draw_toggle(gui, cut_right(&row, 24), "M", "Mute", strip.muted, COLOR_DANGER)) {
         live_sound_mute_channel(state->sound, channel, !strip.muted);
     }
     draw_text(&gui->pen, cut_right(&row, 38), aligned(TEXT_SMALL, ALIGN_CENTER),
@@ -50,7 +50,7 @@ static void draw_strip(screen *display, box row, uint32_t channel, bool any_solo
             strip.source ? "The upper meter is the far layer's gain, and the lower the near layer's"
                          : "This channel has no sound. Drop a folder with a loop named after it");
     bool heard = strip.source != NULL && !strip.muted && (strip.soloed || !any_soloed);
-    color paint = heard ? state->look.colors[channel] : COLOR_FAINT;
+    color paint = heard ? state->style.colors[channel] : COLOR_FAINT;
     draw_textf(&gui->pen, cut_top(&row, 16), painted(TEXT_SMALL, heard ? COLOR_TEXT : COLOR_FAINT),
                "%s%s", name_label(viewer_map(state)->channels[channel]).text,
                strip.source ? "" : " (silent)");
@@ -61,13 +61,13 @@ static void draw_strip(screen *display, box row, uint32_t channel, bool any_solo
 
 static void draw_master(screen *display, box *rest) {
     ui *gui = &display->gui;
-    viewer *state = display->state;
+    viewer *state = display->viewer;
     sound_master master = live_sound_master(state->sound);
     const char *silence = live_sound_silence_reason(state->sound);
     if (silence != NULL) {
         char text[512];
         snprintf(text, sizeof text, "Running silent: %s.", silence);
-        ui_remark(gui, rest, COLOR_WARNING, text);
+        ui_paragraph(gui, rest, COLOR_WARNING, text);
     }
     if (ui_slider_row(gui, cut_top(rest, 22), "Volume", &master.volume,
                       master.muted ? "muted" : share_label(master.volume).text)) {
@@ -82,8 +82,9 @@ static void draw_master(screen *display, box *rest) {
         ui_bar(gui, (box){row.x, row.y + 6 + 5 * (float)side, row.width, 3},
                sqrtf(master.peaks[side]), COLOR_GOOD);
     }
-    ui_fact(gui, rest, "Listener", "%s, %s up", state->spot.pinned ? "the probe" : "the camera",
-            distance_label(state->listener[1]).text);
+    ui_property(gui, rest, "Listener", "%s, %s up",
+                state->probe.pinned ? "the probe" : "the camera",
+                distance_label(state->listener[1]).text);
     cut_top(rest, 7);
     row = cut_top(rest, 26);
     box calibrate = cut_left(&row, row.width / 2 - 4);
@@ -99,7 +100,7 @@ static void draw_master(screen *display, box *rest) {
 
 void draw_mixer_panel(screen *display, box *rest) {
     ui *gui = &display->gui;
-    const viewer *state = display->state;
+    const viewer *state = display->viewer;
     uint32_t count = viewer_map(state)->channel_count;
     rest->y -= 4;
     draw_master(display, rest);
@@ -112,6 +113,6 @@ void draw_mixer_panel(screen *display, box *rest) {
         any_soloed |= live_sound_strip(state->sound, channel).soloed;
     }
     for (uint32_t i = 0; i < count; i++) {
-        draw_strip(display, cut_top(rest, STRIP_HEIGHT), state->look.order[i], any_soloed);
+        draw_strip(display, cut_top(rest, STRIP_HEIGHT), state->style.order[i], any_soloed);
     }
 }

@@ -4,13 +4,11 @@
 #include "base/text.h"
 #include "city/watch.h"
 
-#include <stdio.h>
-
 #define SLIDER_ROW 22.0f
 #define CHANNEL_ROW 17.0f
 #define CELL_WIDTH 28.0f
 #define CELL_HEIGHT 20.0f
-#define LEAST_PLOT_HEIGHT 96.0f
+#define MIN_PLOT_HEIGHT 96.0f
 
 /* The height slider's scale is logarithmic from this many cells, up to twice the map. */
 #define LOWEST_HEIGHT 0.02f
@@ -19,7 +17,7 @@
 
 static void draw_shares(screen *display, box place) {
     const painter *pen = &display->gui.pen;
-    const amb_window *window = &display->state->spot.window;
+    const amb_window *window = &display->viewer->probe.window;
     for (int i = 0; i < AMB_WINDOW_CELLS; i++) {
         int rows_down = AMB_WINDOW_SIDE - 1 - i / AMB_WINDOW_SIDE;
         box cell = {place.x + CELL_WIDTH * (float)(i % AMB_WINDOW_SIDE),
@@ -42,29 +40,29 @@ static void draw_shares(screen *display, box place) {
 
 static void draw_place(screen *display, box rest) {
     ui *gui = &display->gui;
-    viewer *state = display->state;
-    const probe *spot = &state->spot;
-    if (ui_button(gui, cut_bottom(&rest, 24), spot->pinned ? "Unpin" : "Pin here", PLAIN)) {
+    viewer *state = display->viewer;
+    const probe *sample = &state->probe;
+    if (ui_button(gui, cut_bottom(&rest, 24), sample->pinned ? "Unpin" : "Pin here", PLAIN)) {
         command_run(state, COMMAND_PIN);
     }
     char name[4 * PLACE_NAME_BYTES];
-    text_escape(name, sizeof name, city_place_name(state->doc.town, spot->place));
-    bool on_map = region_holds(region_of_map(viewer_map(state)), spot->place);
+    text_escape(name, sizeof name, city_place_name(state->doc.city, sample->place));
+    bool on_map = region_holds(region_of_map(viewer_map(state)), sample->place);
     draw_text(&gui->pen, cut_top(&rest, 18), TEXT_STRONG,
               on_map ? name_label(name).text : "Beyond the map");
     cut_top(&rest, 4);
-    ui_fact(gui, &rest, "x", "%.7g m", (double)spot->place.x);
-    ui_fact(gui, &rest, "z", "%.7g m", (double)spot->place.z);
+    ui_property(gui, &rest, "x", "%.7g m", (double)sample->place.x);
+    ui_property(gui, &rest, "z", "%.7g m", (double)sample->place.z);
     if (on_map) {
-        ui_fact(gui, &rest, "Cell", "%d, %d", spot->window.column, spot->window.row);
+        ui_property(gui, &rest, "Cell", "%d, %d", sample->window.column, sample->window.row);
     }
 }
 
 static float greatest_range(const viewer *state) {
     float greatest = 0;
     for (uint32_t i = 0; i < viewer_map(state)->channel_count; i++) {
-        color_range range = state->look.ranges[i];
-        if (look_has_channel(&state->look, i) && range.fitted) {
+        color_range range = state->style.ranges[i];
+        if (style_has_channel(&state->style, i) && range.fitted) {
             greatest = greater(greatest, range.high);
         }
     }
@@ -74,51 +72,51 @@ static float greatest_range(const viewer *state) {
 /* Each setting is rounded to what is shown, so that the same flags repeat a sample. */
 static void draw_settings(screen *display, box *rest) {
     ui *gui = &display->gui;
-    map_look *look = &display->state->look;
-    const field_settings *map = viewer_map(display->state);
+    map_style *style = &display->viewer->style;
+    const field_settings *map = viewer_map(display->viewer);
 
     float lowest = LOWEST_HEIGHT * map_cell_size(map);
     float span = log1pf(2 * map->map_size / lowest);
-    float position = log1pf(greater(look->height, 0) / lowest) / span;
+    float position = log1pf(greater(style->height, 0) / lowest) / span;
     box row = cut_top(rest, SLIDER_ROW);
-    if (ui_slider_row(gui, row, "Height", &position, distance_label(look->height).text)) {
-        look->height = significant(lowest * expm1f(position * span), 2);
+    if (ui_slider_row(gui, row, "Height", &position, distance_label(style->height).text)) {
+        style->height = round_to_digits(lowest * expm1f(position * span), 2);
     }
     ui_hint(gui, row, "The listener's height above the ground, for the probe and the map");
 
     float width = AMB_MAX_NEAR_WEIGHT - AMB_MIN_NEAR_WEIGHT;
-    position = sqrtf((look->near_weight - AMB_MIN_NEAR_WEIGHT) / width);
+    position = sqrtf((style->near_weight - AMB_MIN_NEAR_WEIGHT) / width);
     row = cut_top(rest, SLIDER_ROW);
     if (ui_slider_row(gui, row, "Near weight", &position,
-                      amount_label(look->near_weight, 3).text)) {
-        look->near_weight = roundf((AMB_MIN_NEAR_WEIGHT + position * position * width) * 10) / 10;
-        look->view = VIEW_NEAR;
+                      amount_label(style->near_weight, 3).text)) {
+        style->near_weight = roundf((AMB_MIN_NEAR_WEIGHT + position * position * width) * 10) / 10;
+        style->view = VIEW_NEAR;
     }
     ui_hint(gui, row, "How steeply near sampling falls with distance. Moving it shows that view");
 
-    float top = 4 * greatest_range(display->state);
-    bool capped = !isinf(look->max_per_cell);
-    position = capped ? 1 + log10f(greater(look->max_per_cell / top, 1e-9f)) / CAP_DECADES : 1;
+    float top = 4 * greatest_range(display->viewer);
+    bool capped = !isinf(style->max_per_cell);
+    position = capped ? 1 + log10f(greater(style->max_per_cell / top, 1e-9f)) / CAP_DECADES : 1;
     row = cut_top(rest, SLIDER_ROW);
     if (ui_slider_row(gui, row, "Max per cell", &position,
-                      capped ? amount_label(look->max_per_cell, 3).text : "none")) {
-        look->max_per_cell = position > 0.98f
-                                 ? INFINITY
-                                 : significant(top * powf(10, (position - 1) * CAP_DECADES), 2);
+                      capped ? amount_label(style->max_per_cell, 3).text : "none")) {
+        style->max_per_cell =
+            position > 0.98f ? INFINITY
+                             : round_to_digits(top * powf(10, (position - 1) * CAP_DECADES), 2);
     }
     ui_hint(gui, row, "A cap on each cell's value before the mean");
 }
 
 static void draw_values(screen *display, box *rest) {
     ui *gui = &display->gui;
-    viewer *state = display->state;
-    map_look sampled = state->look;
+    viewer *state = display->viewer;
+    map_style sampled = state->style;
     sampled.view = probe_view(&sampled);
     box heading = ui_heading(gui, rest, "HEARD HERE");
-    draw_text(&gui->pen, heading, aligned(TEXT_SMALL, ALIGN_RIGHT), look_caption(&sampled).text);
+    draw_text(&gui->pen, heading, aligned(TEXT_SMALL, ALIGN_RIGHT), style_caption(&sampled).text);
     for (uint32_t i = 0; i < viewer_map(state)->channel_count; i++) {
         uint32_t channel = sampled.order[i];
-        float value = state->spot.values[channel];
+        float value = state->probe.values[channel];
         box row = cut_top(rest, CHANNEL_ROW);
         if (ui_row(gui, row, "Value", sampled.channel == channel)) {
             viewer_show_channel(state, sampled.channel == channel ? AMB_ALL_CHANNELS : channel);
@@ -152,5 +150,5 @@ void draw_probe_panel(screen *display, box *rest) {
     ui_rule(&display->gui, rest);
     float spare = box_bottom(display->map_place) - MARGIN - rest->y -
                   display->panel_scrolls[PANEL_PROBE].offset;
-    draw_probe_plot(display, cut_top(rest, clamped(spare, LEAST_PLOT_HEIGHT, 240)));
+    draw_probe_plot(display, cut_top(rest, clamped(spare, MIN_PLOT_HEIGHT, 240)));
 }

@@ -2,13 +2,13 @@
 #include "viewer/panels/panels.h"
 
 static void find_extent(const viewer *state, float *low, float *high) {
-    const probe *spot = &state->spot;
+    const probe *sample = &state->probe;
     *low = *high = 0;
-    for (int i = 0; i < spot->plot_count; i++) {
+    for (int i = 0; i < sample->plot_count; i++) {
         for (uint32_t channel = 0; channel < viewer_map(state)->channel_count; channel++) {
-            if (look_has_channel(&state->look, channel)) {
-                *low = lesser(*low, spot->plot[i].values[channel]);
-                *high = greater(*high, spot->plot[i].values[channel]);
+            if (style_has_channel(&state->style, channel)) {
+                *low = lesser(*low, sample->plot[i].values[channel]);
+                *high = greater(*high, sample->plot[i].values[channel]);
             }
         }
     }
@@ -18,23 +18,23 @@ static void find_extent(const viewer *state, float *low, float *high) {
 }
 
 static void draw_series(const screen *display, box area, uint32_t channel, float low, float high) {
-    const probe *spot = &display->state->spot;
+    const probe *sample = &display->viewer->probe;
     const canvas *target = &display->gui.pen.target;
-    color paint = color_mix(display->state->look.colors[channel], COLOR_WHITE, 36);
-    uint64_t first = spot->plot[0].frame;
-    float frames = (float)(spot->plot[spot->plot_count - 1].frame - first);
+    color paint = color_mix(display->viewer->style.colors[channel], COLOR_WHITE, 36);
+    uint64_t first = sample->plot[0].frame;
+    float frames = (float)(sample->plot[sample->plot_count - 1].frame - first);
     float greatest = 0;
-    for (int i = 0; i < spot->plot_count; i++) {
-        greatest = greater(greatest, fabsf(spot->plot[i].values[channel]));
+    for (int i = 0; i < sample->plot_count; i++) {
+        greatest = greater(greatest, fabsf(sample->plot[i].values[channel]));
     }
     /* It would only thicken the line at zero. */
-    if (greatest < (high - low) * 0.02f && look_is_composite(&display->state->look)) {
+    if (greatest < (high - low) * 0.02f && style_is_composite(&display->viewer->style)) {
         return;
     }
     point from = {0};
-    for (int i = 0; i < spot->plot_count; i++) {
-        float along = frames > 0 ? (float)(spot->plot[i].frame - first) / frames : 1;
-        float up = (spot->plot[i].values[channel] - low) / (high - low);
+    for (int i = 0; i < sample->plot_count; i++) {
+        float along = frames > 0 ? (float)(sample->plot[i].frame - first) / frames : 1;
+        float up = (sample->plot[i].values[channel] - low) / (high - low);
         point to = {area.x + area.width * along, box_bottom(area) - area.height * up};
         draw_line(target, i > 0 ? from : (point){area.x, to.y}, to, 1.5f, paint);
         from = to;
@@ -44,17 +44,17 @@ static void draw_series(const screen *display, box area, uint32_t channel, float
 
 void draw_probe_plot(screen *display, box place) {
     const painter *pen = &display->gui.pen;
-    const viewer *state = display->state;
-    const probe *spot = &state->spot;
+    const viewer *state = display->viewer;
+    const probe *sample = &state->probe;
     box heading = ui_heading(&display->gui, &place, "SINCE PINNED");
     draw_rounded(&pen->target, place, CONTROL_RADIUS, COLOR_WELL);
-    if (spot->plot_count == 0) {
+    if (sample->plot_count == 0) {
         draw_text(pen, place, aligned(TEXT_SMALL, ALIGN_CENTER),
                   "Click the map to pin the probe and plot it");
         return;
     }
-    uint64_t first = spot->plot[0].frame;
-    uint64_t last = spot->plot[spot->plot_count - 1].frame;
+    uint64_t first = sample->plot[0].frame;
+    uint64_t last = sample->plot[sample->plot_count - 1].frame;
     uint64_t days = city_time_at(last).day - city_time_at(first).day;
     text_style right = aligned(TEXT_SMALL, ALIGN_RIGHT);
     if (days > 0) {
@@ -79,7 +79,7 @@ void draw_probe_plot(screen *display, box place) {
                     COLOR_HOVER);
     }
     for (uint32_t channel = 0; channel < viewer_map(state)->channel_count; channel++) {
-        if (look_has_channel(&state->look, channel)) {
+        if (style_has_channel(&state->style, channel)) {
             draw_series(display, area, channel, low, high);
         }
     }

@@ -3,14 +3,12 @@
 
 #include <ambience/radio.h>
 
-#include <string.h>
-
 static label segment_label(uint32_t segment) {
     return segment == AMB_SEGMENT_PSA ? (label){"Public service"}
                                       : name_label(broadcast_segment_name(segment));
 }
 
-/* One with a place goes there when clicked. */
+/* Clicking a headline that has a place moves the camera there. */
 static void draw_headline(screen *display, box *rest, const headline *story, text_style style,
                           int lines) {
     ui *gui = &display->gui;
@@ -18,7 +16,7 @@ static void draw_headline(screen *display, box *rest, const headline *story, tex
         cut_top(rest, paragraph_height(&gui->pen, rest->width, style.role, lines, story->text) + 4);
     if (story->has_place) {
         if (ui_row(gui, row, "Headline", false)) {
-            viewer_look_at(display->state, story->place);
+            viewer_look_at(display->viewer, story->place);
         }
         ui_hint(gui, row, "Click to go to the place");
     }
@@ -42,7 +40,7 @@ static void draw_on_air(screen *display, box *rest, const broadcast *radio) {
     }
     draw_text(&gui->pen, heading, aligned(TEXT_SMALL, ALIGN_RIGHT),
               segment_label(radio->segment).text);
-    float played = (float)(city_frame(display->state->doc.town) - radio->began) /
+    float played = (float)(city_frame(display->viewer->doc.city) - radio->began) /
                    (float)(radio->ends - radio->began);
     ui_bar(gui, cut_bottom(&card, 3), played, paint);
     cut_top(&card, 2);
@@ -52,7 +50,7 @@ static void draw_on_air(screen *display, box *rest, const broadcast *radio) {
 static void draw_buffer(screen *display, box *rest, uint32_t segment, bool on_air) {
     ui *gui = &display->gui;
     headline stories[BROADCAST_BUFFER];
-    size_t count = city_buffered_headlines(display->state->doc.town, segment, stories);
+    size_t count = city_buffered_headlines(display->viewer->doc.city, segment, stories);
     bool opened = display->opened_segment == segment + 1;
     box row = cut_top(rest, 22);
     label name = segment_label(segment);
@@ -75,7 +73,7 @@ static void draw_buffer(screen *display, box *rest, uint32_t segment, bool on_ai
 void draw_radio_panel(screen *display, box *rest) {
     static const char *const names[] = {"Accepted", "Suppressed", "Dropped", "Aired"};
     ui *gui = &display->gui;
-    broadcast radio = city_broadcast(display->state->doc.town);
+    broadcast radio = city_broadcast(display->viewer->doc.city);
     draw_on_air(display, rest, &radio);
     cut_top(rest, 8);
     box totals = *rest;

@@ -1,12 +1,13 @@
-/* Draws the whole window from a viewer, and hands the mouse to it. */
+/* What the panels keep between frames, and the pieces that several of them draw. */
 #ifndef AMBIENCE_VIZ_SCREEN_H
 #define AMBIENCE_VIZ_SCREEN_H
 
 #include "map/ground_cache.h"
+#include "viewer/advance.h"
 #include "viewer/commands.h"
 #include "viewer/ui/widgets.h"
 
-enum { LEAST_WINDOW_WIDTH = 640, LEAST_WINDOW_HEIGHT = 480, TIMED_FRAMES = 128 };
+enum { MIN_WINDOW_WIDTH = 640, MIN_WINDOW_HEIGHT = 480, TIMED_FRAMES = 128 };
 
 typedef struct frame_times {
     float seconds[TIMED_FRAMES]; /* a ring */
@@ -16,7 +17,7 @@ typedef struct frame_times {
 /* All zero is ready. */
 typedef struct screen {
     ui gui;
-    viewer *state;
+    viewer *viewer;
     bool has_sidebar; /* the map's controls are beside it, and not among the panels */
     box map_place;
     box legend_place; /* within the map */
@@ -38,12 +39,22 @@ typedef struct screen {
     double busy_since;
 } screen;
 
-void screen_draw(screen *display, viewer *state, painter pen, const ui_input *input);
-
 /* Whether drawing again would sharpen nothing. */
 bool screen_is_sharp(const screen *display);
 
-void screen_count_frame(screen *display, double seconds);
-void screen_free(screen *display);
+/* An icon that runs a command. */
+void command_button(screen *display, box place, command which, icon picture, bool chosen);
+
+/* A channel's swatch and name. */
+void draw_channel_name(const screen *display, box row, uint32_t channel, text_style style);
+
+/* A card in the middle of the window under a title. Returns the room inside. */
+box begin_dialog(screen *display, float width, float height, const char *title);
+
+/* The frame time below which `share` of the recent ones lie, in milliseconds. */
+float frame_milliseconds(const frame_times *frames, float share);
+
+/* Such as "12%" or "<0.1%". */
+label share_label(float share);
 
 #endif

@@ -16,7 +16,7 @@ void ui_begin(ui *gui, painter pen, const ui_input *input) {
     gui->layer_count = 0;
     gui->hint = NULL;
     gui->tip[0] = '\0';
-    gui->found = (box){0};
+    gui->wanted_box = (box){0};
 }
 
 static void draw_tip(const ui *gui) {
@@ -39,7 +39,7 @@ void ui_end(ui *gui) {
 }
 
 void ui_layer(ui *gui, box place) {
-    if (gui->layer_count < MOST_UI_LAYERS) {
+    if (gui->layer_count < MAX_UI_LAYERS) {
         gui->layers[gui->layer_count++] = place;
     }
 }
@@ -50,7 +50,7 @@ box ui_card(ui *gui, box place, float padding) {
     return box_inset(place, padding, padding);
 }
 
-bool ui_points_at(const ui *gui, box place) {
+bool ui_is_hovered(const ui *gui, box place) {
     const canvas *target = &gui->pen.target;
     point at = gui->input.pointer;
     pixel_area area = canvas_area(target, place);
@@ -60,36 +60,36 @@ bool ui_points_at(const ui *gui, box place) {
            box_holds(shown, (point){at.x * target->density, at.y * target->density});
 }
 
-touch ui_touch(ui *gui, box place, const char *name) {
-    if (gui->sought != NULL && strcmp(gui->sought, name) == 0) {
-        gui->found = place;
+ui_response ui_interact(ui *gui, box place, const char *name) {
+    if (gui->wanted_name != NULL && strcmp(gui->wanted_name, name) == 0) {
+        gui->wanted_box = place;
     }
-    bool over = ui_points_at(gui, place);
+    bool over = ui_is_hovered(gui, place);
     if (over && gui->input.main.pressed) {
         gui->holding = true;
         gui->held = (point){place.x, place.y};
     }
     bool held = gui->holding && gui->held.x == place.x && gui->held.y == place.y;
-    return (touch){.hovered = over && (held || !gui->input.main.down),
-                   .held = held,
-                   .clicked = held && over && gui->input.main.released};
+    return (ui_response){.hovered = over && (held || !gui->input.main.down),
+                         .held = held,
+                         .clicked = held && over && gui->input.main.released};
 }
 
 void ui_hint(ui *gui, box place, const char *hint) {
-    if (ui_points_at(gui, place)) {
+    if (ui_is_hovered(gui, place)) {
         gui->hint = hint;
     }
 }
 
 void ui_tip(ui *gui, box place, const char *name, const char *key) {
-    if (ui_points_at(gui, place)) {
+    if (ui_is_hovered(gui, place)) {
         snprintf(gui->tip, sizeof gui->tip, "%s%s%s", name, key ? "  ·  " : "", key ? key : "");
         gui->tip_owner = place;
     }
 }
 
 box ui_scroll_begin(ui *gui, scroller *scroll, box frame, float padding) {
-    if (ui_points_at(gui, frame) && !gui->holding) {
+    if (ui_is_hovered(gui, frame) && !gui->holding) {
         scroll->offset -= gui->input.wheel * WHEEL_POINTS;
     }
     scroll->offset =
@@ -114,7 +114,7 @@ void ui_scroll_end(ui *gui, scroller *scroll, box rest, float padding) {
     float length = greater(24, track.height * frame.height / scroll->content_height);
     float travel = track.height - length;
     box thumb = {track.x + 3, track.y + travel * scroll->offset / hidden, 4, length};
-    touch mouse = ui_touch(gui, track, "Scroll");
+    ui_response mouse = ui_interact(gui, track, "Scroll");
     if (mouse.held && gui->input.main.pressed) {
         float along = gui->input.pointer.y - thumb.y;
         scroll->grabbed_at = along >= 0 && along <= length ? along : length / 2;

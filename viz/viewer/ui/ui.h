@@ -20,16 +20,16 @@ typedef struct ui_input {
     float wheel; /* notches away from the user */
 } ui_input;
 
-enum { MOST_UI_LAYERS = 24 };
+enum { MAX_UI_LAYERS = 24 };
 
 /* All zero is ready. */
 typedef struct ui {
     painter pen;
     ui_input input;
     bool holding;
-    point held; /* a control is known by its corner */
+    point held; /* the top left corner of the held control, which identifies it */
 
-    box layers[MOST_UI_LAYERS];
+    box layers[MAX_UI_LAYERS];
     int layer_count;
     int pointed_layer; /* as the last frame had them; 0 is the base */
 
@@ -37,28 +37,28 @@ typedef struct ui {
     char tip[96];
     box tip_owner;
 
-    /* The control with this name leaves its place in `found`, so that it can be worked by name. */
-    const char *sought;
-    box found;
+    /* For tests: the control with this name stores its box in `wanted_box`. */
+    const char *wanted_name;
+    box wanted_box;
 } ui;
 
-typedef struct touch {
+typedef struct ui_response {
     bool hovered;
     bool held;
     bool clicked;
-} touch;
+} ui_response;
 
 void ui_begin(ui *gui, painter pen, const ui_input *input);
 void ui_end(ui *gui);
 
-/* What follows lies over what came before, and takes the mouse from it within `place`. */
+/* Starts a layer. Within `place`, controls of earlier layers no longer get the mouse. */
 void ui_layer(ui *gui, box place);
 
-/* A layer with a card's face. Returns the room inside. */
+/* Starts a layer and draws a card on it. Returns the box inside the padding. */
 box ui_card(ui *gui, box place, float padding);
 
-bool ui_points_at(const ui *gui, box place);
-touch ui_touch(ui *gui, box place, const char *name);
+bool ui_is_hovered(const ui *gui, box place);
+ui_response ui_interact(ui *gui, box place, const char *name);
 
 /* A line for the status bar, which must outlive the frame; and a bubble beside the control. */
 void ui_hint(ui *gui, box place, const char *hint);

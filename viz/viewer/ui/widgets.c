@@ -6,29 +6,29 @@
 
 #define KNOB_RADIUS 5.5f
 
-bool ui_button(ui *gui, box place, const char *name, emphasis look) {
-    touch mouse = look == DISABLED ? (touch){0} : ui_touch(gui, place, name);
-    color face = look == CHOSEN ? COLOR_ACCENT : COLOR_RAISED;
+bool ui_button(ui *gui, box place, const char *name, emphasis kind) {
+    ui_response mouse = kind == DISABLED ? (ui_response){0} : ui_interact(gui, place, name);
+    color face = kind == CHOSEN ? COLOR_ACCENT : COLOR_RAISED;
     face = mouse.held      ? color_mix(face, COLOR_VOID, 50)
            : mouse.hovered ? color_mix(face, COLOR_WHITE, 24)
                            : face;
-    draw_rounded(&gui->pen.target, place, CONTROL_RADIUS, look == DISABLED ? COLOR_HOVER : face);
-    text_style style = look == CHOSEN     ? painted(TEXT_STRONG, COLOR_VOID)
-                       : look == DISABLED ? painted(TEXT_BODY, COLOR_FAINT)
+    draw_rounded(&gui->pen.target, place, CONTROL_RADIUS, kind == DISABLED ? COLOR_HOVER : face);
+    text_style style = kind == CHOSEN     ? painted(TEXT_STRONG, COLOR_VOID)
+                       : kind == DISABLED ? painted(TEXT_BODY, COLOR_FAINT)
                                           : TEXT_BODY;
     draw_text(&gui->pen, box_inset(place, 3, 0), aligned(style, ALIGN_CENTER), name);
     return mouse.clicked;
 }
 
 bool ui_icon_button(ui *gui, box place, icon picture, const char *name, const char *key,
-                    emphasis look) {
-    touch mouse = look == DISABLED ? (touch){0} : ui_touch(gui, place, name);
-    if (look == CHOSEN || mouse.hovered) {
+                    emphasis kind) {
+    ui_response mouse = kind == DISABLED ? (ui_response){0} : ui_interact(gui, place, name);
+    if (kind == CHOSEN || mouse.hovered) {
         draw_rounded(&gui->pen.target, place, CONTROL_RADIUS,
-                     look == CHOSEN ? color_faded(COLOR_ACCENT, 0.2f) : COLOR_RAISED);
+                     kind == CHOSEN ? color_faded(COLOR_ACCENT, 0.2f) : COLOR_RAISED);
     }
-    color ink = look == CHOSEN     ? COLOR_ACCENT
-                : look == DISABLED ? 0xFF434A59
+    color ink = kind == CHOSEN     ? COLOR_ACCENT
+                : kind == DISABLED ? 0xFF434A59
                 : mouse.hovered    ? COLOR_WHITE
                                    : 0xFFBFC6D2;
     point center = box_center(place);
@@ -38,7 +38,7 @@ bool ui_icon_button(ui *gui, box place, icon picture, const char *name, const ch
 }
 
 bool ui_checkbox(ui *gui, box place, const char *name, bool checked) {
-    touch mouse = ui_touch(gui, place, name);
+    ui_response mouse = ui_interact(gui, place, name);
     box square = box_around((point){cut_left(&place, 21).x + 7, box_center(place).y}, 14, 14);
     if (checked) {
         draw_rounded(&gui->pen.target, square, 4,
@@ -53,7 +53,7 @@ bool ui_checkbox(ui *gui, box place, const char *name, bool checked) {
 
 bool ui_row(ui *gui, box place, const char *name, bool chosen) {
     box face = box_inset(place, -5, 0);
-    touch mouse = ui_touch(gui, face, name);
+    ui_response mouse = ui_interact(gui, face, name);
     if (chosen || mouse.hovered) {
         draw_rounded(&gui->pen.target, face, CONTROL_RADIUS, chosen ? COLOR_RAISED : COLOR_HOVER);
     }
@@ -75,7 +75,7 @@ int ui_segments(ui *gui, box place, const char *const *names, int count, int cho
     int clicked = -1;
     for (int i = 0; i < count; i++) {
         box part = cut_left(&rest, text_width(&gui->pen, FONT_BODY, names[i]) + spare);
-        touch mouse = ui_touch(gui, part, names[i]);
+        ui_response mouse = ui_interact(gui, part, names[i]);
         if (i == chosen) {
             draw_rounded(&gui->pen.target, part, CONTROL_RADIUS - 1, COLOR_RAISED);
         }
@@ -95,7 +95,7 @@ int ui_tabs(ui *gui, box place, const char *const *names, int count, int chosen)
     int clicked = -1;
     for (int i = 0; i < count; i++) {
         box tab = cut_left(&rest, text_width(&gui->pen, FONT_BODY, names[i]) + spare);
-        touch mouse = ui_touch(gui, tab, names[i]);
+        ui_response mouse = ui_interact(gui, tab, names[i]);
         draw_text(&gui->pen, tab,
                   aligned(i == chosen || mouse.hovered ? TEXT_BODY : TEXT_MUTED, ALIGN_CENTER),
                   names[i]);
@@ -109,7 +109,7 @@ int ui_tabs(ui *gui, box place, const char *const *names, int count, int chosen)
 }
 
 bool ui_slider(ui *gui, box place, const char *name, float *position) {
-    touch mouse = ui_touch(gui, place, name);
+    ui_response mouse = ui_interact(gui, place, name);
     box track = box_around(box_center(place), place.width - 2 * KNOB_RADIUS, 4);
     float before = *position;
     if (mouse.held) {
@@ -151,7 +151,7 @@ void ui_rule(const ui *gui, box *rest) {
     cut_top(rest, 7);
 }
 
-void ui_fact(const ui *gui, box *rest, const char *name, const char *format, ...) {
+void ui_property(const ui *gui, box *rest, const char *name, const char *format, ...) {
     char value[256];
     va_list arguments;
     va_start(arguments, format);
@@ -162,7 +162,7 @@ void ui_fact(const ui *gui, box *rest, const char *name, const char *format, ...
     draw_text(&gui->pen, row, aligned(TEXT_BODY, ALIGN_RIGHT), value);
 }
 
-void ui_remark(const ui *gui, box *rest, color paint, const char *text) {
+void ui_paragraph(const ui *gui, box *rest, color paint, const char *text) {
     cut_top(rest, draw_paragraph(&gui->pen, *rest, painted(TEXT_SMALL, paint), 8, text) + 2);
 }
 

@@ -1,7 +1,7 @@
 /* From SDL's events to the viewer's keys, text, mouse and files. */
 #include "viewer/window/window.h"
 
-#include "viewer/files.h"
+#include "viewer/files_open.h"
 
 /* 0 for a plain character, which comes as text, whatever the keyboard's layout. */
 static int key_of(SDL_Keysym pressed) {
@@ -38,7 +38,7 @@ static int key_of(SDL_Keysym pressed) {
 }
 
 static void take_key(viewer *state, int key) {
-    if (key == (KEY_CONTROL | 'v') && state->asking == DIALOG_FILE) {
+    if (key == (KEY_CONTROL | 'v') && state->dialog == DIALOG_FILE) {
         char *text = SDL_GetClipboardText();
         text[strcspn(text, "\r\n")] = '\0';
         viewer_type(state, text);
@@ -48,33 +48,32 @@ static void take_key(viewer *state, int key) {
     }
 }
 
-static void move_pointer(window *frame, int x, int y) {
-    frame->input.pointer = (point){(float)x / frame->output.zoom, (float)y / frame->output.zoom};
-    frame->input.inside = true;
+static void move_pointer(window *win, int x, int y) {
+    win->input.pointer = (point){(float)x / win->output.zoom, (float)y / win->output.zoom};
+    win->input.inside = true;
 }
 
-static void take_button(window *frame, const SDL_MouseButtonEvent *event) {
-    mouse_button *button =
-        event->button == SDL_BUTTON_LEFT ? &frame->input.main : &frame->input.other;
-    move_pointer(frame, event->x, event->y);
+static void take_button(window *win, const SDL_MouseButtonEvent *event) {
+    mouse_button *button = event->button == SDL_BUTTON_LEFT ? &win->input.main : &win->input.other;
+    move_pointer(win, event->x, event->y);
     button->down = button->pressed = event->state == SDL_PRESSED;
     button->released = !button->down;
-    frame->input.double_click = event->clicks == 2;
+    win->input.double_click = event->clicks == 2;
 }
 
-bool window_take_event(window *frame, viewer *state, const SDL_Event *event) {
+bool window_take_event(window *win, viewer *state, const SDL_Event *event) {
     bool alone = true;
     switch (event->type) {
     case SDL_MOUSEMOTION:
-        move_pointer(frame, event->motion.x, event->motion.y);
+        move_pointer(win, event->motion.x, event->motion.y);
         alone = false;
         break;
     case SDL_MOUSEBUTTONDOWN:
     case SDL_MOUSEBUTTONUP:
-        take_button(frame, &event->button);
+        take_button(win, &event->button);
         break;
     case SDL_MOUSEWHEEL:
-        frame->input.wheel = clamped(frame->input.wheel + event->wheel.preciseY, -30, 30);
+        win->input.wheel = clamped(win->input.wheel + event->wheel.preciseY, -30, 30);
         alone = false;
         break;
     case SDL_KEYDOWN:
@@ -82,11 +81,11 @@ bool window_take_event(window *frame, viewer *state, const SDL_Event *event) {
         if (!event->key.repeat || key_of(event->key.keysym) != KEY_ENTER) {
             take_key(state, key_of(event->key.keysym));
         }
-        alone = state->asking != DIALOG_FILE;
+        alone = state->dialog != DIALOG_FILE;
         break;
     case SDL_TEXTINPUT:
         viewer_type(state, event->text.text);
-        alone = state->asking != DIALOG_FILE;
+        alone = state->dialog != DIALOG_FILE;
         break;
     case SDL_DROPFILE:
         files_drop(state, event->drop.file);
@@ -99,13 +98,13 @@ bool window_take_event(window *frame, viewer *state, const SDL_Event *event) {
         files_quit(state);
         break;
     case SDL_WINDOWEVENT:
-        frame->input.inside &= event->window.event != SDL_WINDOWEVENT_LEAVE;
+        win->input.inside &= event->window.event != SDL_WINDOWEVENT_LEAVE;
         alone = false;
         break;
     default:
         return false;
     }
     state->idle_seconds = 0;
-    frame->frames_owed = 2;
+    win->pending_redraws = 2;
     return alone;
 }

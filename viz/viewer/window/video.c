@@ -2,8 +2,6 @@
 
 #include <limits.h>
 
-#define XLIB "libX11.so.6"
-
 static bool driver_is(const char *name) {
     return strcmp(SDL_GetCurrentVideoDriver(), name) == 0;
 }
@@ -16,9 +14,9 @@ bool video_start(problem *error) {
     const char *asked = getenv("SDL_VIDEODRIVER");
     bool chosen = asked != NULL && asked[0] != '\0';
 #ifdef __linux__
-    /* Trying Wayland with nowhere to look for it prints an error of its own. */
+    /* Without these variables, libwayland prints an error when SDL tries it. */
     if (getenv("WAYLAND_DISPLAY") == NULL && getenv("XDG_RUNTIME_DIR") == NULL && !chosen) {
-        SDL_SetHint(SDL_HINT_VIDEODRIVER, "x11,kmsdrm");
+        SDL_SetHint("SDL_VIDEODRIVER", "x11,kmsdrm"); /* a hint since SDL 2.0.22 */
     }
 #endif
     bool started = SDL_Init(SDL_INIT_VIDEO) == 0;
@@ -35,30 +33,29 @@ bool video_start(problem *error) {
     return false;
 }
 
-void video_stop(void) {
-    SDL_Quit();
+/* NULL if it is missing. SDL's X11 driver keeps Xlib loaded, so the address stays valid. */
+static void *xlib_function(const char *name) {
+    void *xlib = SDL_LoadObject("libX11.so.6");
+    void *function = xlib != NULL ? SDL_LoadFunction(xlib, name) : NULL;
+    SDL_UnloadObject(xlib);
+    return function;
 }
 
-/* The density that desktops publish, or 0. SDL has loaded Xlib already, but does not ask it. */
-static float xft_dots_an_inch(void) {
-    void *xlib = SDL_LoadObject(XLIB);
-    if (xlib == NULL) {
-        return 0;
-    }
+/* The desktop's Xft.dpi setting, which SDL does not read; or 0. */
+static float xft_dpi(void) {
     void *(*open_display)(const char *) = NULL;
     char *(*get_default)(void *, const char *, const char *) = NULL;
     int (*close_display)(void *) = NULL;
-    *(void **)&open_display = SDL_LoadFunction(xlib, "XOpenDisplay");
-    *(void **)&get_default = SDL_LoadFunction(xlib, "XGetDefault");
-    *(void **)&close_display = SDL_LoadFunction(xlib, "XCloseDisplay");
+    *(void **)&open_display = xlib_function("XOpenDisplay");
+    *(void **)&get_default = xlib_function("XGetDefault");
+    *(void **)&close_display = xlib_function("XCloseDisplay");
     void *display = open_display && get_default && close_display ? open_display(NULL) : NULL;
-    float dots = 0;
-    if (display != NULL) {
-        const char *setting = get_default(display, "Xft", "dpi");
-        dots = setting != NULL ? strtof(setting, NULL) : 0;
-        close_display(display);
+    if (display == NULL) {
+        return 0;
     }
-    SDL_UnloadObject(xlib);
+    const char *setting = get_default(display, "Xft", "dpi");
+    float dots = setting != NULL ? strtof(setting, NULL) : 0;
+    close_display(display);
     return dots;
 }
 
@@ -67,11 +64,11 @@ static float screen_zoom(void) {
     if (!driver_is("x11")) {
         return 1;
     }
-    float dots = xft_dots_an_inch();
+    float dots = xft_dpi();
     if (dots > 0) {
         return clamped(roundf(dots / 24) / 4, 1, 4);
     }
-    /* A screen's own measurements are less to be trusted. */
+    /* Screens often misreport their size, so only a clearly dense one counts. */
     return SDL_GetDisplayDPI(0, NULL, &dots, NULL) == 0 && dots >= 180 ? 2 : 1;
 }
 
@@ -112,24 +109,13 @@ static int ignore_x11_error(void *display, void *event) {
     return 0;
 }
 
-/* SDL wakes itself through a second connection. The server may take that message only after the
- * window has gone, and Xlib would then end the program with status 1. */
-static void ignore_x11_errors(void) {
-    void *xlib = SDL_LoadObject(XLIB);
-    if (xlib == NULL) {
-        return;
-    }
-    void *(*set_handler)(int (*)(void *, void *)) = NULL;
-    *(void **)&set_handler = SDL_LoadFunction(xlib, "XSetErrorHandler");
-    if (set_handler != NULL) {
-        set_handler(ignore_x11_error);
-    }
-    SDL_UnloadObject(xlib);
-}
-
 void video_close(video *output) {
-    if (output->handle != NULL && driver_is("x11")) {
-        ignore_x11_errors();
+    /* SDL wakes its event loop through a second X connection. If the server handles that message
+     * after the window is destroyed, Xlib's default error handler ends the program. */
+    void *(*set_handler)(int (*)(void *, void *)) = NULL;
+    if (output->handle != NULL && driver_is("x11") &&
+        (*(void **)&set_handler = xlib_function("XSetErrorHandler")) != NULL) {
+        set_handler(ignore_x11_error);
     }
     canvas_free(&output->picture);
     if (output->renderer != NULL) {

@@ -17,9 +17,8 @@ typedef struct video {
     canvas picture;
 } video;
 
-/* Starts SDL's video, or explains that there is no display. */
+/* Starts SDL's video, or explains that there is no display. SDL_Quit stops it. */
 bool video_start(problem *error);
-void video_stop(void);
 
 /* The size is in points, and with `shrink` gives way to a smaller screen. A `zoom` of 0 is chosen
  * from the screen's density. */

@@ -1,0 +1,22 @@
+/* Opening, reloading and quitting, with the questions that guard unsaved work. */
+#ifndef AMBIENCE_VIZ_FILES_OPEN_H
+#define AMBIENCE_VIZ_FILES_OPEN_H
+
+#include "viewer/viewer.h"
+
+/* Each first asks about unsaved work. Loading runs in the background. */
+void files_open(viewer *state, const char *source);
+void files_reload(viewer *state);
+void files_quit(viewer *state);
+
+/* A folder becomes the sound's loops, and anything else is opened. */
+void files_drop(viewer *state, const char *path);
+
+/* Closes the dialog, and then asks the next question or carries out the pending action. */
+void files_proceed(viewer *state);
+
+/* Adopts a finished load, and looks for changes on disk. Returns whether either happened. */
+bool files_advance(viewer *state, double seconds);
+bool files_finish_loading(viewer *state, bool wait);
+
+#endif

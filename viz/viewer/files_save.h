@@ -1,0 +1,19 @@
+/* Saving the city and the mixer's tuning, and the answers to the dialogs. */
+#ifndef AMBIENCE_VIZ_FILES_SAVE_H
+#define AMBIENCE_VIZ_FILES_SAVE_H
+
+#include "viewer/viewer.h"
+
+typedef enum answer { ANSWER_YES, ANSWER_NO, ANSWER_CANCEL } answer;
+
+/* Asks for a name, unless the city has a file already. */
+void files_save(viewer *state);
+void files_choose(viewer *state, chooser_purpose purpose);
+
+/* Answers the open dialog: yes saves, replaces, or takes the typed name, and no discards. */
+void files_answer(viewer *state, answer given);
+
+/* For when a signal ends the program: writes unsaved work to the user's state folder. */
+void files_rescue(viewer *state);
+
+#endif

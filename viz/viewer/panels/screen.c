@@ -1,0 +1,66 @@
+#include "viewer/panels/screen.h"
+
+#include "viewer/files_save.h"
+
+#include <stdio.h>
+#include <string.h>
+
+void command_button(screen *display, box place, command which, icon picture, bool chosen) {
+    emphasis kind = !command_is_available(display->viewer, which) ? DISABLED
+                    : chosen                                      ? CHOSEN
+                                                                  : PLAIN;
+    if (ui_icon_button(&display->gui, place, picture, commands[which].name,
+                       commands[which].key_name, kind)) {
+        command_run(display->viewer, which);
+    }
+}
+
+void draw_channel_name(const screen *display, box row, uint32_t channel, text_style style) {
+    const painter *pen = &display->gui.pen;
+    draw_swatch(&pen->target, cut_left(&row, 17), display->viewer->style.colors[channel]);
+    draw_text(pen, row, style, name_label(viewer_map(display->viewer)->channels[channel]).text);
+}
+
+box begin_dialog(screen *display, float width, float height, const char *title) {
+    ui *gui = &display->gui;
+    box window = canvas_bounds(&gui->pen.target);
+    box card = box_around(box_center(window), lesser(width, window.width - 24),
+                          lesser(height, window.height - 24));
+    card.x = floorf(card.x);
+    card.y = floorf(card.y);
+    ui_layer(gui, window);
+    canvas_fill(&gui->pen.target, window, 0xA005070A);
+    draw_rounded(&gui->pen.target, card, CARD_RADIUS, COLOR_PANEL);
+    draw_card(&gui->pen.target, card);
+    box rest = box_inset(card, 20, 16);
+    box heading = cut_top(&rest, 26);
+    if (ui_icon_button(gui, cut_right(&heading, 26), ICON_CLOSE, "Close", "Esc", PLAIN)) {
+        files_answer(display->viewer, ANSWER_CANCEL);
+    }
+    draw_text(&gui->pen, heading, TEXT_TITLE, title);
+    cut_top(&rest, 8);
+    return rest;
+}
+
+float frame_milliseconds(const frame_times *frames, float share) {
+    size_t count = frames->count < TIMED_FRAMES ? (size_t)frames->count : TIMED_FRAMES;
+    float sorted[TIMED_FRAMES];
+    memcpy(sorted, frames->seconds, sizeof sorted);
+    sort_floats(sorted, count);
+    return count > 0 ? 1000 * sorted[(size_t)(share * (float)(count - 1))] : 0;
+}
+
+label share_label(float share) {
+    label result = {"<0.1%"};
+    if (share == 0 || share >= 0.0095f) {
+        snprintf(result.text, sizeof result.text, "%.0f%%", (double)share * 100);
+    } else if (share >= 0.00095f) {
+        snprintf(result.text, sizeof result.text, "%.1f%%", (double)share * 100);
+    }
+    return result;
+}
+
+bool screen_is_sharp(const screen *display) {
+    return display->ground_failed || (ground_cache_is_sharp(&display->ground) &&
+                                      display->drawn_field == display->viewer->field_version);
+}

@@ -1,0 +1,25 @@
+#include "viewer/paths.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+bool is_folder(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+char *unused_path(const char *stem, const char *extension) {
+    for (unsigned number = 1;; number++) {
+        char *path = format_text("%s-%u%s", stem, number, extension);
+        if (access(path, F_OK) != 0) {
+            return path;
+        }
+        free(path);
+    }
+}
+
+void replace_text(char **owned, const char *text) {
+    char *copy = copy_text(text);
+    free(*owned);
+    *owned = copy;
+}
