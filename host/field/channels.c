@@ -2,7 +2,10 @@
 #include "field/settings.h"
 
 #include "base/error.h"
+#include "base/minmax.h"
 
+#include <assert.h>
+#include <stdio.h>
 #include <string.h>
 
 static const char *const default_names[AMB_DEFAULT_CHANNEL_COUNT] = {"residential_low",
@@ -25,14 +28,19 @@ static const char *const default_names[AMB_DEFAULT_CHANNEL_COUNT] = {"residentia
                                                                      "seagull",
                                                                      "traffic"};
 
-/* One longer than any name, so that a longer text never matches by being cut. */
-enum { KEY_LENGTH = AMB_MAX_CHANNEL_NAME + 1 };
+enum { KEY_LENGTH = AMB_MAX_CHANNEL_NAME + 1, LIST_BYTES = 1024, SHOWN_BYTES = 80 };
+
+/* The letters of a name that count in matching. */
+typedef struct name_key {
+    size_t length;
+    char letters[KEY_LENGTH];
+} name_key;
 
 const char *amb_default_channel_name(uint32_t channel) {
     return channel < AMB_DEFAULT_CHANNEL_COUNT ? default_names[channel] : NULL;
 }
 
-/* Takes the next byte that counts in matching, in lower case whatever the locale; 0 at the end. */
+/* Returns the next byte that is not a separator, in ASCII lower case; 0 at the end. */
 static char next_letter(const char **text) {
     while (**text == ' ' || **text == '-' || **text == '_') {
         (*text)++;
@@ -42,12 +50,12 @@ static char next_letter(const char **text) {
     return letter >= 'A' && letter <= 'Z' ? (char)(letter - 'A' + 'a') : letter;
 }
 
-static size_t make_key(const char *name, char key[KEY_LENGTH]) {
-    size_t length = 0;
-    while (length < KEY_LENGTH && (key[length] = next_letter(&name)) != '\0') {
-        length++;
+static name_key make_key(const char *name) {
+    name_key key = {0};
+    while (key.length < KEY_LENGTH && (key.letters[key.length] = next_letter(&name)) != '\0') {
+        key.length++;
     }
-    return length;
+    return key;
 }
 
 amb_bool amb_channel_names_match(const char *first, const char *second) {
@@ -63,34 +71,77 @@ amb_bool amb_channel_names_match(const char *first, const char *second) {
     return false;
 }
 
-static size_t least(size_t a, size_t b) {
-    return a < b ? a : b;
+/* The edits that turn `typed` into `name`: letters added, dropped, changed or swapped with their
+ * neighbour. This is the optimal string alignment distance (Damerau's edits in Wagner and Fischer's
+ * table), except that leaving off the end of `name` counts as one edit, because people abbreviate.
+ */
+static uint64_t edit_distance(const name_key *typed, const name_key *name) {
+    uint8_t cost[KEY_LENGTH + 1][KEY_LENGTH + 1];
+    const char *a = typed->letters;
+    const char *b = name->letters;
+    uint64_t abbreviated = UINT8_MAX;
+    for (size_t j = 0; j <= name->length; j++) {
+        for (size_t i = 0; i <= typed->length; i++) {
+            uint64_t best = i + j;
+            if (i > 0 && j > 0) {
+                best = ambi_min(ambi_min(cost[i - 1][j], cost[i][j - 1]) + 1,
+                                cost[i - 1][j - 1] + (a[i - 1] == b[j - 1] ? 0u : 1u));
+            }
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) {
+                best = ambi_min(best, cost[i - 2][j - 2] + 1u);
+            }
+            cost[i][j] = (uint8_t)best;
+        }
+        abbreviated = ambi_min(abbreviated, cost[typed->length][j] + (j < name->length ? 1u : 0u));
+    }
+    return abbreviated;
 }
 
-/* Levenshtein's distance, except that letters after the end of `typed` only break ties: people
- * shorten.
- */
-static size_t distance(const char *typed, const char *name) {
-    const size_t edit = KEY_LENGTH;
-    char from[KEY_LENGTH];
-    char to[KEY_LENGTH];
-    const size_t from_length = make_key(typed, from);
-    const size_t to_length = make_key(name, to);
-    size_t costs[KEY_LENGTH + 1];
-    for (size_t j = 0; j <= to_length; j++) {
-        costs[j] = edit * j;
-    }
-    for (size_t i = 1; i <= from_length; i++) {
-        size_t diagonal = costs[0];
-        costs[0] = edit * i;
-        for (size_t j = 1; j <= to_length; j++) {
-            const size_t replaced = diagonal + (from[i - 1] == to[j - 1] ? 0 : edit);
-            diagonal = costs[j];
-            costs[j] = least(replaced,
-                             least(costs[j] + edit, costs[j - 1] + (i < from_length ? edit : 1)));
+/* The name with the fewest edits from `text`, and the shortest of those. NULL if each needs more
+ * than one edit for every three letters. */
+static const char *closest_name(const char *const *names, uint32_t count, const char *text) {
+    const name_key typed = make_key(text);
+    const char *closest = NULL;
+    uint64_t fewest_edits = typed.length / 3 + 1;
+    size_t shortest = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        if (names[i] == NULL) {
+            continue;
+        }
+        const name_key name = make_key(names[i]);
+        const uint64_t edits = edit_distance(&typed, &name);
+        if (edits < fewest_edits || (edits == fewest_edits && name.length < shortest)) {
+            closest = names[i];
+            fewest_edits = edits;
+            shortest = name.length;
         }
     }
-    return costs[to_length];
+    return closest;
+}
+
+/* Writes "a, b, c", and ends with "..." if not every name fits. */
+static void list_names(const char *const *names, uint32_t count, char list[LIST_BYTES]) {
+    size_t used = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        if (names[i] == NULL) {
+            continue;
+        }
+        const bool fits = used + strlen(names[i]) + sizeof ", , ..." <= LIST_BYTES;
+        used += (size_t)snprintf(list + used, LIST_BYTES - used, "%s%s", used > 0 ? ", " : "",
+                                 fits ? names[i] : "...");
+        if (!fits) {
+            return;
+        }
+    }
+}
+
+/* How many bytes of `text` a message shows. A long text is cut between two UTF-8 characters. */
+static int shown_length(const char *text) {
+    size_t length = (size_t)ambi_min(strlen(text), SHOWN_BYTES);
+    while (length > 0 && ((unsigned char)text[length] & 0xC0) == 0x80) {
+        length--;
+    }
+    return (int)length;
 }
 
 amb_status amb_find_channel(const char *const *names, uint32_t count, const char *name,
@@ -104,19 +155,19 @@ amb_status amb_find_channel(const char *const *names, uint32_t count, const char
             return AMB_OK;
         }
     }
-    const char *closest = NULL;
-    for (uint32_t i = 0; i < count; i++) {
-        if (names[i] != NULL &&
-            (closest == NULL || distance(name, names[i]) < distance(name, closest))) {
-            closest = names[i];
-        }
+    const char *closest = closest_name(names, count, name);
+    if (closest != NULL) {
+        return AMBI_FAIL(AMB_INVALID_ARGUMENT, "unknown channel '%.*s'; did you mean '%s'?",
+                         shown_length(name), name, closest);
     }
-    return closest != NULL ? AMBI_FAIL(AMB_INVALID_ARGUMENT,
-                                       "unknown channel '%.80s'; did you mean '%s'?", name, closest)
-                           : AMBI_FAIL(AMB_INVALID_ARGUMENT, "unknown channel '%.80s'", name);
+    char list[LIST_BYTES] = "";
+    list_names(names, count, list);
+    return AMBI_FAIL(AMB_INVALID_ARGUMENT, "unknown channel '%.*s'%s%s", shown_length(name), name,
+                     list[0] != '\0' ? "; the channels are " : "", list);
 }
 
-/* Well-formed UTF-8 with no control character. */
+/* Whether the text is well-formed UTF-8 (RFC 3629) with no control character. The library depends
+ * only on libc, which cannot check this without a UTF-8 locale. */
 static bool is_printable(const unsigned char *text) {
     static const uint32_t shortest[] = {0x20, 0xA0, 0x800, 0x10000};
     while (*text != '\0') {
@@ -164,6 +215,7 @@ static amb_status check_name(const char *const *names, uint32_t channel) {
 
 amb_status ambi_channel_names_take(const char *const *given, uint32_t count,
                                    char (*names)[AMB_MAX_CHANNEL_NAME + 1]) {
+    assert(count <= AMB_MAX_CHANNELS);
     if (given == NULL && count > AMB_DEFAULT_CHANNEL_COUNT) {
         return AMBI_FAIL(AMB_INVALID_ARGUMENT, "%u channels need names; there are %d default ones",
                          count, AMB_DEFAULT_CHANNEL_COUNT);
