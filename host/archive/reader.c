@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -47,6 +48,7 @@ void amb_read_bytes(amb_reader *reader, void *bytes, uint64_t length) {
 
 static uint64_t read_little_endian(amb_reader *reader, size_t width) {
     uint8_t bytes[sizeof(uint64_t)];
+    assert(width <= sizeof bytes);
     amb_read_bytes(reader, bytes, width);
     uint64_t value = 0;
     for (size_t i = 0; i < width; i++) {

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -32,6 +33,7 @@ void amb_write_bytes(amb_writer *writer, const void *bytes, uint64_t length) {
 
 static void write_little_endian(amb_writer *writer, uint64_t value, size_t width) {
     uint8_t bytes[sizeof value];
+    assert(width <= sizeof bytes);
     for (size_t i = 0; i < width; i++) {
         bytes[i] = (uint8_t)(value >> (8 * i));
     }

@@ -1,3 +1,4 @@
+/* Reporting a failure: a status for the caller, and a text for amb_last_error. */
 #ifndef AMBIENCE_BASE_ERROR_H
 #define AMBIENCE_BASE_ERROR_H
 
@@ -13,10 +14,11 @@
 
 void ambi_set_error(const char *format, ...) AMBI_PRINTF;
 
-/* Sets the thread's error text and gives `status`. A macro, so that analysers see the value. */
+/* Sets the thread's error text and evaluates to `status`. It is a macro so that static analysers
+ * can see the value. */
 #define AMBI_FAIL(status, ...) (ambi_set_error(__VA_ARGS__), (amb_status)(status))
 
-/* Leaves the calling function if `call` fails. */
+/* Returns the status of `call` from the calling function if it is a failure. */
 #define AMBI_TRY(call)                                                                             \
     do {                                                                                           \
         const amb_status tried = (call);                                                           \
@@ -25,7 +27,7 @@ void ambi_set_error(const char *format, ...) AMBI_PRINTF;
         }                                                                                          \
     } while (0)
 
-/* Leaves the calling function if a pointer argument is NULL. */
+/* Returns AMB_INVALID_ARGUMENT from the calling function if a pointer argument is NULL. */
 #define AMBI_REQUIRE(pointer)                                                                      \
     do {                                                                                           \
         if ((pointer) == NULL) {                                                                   \

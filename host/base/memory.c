@@ -3,10 +3,11 @@
 #include "base/error.h"
 #include "base/os.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <string.h>
 
-/* Two cache lines: also what CPU OpenCL devices ask of memory that they use in place. */
+/* Two cache lines. OpenCL devices on a CPU also need this to use host memory without a copy. */
 enum { ALIGNMENT = 128 };
 
 static void *system_allocate(void *context, uint64_t size, uint64_t alignment) {
@@ -28,6 +29,7 @@ amb_status ambi_allocator_choose(const amb_allocator *given, amb_allocator *chos
 }
 
 void *ambi_allocate(const amb_allocator *allocator, uint64_t count, uint64_t item_bytes) {
+    assert(allocator->allocate != NULL); /* it came from ambi_allocator_choose */
     void *memory = NULL;
     if (item_bytes == 0 || count <= PTRDIFF_MAX / item_bytes) {
         const uint64_t size = count * item_bytes;

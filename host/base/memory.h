@@ -6,7 +6,7 @@
 
 #include <stddef.h>
 
-/* Copies the caller's hooks, or takes the system's for NULL. */
+/* Checks and copies the caller's hooks. NULL selects the C library's allocator. */
 amb_status ambi_allocator_choose(const amb_allocator *given, amb_allocator *chosen);
 
 /* Zeroed memory, aligned to a cache line. NULL, with the error text set, on failure or overflow. */

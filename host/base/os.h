@@ -1,11 +1,11 @@
-/* All that the library asks of the operating system. */
+/* Locks, time and aligned memory, for POSIX and Windows. */
 #ifndef AMBIENCE_BASE_OS_H
 #define AMBIENCE_BASE_OS_H
 
 #include <stddef.h>
 #include <stdint.h>
 
-/* Room for the system's own types, whose headers stay out of the rest of the library. */
+/* Opaque storage for the system's types, so that only os.c includes its headers. */
 typedef struct ambi_mutex {
     uint64_t storage[8];
 } ambi_mutex;
@@ -22,10 +22,10 @@ void ambi_mutex_unlock(ambi_mutex *mutex);
 void ambi_condition_init(ambi_condition *condition);
 void ambi_condition_destroy(ambi_condition *condition);
 void ambi_condition_wake_all(ambi_condition *condition);
-/* May return early, so wait in a loop. */
+/* Waits for up to `seconds` with `mutex` released. May return early, so call it in a loop. */
 void ambi_condition_wait(ambi_condition *condition, ambi_mutex *mutex, double seconds);
 
-/* Seconds on a clock that never goes back. */
+/* Seconds on a monotonic clock. */
 double ambi_os_seconds(void);
 
 /* Sleeps for the shortest time that lets threads of any priority run. */

@@ -1,14 +1,17 @@
 #include "base/sized.h"
 
 #include "base/error.h"
+#include "base/minmax.h"
 
+#include <assert.h>
 #include <string.h>
 
-/* No struct comes near it, so a larger `size` is uninitialised memory. */
+/* Far larger than any struct, so a `size` above it must be uninitialised memory. */
 enum { LARGEST_SIZE = 4096 };
 
 amb_status ambi_sized_take(void *ours, uint32_t our_size, const void *given,
                            const char *type_name) {
+    assert(our_size >= sizeof(uint32_t) && our_size <= LARGEST_SIZE);
     if (given == NULL) {
         return AMB_OK;
     }
@@ -24,7 +27,7 @@ amb_status ambi_sized_take(void *ours, uint32_t our_size, const void *given,
                              type_name, amb_version());
         }
     }
-    memcpy(ours, given, size < our_size ? size : our_size);
+    memcpy(ours, given, (size_t)ambi_min(size, our_size));
     return AMB_OK;
 }
 
@@ -33,6 +36,6 @@ void ambi_sized_give(void *given, uint32_t size, const void *ours, uint32_t our_
         return;
     }
     memset(given, 0, size);
-    memcpy(given, ours, size < our_size ? size : our_size);
+    memcpy(given, ours, (size_t)ambi_min(size, our_size));
     memcpy(given, &size, sizeof size);
 }

@@ -7,7 +7,7 @@
 
 enum { PHASE_COUNT = 4, CONTESTED_STEPS = 6 };
 
-/* The ongoing phase's is its least. */
+/* The length of each phase. For the ongoing phase it is the minimum. */
 static const uint8_t phase_steps[PHASE_COUNT] = {1, 2, 2, 1};
 
 const char *amb_phase_name(amb_phase phase) {
@@ -30,9 +30,9 @@ static bool is_reachable(const amb_junction *junction) {
            junction->steps < phase_steps[junction->phase];
 }
 
-static amb_status check_junction(const amb_junction *junction, amb_status refusal) {
+static amb_status check_junction(const amb_junction *junction, amb_status failure) {
     if (!is_reachable(junction)) {
-        return AMBI_FAIL(refusal,
+        return AMBI_FAIL(failure,
                          "no junction of %u groups is at step %u of phase %u, from group %u to %u",
                          junction->group_count, junction->steps, junction->phase,
                          junction->current_group, junction->next_group);
@@ -43,9 +43,7 @@ static amb_status check_junction(const amb_junction *junction, amb_status refusa
 amb_status amb_junction_init(amb_junction *junction, uint32_t group_count, amb_light *lights,
                              uint32_t light_count) {
     AMBI_REQUIRE(junction);
-    if (light_count > 0) {
-        AMBI_REQUIRE(lights);
-    }
+    AMBI_REQUIRE_ITEMS(lights, light_count);
     if (group_count < 1 || group_count > AMB_MAX_JUNCTION_GROUPS) {
         return AMBI_FAIL(AMB_INVALID_ARGUMENT, "a junction has 1 to %d signal groups, not %u",
                          AMB_MAX_JUNCTION_GROUPS, group_count);
@@ -61,7 +59,7 @@ amb_status amb_junction_init(amb_junction *junction, uint32_t group_count, amb_l
     }
     *junction = (amb_junction){
         .group_count = (uint8_t)group_count, .phase = AMB_PHASE_BEGINNING, .next_group = 1};
-    ambi_show_phase(junction, lights, light_count);
+    ambi_set_lamps(junction, lights, light_count);
     return AMB_OK;
 }
 
@@ -75,8 +73,9 @@ static uint32_t pedestrian_only_groups(const amb_light *lights, uint32_t light_c
     return with_pedestrians & ~with_vehicles;
 }
 
-/* The group that takes over from an ongoing one, or 0 while that keeps its green. */
+/* The next group to get green, or 0 if the current one keeps it. */
 static uint8_t choose_next(const amb_junction *junction, uint32_t waiting) {
+    assert(junction->phase == AMB_PHASE_ONGOING && junction->current_group != 0);
     if ((waiting & ambi_group_bit(junction->current_group)) && junction->steps < CONTESTED_STEPS) {
         return 0;
     }
@@ -93,9 +92,7 @@ static uint8_t choose_next(const amb_junction *junction, uint32_t waiting) {
 amb_status amb_junction_step(amb_junction *junction, uint32_t waiting_mask, amb_light *lights,
                              uint32_t light_count) {
     AMBI_REQUIRE(junction);
-    if (light_count > 0) {
-        AMBI_REQUIRE(lights);
-    }
+    AMBI_REQUIRE_ITEMS(lights, light_count);
     AMBI_TRY(check_junction(junction, AMB_INVALID_ARGUMENT));
     if (junction->steps < UINT8_MAX) {
         junction->steps++;
@@ -115,7 +112,7 @@ amb_status amb_junction_step(amb_junction *junction, uint32_t waiting_mask, amb_
     }
     junction->phase = (amb_phase)((junction->phase + 1) % PHASE_COUNT);
     junction->steps = 0;
-    ambi_show_phase(junction, lights, light_count);
+    ambi_set_lamps(junction, lights, light_count);
     return AMB_OK;
 }
 

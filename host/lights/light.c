@@ -36,14 +36,14 @@ static uint32_t head_lamps(const amb_junction *junction, head_kind kind, uint32_
     }
 }
 
-void ambi_show_phase(const amb_junction *junction, amb_light *lights, uint32_t light_count) {
+void ambi_set_lamps(const amb_junction *junction, amb_light *lights, uint32_t light_count) {
     for (uint32_t i = 0; i < light_count; i++) {
         const uint32_t state = lights[i].state;
-        const uint32_t first =
+        const uint32_t vehicle_lamps =
             head_lamps(junction, vehicle, lights[i].group_mask0, AMB_VEHICLE_LAMPS(state));
-        const uint32_t second =
+        const uint32_t pedestrian_lamps =
             head_lamps(junction, pedestrian, lights[i].group_mask1, AMB_PEDESTRIAN_LAMPS(state));
-        lights[i].state = (uint16_t)((state & 0xFF00) | second << 4 | first);
+        lights[i].state = (uint16_t)((state & 0xFF00) | pedestrian_lamps << 4 | vehicle_lamps);
     }
 }
 

@@ -2,9 +2,11 @@
 #include "base/error.h"
 #include "radio/state.h"
 
+#include <assert.h>
 #include <string.h>
 
 static void remove_at(ambi_tag_list *list, uint32_t index) {
+    assert(index < list->count);
     list->count--;
     memmove(list->tags + index, list->tags + index + 1, (list->count - index) * sizeof *list->tags);
 }
@@ -71,9 +73,7 @@ amb_status amb_radio_flush(amb_radio *radio, amb_segment segment) {
 static amb_status peek(const amb_radio *radio, const ambi_tag_list *list, amb_radio_tag *tags,
                        uint32_t capacity, uint32_t *count) {
     AMBI_REQUIRE(count);
-    if (capacity > 0) {
-        AMBI_REQUIRE(tags);
-    }
+    AMBI_REQUIRE_ITEMS(tags, capacity);
     ambi_radio_lock(radio);
     *count = list->count;
     for (uint32_t i = 0; i < list->count && i < capacity; i++) {

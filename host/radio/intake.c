@@ -1,7 +1,9 @@
-/* The writers as an update sees them: waiting for them, and putting them in order. */
+/* Waiting for the open writers, and sorting the closed ones for an update. */
 #include "base/error.h"
 #include "base/memory.h"
 #include "radio/state.h"
+
+#include <assert.h>
 
 static uint32_t count_open(const ambi_intake *intake, uint64_t cutoff) {
     uint32_t count = 0;
@@ -15,7 +17,7 @@ static uint32_t count_open(const ambi_intake *intake, uint64_t cutoff) {
 amb_status ambi_intake_wait(amb_radio *radio, uint32_t timeout_ms, uint64_t *cutoff) {
     ambi_intake *intake = &radio->intake;
     *cutoff = intake->next_sequence;
-    /* A direct push during the wait comes after this call, so it must not join an earlier one. */
+    /* A direct push during the wait comes after this call, so it needs a new writer. */
     intake->direct[AMB_RADIO_INPUT_NORMAL] = NULL;
     intake->direct[AMB_RADIO_INPUT_EMERGENCY] = NULL;
     if (intake->open_count == 0) {
@@ -50,6 +52,7 @@ void ambi_intake_count(const ambi_intake *intake, uint64_t cutoff, uint64_t *cou
 static amb_radio_writer *take_sorted(amb_radio_writer **list, uint64_t count) {
     amb_radio_writer *sorted = NULL;
     if (count == 1) {
+        assert(*list != NULL);
         sorted = *list;
         *list = sorted->next;
         sorted->next = NULL;
@@ -58,10 +61,10 @@ static amb_radio_writer *take_sorted(amb_radio_writer **list, uint64_t count) {
         amb_radio_writer *later = take_sorted(list, count - count / 2);
         amb_radio_writer **end = &sorted;
         while (earlier != NULL && later != NULL) {
-            amb_radio_writer **least = later->key < earlier->key ? &later : &earlier;
-            *end = *least;
-            end = &(*least)->next;
-            *least = *end;
+            amb_radio_writer **smaller = later->key < earlier->key ? &later : &earlier;
+            *end = *smaller;
+            end = &(*smaller)->next;
+            *smaller = *end;
         }
         *end = earlier != NULL ? earlier : later;
     }
@@ -72,6 +75,7 @@ amb_radio_writer *ambi_intake_take(ambi_intake *intake, uint64_t cutoff) {
     uint64_t count = 0;
     for (amb_radio_writer *writer = intake->first; writer != NULL && writer->sequence < cutoff;
          writer = writer->next) {
+        assert(!writer->is_open); /* ambi_intake_wait gave `cutoff` */
         writer->count = live_tags(writer);
         intake->direct_tags[writer->input] -= writer->is_direct ? writer->count : 0;
         count++;

@@ -1,10 +1,10 @@
-/* A radio's life: making it, its modes, and clearing it. */
+/* Creating a radio, setting its mode, and clearing it. */
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/sized.h"
 #include "radio/state.h"
 
-enum { LARGEST_LIST = 65536 };
+enum { MAX_CAPACITY = 65536 };
 
 static const amb_radio_def defaults = {.size = sizeof defaults,
                                        .repeat_delay = 50000,
@@ -36,9 +36,9 @@ void amb_radio_def_init(amb_radio_def *def, uint32_t size) {
 }
 
 static amb_status check_capacity(const char *name, uint32_t capacity) {
-    if (capacity < 1 || capacity > LARGEST_LIST) {
+    if (capacity < 1 || capacity > MAX_CAPACITY) {
         return AMBI_FAIL(AMB_INVALID_ARGUMENT, "%s is %u; it must be from 1 to %d", name, capacity,
-                         LARGEST_LIST);
+                         MAX_CAPACITY);
     }
     return AMB_OK;
 }
@@ -77,7 +77,7 @@ amb_status amb_radio_create(const amb_radio_def *def, amb_radio **radio) {
     return AMB_OK;
 }
 
-static void forget(amb_radio *radio) {
+static void reset(amb_radio *radio) {
     ambi_recent_clear(&radio->recent, &radio->allocator);
     for (int segment = 0; segment < AMB_SEGMENT_COUNT; segment++) {
         radio->segments[segment].count = 0;
@@ -93,7 +93,7 @@ static void forget(amb_radio *radio) {
 
 void amb_radio_destroy(amb_radio *radio) {
     if (radio != NULL) {
-        forget(radio);
+        reset(radio);
         ambi_intake_free(radio);
         ambi_condition_destroy(&radio->writer_closed);
         ambi_mutex_destroy(&radio->mutex);
@@ -126,7 +126,7 @@ static amb_status wait_and_clear(amb_radio *radio, uint32_t timeout_ms) {
     uint64_t cutoff = 0;
     AMBI_TRY(ambi_intake_wait(radio, timeout_ms, &cutoff));
     ambi_intake_recycle(&radio->intake, ambi_intake_take(&radio->intake, cutoff));
-    forget(radio);
+    reset(radio);
     return AMB_OK;
 }
 

@@ -2,7 +2,9 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/minmax.h"
 
+#include <assert.h>
 #include <string.h>
 
 /* The event is split so that an entry takes 12 bytes, not 16. */
@@ -14,11 +16,12 @@ typedef struct ambi_recent_entry {
 
 enum { SMALLEST_BITS = 6, OVERSIZE_FACTOR = 8 };
 
-void ambi_recent_init(ambi_recent *recent, uint32_t usual_delay, uint32_t rare_delay) {
-    const uint32_t share = rare_delay / AMBI_RECENT_PERIODS + 1;
-    const uint32_t period = usual_delay > share ? usual_delay : share;
-    /* Enough whole periods to cover either delay, and the one that is filling. */
-    const uint32_t periods = rare_delay > period ? (rare_delay - 1) / period + 1 : 1;
+void ambi_recent_init(ambi_recent *recent, uint32_t normal_delay, uint32_t emergency_delay) {
+    const uint32_t shortest_period = emergency_delay / AMBI_RECENT_PERIODS + 1;
+    const uint32_t period = (uint32_t)ambi_max(normal_delay, shortest_period);
+    /* Enough whole periods to cover either delay, plus the current one. */
+    const uint32_t periods = emergency_delay > period ? (emergency_delay - 1) / period + 1 : 1;
+    assert(periods <= AMBI_RECENT_PERIODS);
     *recent = (ambi_recent){.table_count = periods + 1, .period = period};
 }
 
@@ -26,20 +29,22 @@ static uint64_t event_of(const entry *slot) {
     return (uint64_t)slot->event_high << 32 | slot->event_low;
 }
 
-static uint64_t home_of(const ambi_recent_table *table, uint64_t event) {
+/* Fibonacci hashing: Knuth, The Art of Computer Programming, volume 3, section 6.4. */
+static uint64_t hash_index(const ambi_recent_table *table, uint64_t event) {
     return ((event ^ (event >> 32)) * 0x9E3779B97F4A7C15u) >> table->shift;
 }
 
-/* The event's entry, or the empty one where it belongs. */
+/* Finds the event's entry, or the empty one where it belongs, by linear probing. */
 static entry *find(const ambi_recent_table *table, uint64_t event) {
-    uint64_t index = home_of(table, event);
+    assert(table->count < table->capacity); /* an empty entry ends the search */
+    uint64_t index = hash_index(table, event);
     while (table->entries[index].stamp != 0 && event_of(&table->entries[index]) != event) {
         index = (index + 1) & (table->capacity - 1);
     }
     return &table->entries[index];
 }
 
-/* Sparse, because most look-ups are for an event that is absent, and those probe the longest. */
+/* The load factor is low because most look-ups are for an absent event, and those probe longest. */
 static bool has_room(uint64_t capacity, uint64_t count) {
     return count <= capacity / 8 * 3;
 }
@@ -74,8 +79,8 @@ static amb_status grow(ambi_recent_table *table, const amb_allocator *allocator,
     return AMB_OK;
 }
 
-/* The oldest table is out of reach. Its memory serves the next period, unless it is far more than
- * the last period needed. */
+/* Starts a new period. The oldest table has expired, so its memory is reused, unless it is far
+ * larger than the last period needed. */
 static amb_status rotate(ambi_recent *recent, const amb_allocator *allocator, uint64_t frame,
                          uint64_t extra) {
     ambi_recent_table *tables = recent->tables;
@@ -92,7 +97,7 @@ static amb_status rotate(ambi_recent *recent, const amb_allocator *allocator, ui
     }
     memmove(tables + 1, tables, oldest * sizeof *tables);
     tables[0] = next;
-    /* After a jump in time, more tables are out of reach. */
+    /* After a jump in time, more tables may have expired. */
     for (uint32_t i = 1; i <= oldest; i++) {
         if (frame - tables[i].first_frame >= (uint64_t)recent->table_count * recent->period) {
             ambi_release(allocator, tables[i].entries);
@@ -105,6 +110,7 @@ static amb_status rotate(ambi_recent *recent, const amb_allocator *allocator, ui
 amb_status ambi_recent_prepare(ambi_recent *recent, const amb_allocator *allocator, uint64_t frame,
                                uint64_t extra) {
     ambi_recent_table *newest = &recent->tables[0];
+    assert(frame >= newest->first_frame);
     if (frame - newest->first_frame >= recent->period) {
         return rotate(recent, allocator, frame, extra);
     }
@@ -112,7 +118,8 @@ amb_status ambi_recent_prepare(ambi_recent *recent, const amb_allocator *allocat
     return has_room(newest->capacity, count) ? AMB_OK : grow(newest, allocator, count);
 }
 
-bool ambi_recent_blocks(const ambi_recent *recent, uint64_t event, uint64_t frame, uint32_t delay) {
+bool ambi_recent_suppresses(const ambi_recent *recent, uint64_t event, uint64_t frame,
+                            uint32_t delay) {
     for (uint32_t i = 0; i < recent->table_count; i++) {
         const ambi_recent_table *table = &recent->tables[i];
         const uint64_t age = frame - table->first_frame;
@@ -127,8 +134,9 @@ bool ambi_recent_blocks(const ambi_recent *recent, uint64_t event, uint64_t fram
     return false;
 }
 
-void ambi_recent_note(ambi_recent *recent, uint64_t event, uint64_t frame) {
+void ambi_recent_record(ambi_recent *recent, uint64_t event, uint64_t frame) {
     ambi_recent_table *table = &recent->tables[0];
+    assert(frame - table->first_frame < recent->period); /* so the stamp fits */
     entry *slot = find(table, event);
     table->count += slot->stamp == 0;
     *slot = (entry){(uint32_t)event, (uint32_t)(event >> 32),
@@ -139,7 +147,7 @@ void ambi_recent_prefetch(const ambi_recent *recent, uint64_t event) {
 #if defined(__GNUC__)
     for (const ambi_recent_table *table = recent->tables; table < recent->tables + 2; table++) {
         if (table->entries != NULL) {
-            __builtin_prefetch(&table->entries[home_of(table, event)]);
+            __builtin_prefetch(&table->entries[hash_index(table, event)]);
         }
     }
 #else

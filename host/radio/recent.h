@@ -1,6 +1,7 @@
-/* When each event was last accepted. Hash tables in a ring take turns, each for a period of frames.
- * So old entries go a table at a time, and the usual delay reaches only the newest two tables,
- * which are small enough to stay in the cache. */
+/* A map from each event to the frame when it was last accepted. It is a series of hash tables, each
+ * holding the events of one period of frames. Old entries are removed a whole table at a time. A
+ * look-up with the normal delay reads only the newest two tables, which are small enough to stay in
+ * the cache. */
 #ifndef AMBIENCE_RADIO_RECENT_H
 #define AMBIENCE_RADIO_RECENT_H
 
@@ -13,7 +14,7 @@ typedef struct ambi_recent_table {
     uint64_t capacity; /* 0 or a power of two */
     uint64_t count;
     uint64_t first_frame;
-    uint32_t shift; /* from a hash to an index */
+    uint32_t shift; /* a hash shifted right by this is an index */
 } ambi_recent_table;
 
 enum { AMBI_RECENT_PERIODS = 16 };
@@ -24,18 +25,20 @@ typedef struct ambi_recent {
     uint32_t period;
 } ambi_recent;
 
-/* No later call may ask about more than the longer of the two delays. */
-void ambi_recent_init(ambi_recent *recent, uint32_t usual_delay, uint32_t rare_delay);
+/* The map remembers events for the longer of the two delays, in frames. */
+void ambi_recent_init(ambi_recent *recent, uint32_t normal_delay, uint32_t emergency_delay);
 
-/* Moves on to `frame`, with room to note `extra` more events. A failure changes nothing. */
+/* Advances to `frame`, and makes room for `extra` more events. A failure changes nothing. */
 amb_status ambi_recent_prepare(ambi_recent *recent, const amb_allocator *allocator, uint64_t frame,
                                uint64_t extra);
 
-/* Whether `event` was noted fewer than `delay` frames before `frame`, the one prepared for. */
-bool ambi_recent_blocks(const ambi_recent *recent, uint64_t event, uint64_t frame, uint32_t delay);
-void ambi_recent_note(ambi_recent *recent, uint64_t event, uint64_t frame);
+/* Whether `event` was recorded fewer than `delay` frames before `frame`. For this call and the
+ * next, `frame` is the one last given to ambi_recent_prepare. */
+bool ambi_recent_suppresses(const ambi_recent *recent, uint64_t event, uint64_t frame,
+                            uint32_t delay);
+void ambi_recent_record(ambi_recent *recent, uint64_t event, uint64_t frame);
 
-/* Starts loading an event's entries, a few look-ups ahead. */
+/* Prefetches an event's entries into the cache. Call it a few look-ups ahead. */
 void ambi_recent_prefetch(const ambi_recent *recent, uint64_t event);
 
 uint64_t ambi_recent_bytes(const ambi_recent *recent);

@@ -1,5 +1,5 @@
-/* The radio's insides. Its mutex guards everything but the tags of an open writer, and the ambi_
- * functions here are called with it held. */
+/* The radio's private state. Its mutex guards everything except the tags of an open writer. Call
+ * the ambi_intake_ functions and those that change a buffer with the mutex held. */
 #ifndef AMBIENCE_RADIO_STATE_H
 #define AMBIENCE_RADIO_STATE_H
 
@@ -12,7 +12,7 @@
 
 enum { AMBI_RADIO_INPUT_COUNT = 2 };
 
-/* Writers are reused and freed only with the radio, so a call on a closed one is no crash. */
+/* Writers are reused and freed only with the radio, so a call on a closed one cannot crash. */
 struct amb_radio_writer {
     amb_radio *radio;
     amb_radio_writer *next;
@@ -25,15 +25,15 @@ struct amb_radio_writer {
     uint64_t sequence; /* the order of opening */
     bool is_open;
     bool is_direct;           /* holds tags of amb_radio_push */
-    atomic_bool is_cancelled; /* it was opened while a stop was waiting for earlier ones */
+    atomic_bool is_cancelled; /* it was opened while the radio was being disabled */
 };
 
-/* The tags that no update has seen yet. */
+/* The writers whose tags wait for an update, and the spare writers. */
 typedef struct ambi_intake {
     amb_radio_writer *first; /* in the order of opening */
     amb_radio_writer *last;
     amb_radio_writer *spare;
-    /* The writer that the next direct push may join without changing the order. */
+    /* The writer that the next amb_radio_push may append to without changing the order. */
     amb_radio_writer *direct[AMBI_RADIO_INPUT_COUNT];
     uint32_t direct_tags[AMBI_RADIO_INPUT_COUNT];
     uint32_t open_count;
@@ -94,7 +94,7 @@ void ambi_intake_count(const ambi_intake *intake, uint64_t cutoff, uint64_t *cou
 amb_radio_writer *ambi_intake_take(ambi_intake *intake, uint64_t cutoff);
 void ambi_intake_recycle(ambi_intake *intake, amb_radio_writer *writers);
 
-/* Voids the tags of every writer that is left, and refuses further pushes to them. */
+/* Discards the tags of every remaining writer, and refuses further pushes to them. */
 void ambi_intake_cancel(ambi_intake *intake);
 
 void ambi_intake_free(amb_radio *radio);

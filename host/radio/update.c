@@ -1,14 +1,15 @@
-/* The update: which tags are accepted. */
+/* The update, which decides which tags are accepted. */
 #include "base/error.h"
 #include "base/memory.h"
 #include "radio/state.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <string.h>
 
 enum { PREFETCH_TAGS = 8 };
 
-/* Keeps the list's tags, which a failed update must leave as they were. */
+/* Grows the list. It keeps its tags, because the update may still fail and must change nothing. */
 static amb_status reserve(const amb_allocator *allocator, ambi_tag_list *list, uint64_t count) {
     if (count <= list->capacity) {
         return AMB_OK;
@@ -30,10 +31,10 @@ static amb_status reserve(const amb_allocator *allocator, ambi_tag_list *list, u
     return AMB_OK;
 }
 
-static void consider(amb_radio *radio, amb_radio_input input, const amb_radio_tag *tag) {
+static void accept_or_reject(amb_radio *radio, amb_radio_input input, const amb_radio_tag *tag) {
     const bool is_emergency = input == AMB_RADIO_INPUT_EMERGENCY;
     const uint32_t delay = is_emergency ? tag->emergency_frame_delay : radio->def.repeat_delay;
-    if (ambi_recent_blocks(&radio->recent, tag->event, radio->frame, delay)) {
+    if (ambi_recent_suppresses(&radio->recent, tag->event, radio->frame, delay)) {
         radio->counters.suppressed++;
         return;
     }
@@ -45,7 +46,8 @@ static void consider(amb_radio *radio, amb_radio_input input, const amb_radio_ta
         radio->counters.dropped++;
         return;
     }
-    ambi_recent_note(&radio->recent, tag->event, radio->frame);
+    ambi_recent_record(&radio->recent, tag->event, radio->frame);
+    assert(radio->accepted[input].count < radio->accepted[input].capacity);
     radio->accepted[input].tags[radio->accepted[input].count++] = *tag;
     radio->counters.accepted++;
 }
@@ -58,7 +60,7 @@ static void drain(amb_radio *radio, amb_radio_input input, const amb_radio_write
             if (count - i > PREFETCH_TAGS) {
                 ambi_recent_prefetch(&radio->recent, writer->tags[i + PREFETCH_TAGS].event);
             }
-            consider(radio, input, &writer->tags[i]);
+            accept_or_reject(radio, input, &writer->tags[i]);
         }
     }
 }
@@ -83,7 +85,7 @@ static amb_status update(amb_radio *radio, uint64_t frame, uint32_t timeout_ms) 
     }
     AMBI_TRY(check_frame(radio, frame));
 
-    /* All that can fail comes before the first tag is taken. */
+    /* Allocate before taking any tag, so that a failure changes nothing. */
     uint64_t counts[AMBI_RADIO_INPUT_COUNT] = {0};
     ambi_intake_count(&radio->intake, cutoff, counts);
     for (int input = 0; input < AMBI_RADIO_INPUT_COUNT; input++) {

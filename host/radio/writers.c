@@ -1,21 +1,21 @@
 /* The producers' side: writers and direct pushes. */
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/minmax.h"
 #include "radio/state.h"
 
+#include <assert.h>
 #include <string.h>
 
 enum { DIRECT_CHUNK_TAGS = 64 };
 
-static amb_status refuse_stopped(void) {
+static amb_status fail_disabled(void) {
     return AMBI_FAIL(AMB_WRONG_STATE, "the radio is disabled: it takes tags only in game mode; "
                                       "call amb_radio_set_mode with AMB_RADIO_MODE_GAME");
 }
 
 static amb_status check_tags(const amb_radio *radio, const amb_radio_tag *tags, uint32_t count) {
-    if (count > 0) {
-        AMBI_REQUIRE(tags);
-    }
+    AMBI_REQUIRE_ITEMS(tags, count);
     for (uint32_t i = 0; i < count; i++) {
         if ((uint32_t)tags[i].segment >= AMB_SEGMENT_COUNT) {
             return AMBI_FAIL(AMB_INVALID_ARGUMENT, "tag %u: there is no segment %d", i,
@@ -31,14 +31,16 @@ static amb_status check_tags(const amb_radio *radio, const amb_radio_tag *tags, 
 }
 
 static void append(amb_radio_writer *writer, const amb_radio_tag *tags, uint32_t count) {
+    assert(count <= writer->capacity - writer->count && writer->capacity <= writer->allocated);
     if (count > 0) {
         memcpy(writer->tags + writer->count, tags, count * sizeof *tags);
         writer->count += count;
     }
 }
 
-/* A small writer does not take a large one's memory, or in time every spare would be large. */
-static bool suits(const amb_radio_writer *spare, uint32_t capacity) {
+/* A spare that is far too large is not a fit. Otherwise small writers would use up the large
+ * spares, and in time every spare would be large. */
+static bool is_good_fit(const amb_radio_writer *spare, uint32_t capacity) {
     return spare->allocated >= capacity && spare->allocated / 4 <= capacity;
 }
 
@@ -46,7 +48,7 @@ static bool suits(const amb_radio_writer *spare, uint32_t capacity) {
 static amb_radio_writer *take_spare(amb_radio *radio, uint32_t capacity) {
     ambi_intake *intake = &radio->intake;
     amb_radio_writer **link = &intake->spare;
-    while (*link != NULL && !suits(*link, capacity)) {
+    while (*link != NULL && !is_good_fit(*link, capacity)) {
         link = &(*link)->next;
     }
     if (*link == NULL) {
@@ -73,8 +75,8 @@ static amb_radio_writer *take_spare(amb_radio *radio, uint32_t capacity) {
 }
 
 /* Puts an empty, closed writer at the end of the intake. */
-static amb_status enlist(amb_radio *radio, amb_radio_input input, uint64_t key, uint32_t capacity,
-                         amb_radio_writer **enlisted) {
+static amb_status add_writer(amb_radio *radio, amb_radio_input input, uint64_t key,
+                             uint32_t capacity, amb_radio_writer **added) {
     ambi_intake *intake = &radio->intake;
     amb_radio_writer *writer = take_spare(radio, capacity);
     if (writer == NULL) {
@@ -92,7 +94,7 @@ static amb_status enlist(amb_radio *radio, amb_radio_input input, uint64_t key, 
     if (key == 0) {
         intake->direct[input] = NULL;
     }
-    *enlisted = writer;
+    *added = writer;
     return AMB_OK;
 }
 
@@ -104,8 +106,8 @@ amb_status amb_radio_writer_open(amb_radio *radio, amb_radio_input input, uint64
     AMBI_TRY(ambi_radio_check_input(input));
     ambi_radio_lock(radio);
     const amb_status status = radio->mode == AMB_RADIO_MODE_GAME
-                                  ? enlist(radio, input, order_key, capacity, writer)
-                                  : refuse_stopped();
+                                  ? add_writer(radio, input, order_key, capacity, writer)
+                                  : fail_disabled();
     if (status == AMB_OK) {
         (*writer)->is_open = true;
         radio->intake.open_count++;
@@ -121,7 +123,7 @@ amb_status amb_radio_writer_push(amb_radio_writer *writer, const amb_radio_tag *
         return AMBI_FAIL(AMB_WRONG_STATE, "the writer is closed");
     }
     if (atomic_load_explicit(&writer->is_cancelled, memory_order_relaxed)) {
-        return refuse_stopped();
+        return fail_disabled();
     }
     AMBI_TRY(check_tags(writer->radio, tags, count));
     if (count > writer->capacity - writer->count) {
@@ -139,6 +141,7 @@ amb_status amb_radio_writer_close(amb_radio_writer *writer) {
     }
     amb_radio *radio = writer->radio;
     ambi_radio_lock(radio);
+    assert(radio->intake.open_count > 0);
     writer->is_open = false;
     radio->intake.open_count--;
     ambi_condition_wake_all(&radio->writer_closed);
@@ -159,8 +162,8 @@ static amb_status push_directly(amb_radio *radio, amb_radio_input input, const a
     }
     amb_radio_writer *writer = intake->direct[input];
     if (writer == NULL || count > writer->capacity - writer->count) {
-        const uint32_t capacity = count > DIRECT_CHUNK_TAGS ? count : DIRECT_CHUNK_TAGS;
-        AMBI_TRY(enlist(radio, input, 0, capacity, &writer));
+        const uint32_t capacity = (uint32_t)ambi_max(count, DIRECT_CHUNK_TAGS);
+        AMBI_TRY(add_writer(radio, input, 0, capacity, &writer));
         writer->is_direct = true;
         intake->direct[input] = writer;
     }
@@ -177,7 +180,7 @@ amb_status amb_radio_push(amb_radio *radio, amb_radio_input input, const amb_rad
     ambi_radio_lock(radio);
     const amb_status status = radio->mode == AMB_RADIO_MODE_GAME
                                   ? push_directly(radio, input, tags, count)
-                                  : refuse_stopped();
+                                  : fail_disabled();
     ambi_radio_unlock(radio);
     return status;
 }

@@ -3,10 +3,11 @@
 #include "base/error.h"
 #include "base/memory.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <string.h>
 
-#define MOST_SLOTS 0x80000000u
+#define MAX_SLOTS 0x80000000u
 
 void ambi_pool_init(ambi_request_pool *pool) {
     *pool = (ambi_request_pool){
@@ -18,8 +19,8 @@ amb_status ambi_pool_reserve(ambi_request_pool *pool, const amb_allocator *alloc
     if (slot_count <= pool->capacity) {
         return AMB_OK;
     }
-    if (slot_count > MOST_SLOTS) {
-        return AMBI_FAIL(AMB_FULL, "a system holds at most %u requests", MOST_SLOTS);
+    if (slot_count > MAX_SLOTS) {
+        return AMBI_FAIL(AMB_FULL, "a system holds at most %u requests", MAX_SLOTS);
     }
     uint32_t capacity = 16;
     while (capacity < slot_count) {
@@ -38,7 +39,7 @@ amb_status ambi_pool_reserve(ambi_request_pool *pool, const amb_allocator *alloc
     return AMB_OK;
 }
 
-/* The link that leads on from a slot, or into the list from its start. */
+/* A slot's `next` link; for AMBI_NO_SLOT, the head of the list. */
 static uint32_t *link_after(ambi_request_pool *pool, uint32_t index) {
     return index != AMBI_NO_SLOT ? &pool->slots[index].next : &pool->oldest;
 }
@@ -48,6 +49,7 @@ static uint32_t *link_before(ambi_request_pool *pool, uint32_t index) {
 }
 
 void ambi_pool_append(ambi_request_pool *pool, uint32_t index) {
+    assert(index < pool->slot_count && pool->open_count < pool->slot_count);
     pool->slots[index].previous = pool->newest;
     pool->slots[index].next = AMBI_NO_SLOT;
     *link_after(pool, pool->newest) = index;
@@ -69,6 +71,7 @@ amb_status ambi_pool_open(ambi_request_pool *pool, const amb_allocator *allocato
 }
 
 void ambi_pool_close(ambi_request_pool *pool, ambi_request_slot *slot) {
+    assert(slot->state != 0 && pool->open_count > 0);
     *link_after(pool, slot->previous) = slot->next;
     *link_before(pool, slot->next) = slot->previous;
     *slot = (ambi_request_slot){.generation = slot->generation + 1, .next = pool->first_free};
@@ -76,7 +79,7 @@ void ambi_pool_close(ambi_request_pool *pool, ambi_request_slot *slot) {
     pool->open_count--;
 }
 
-/* An id is the generation above the index plus one. */
+/* An id has the generation in its high 32 bits, and the index plus one in its low 32 bits. */
 amb_status ambi_pool_find(const ambi_request_pool *pool, amb_request_id id,
                           ambi_request_slot **slot) {
     const uint32_t index = (uint32_t)id - 1;

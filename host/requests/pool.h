@@ -6,7 +6,7 @@
 
 #define AMBI_NO_SLOT UINT32_MAX
 
-/* An open slot is in the list by age; a free one is in the free list, through `next`. */
+/* Open slots form a doubly linked list, oldest first. Free slots are linked through `next`. */
 typedef struct ambi_request_slot {
     uint64_t value;
     uint32_t generation; /* rises when the slot is freed */
@@ -30,10 +30,10 @@ void ambi_pool_init(ambi_request_pool *pool);
 amb_status ambi_pool_reserve(ambi_request_pool *pool, const amb_allocator *allocator,
                              uint64_t slot_count);
 
-/* Takes a free or new slot, and makes it the newest. */
+/* Takes a free or new slot, and appends it to the open list. */
 amb_status ambi_pool_open(ambi_request_pool *pool, const amb_allocator *allocator, uint32_t *index);
 
-/* Makes a slot that is in neither list the newest. */
+/* Appends a slot that is in neither list to the open list. */
 void ambi_pool_append(ambi_request_pool *pool, uint32_t index);
 
 void ambi_pool_close(ambi_request_pool *pool, ambi_request_slot *slot);

@@ -1,10 +1,11 @@
 #include <ambience/requests.h>
 
 #include "base/error.h"
+#include "base/minmax.h"
 
 #include <stddef.h>
 
-enum { LONGEST_BACK_OFF_BITS = 8, SHORTEST_REVERSED_COOLDOWN = 4 };
+enum { MAX_BACKOFF_EXPONENT = 8, MIN_REVERSED_COOLDOWN = 4 };
 
 amb_bool amb_request_record_tick(amb_request_record *record) {
     if (record == NULL) {
@@ -23,12 +24,10 @@ amb_status amb_request_record_fail(amb_request_record *record) {
     if (record->fail_count < UINT8_MAX) {
         record->fail_count++;
     }
-    const uint32_t bits =
-        record->fail_count < LONGEST_BACK_OFF_BITS ? record->fail_count : LONGEST_BACK_OFF_BITS;
-    record->cooldown = (uint8_t)((1u << bits) - 1);
-    if ((record->flags & AMB_REQUEST_FLAG_REVERSED) &&
-        record->cooldown < SHORTEST_REVERSED_COOLDOWN) {
-        record->cooldown = SHORTEST_REVERSED_COOLDOWN;
+    const uint32_t exponent = (uint32_t)ambi_min(record->fail_count, MAX_BACKOFF_EXPONENT);
+    record->cooldown = (uint8_t)((1u << exponent) - 1);
+    if ((record->flags & AMB_REQUEST_FLAG_REVERSED) && record->cooldown < MIN_REVERSED_COOLDOWN) {
+        record->cooldown = MIN_REVERSED_COOLDOWN;
     }
     return AMB_OK;
 }

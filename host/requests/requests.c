@@ -3,6 +3,7 @@
 #include "base/sized.h"
 #include "requests/state.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <stdbool.h>
 
@@ -102,8 +103,8 @@ static amb_status reserve_due(amb_requests *requests) {
     return AMB_OK;
 }
 
-/* Whether the record was due at any of the ticks. Once its cooldown is spent, more change nothing.
- */
+/* Whether the record was due at any of the ticks. The loop stops once the cooldown is 0, since
+ * further ticks change nothing. */
 static bool tick_repeatedly(amb_request_record *record, uint64_t ticks) {
     bool due = false;
     for (uint64_t i = 0; i < ticks && !(due && record->cooldown == 0); i++) {
@@ -133,6 +134,7 @@ amb_status amb_requests_update(amb_requests *requests, uint64_t frame,
         for (uint32_t i = pool->oldest; i != AMBI_NO_SLOT; i = pool->slots[i].next) {
             ambi_request_slot *slot = &pool->slots[i];
             if (slot->state == AMB_REQUEST_WAITING && tick_repeatedly(&slot->record, ticks)) {
+                assert(*count < requests->due_capacity);
                 requests->due[(*count)++] = ambi_pool_entry(pool, slot);
             }
         }
@@ -143,6 +145,7 @@ amb_status amb_requests_update(amb_requests *requests, uint64_t frame,
 }
 
 static void close_slot(amb_requests *requests, ambi_request_slot *slot, int counter) {
+    assert(slot->state != AMB_REQUEST_WAITING || requests->waiting_count > 0);
     requests->waiting_count -= slot->state == AMB_REQUEST_WAITING;
     requests->counters[counter]++;
     ambi_pool_close(&requests->pool, slot);
@@ -224,9 +227,7 @@ amb_status amb_requests_list(const amb_requests *requests, amb_request_entry *en
                              uint32_t capacity, uint32_t *count) {
     AMBI_REQUIRE(requests);
     AMBI_REQUIRE(count);
-    if (capacity > 0) {
-        AMBI_REQUIRE(entries);
-    }
+    AMBI_REQUIRE_ITEMS(entries, capacity);
     const ambi_request_pool *pool = &requests->pool;
     uint32_t copied = 0;
     for (uint32_t i = pool->oldest; i != AMBI_NO_SLOT && copied < capacity;

@@ -1,9 +1,10 @@
+/* A request system's private state. */
 #ifndef AMBIENCE_REQUESTS_STATE_H
 #define AMBIENCE_REQUESTS_STATE_H
 
 #include "requests/pool.h"
 
-/* In the order in which they are stored. */
+/* The counters, in the order in which they are stored. */
 enum {
     AMBI_OPENED,
     AMBI_DISPATCHED,

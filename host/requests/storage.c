@@ -1,5 +1,6 @@
-/* A whole system as bytes; docs/systems.md has the layout. Every slot is stored once, the open ones
- * by age and the free ones in the order of reuse, because those orders decide later ids. */
+/* Writes and reads a whole system; docs/systems.md has the layout. Every slot is stored once, the
+ * open ones by age and the free ones in the order of reuse, because those orders decide later ids.
+ */
 #include "base/error.h"
 #include "requests/state.h"
 
@@ -42,8 +43,8 @@ static amb_status read_slot_head(amb_reader *reader, ambi_request_pool *pool, ui
     *index = amb_read_u32(reader);
     const uint32_t generation = amb_read_u32(reader);
     AMBI_TRY(reader->status);
-    /* Only a slot not yet read still has two zero links: no slot is both before and after another.
-     */
+    /* A slot that has not been read has both links 0. One that has been read cannot, because slot 0
+     * cannot be both before and after it. */
     if (*index >= pool->slot_count || pool->slots[*index].next != 0 ||
         pool->slots[*index].previous != 0) {
         return AMBI_FAIL(AMB_BAD_DATA, "request slot %u is stored twice, or is not among the %u",

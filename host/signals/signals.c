@@ -1,21 +1,24 @@
-/* Two levels of bits: one for each entity, and above them one for each word that is not zero. */
+/* A two-level bitset. `words` has a bit for each entity, and `summary` has a bit for each word that
+ * is not zero. A group is the 4096 entities under one summary word. */
 #include <ambience/signals.h>
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/minmax.h"
 #include "base/sized.h"
 
+#include <assert.h>
 #include <stdatomic.h>
 
-enum { WORD_BITS = 64, WORD_BYTES = 8, STRETCH_BITS = WORD_BITS * WORD_BITS };
+enum { WORD_BITS = 64, WORD_BYTES = 8, GROUP_BITS = WORD_BITS * WORD_BITS };
 
 typedef _Atomic uint64_t word;
 
 struct amb_signal {
     amb_allocator allocator;
     uint32_t capacity;
-    uint32_t stretches; /* allocated: each is one word of `summary` and 64 of `words` */
-    word *summary;      /* the start of the one block */
+    uint32_t group_count; /* allocated: each is one word of `summary` and 64 of `words` */
+    word *summary;        /* the start of the allocation that holds both arrays */
     word *words;
 };
 
@@ -29,8 +32,8 @@ static uint64_t bit_of(uint32_t index) {
     return (uint64_t)1 << (index % WORD_BITS);
 }
 
-/* `bits` is not 0. */
 static uint32_t lowest_bit(uint64_t bits) {
+    assert(bits != 0);
 #if defined(__GNUC__)
     return (uint32_t)__builtin_ctzll(bits);
 #else
@@ -90,20 +93,21 @@ amb_status amb_signal_grow(amb_signal *signal, uint32_t capacity) {
         return AMBI_FAIL(AMB_INVALID_ARGUMENT, "a signal's capacity is at most %u, not %u",
                          AMB_MAX_SIGNAL_CAPACITY, capacity);
     }
-    const uint32_t needed = divide_up(capacity, STRETCH_BITS);
-    if (needed > signal->stretches) {
-        const uint32_t roomy = signal->stretches + signal->stretches / 2;
-        const uint32_t stretches = needed > roomy ? needed : roomy;
-        word *block = ambi_allocate(&signal->allocator, stretches, (1 + WORD_BITS) * sizeof(word));
+    const uint32_t needed = divide_up(capacity, GROUP_BITS);
+    if (needed > signal->group_count) {
+        const uint32_t group_count =
+            (uint32_t)ambi_max(needed, signal->group_count + signal->group_count / 2);
+        word *block =
+            ambi_allocate(&signal->allocator, group_count, (1 + WORD_BITS) * sizeof(word));
         if (block == NULL) {
             return AMB_OUT_OF_MEMORY;
         }
-        copy_words(block, signal->summary, signal->stretches);
-        copy_words(block + stretches, signal->words, signal->stretches * WORD_BITS);
+        copy_words(block, signal->summary, signal->group_count);
+        copy_words(block + group_count, signal->words, signal->group_count * WORD_BITS);
         ambi_release(&signal->allocator, (void *)signal->summary);
         signal->summary = block;
-        signal->words = block + stretches;
-        signal->stretches = stretches;
+        signal->words = block + group_count;
+        signal->group_count = group_count;
     }
     if (capacity > signal->capacity) {
         signal->capacity = capacity;
@@ -120,6 +124,7 @@ static amb_status check_entity(const amb_signal *signal, uint32_t entity) {
 }
 
 static void set_bits(amb_signal *signal, uint32_t index, uint64_t bits) {
+    assert(bits != 0 && index / WORD_BITS < signal->group_count);
     atomic_fetch_or(&signal->words[index], bits);
     /* Thousands of entities share a summary word, so write to it only when it must change. */
     word *summary = &signal->summary[index / WORD_BITS];
@@ -142,7 +147,8 @@ amb_status amb_signal_clear(amb_signal *signal, uint32_t entity) {
     if (atomic_fetch_and(&signal->words[index], ~bit_of(entity)) == bit_of(entity)) {
         word *summary = &signal->summary[index / WORD_BITS];
         atomic_fetch_and(summary, ~bit_of(index));
-        /* A set in between may have found the summary bit still on, and left it. */
+        /* Another thread may have set a bit of this word meanwhile, and seen the summary bit
+         * still on. Then it must be put back. */
         if (atomic_load(&signal->words[index]) != 0) {
             atomic_fetch_or(summary, bit_of(index));
         }
@@ -155,7 +161,7 @@ amb_bool amb_signal_is_set(const amb_signal *signal, uint32_t entity) {
            (atomic_load(&signal->words[entity / WORD_BITS]) & bit_of(entity)) != 0;
 }
 
-/* Moves `index` up to the first bit that is on among `count` words. */
+/* Advances `index` to the next bit that is on among `count` words; false if there is none. */
 static amb_bool next_bit(const word *words, uint32_t count, uint32_t *index) {
     uint64_t wanted = ~(bit_of(*index) - 1);
     for (uint32_t i = *index / WORD_BITS; i < count; i++, wanted = UINT64_MAX) {
@@ -172,8 +178,8 @@ amb_bool amb_signal_next(const amb_signal *signal, uint32_t *entity) {
     if (entity == NULL || *entity >= amb_signal_capacity(signal)) {
         return 0;
     }
-    const uint32_t stretches = divide_up(signal->capacity, STRETCH_BITS);
-    for (uint32_t index = *entity / WORD_BITS; next_bit(signal->summary, stretches, &index);
+    const uint32_t group_count = divide_up(signal->capacity, GROUP_BITS);
+    for (uint32_t index = *entity / WORD_BITS; next_bit(signal->summary, group_count, &index);
          index++) {
         uint32_t found = index * WORD_BITS > *entity ? index * WORD_BITS : *entity;
         if (next_bit(signal->words, index + 1, &found)) {

@@ -1,7 +1,11 @@
-/* Little-endian bytes with no padding, in the caller's memory. Each system that can be stored has
- * an amb_*_write and an amb_*_read call, and a game may put numbers of its own between them.
+/* Writes and reads little-endian data, with no padding, in the caller's memory. Each system that
+ * can be stored has an amb_*_write and an amb_*_read call, and a game may store numbers of its own
+ * between them.
  *
  * Store AMB_RECORD_VERSION beside the bytes, and give it back to amb_reader_init.
+ *
+ * On failure: amb_reader_init still fills the reader, with the failure as its `status`. A read that
+ * fails returns 0, and amb_read_bytes zeroes its output.
  *
  * Threads: a writer or reader belongs to one thread at a time. */
 #ifndef AMBIENCE_ARCHIVE_H
@@ -16,14 +20,16 @@ enum {
     AMB_RECORD_VERSION = 3 /* what a writer writes */
 };
 
-/* `length` goes on counting past `capacity`, so a pass with no memory measures the next one. */
+/* `length` keeps counting past `capacity`. So write once with no buffer to learn the size, then
+ * again with a buffer of that size. */
 typedef struct amb_writer {
     uint8_t *bytes;
     uint64_t capacity;
     uint64_t length;
 } amb_writer;
 
-/* After a failed read `status` stays set and every read gives 0, so one check at the end serves. */
+/* After a failed read, `status` stays set and every later read returns 0, so it is enough to check
+ * `status` once at the end. */
 typedef struct amb_reader {
     const uint8_t *bytes;
     uint64_t length;
@@ -32,10 +38,10 @@ typedef struct amb_reader {
     amb_status status;
 } amb_reader;
 
-/* Starts writing to `bytes`, which the writer keeps. NULL only measures. */
+/* Starts writing to `bytes`, and keeps that pointer. With NULL the writer only counts bytes. */
 AMB_API void amb_writer_init(amb_writer *writer, void *bytes, uint64_t capacity);
 
-/* AMB_OK if all that was written fits, or the writer only measures; otherwise AMB_FULL. */
+/* AMB_OK if all that was written fits, or the writer only counts; otherwise AMB_FULL. */
 AMB_API amb_status amb_writer_check(const amb_writer *writer);
 
 /* Each appends one value. */
@@ -47,7 +53,7 @@ AMB_API void amb_write_f32(amb_writer *writer, float value);
 AMB_API void amb_write_f64(amb_writer *writer, double value);
 AMB_API void amb_write_bytes(amb_writer *writer, const void *bytes, uint64_t length);
 
-/* Starts reading `bytes`, which the reader keeps, as records of `version`. A version above
+/* Starts reading `bytes` as records of `version`, and keeps that pointer. A version above
  * AMB_RECORD_VERSION is AMB_NEWER_VERSION. */
 AMB_API amb_status amb_reader_init(amb_reader *reader, const void *bytes, uint64_t length,
                                    uint32_t version);

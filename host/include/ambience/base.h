@@ -52,7 +52,7 @@ enum {
     AMB_BUSY = 5,          /* a wait timed out; try again */
     AMB_FULL = 6,          /* a queue or the caller's buffer has no room */
     AMB_WRONG_STATE = 7,   /* the call is valid, but not now */
-    AMB_STALE_HANDLE = 8, /* the id names something that no longer exists */
+    AMB_STALE_HANDLE = 8,  /* the id names something that no longer exists */
     AMB_BAD_DATA = 9,      /* stored data or text is cut short or malformed */
     AMB_NEWER_VERSION = 10 /* stored data or text comes from a later release */
 };
@@ -65,7 +65,8 @@ typedef struct amb_allocator {
     void *context;
 } amb_allocator;
 
-/* Does the items of a task from `begin` up to, but not including, `end`. The library provides it. */
+/* Does the items of a task from `begin` up to, but not including, `end`. The library provides it.
+ */
 typedef void amb_task_fn(void *task_context, uint32_t begin, uint32_t end);
 
 /* Optional hooks that let the library run large work on the game's threads, in the manner of

@@ -3,6 +3,8 @@
  *
  * Groups count from 1, and group g is bit g - 1 of a mask.
  *
+ * On failure: every call leaves its junction and lights unchanged.
+ *
  * Threads: a junction and its lights belong to one thread at a time. */
 #ifndef AMBIENCE_LIGHTS_H
 #define AMBIENCE_LIGHTS_H
@@ -31,7 +33,7 @@ enum {
     AMB_PHASE_BEGINNING = 0, /* 1 step: red and yellow for the next group's vehicles */
     AMB_PHASE_ONGOING = 1,   /* 2 steps or more: green for the current group */
     AMB_PHASE_ENDING = 2,    /* 2 steps: yellow for vehicles, flashing green for pedestrians */
-    AMB_PHASE_CHANGING = 3   /* 1 step: red, but for heads that are in both groups */
+    AMB_PHASE_CHANGING = 3   /* 1 step: red, except for heads that are in both groups */
 };
 
 /* Read any field; only the calls below should change one. */
@@ -46,8 +48,8 @@ typedef struct amb_junction {
 /* A phase's name, such as "ongoing", or NULL past the last. The text is static. */
 AMB_API const char *amb_phase_name(amb_phase phase);
 
-/* Starts a junction at the beginning of group 1, and sets the lamps of its lights, whose masks the
- * caller has filled. A mask must not name a group beyond `group_count`. */
+/* Starts a junction in the beginning phase of group 1, and sets the lamps of its lights, whose
+ * masks the caller has filled. A mask must not name a group beyond `group_count`. */
 AMB_API amb_status amb_junction_init(amb_junction *junction, uint32_t group_count,
                                      amb_light *lights, uint32_t light_count);
 
@@ -58,12 +60,13 @@ AMB_API amb_status amb_junction_init(amb_junction *junction, uint32_t group_coun
 AMB_API amb_status amb_junction_step(amb_junction *junction, uint32_t waiting_mask,
                                      amb_light *lights, uint32_t light_count);
 
-/* Six bytes. Before AMB_RECORD_VERSION_TRAFFIC_LIGHT_GROUPS there were no masks. */
+/* Each writes or reads six bytes. Before AMB_RECORD_VERSION_TRAFFIC_LIGHT_GROUPS there were no
+ * masks. */
 AMB_API amb_status amb_light_write(const amb_light *light, amb_writer *writer);
 AMB_API amb_status amb_light_read(amb_reader *reader, amb_light *light);
 
-/* Five bytes, without the lights: store each of them too. A state that no junction can reach is
- * AMB_BAD_DATA. */
+/* Each writes or reads five bytes. Store the junction's lights separately. A state that no junction
+ * can reach is AMB_BAD_DATA. */
 AMB_API amb_status amb_junction_write(const amb_junction *junction, amb_writer *writer);
 AMB_API amb_status amb_junction_read(amb_reader *reader, amb_junction *junction);
 

@@ -1,14 +1,18 @@
 /* Radio tags: collects the events that a city radio may talk about, and keeps it from repeating
- * itself. Producers push tags to one of two inputs, an update passes on those whose event was not
- * accepted lately, and consumers pop them. A radio is never stored: clear it on loading a game.
+ * itself. Producers push tags to one of two inputs, an update accepts those whose event was not
+ * accepted recently, and consumers pop them. A radio is never stored: clear it on loading a game.
  *
  * A new radio takes no tags until amb_radio_set_mode(radio, AMB_RADIO_MODE_GAME, 0) enables it.
  *
- * Threads: every call may run beside any other, except amb_radio_destroy and as
- * amb_radio_get_accepted says. A writer belongs to one thread at a time, and may be handed on.
+ * On failure: amb_radio_create and amb_radio_writer_open set their out-pointer to NULL, and the
+ * pops zero their tag. Every other call leaves its outputs unchanged.
+ *
+ * Threads: all calls may run at the same time, except amb_radio_destroy; but see how long the array
+ * of amb_radio_get_accepted lasts. A writer belongs to one thread at a time, and may be passed to
+ * another.
  *
  * Waiting: a call with `timeout_ms` waits for the writers that were opened before it. If one is
- * still open after that many milliseconds it returns AMB_BUSY. 0 polls. */
+ * still open after that many milliseconds, the call returns AMB_BUSY. With 0 it does not wait. */
 #ifndef AMBIENCE_RADIO_H
 #define AMBIENCE_RADIO_H
 
@@ -43,10 +47,10 @@ typedef struct amb_radio_writer amb_radio_writer;
 
 /* Two tags are equal when their event, target and segment are. */
 typedef struct amb_radio_tag {
-    uint64_t event;  /* the kind of story, by which repeats are suppressed */
+    uint64_t event;  /* the kind of story; repeats are suppressed by this alone */
     uint64_t target; /* what it is about */
     amb_segment segment;
-    /* On the emergency input, stands in for `repeat_delay`. 0 always passes. */
+    /* Frames. The emergency input uses it instead of `repeat_delay`; 0 suppresses nothing. */
     uint32_t emergency_frame_delay;
 } amb_radio_tag;
 
@@ -68,10 +72,10 @@ typedef struct amb_radio_info {
     uint32_t emergency_count; /* tags in the emergency queue */
     uint64_t frame;           /* of the last update */
     uint64_t accepted;
-    uint64_t suppressed;   /* their event was accepted too lately */
+    uint64_t suppressed;   /* their event was accepted too recently */
     uint64_t dropped;      /* the emergency queue was full */
     uint64_t displaced;    /* accepted, then pushed out of a full buffer by newer tags */
-    uint64_t memory_bytes; /* follows the events accepted within the longer of the two delays */
+    uint64_t memory_bytes; /* grows with the events accepted within the longer of the two delays */
 } amb_radio_info;
 
 /* A segment's name, such as "news", or NULL past the last. The text is static. */
@@ -80,8 +84,8 @@ AMB_API const char *amb_segment_name(amb_segment segment);
 /* Fills a definition with the defaults. `size` is sizeof *def. */
 AMB_API void amb_radio_def_init(amb_radio_def *def, uint32_t size);
 
-/* Makes a radio in menu mode, so disabled: call amb_radio_set_mode next. A NULL `def` means the
- * defaults. Destroying it also frees its writers, open or not. */
+/* Makes a radio in menu mode, which is disabled: call amb_radio_set_mode next. A NULL `def` means
+ * the defaults. Destroying it also frees its writers, open or not. */
 AMB_API amb_status amb_radio_create(const amb_radio_def *def, amb_radio **radio);
 AMB_API void amb_radio_destroy(amb_radio *radio);
 
@@ -96,8 +100,8 @@ AMB_API amb_status amb_radio_set_mode(amb_radio *radio, amb_radio_mode mode, uin
 AMB_API amb_status amb_radio_clear(amb_radio *radio, uint32_t timeout_ms);
 
 /* Opens a writer with room for `capacity` tags. An update takes tags by `order_key`, then by the
- * order of opening, then by the order of pushing; so give writers that open on different threads
- * different keys, and a run repeats. */
+ * order of opening, then by the order of pushing; so for repeatable results, give different keys to
+ * writers that open on different threads. */
 AMB_API amb_status amb_radio_writer_open(amb_radio *radio, amb_radio_input input,
                                          uint64_t order_key, uint32_t capacity,
                                          amb_radio_writer **writer);
@@ -106,7 +110,7 @@ AMB_API amb_status amb_radio_writer_open(amb_radio *radio, amb_radio_input input
 AMB_API amb_status amb_radio_writer_push(amb_radio_writer *writer, const amb_radio_tag *tags,
                                          uint32_t count);
 
-/* Hands the tags to the radio, which takes the writer back: do not use it again. */
+/* Gives the writer and its tags to the radio. Do not use the writer again. */
 AMB_API amb_status amb_radio_writer_close(amb_radio_writer *writer);
 
 /* The same as opening a writer with key 0, pushing and closing it. */
@@ -124,12 +128,13 @@ AMB_API amb_status amb_radio_update(amb_radio *radio, uint64_t frame, uint32_t t
 AMB_API amb_status amb_radio_get_accepted(const amb_radio *radio, amb_radio_input input,
                                           const amb_radio_tag **tags, uint32_t *count);
 
-/* Each takes one tag out. If there is none, it returns false and zeroes `tag`. */
+/* Each removes one tag and copies it to `tag`. If there is none, it returns false and zeroes `tag`.
+ */
 AMB_API amb_bool amb_radio_pop_newest(amb_radio *radio, amb_segment segment, amb_radio_tag *tag);
 AMB_API amb_bool amb_radio_pop_oldest(amb_radio *radio, amb_segment segment, amb_radio_tag *tag);
 AMB_API amb_bool amb_radio_pop_emergency(amb_radio *radio, amb_radio_tag *tag);
 
-/* Empties a segment's buffer. Its events stay recent. */
+/* Empties a segment's buffer. Repeats of its events are still suppressed. */
 AMB_API amb_status amb_radio_flush(amb_radio *radio, amb_segment segment);
 
 /* Each copies up to `capacity` tags, oldest first, and leaves them in place. `count` is how many

@@ -8,8 +8,11 @@
  *
  * Clear the bit of an entity that is destroyed, so that the next one in its slot starts off.
  *
- * Threads: amb_signal_grow and amb_signal_destroy need the signal alone, and every other call may
- * run beside any other. A visit or a count sees every bit set before it began, provided that no
+ * On failure: amb_signal_create and amb_signal_read set their out-pointer to NULL. amb_signal_next
+ * leaves `entity` unchanged when it returns false.
+ *
+ * Threads: amb_signal_grow and amb_signal_destroy need exclusive access. All other calls may run at
+ * the same time. A visit or a count sees every bit set before it began, provided that no
  * other thread is clearing. */
 #ifndef AMBIENCE_SIGNALS_H
 #define AMBIENCE_SIGNALS_H
@@ -39,21 +42,21 @@ AMB_API uint32_t amb_signal_capacity(const amb_signal *signal);
 /* Raises the capacity to `capacity`, if it is lower. New bits are off. Growing by one is cheap. */
 AMB_API amb_status amb_signal_grow(amb_signal *signal, uint32_t capacity);
 
-/* Each turns one bit on or off. Doing so twice is doing so once. */
+/* Each turns one bit on or off. Repeating the call has no further effect. */
 AMB_API amb_status amb_signal_set(amb_signal *signal, uint32_t entity);
 AMB_API amb_status amb_signal_clear(amb_signal *signal, uint32_t entity);
 
 /* Whether an entity's bit is on; false beyond the capacity. */
 AMB_API amb_bool amb_signal_is_set(const amb_signal *signal, uint32_t entity);
 
-/* Moves `entity` up to the first one, itself included, whose bit is on; false if there is none.
- * Empty stretches are skipped 4096 entities at a time. */
+/* Advances `entity` to the first one at or after it whose bit is on; false if there is none.
+ * Entities whose bits are all off are skipped 4096 at a time. */
 AMB_API amb_bool amb_signal_next(const amb_signal *signal, uint32_t *entity);
 
 /* The number of bits that are on. It costs about as much as a visit. */
 AMB_API uint32_t amb_signal_count(const amb_signal *signal);
 
-/* Stores the capacity and the bits, and makes a signal from them. `allocator` may be NULL. */
+/* Writes the capacity and the bits, or makes a signal from them. `allocator` may be NULL. */
 AMB_API amb_status amb_signal_write(const amb_signal *signal, amb_writer *writer);
 AMB_API amb_status amb_signal_read(amb_reader *reader, const amb_allocator *allocator,
                                    amb_signal **signal);
