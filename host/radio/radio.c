@@ -19,10 +19,11 @@ const char *amb_segment_name(amb_segment segment) {
     return (uint32_t)segment < AMB_SEGMENT_COUNT ? names[segment] : NULL;
 }
 
-amb_status ambi_radio_check_segment(amb_segment segment) {
-    return (uint32_t)segment < AMB_SEGMENT_COUNT
+amb_status ambi_radio_check_segment(const amb_radio *radio, amb_segment segment) {
+    return (uint32_t)segment < radio->segment_count
                ? AMB_OK
-               : AMBI_FAIL(AMB_INVALID_ARGUMENT, "there is no segment %d", segment);
+               : AMBI_FAIL(AMB_INVALID_ARGUMENT, "there is no segment %d; this radio has 0 to %u",
+                           segment, radio->segment_count - 1);
 }
 
 amb_status ambi_radio_check_input(amb_radio_input input) {
@@ -44,8 +45,28 @@ static amb_status check_capacity(const char *name, uint32_t capacity) {
 }
 
 static uint64_t fixed_bytes(const amb_radio_def *def) {
-    const uint64_t tags = AMB_SEGMENT_COUNT * def->segment_capacity + def->emergency_capacity;
-    return sizeof(amb_radio) + tags * sizeof(amb_radio_tag);
+    const uint64_t tag_bytes = sizeof(amb_radio_tag) + (def->max_age > 0 ? sizeof(uint64_t) : 0);
+    const uint64_t segment_bytes = sizeof(ambi_tag_list) + def->segment_capacity * tag_bytes;
+    return sizeof(amb_radio) + (AMB_SEGMENT_COUNT + def->extra_segments) * segment_bytes +
+           (uint64_t)def->emergency_capacity * sizeof(amb_radio_tag);
+}
+
+/* Points each list at its share of the memory that fixed_bytes counts. */
+static void lay_out_lists(amb_radio *radio) {
+    _Static_assert(sizeof(ambi_tag_list) % sizeof(uint64_t) == 0, "tags must stay aligned");
+    const amb_radio_def *def = &radio->def;
+    radio->segment_count = AMB_SEGMENT_COUNT + def->extra_segments;
+    amb_radio_tag *tags = (amb_radio_tag *)(radio->segments + radio->segment_count);
+    radio->emergencies = (ambi_tag_list){.tags = tags, .capacity = def->emergency_capacity};
+    tags += def->emergency_capacity;
+    uint64_t *frames = (uint64_t *)(tags + (size_t)radio->segment_count * def->segment_capacity);
+    for (size_t segment = 0; segment < radio->segment_count; segment++) {
+        const size_t first = segment * def->segment_capacity;
+        radio->segments[segment] =
+            (ambi_tag_list){.tags = tags + first,
+                            .frames = def->max_age > 0 ? frames + first : NULL,
+                            .capacity = def->segment_capacity};
+    }
 }
 
 amb_status amb_radio_create(const amb_radio_def *def, amb_radio **radio) {
@@ -56,6 +77,10 @@ amb_status amb_radio_create(const amb_radio_def *def, amb_radio **radio) {
     AMBI_TRY(ambi_sized_take(&settings, sizeof settings, def, "amb_radio_def"));
     AMBI_TRY(check_capacity("segment_capacity", settings.segment_capacity));
     AMBI_TRY(check_capacity("emergency_capacity", settings.emergency_capacity));
+    if (settings.extra_segments > AMB_MAX_EXTRA_SEGMENTS) {
+        return AMBI_FAIL(AMB_INVALID_ARGUMENT, "extra_segments is %u; it must be from 0 to %d",
+                         settings.extra_segments, AMB_MAX_EXTRA_SEGMENTS);
+    }
     AMBI_TRY(ambi_allocator_choose(settings.allocator, &allocator));
     amb_radio *made = ambi_allocate(&allocator, 1, fixed_bytes(&settings));
     if (made == NULL) {
@@ -67,19 +92,14 @@ amb_status amb_radio_create(const amb_radio_def *def, amb_radio **radio) {
     ambi_mutex_init(&made->mutex);
     ambi_condition_init(&made->writer_closed);
     ambi_recent_init(&made->recent, settings.repeat_delay, settings.max_emergency_delay);
-    amb_radio_tag *tags = made->storage;
-    for (int segment = 0; segment < AMB_SEGMENT_COUNT; segment++) {
-        made->segments[segment] = (ambi_tag_list){tags, 0, settings.segment_capacity};
-        tags += settings.segment_capacity;
-    }
-    made->emergencies = (ambi_tag_list){tags, 0, settings.emergency_capacity};
+    lay_out_lists(made);
     *radio = made;
     return AMB_OK;
 }
 
 static void reset(amb_radio *radio) {
     ambi_recent_clear(&radio->recent, &radio->allocator);
-    for (int segment = 0; segment < AMB_SEGMENT_COUNT; segment++) {
+    for (uint32_t segment = 0; segment < radio->segment_count; segment++) {
         radio->segments[segment].count = 0;
     }
     for (int input = 0; input < AMBI_RADIO_INPUT_COUNT; input++) {
@@ -114,6 +134,7 @@ amb_status amb_radio_get_info(const amb_radio *radio, amb_radio_info *info, uint
                                  .suppressed = radio->counters.suppressed,
                                  .dropped = radio->counters.dropped,
                                  .displaced = radio->counters.displaced,
+                                 .expired = radio->counters.expired,
                                  .memory_bytes = fixed_bytes(&radio->def) + radio->intake.bytes +
                                                  ambi_recent_bytes(&radio->recent) +
                                                  listed * sizeof(amb_radio_tag)};

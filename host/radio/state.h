@@ -44,6 +44,7 @@ typedef struct ambi_intake {
 /* Oldest first. */
 typedef struct ambi_tag_list {
     amb_radio_tag *tags;
+    uint64_t *frames; /* when each tag was accepted; NULL if the list's tags never expire */
     uint32_t count;
     uint32_t capacity;
 } ambi_tag_list;
@@ -53,6 +54,7 @@ typedef struct ambi_radio_counters {
     uint64_t suppressed;
     uint64_t dropped;
     uint64_t displaced;
+    uint64_t expired;
 } ambi_radio_counters;
 
 struct amb_radio {
@@ -64,11 +66,12 @@ struct amb_radio {
     uint64_t frame;
     ambi_intake intake;
     ambi_recent recent;
-    ambi_tag_list segments[AMB_SEGMENT_COUNT];
     ambi_tag_list emergencies;
     ambi_tag_list accepted[AMBI_RADIO_INPUT_COUNT];
     ambi_radio_counters counters;
-    amb_radio_tag storage[]; /* of `segments` and `emergencies` */
+    uint32_t segment_count; /* never changes, so it may be read without the mutex */
+    /* The tags and frames of the segments and of `emergencies` follow, in the same allocation. */
+    ambi_tag_list segments[];
 };
 
 /* Queries take a const radio, but must lock it too. */
@@ -81,7 +84,7 @@ static inline void ambi_radio_unlock(const amb_radio *radio) {
 }
 
 amb_status ambi_radio_check_input(amb_radio_input input);
-amb_status ambi_radio_check_segment(amb_segment segment);
+amb_status ambi_radio_check_segment(const amb_radio *radio, amb_segment segment);
 
 /* Waits, with the mutex released, for the writers opened so far: those whose sequence is below
  * `cutoff`. */
@@ -101,5 +104,8 @@ void ambi_intake_free(amb_radio *radio);
 
 /* Puts a tag at the end of its segment's buffer. */
 void ambi_radio_buffer(amb_radio *radio, const amb_radio_tag *tag);
+
+/* Removes the buffered tags that are older than max_age at the radio's frame. */
+void ambi_radio_expire(amb_radio *radio);
 
 #endif

@@ -94,6 +94,7 @@ static amb_status update(amb_radio *radio, uint64_t frame, uint32_t timeout_ms) 
     AMBI_TRY(ambi_recent_prepare(&radio->recent, &radio->allocator, frame, counts[0] + counts[1]));
 
     radio->frame = frame;
+    ambi_radio_expire(radio);
     amb_radio_writer *writers = ambi_intake_take(&radio->intake, cutoff);
     drain(radio, AMB_RADIO_INPUT_NORMAL, writers);
     drain(radio, AMB_RADIO_INPUT_EMERGENCY, writers);

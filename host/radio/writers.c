@@ -17,9 +17,10 @@ static amb_status fail_disabled(void) {
 static amb_status check_tags(const amb_radio *radio, const amb_radio_tag *tags, uint32_t count) {
     AMBI_REQUIRE_ITEMS(tags, count);
     for (uint32_t i = 0; i < count; i++) {
-        if ((uint32_t)tags[i].segment >= AMB_SEGMENT_COUNT) {
-            return AMBI_FAIL(AMB_INVALID_ARGUMENT, "tag %u: there is no segment %d", i,
-                             tags[i].segment);
+        if ((uint32_t)tags[i].segment >= radio->segment_count) {
+            return AMBI_FAIL(AMB_INVALID_ARGUMENT,
+                             "tag %u: there is no segment %d; this radio has 0 to %u", i,
+                             tags[i].segment, radio->segment_count - 1);
         }
         if (tags[i].emergency_frame_delay > radio->def.max_emergency_delay) {
             return AMBI_FAIL(AMB_INVALID_ARGUMENT,

@@ -220,6 +220,51 @@ TEST(memory_follows_the_recent_events) {
     amb_radio_destroy(radio);
 }
 
+TEST(a_game_adds_segments_after_the_seven) {
+    amb_radio_def def = radio_defaults();
+    amb_radio *radio = NULL;
+    def.extra_segments = AMB_MAX_EXTRA_SEGMENTS + 1;
+    assert_refused(amb_radio_create(&def, &radio), AMB_INVALID_ARGUMENT, "extra_segments is 1025");
+    def.extra_segments = AMB_MAX_EXTRA_SEGMENTS;
+    radio = radio_on_air(&def);
+    const amb_segment last = AMB_SEGMENT_COUNT + AMB_MAX_EXTRA_SEGMENTS - 1;
+    amb_radio_tag tag = {.event = 1, .segment = last + 1};
+    assert_refused(amb_radio_push(radio, NORMAL, &tag, 1), AMB_INVALID_ARGUMENT, "has 0 to 1030");
+    assert_refused(amb_radio_flush(radio, last + 1), AMB_INVALID_ARGUMENT, "no segment 1031");
+    assert_true(passes(radio, NORMAL, (amb_radio_tag){.event = 5, .segment = last}, 0));
+    assert_true(amb_radio_pop_newest(radio, last, &tag));
+    assert_int_equal(tag.event, 5);
+    amb_radio_destroy(radio);
+}
+
+TEST(a_buffered_tag_lasts_for_max_age_frames_and_an_emergency_stays) {
+    amb_radio_def def = radio_defaults();
+    def.max_age = 100;
+    amb_radio *radio = radio_on_air(&def);
+    const uint64_t start = UINT64_MAX - 101;
+    assert_true(passes(radio, NORMAL, news(1), start));
+    assert_true(passes(radio, EMERGENCY, news(9), start));
+    assert_true(passes(radio, NORMAL, news(2), start + 100));
+    assert_news(radio, "12");
+    assert_false(passes(radio, NORMAL, news(1), start + 101));
+    assert_news(radio, "2");
+    assert_int_equal(radio_info(radio).expired, 1);
+    assert_int_equal(radio_info(radio).emergency_count, 1);
+    amb_radio_destroy(radio);
+}
+
+TEST(a_definition_of_the_first_release_has_seven_segments_that_never_expire) {
+    amb_radio_def def;
+    memset(&def, 0x01, sizeof def);
+    amb_radio_def_init(&def, offsetof(amb_radio_def, extra_segments));
+    amb_radio *radio = radio_on_air(&def);
+    assert_refused(amb_radio_flush(radio, AMB_SEGMENT_COUNT), AMB_INVALID_ARGUMENT, "has 0 to 6");
+    assert_true(passes(radio, NORMAL, news(1), 0));
+    assert_ok(amb_radio_update(radio, UINT64_MAX, 0));
+    assert_news(radio, "1");
+    amb_radio_destroy(radio);
+}
+
 TEST(wrong_arguments_are_refused) {
     amb_radio_def def = radio_defaults();
     amb_radio *radio = NULL;
@@ -255,6 +300,9 @@ int main(void) {
         cmocka_unit_test(only_game_mode_takes_tags_and_leaving_it_clears_everything),
         cmocka_unit_test(time_goes_back_only_after_a_clear),
         cmocka_unit_test(memory_follows_the_recent_events),
+        cmocka_unit_test(a_game_adds_segments_after_the_seven),
+        cmocka_unit_test(a_buffered_tag_lasts_for_max_age_frames_and_an_emergency_stays),
+        cmocka_unit_test(a_definition_of_the_first_release_has_seven_segments_that_never_expire),
         cmocka_unit_test(wrong_arguments_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -4,10 +4,11 @@
 
 #include <stdbool.h>
 
-enum { EVENTS = 400, MOST_TAGS = 512, MOST_OPEN = 4, WRITER_TAGS = 8 };
+enum { EVENTS = 400, MOST_TAGS = 512, MOST_OPEN = 4, WRITER_TAGS = 8, MOST_EXTRA_SEGMENTS = 5 };
 
 typedef struct list {
     amb_radio_tag tags[MOST_TAGS];
+    uint64_t accepted_at[MOST_TAGS];
     uint32_t count;
 } list;
 
@@ -24,7 +25,7 @@ typedef struct model {
     uint32_t input_count;
     bool was_accepted[EVENTS];
     uint64_t accepted_at[EVENTS];
-    list segments[AMB_SEGMENT_COUNT];
+    list segments[AMB_SEGMENT_COUNT + MOST_EXTRA_SEGMENTS];
     list emergencies;
     amb_radio_info counters;
 } model;
@@ -40,10 +41,15 @@ typedef struct trial {
     uint32_t filled[MOST_OPEN];
 } trial;
 
+static uint32_t segment_count(const model *rules) {
+    return AMB_SEGMENT_COUNT + rules->def.extra_segments;
+}
+
 static amb_radio_tag take(list *from, uint32_t index) {
     const amb_radio_tag tag = from->tags[index];
     for (from->count--; index < from->count; index++) {
         from->tags[index] = from->tags[index + 1];
+        from->accepted_at[index] = from->accepted_at[index + 1];
     }
     return tag;
 }
@@ -67,6 +73,7 @@ static void model_accept(model *rules, const pushed *item, uint64_t frame) {
             (void)take(into, i);
         }
     }
+    into->accepted_at[into->count] = frame;
     into->tags[into->count++] = tag;
     if (item->input == NORMAL && into->count > rules->def.segment_capacity) {
         (void)take(into, 0);
@@ -84,7 +91,20 @@ static bool comes_before(const pushed *first, const pushed *second) {
     return first->key != second->key ? first->key < second->key : first->opening < second->opening;
 }
 
+static void model_expire(model *rules, uint64_t frame) {
+    for (uint32_t segment = 0; segment < segment_count(rules); segment++) {
+        list *buffer = &rules->segments[segment];
+        for (uint32_t i = buffer->count; i-- > 0;) {
+            if (rules->def.max_age != 0 && frame > buffer->accepted_at[i] + rules->def.max_age) {
+                (void)take(buffer, i);
+                rules->counters.expired++;
+            }
+        }
+    }
+}
+
 static void model_update(model *rules, uint64_t frame) {
+    model_expire(rules, frame);
     for (uint32_t i = 1; i < rules->input_count; i++) {
         for (pushed *at = &rules->inputs[i]; at > rules->inputs && comes_before(at, at - 1); at--) {
             const pushed moved = *at;
@@ -107,7 +127,7 @@ static amb_radio_tag random_tag(trial *run) {
     const uint64_t index = roll(run, 1 + roll(run, EVENTS));
     amb_radio_tag tag = {.event = (random_mix(index) >> 10) * EVENTS + index};
     tag.target = roll(run, 2);
-    tag.segment = (amb_segment)roll(run, AMB_SEGMENT_COUNT);
+    tag.segment = (amb_segment)roll(run, segment_count(&run->rules));
     tag.emergency_frame_delay = roll(run, run->rules.def.max_emergency_delay + 1);
     return tag;
 }
@@ -138,7 +158,7 @@ static void produce(trial *run) {
 }
 
 static void consume(trial *run) {
-    const amb_segment segment = (amb_segment)roll(run, AMB_SEGMENT_COUNT);
+    const amb_segment segment = (amb_segment)roll(run, segment_count(&run->rules));
     const uint32_t way = roll(run, 16);
     list *from = way < 6 ? &run->rules.emergencies : &run->rules.segments[segment];
     const bool newest = way > 10;
@@ -159,8 +179,9 @@ static void consume(trial *run) {
 
 static void compare(const trial *run) {
     static list seen;
-    for (amb_segment segment = 0; segment <= AMB_SEGMENT_COUNT; segment++) {
-        const bool is_queue = segment == AMB_SEGMENT_COUNT;
+    const amb_segment end = (amb_segment)segment_count(&run->rules);
+    for (amb_segment segment = 0; segment <= end; segment++) {
+        const bool is_queue = segment == end;
         const list *expected = is_queue ? &run->rules.emergencies : &run->rules.segments[segment];
         assert_ok(is_queue
                       ? amb_radio_peek_emergencies(run->radio, seen.tags, MOST_TAGS, &seen.count)
@@ -173,6 +194,7 @@ static void compare(const trial *run) {
     assert_int_equal(info.suppressed, run->rules.counters.suppressed);
     assert_int_equal(info.dropped, run->rules.counters.dropped);
     assert_int_equal(info.displaced, run->rules.counters.displaced);
+    assert_int_equal(info.expired, run->rules.counters.expired);
 }
 
 static void end_frame(trial *run) {
@@ -202,6 +224,8 @@ static void run_trial(uint64_t seed) {
     run.rules.def.max_emergency_delay = roll(&run, 4) * roll(&run, 20);
     run.rules.def.segment_capacity = 1 + roll(&run, 12);
     run.rules.def.emergency_capacity = 1 + roll(&run, 12);
+    run.rules.def.extra_segments = roll(&run, 2) * roll(&run, MOST_EXTRA_SEGMENTS + 1);
+    run.rules.def.max_age = roll(&run, 3) * roll(&run, 20);
     run.radio = radio_on_air(&run.rules.def);
     for (int frame = 0; frame < 300; frame++) {
         for (uint32_t left = roll(&run, roll(&run, 20) == 0 ? MOST_TAGS : 30); left > 0; left--) {

@@ -19,7 +19,9 @@
 #include <ambience/base.h>
 
 #define AMB_WAIT_FOREVER 0xFFFFFFFFu
+#define AMB_MAX_EXTRA_SEGMENTS 1024
 
+/* A game's own segments are numbered from AMB_SEGMENT_COUNT; see amb_radio_def.extra_segments. */
 typedef int32_t amb_segment;
 enum {
     AMB_SEGMENT_PLAYLIST = 0,
@@ -62,6 +64,11 @@ typedef struct amb_radio_def {
     uint32_t emergency_capacity;  /* 64; tags in the emergency queue, 1 to 65536 */
     uint32_t push_capacity;       /* 65536; tags that amb_radio_push holds for each input */
     const amb_allocator *allocator;
+    /* 0; segments of the game's own, after the built-in seven; up to AMB_MAX_EXTRA_SEGMENTS. */
+    uint32_t extra_segments;
+    /* 0 (no limit); an update removes a tag from a segment's buffer once more than this many frames
+     * have passed since it was accepted. Tags in the emergency queue never expire. */
+    uint32_t max_age;
 } amb_radio_def;
 
 /* The counters run from the last time that the radio was cleared. */
@@ -76,9 +83,10 @@ typedef struct amb_radio_info {
     uint64_t dropped;      /* the emergency queue was full */
     uint64_t displaced;    /* accepted, then pushed out of a full buffer by newer tags */
     uint64_t memory_bytes; /* grows with the events accepted within the longer of the two delays */
+    uint64_t expired;      /* accepted, then removed from a buffer for being older than max_age */
 } amb_radio_info;
 
-/* A segment's name, such as "news", or NULL past the last. The text is static. */
+/* A built-in segment's name, such as "news", or NULL for any other. The text is static. */
 AMB_API const char *amb_segment_name(amb_segment segment);
 
 /* Fills a definition with the defaults. `size` is sizeof *def. */
@@ -117,10 +125,10 @@ AMB_API amb_status amb_radio_writer_close(amb_radio_writer *writer);
 AMB_API amb_status amb_radio_push(amb_radio *radio, amb_radio_input input,
                                   const amb_radio_tag *tags, uint32_t count);
 
-/* Waits for the writers, then drains the normal input and after it the emergency input. A tag is
- * accepted if its event was not accepted, on either input, within its delay. It replaces an equal
- * tag in its buffer, and a full buffer loses its oldest. `frame` must not go back. A disabled radio
- * does nothing. */
+/* Waits for the writers, removes expired tags, and drains the normal input and then the emergency
+ * input. A tag is accepted if its event was not accepted, on either input, within its delay. It
+ * replaces an equal tag in its buffer, and a full buffer loses its oldest. `frame` must not go
+ * back. A disabled radio does nothing. */
 AMB_API amb_status amb_radio_update(amb_radio *radio, uint64_t frame, uint32_t timeout_ms);
 
 /* The tags that the last update accepted from one input, in order. The radio owns the array, which
