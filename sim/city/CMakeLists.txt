@@ -1,1 +1,1 @@
-ambience_add_module(sim_city FOLDERS . roads services radio save LINK sim_scene)
+ambience_add_module(sim_city FOLDERS . common roads services radio save LINK sim_scene)

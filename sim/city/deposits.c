@@ -1,4 +1,4 @@
-#include "city/profile.h"
+#include "scene/profile.h"
 #include "city/state.h"
 
 enum { BATCH_DEPOSITS = 2048 };

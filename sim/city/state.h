@@ -2,12 +2,12 @@
 #ifndef AMBIENCE_SIM_CITY_STATE_H
 #define AMBIENCE_SIM_CITY_STATE_H
 
-#include "city/emitters.h"
+#include "city/emitter_cells.h"
 #include "city/events.h"
-#include "city/radio/newsroom.h"
+#include "city/radio/station.h"
 #include "city/roads/road_cells.h"
 #include "city/services/services.h"
-#include "city/weather.h"
+#include "city/common/weather.h"
 #include "city/workers.h"
 
 /* Frames between two ticks of the requests, the vehicles and the radio. */

@@ -2,7 +2,7 @@
 
 #include "base/random.h"
 #include "city/roads/network.h"
-#include "city/weather.h"
+#include "city/common/weather.h"
 
 #include <stdio.h>
 #include <string.h>

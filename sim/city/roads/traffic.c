@@ -1,6 +1,6 @@
 #include "city/roads/traffic.h"
 
-#include "city/profile.h"
+#include "scene/profile.h"
 
 /* A step of 64 frames is 21 seconds of the city's day. */
 #define LANE_CAPACITY 4.0f   /* vehicles a step, on a road with junctions */

@@ -4,7 +4,7 @@
 
 #include "city/roads/junctions.h"
 #include "city/roads/network.h"
-#include "city/survey.h"
+#include "city/common/survey.h"
 
 /* Counts are vehicles, and rates are vehicles a step. */
 typedef struct link_flow {

@@ -1,4 +1,4 @@
-#include "city/profile.h"
+#include "scene/profile.h"
 #include "city/state.h"
 
 #include "scene/scene_check.h"

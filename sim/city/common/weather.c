@@ -1,4 +1,4 @@
-#include "city/weather.h"
+#include "city/common/weather.h"
 
 enum { SHORTEST_SPELL = 8192, LONGEST_SPELL = 24576, SUCCESSORS = 4 };
 

@@ -1,6 +1,6 @@
 /* The cell that each of a scene's emitters stands in. */
-#ifndef AMBIENCE_SIM_CITY_EMITTERS_H
-#define AMBIENCE_SIM_CITY_EMITTERS_H
+#ifndef AMBIENCE_SIM_CITY_EMITTER_CELLS_H
+#define AMBIENCE_SIM_CITY_EMITTER_CELLS_H
 
 #include "scene/scene.h"
 

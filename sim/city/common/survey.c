@@ -1,4 +1,4 @@
-#include "city/survey.h"
+#include "city/common/survey.h"
 
 #include <math.h>
 #include <string.h>

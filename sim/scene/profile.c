@@ -1,4 +1,4 @@
-#include "city/profile.h"
+#include "scene/profile.h"
 
 enum { HOURS = 24 };
 

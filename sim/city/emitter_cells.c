@@ -1,4 +1,4 @@
-#include "city/emitters.h"
+#include "city/emitter_cells.h"
 
 static amb_status create_signal(size_t capacity, amb_signal **signal) {
     amb_signal_def def;

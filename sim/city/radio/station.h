@@ -1,11 +1,11 @@
 /* The radio station: reporters who post tags, and the programme that airs them. It reads the city,
  * and nothing in the city reads it. */
-#ifndef AMBIENCE_SIM_CITY_NEWSROOM_H
-#define AMBIENCE_SIM_CITY_NEWSROOM_H
+#ifndef AMBIENCE_SIM_CITY_STATION_H
+#define AMBIENCE_SIM_CITY_STATION_H
 
 #include "city/events.h"
 #include "city/radio/broadcast.h"
-#include "city/weather.h"
+#include "city/common/weather.h"
 
 #include <ambience/radio.h>
 

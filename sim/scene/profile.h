@@ -1,6 +1,6 @@
 /* How things rise and fall through the day. */
-#ifndef AMBIENCE_SIM_CITY_PROFILE_H
-#define AMBIENCE_SIM_CITY_PROFILE_H
+#ifndef AMBIENCE_SIM_PROFILE_H
+#define AMBIENCE_SIM_PROFILE_H
 
 #include "scene/scene.h"
 
