@@ -1,19 +1,16 @@
-#include "city/state.h"
+#include "city/edit.h"
 
+#include "city/state.h"
 #include "scene/scene_check.h"
 
-static bool check_emitter(const city *town, const emitter *source, problem *error) {
-    if (!isfinite(source->x) || !isfinite(source->z) ||
-        !(fabsf(source->amount) <= AMB_MAX_AMOUNT)) {
-        return FAIL(error, "an emitter needs a finite position, and an amount within 1e9");
-    }
-    return (source->channel < town->plan.field.channel_count && source->profile < PROFILE_COUNT) ||
-           FAIL(error, "the emitter's channel or profile does not exist");
+static bool check_emitter(const city *the_city, const emitter *source, problem *error) {
+    const char *fault = emitter_fault(&the_city->scene, source);
+    return fault == NULL || FAIL(error, "the emitter is not valid: %s", fault);
 }
 
 /* The counts are those that the edits before this one leave. */
-static bool check_edit(const city *town, const city_edit *edit, size_t *emitters, size_t *incidents,
-                       problem *error) {
+static bool check_edit(const city *the_city, const city_edit *edit, size_t *emitters,
+                       size_t *incidents, problem *error) {
     switch (edit->kind) {
     case EDIT_ADD_EMITTER:
         if (++*emitters > SCENE_MAX_EMITTERS) {
@@ -22,7 +19,7 @@ static bool check_edit(const city *town, const city_edit *edit, size_t *emitters
         /* fall through */
     case EDIT_SET_EMITTER:
         return (edit->index < *emitters || FAIL(error, "there is no emitter %u", edit->index)) &&
-               check_emitter(town, &edit->source, error);
+               check_emitter(the_city, &edit->source, error);
     case EDIT_REMOVE_EMITTER:
         return edit->index < (*emitters)-- || FAIL(error, "there is no emitter %u", edit->index);
     case EDIT_START_INCIDENT:
@@ -36,80 +33,80 @@ static bool check_edit(const city *town, const city_edit *edit, size_t *emitters
 }
 
 /* Moves an emitter to another slot, with its cell and its signal. */
-static void move_slot(city *town, uint32_t from, uint32_t to) {
-    town->plan.emitters.items[to] = town->plan.emitters.items[from];
-    town->sources.cells.items[to] = town->sources.cells.items[from];
-    if (amb_signal_is_set(town->sources.moved, from)) {
-        amb_signal_clear(town->sources.moved, from);
-        amb_signal_set(town->sources.moved, to);
+static void move_slot(city *the_city, uint32_t from, uint32_t to) {
+    the_city->scene.emitters.items[to] = the_city->scene.emitters.items[from];
+    the_city->emitter_cells.cells.items[to] = the_city->emitter_cells.cells.items[from];
+    if (amb_signal_is_set(the_city->emitter_cells.moved, from)) {
+        amb_signal_clear(the_city->emitter_cells.moved, from);
+        amb_signal_set(the_city->emitter_cells.moved, to);
     }
 }
 
-static void add_emitter(city *town, city_edit *edit) {
-    const uint32_t end = (uint32_t)town->plan.emitters.count;
-    ARRAY_PUSH(town->plan.emitters, edit->source);
-    ARRAY_PUSH(town->sources.cells, -1);
-    city_expect(town, amb_signal_grow(town->sources.moved, end + 1));
-    move_slot(town, edit->index, end);
-    town->plan.emitters.items[edit->index] = edit->source;
-    town->sources.cells.items[edit->index] =
-        amb_field_cell_at(town->field, edit->source.x, edit->source.z);
+static void add_emitter(city *the_city, city_edit *edit) {
+    const uint32_t end = (uint32_t)the_city->scene.emitters.count;
+    ARRAY_PUSH(the_city->scene.emitters, edit->source);
+    ARRAY_PUSH(the_city->emitter_cells.cells, -1);
+    context_check(&the_city->context, amb_signal_grow(the_city->emitter_cells.moved, end + 1));
+    move_slot(the_city, edit->index, end);
+    the_city->scene.emitters.items[edit->index] = edit->source;
+    the_city->emitter_cells.cells.items[edit->index] =
+        amb_field_cell_at(the_city->field, edit->source.x, edit->source.z);
     edit->kind = EDIT_REMOVE_EMITTER;
 }
 
-static void remove_emitter(city *town, city_edit *edit) {
-    edit->source = town->plan.emitters.items[edit->index];
-    amb_signal_clear(town->sources.moved, edit->index);
-    town->sources.cells.count = --town->plan.emitters.count;
-    move_slot(town, (uint32_t)town->plan.emitters.count, edit->index);
+static void remove_emitter(city *the_city, city_edit *edit) {
+    edit->source = the_city->scene.emitters.items[edit->index];
+    amb_signal_clear(the_city->emitter_cells.moved, edit->index);
+    the_city->emitter_cells.cells.count = --the_city->scene.emitters.count;
+    move_slot(the_city, (uint32_t)the_city->scene.emitters.count, edit->index);
     edit->kind = EDIT_ADD_EMITTER;
 }
 
-static void set_emitter(city *town, city_edit *edit) {
-    const emitter before = town->plan.emitters.items[edit->index];
+static void set_emitter(city *the_city, city_edit *edit) {
+    const emitter before = the_city->scene.emitters.items[edit->index];
     if (before.x != edit->source.x || before.z != edit->source.z) {
-        amb_signal_set(town->sources.moved, edit->index);
+        amb_signal_set(the_city->emitter_cells.moved, edit->index);
     }
-    town->plan.emitters.items[edit->index] = edit->source;
+    the_city->scene.emitters.items[edit->index] = edit->source;
     edit->source = before;
 }
 
-static void start_incident(city *town, city_edit *edit) {
-    incident *event = incident_add(&town->help, edit->incident);
-    event->by_edit = true;
-    edit->incident = event->report;
+static void start_incident(city *the_city, city_edit *edit) {
+    incident *call = incident_add(&the_city->services, edit->incident);
+    call->by_edit = true;
+    edit->incident = call->report;
     edit->kind = EDIT_CANCEL_INCIDENT;
 }
 
-static void cancel_incident(city *town, city_edit *edit) {
-    incident *event = incident_find(&town->help, edit->incident.id);
-    if (event != NULL) {
-        edit->incident = event->report;
-        incident_cancel(town, event);
+static void cancel_incident(city *the_city, city_edit *edit) {
+    incident *call = incident_find(&the_city->services, edit->incident.id);
+    if (call != NULL) {
+        edit->incident = call->report;
+        incident_cancel(&the_city->services, call);
     }
     edit->kind = EDIT_START_INCIDENT;
 }
 
-bool city_apply(city *town, city_edit *edits, size_t count, problem *error) {
+bool city_apply(city *the_city, city_edit *edits, size_t count, problem *error) {
     static void (*const actions[])(city *, city_edit *) = {
         [EDIT_ADD_EMITTER] = add_emitter,         [EDIT_REMOVE_EMITTER] = remove_emitter,
         [EDIT_SET_EMITTER] = set_emitter,         [EDIT_START_INCIDENT] = start_incident,
         [EDIT_CANCEL_INCIDENT] = cancel_incident,
     };
-    size_t emitters = town->plan.emitters.count;
-    size_t incidents = town->help.incidents.count;
+    size_t emitters = the_city->scene.emitters.count;
+    size_t incidents = the_city->services.incidents.count;
     for (size_t i = 0; i < count; i++) {
-        if (!check_edit(town, &edits[i], &emitters, &incidents, error)) {
+        if (!check_edit(the_city, &edits[i], &emitters, &incidents, error)) {
             return false;
         }
     }
-    for (size_t i = 0; i < count && !town->failed; i++) {
-        actions[edits[i].kind](town, &edits[i]);
+    for (size_t i = 0; i < count && !the_city->context.failed; i++) {
+        actions[edits[i].kind](the_city, &edits[i]);
     }
     for (size_t i = 0; i < count / 2; i++) {
         const city_edit first = edits[i];
         edits[i] = edits[count - 1 - i];
         edits[count - 1 - i] = first;
     }
-    return city_is_sound(town, error);
+    return city_is_valid(the_city, error);
 }

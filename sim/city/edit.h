@@ -3,6 +3,7 @@
 #define AMBIENCE_SIM_CITY_EDIT_H
 
 #include "city/city.h"
+#include "city/services/types.h"
 
 typedef enum city_edit_kind {
     /* Puts `source` at `index`, and what stood there last. To append, give the emitter count. */
@@ -18,13 +19,6 @@ typedef enum city_edit_kind {
     EDIT_CANCEL_INCIDENT
 } city_edit_kind;
 
-typedef struct incident_report {
-    uint64_t id;
-    map_point place;
-    service kind;
-    bool major; /* takes longer, and interrupts the radio */
-} incident_report;
-
 typedef struct city_edit {
     city_edit_kind kind;
     uint32_t index;
@@ -38,6 +32,6 @@ typedef struct city_edit {
  *
  * watch.h shows the result at once. The field and the preview show it after city_refresh, which
  * should follow each edit or run of edits. */
-bool city_apply(city *town, city_edit *edits, size_t count, problem *error);
+bool city_apply(city *the_city, city_edit *edits, size_t count, problem *error);
 
 #endif

@@ -7,39 +7,40 @@ static amb_status create_signal(size_t capacity, amb_signal **signal) {
     return amb_signal_create(&def, signal);
 }
 
-static void place_emitter(placements *sources, const scene *plan, const amb_field *field,
+static void place_emitter(emitter_cells *placed, const scene *the_scene, const amb_field *field,
                           size_t index) {
-    const emitter *source = &plan->emitters.items[index];
-    sources->cells.items[index] = amb_field_cell_at(field, source->x, source->z);
+    const emitter *source = &the_scene->emitters.items[index];
+    placed->cells.items[index] = amb_field_cell_at(field, source->x, source->z);
 }
 
-amb_status placements_init(placements *sources, const scene *plan, const amb_field *field) {
-    ARRAY_RESERVE(sources->cells, plan->emitters.count);
-    sources->cells.count = plan->emitters.count;
-    for (size_t index = 0; index < plan->emitters.count; index++) {
-        place_emitter(sources, plan, field, index);
+amb_status emitter_cells_init(emitter_cells *placed, const scene *the_scene,
+                              const amb_field *field) {
+    ARRAY_RESERVE(placed->cells, the_scene->emitters.count);
+    placed->cells.count = the_scene->emitters.count;
+    for (size_t index = 0; index < the_scene->emitters.count; index++) {
+        place_emitter(placed, the_scene, field, index);
     }
-    return create_signal(plan->emitters.count, &sources->moved);
+    return create_signal(the_scene->emitters.count, &placed->moved);
 }
 
-void placements_free(placements *sources) {
-    ARRAY_FREE(sources->cells);
-    amb_signal_destroy(sources->moved);
+void emitter_cells_free(emitter_cells *placed) {
+    ARRAY_FREE(placed->cells);
+    amb_signal_destroy(placed->moved);
 }
 
-void placements_update(placements *sources, const scene *plan, const amb_field *field) {
-    for (uint32_t index = 0; amb_signal_next(sources->moved, &index); index++) {
-        place_emitter(sources, plan, field, index);
-        amb_signal_clear(sources->moved, index);
+void emitter_cells_update(emitter_cells *placed, const scene *the_scene, const amb_field *field) {
+    for (uint32_t index = 0; amb_signal_next(placed->moved, &index); index++) {
+        place_emitter(placed, the_scene, field, index);
+        amb_signal_clear(placed->moved, index);
     }
 }
 
-/* A signal never shrinks, so a copy of the present size is stored: an emitter that was added and
- * removed again leaves no trace. */
-amb_status placements_write(const placements *sources, amb_writer *writer) {
+/* A signal never shrinks, so this stores a copy of the right size. Adding an emitter and removing
+ * it again then leaves the save unchanged. */
+amb_status emitter_cells_write(const emitter_cells *placed, amb_writer *writer) {
     amb_signal *fitted = NULL;
-    amb_status status = create_signal(sources->cells.count, &fitted);
-    for (uint32_t index = 0; status == AMB_OK && amb_signal_next(sources->moved, &index); index++) {
+    amb_status status = create_signal(placed->cells.count, &fitted);
+    for (uint32_t index = 0; status == AMB_OK && amb_signal_next(placed->moved, &index); index++) {
         status = amb_signal_set(fitted, index);
     }
     status = status == AMB_OK ? amb_signal_write(fitted, writer) : status;
@@ -47,13 +48,13 @@ amb_status placements_write(const placements *sources, amb_writer *writer) {
     return status;
 }
 
-bool placements_read(placements *sources, amb_reader *reader, problem *error) {
+bool emitter_cells_read(emitter_cells *placed, amb_reader *reader, problem *error) {
     amb_signal *stored = NULL;
     if (!library_ok(amb_signal_read(reader, NULL, &stored), error)) {
         return false;
     }
-    amb_signal_destroy(sources->moved);
-    sources->moved = stored;
-    return amb_signal_capacity(stored) == sources->cells.count ||
+    amb_signal_destroy(placed->moved);
+    placed->moved = stored;
+    return amb_signal_capacity(stored) == placed->cells.count ||
            FAIL(error, "its signal does not match the emitters");
 }

@@ -6,18 +6,19 @@
 
 #include <ambience/signals.h>
 
-typedef struct placements {
+typedef struct emitter_cells {
     ARRAY(int32_t) cells; /* -1 outside the map; out of date while the emitter's signal is set */
     amb_signal *moved;    /* the reposition signal */
-} placements;
+} emitter_cells;
 
-amb_status placements_init(placements *sources, const scene *plan, const amb_field *field);
-void placements_free(placements *sources);
+amb_status emitter_cells_init(emitter_cells *placed, const scene *the_scene,
+                              const amb_field *field);
+void emitter_cells_free(emitter_cells *placed);
 
-/* The signal's consumer. */
-void placements_update(placements *sources, const scene *plan, const amb_field *field);
+/* Finds the new cell of each emitter whose signal is set, and clears the signal. */
+void emitter_cells_update(emitter_cells *placed, const scene *the_scene, const amb_field *field);
 
-amb_status placements_write(const placements *sources, amb_writer *writer);
-bool placements_read(placements *sources, amb_reader *reader, problem *error);
+amb_status emitter_cells_write(const emitter_cells *placed, amb_writer *writer);
+bool emitter_cells_read(emitter_cells *placed, amb_reader *reader, problem *error);
 
 #endif

@@ -1,36 +1,8 @@
+#include "city/events.h"
+
 #include "city/state.h"
 
-void city_set_event_sink(city *town, city_event_sink *sink, void *context) {
-    town->sink = sink;
-    town->sink_context = context;
-}
-
-void city_report(const city *town, city_event event) {
-    if (town->sink != NULL) {
-        event.frame = town->frame;
-        town->sink(town->sink_context, &event);
-    }
-}
-
-const char *city_event_name(city_event_type type) {
-    static const char *const names[EVENT_TYPE_COUNT] = {
-        [EVENT_SWEEP] = "sweep",
-        [EVENT_RADIO_ACCEPTED] = "radio_accepted",
-        [EVENT_RADIO_AIRED] = "radio_aired",
-        [EVENT_EMERGENCY_ACCEPTED] = "emergency_accepted",
-        [EVENT_REQUEST_OPENED] = "request_opened",
-        [EVENT_REQUEST_DISPATCHED] = "request_dispatched",
-        [EVENT_REQUEST_FAILED] = "request_failed",
-        [EVENT_REQUEST_CLOSED] = "request_closed",
-    };
-    return names[type];
-}
-
-const char *request_outcome_name(request_outcome outcome) {
-    static const char *const names[] = {
-        [OUTCOME_COMPLETED] = "completed",
-        [OUTCOME_CANCELLED] = "cancelled",
-        [OUTCOME_ABANDONED] = "abandoned",
-    };
-    return names[outcome];
+void city_set_event_sink(city *the_city, city_event_sink *sink, void *context) {
+    the_city->context.sink = sink;
+    the_city->context.sink_context = context;
 }

@@ -1,51 +1,57 @@
+#include "city/watch.h"
+
 #include "city/radio/stories.h"
 #include "city/state.h"
 
-size_t city_stretch_count(const city *town) {
-    return town->roads.stretches.count;
+#include <assert.h>
+
+size_t city_stretch_count(const city *the_city) {
+    return the_city->roads.stretches.count;
 }
 
-stretch_view city_stretch(const city *town, size_t index) {
-    const stretch *part = &town->roads.stretches.items[index];
-    stretch_view view = {
-        .road = part->road,
-        .point_count = part->point_count,
-        .points = town->roads.points.items + part->first_point,
-        .low = part->low,
-        .high = part->high,
-        .length = part->length,
-        .load = traffic_load(&town->flow, &town->roads, (uint32_t)index, 0, part->length)};
+stretch_view city_stretch(const city *the_city, size_t index) {
+    assert(index < the_city->roads.stretches.count);
+    const stretch *part = &the_city->roads.stretches.items[index];
+    stretch_view view = {.road = part->road,
+                         .point_count = part->point_count,
+                         .points = the_city->roads.points.items + part->first_point,
+                         .low = part->low,
+                         .high = part->high,
+                         .length = part->length,
+                         .load = traffic_load(&the_city->traffic, &the_city->roads, (uint32_t)index,
+                                              0, part->length)};
     for (uint32_t side = 0; side < 2; side++) {
-        const float metres = traffic_queue_metres(&town->flow, 2 * (uint32_t)index + side);
+        const float metres = traffic_queue_metres(&the_city->traffic, 2 * (uint32_t)index + side);
         view.queue[side] = metres < part->length ? metres : part->length;
     }
     return view;
 }
 
-map_point city_stretch_point(const city *town, size_t index, float metres) {
-    return stretch_point(&town->roads, (uint32_t)index, metres);
+map_point city_stretch_point(const city *the_city, size_t index, float metres) {
+    return stretch_point(&the_city->roads, (uint32_t)index, metres);
 }
 
-light_view city_light(const city *town, size_t junction_index, size_t light_index) {
-    const uint16_t state = town->controllers[junction_index].lights[light_index].state;
+light_view city_light(const city *the_city, size_t junction_index, size_t light_index) {
+    const uint16_t state = the_city->controllers[junction_index].lights[light_index].state;
     return (light_view){AMB_VEHICLE_LAMPS(state), AMB_PEDESTRIAN_LAMPS(state)};
 }
 
-size_t city_vehicle_count(const city *town) {
-    return town->help.vehicles.count;
+size_t city_vehicle_count(const city *the_city) {
+    return the_city->services.vehicles.count;
 }
 
-vehicle_view city_vehicle(const city *town, size_t index) {
-    const vehicle *unit = &town->help.vehicles.items[index];
-    const station *base = &town->plan.stations.items[unit->station];
+vehicle_view city_vehicle(const city *the_city, size_t index) {
+    assert(index < the_city->services.vehicles.count);
+    const vehicle *unit = &the_city->services.vehicles.items[index];
+    const station *base = &the_city->scene.stations.items[unit->station];
     vehicle_view view = {.place = {base->x, base->z},
                          .station = unit->station,
                          .kind = base->service_id,
                          .task = unit->task};
     if (unit->task != VEHICLE_IDLE) {
         const map_point *corners = unit->way.points.items;
-        const size_t ahead =
-            route_follow(&unit->way, (float)(town->frame - unit->departed), &view.place);
+        const size_t ahead = route_follow(
+            &unit->way, (float)(the_city->context.frame - unit->departed), &view.place);
         view.heading = point_bearing(corners[ahead - 1], corners[ahead]);
         if (unit->task != VEHICLE_WORKING) {
             view.route = corners + ahead;
@@ -55,8 +61,9 @@ vehicle_view city_vehicle(const city *town, size_t index) {
     return view;
 }
 
-static request_view view_ticket(const services *help, ticket open, map_point place, service kind) {
-    const amb_request_entry entry = ticket_entry(help, open);
+static request_view view_request(const service_state *services, request_ref open, map_point place,
+                                 service kind) {
+    const amb_request_entry entry = request_entry(services, open);
     return (request_view){.request = open.number,
                           .place = place,
                           .kind = kind,
@@ -66,34 +73,44 @@ static request_view view_ticket(const services *help, ticket open, map_point pla
                           .cooldown = entry.record.cooldown};
 }
 
-bool city_next_request(const city *town, size_t *cursor, request_view *view) {
-    const services *help = &town->help;
-    if (*cursor < help->incidents.count) {
-        const incident *event = &help->incidents.items[(*cursor)++];
-        *view = view_ticket(help, event->call, event->report.place, event->report.kind);
-        view->incident = event->report.id;
-        view->major = event->report.major;
+bool city_next_request(const city *the_city, size_t *cursor, request_view *view) {
+    const service_state *services = &the_city->services;
+    if (*cursor < services->incidents.count) {
+        const incident *call = &services->incidents.items[(*cursor)++];
+        *view = view_request(services, call->request, call->report.place, call->report.kind);
+        view->incident = call->report.id;
+        view->major = call->report.major;
         return true;
     }
-    while (*cursor < help->incidents.count + help->vehicles.count) {
-        const size_t index = (*cursor)++ - help->incidents.count;
-        if (help->vehicles.items[index].offer.id != 0) {
-            const vehicle_view unit = city_vehicle(town, index);
-            *view = view_ticket(help, help->vehicles.items[index].offer, unit.place, unit.kind);
+    while (*cursor < services->incidents.count + services->vehicles.count) {
+        const size_t index = (*cursor)++ - services->incidents.count;
+        if (services->vehicles.items[index].request.id != 0) {
+            const vehicle_view unit = city_vehicle(the_city, index);
+            *view = view_request(services, services->vehicles.items[index].request, unit.place,
+                                 unit.kind);
             return true;
         }
     }
     return false;
 }
 
-incident_totals city_incident_totals(const city *town) {
-    return town->help.totals;
+incident_totals city_incident_totals(const city *the_city) {
+    return the_city->services.totals;
 }
 
-const char *city_weather(const city *town) {
-    return sky_name(town->climate.now);
+broadcast city_broadcast(const city *the_city) {
+    return radio_status(&the_city->radio);
 }
 
-const char *city_place_name(const city *town, map_point place) {
-    return area_name(&town->plan, area_at(&town->plan, place));
+size_t city_buffered_headlines(const city *the_city, uint32_t segment,
+                               headline headlines[BROADCAST_BUFFER]) {
+    return radio_headlines(&the_city->radio, segment, headlines);
+}
+
+const char *city_weather(const city *the_city) {
+    return weather_name(the_city->context.weather.now);
+}
+
+const char *city_place_name(const city *the_city, map_point place) {
+    return area_name(&the_city->scene, area_at(&the_city->scene, place));
 }

@@ -10,26 +10,26 @@
 
 enum { CHANNEL_COLUMN, AMOUNT_COLUMN, PROFILE_COLUMN };
 
-/* A table of millions of rows spells only a few names, so each spelling is looked up once. */
-enum { SPELLING_SLOTS = 256 };
-typedef struct spelling {
+/* A table of millions of rows has only a few names, so a hash table caches their lookups. */
+enum { CACHE_SLOTS = 256 };
+typedef struct cached_name {
     char text[AMB_MAX_CHANNEL_NAME + 1];
     uint8_t index;
-} spelling;
+} cached_name;
 
-static spelling *spelling_slot(spelling known[SPELLING_SLOTS], const char *text) {
+static cached_name *cache_slot(cached_name known[CACHE_SLOTS], const char *text) {
     uint32_t hash = 0;
     for (; *text != '\0'; text++) {
         hash = hash * 33 + (unsigned char)*text;
     }
-    return &known[hash % SPELLING_SLOTS];
+    return &known[hash % CACHE_SLOTS];
 }
 
-static bool is_spelled(const spelling *slot, const char *text) {
+static bool is_cached(const cached_name *slot, const char *text) {
     return slot->text[0] != '\0' && strcmp(slot->text, text) == 0;
 }
 
-static void remember(spelling *slot, const char *text, uint32_t index) {
+static void cache_name(cached_name *slot, const char *text, uint32_t index) {
     const size_t length = strlen(text);
     const size_t kept = length < sizeof slot->text ? length : 0;
     memcpy(slot->text, text, kept);
@@ -39,9 +39,9 @@ static void remember(spelling *slot, const char *text, uint32_t index) {
 
 typedef struct emitter_reading {
     table *rows;
-    scene *plan;
-    spelling channels[SPELLING_SLOTS];
-    spelling profiles[SPELLING_SLOTS];
+    scene *scene;
+    cached_name channels[CACHE_SLOTS];
+    cached_name profiles[CACHE_SLOTS];
 } emitter_reading;
 
 static bool fail_in_column(const emitter_reading *reading, size_t column, problem *error) {
@@ -50,26 +50,26 @@ static bool fail_in_column(const emitter_reading *reading, size_t column, proble
 }
 
 static bool add_row(emitter_reading *reading, const table_row *row, problem *error) {
-    scene *plan = reading->plan;
+    scene *the_scene = reading->scene;
     uint32_t index = 0;
     const char *name = row->texts[CHANNEL_COLUMN];
-    spelling *channel = spelling_slot(reading->channels, name);
-    if (!is_spelled(channel, name)) {
-        if (!field_settings_find_channel(&plan->field, name, &index, error)) {
+    cached_name *channel = cache_slot(reading->channels, name);
+    if (!is_cached(channel, name)) {
+        if (!field_settings_find_channel(&the_scene->field, name, &index, error)) {
             return fail_in_column(reading, CHANNEL_COLUMN, error);
         }
-        remember(channel, name, index);
+        cache_name(channel, name, index);
     }
     emitter made = {row->x, row->z, (float)row->numbers[AMOUNT_COLUMN], channel->index,
                     PROFILE_CONSTANT};
     name = row->texts[PROFILE_COLUMN];
     if (name != NULL && name[0] != '\0') {
-        spelling *profile = spelling_slot(reading->profiles, name);
-        if (!is_spelled(profile, name)) {
+        cached_name *profile = cache_slot(reading->profiles, name);
+        if (!is_cached(profile, name)) {
             if (!name_find(profile_names, name, &index, error)) {
                 return fail_in_column(reading, PROFILE_COLUMN, error);
             }
-            remember(profile, name, index);
+            cache_name(profile, name, index);
         }
         made.profile = profile->index;
     }
@@ -77,20 +77,20 @@ static bool add_row(emitter_reading *reading, const table_row *row, problem *err
         problem_set(error, false, "the amount %.9g is out of range; use -1e9 to 1e9", made.amount);
         return fail_in_column(reading, AMOUNT_COLUMN, error);
     }
-    if (plan->emitters.count == SCENE_MAX_EMITTERS) {
+    if (the_scene->emitters.count == SCENE_MAX_EMITTERS) {
         problem_set(error, false, "a city may have at most %d emitters", SCENE_MAX_EMITTERS);
         return fail_in_column(reading, CHANNEL_COLUMN, error);
     }
-    ARRAY_PUSH(plan->emitters, made);
+    ARRAY_PUSH(the_scene->emitters, made);
     return true;
 }
 
 /* Takes over `rows`, which is NULL if it could not be opened. */
-static bool add_rows(table *rows, scene *plan, problem *error) {
+static bool add_rows(table *rows, scene *the_scene, problem *error) {
     if (rows == NULL) {
         return false;
     }
-    emitter_reading reading = {.rows = rows, .plan = plan};
+    emitter_reading reading = {.rows = rows, .scene = the_scene};
     table_row row;
     table_step step = table_next(rows, &row, error);
     while (step == TABLE_ROW && add_row(&reading, &row, error)) {
@@ -100,25 +100,25 @@ static bool add_rows(table *rows, scene *plan, problem *error) {
     return step == TABLE_END;
 }
 
-static table_def describe_table(const scene *plan, projector *plane) {
+static table_def describe_table(const scene *the_scene, projector *plane) {
     return (table_def){
         .columns = {[CHANNEL_COLUMN] = {.name = "channel", .type = COLUMN_TEXT},
                     [AMOUNT_COLUMN] = {"amount", COLUMN_FLOAT, .optional = true, .fallback = 1.0},
                     [PROFILE_COLUMN] = {"profile", COLUMN_TEXT, .optional = true}},
         .on_ground = true,
-        .projection = projection_for_tables(&plan->projection, plane)};
+        .projection = projection_for_tables(&the_scene->projection, plane)};
 }
 
-bool emitter_table_read(const char *path, const table_options *options, scene *plan,
+bool emitter_table_read(const char *path, const table_options *options, scene *the_scene,
                         problem *error) {
     projector plane;
-    const table_def def = describe_table(plan, &plane);
-    return add_rows(table_open(path, &def, options, error), plan, error);
+    const table_def def = describe_table(the_scene, &plane);
+    return add_rows(table_open(path, &def, options, error), the_scene, error);
 }
 
 bool emitter_table_parse(const char *name, const void *bytes, size_t length,
-                         const table_options *options, scene *plan, problem *error) {
+                         const table_options *options, scene *the_scene, problem *error) {
     projector plane;
-    const table_def def = describe_table(plan, &plane);
-    return add_rows(table_open_memory(name, bytes, length, &def, options, error), plan, error);
+    const table_def def = describe_table(the_scene, &plane);
+    return add_rows(table_open_memory(name, bytes, length, &def, options, error), the_scene, error);
 }

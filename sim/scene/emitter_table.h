@@ -7,9 +7,9 @@
 
 /* Each adds the table's rows to a scene whose channels and projection are settled. `options` may be
  * NULL. On failure some rows may have been added. */
-bool emitter_table_read(const char *path, const table_options *options, scene *plan,
+bool emitter_table_read(const char *path, const table_options *options, scene *the_scene,
                         problem *error);
 bool emitter_table_parse(const char *name, const void *bytes, size_t length,
-                         const table_options *options, scene *plan, problem *error);
+                         const table_options *options, scene *the_scene, problem *error);
 
 #endif

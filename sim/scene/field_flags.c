@@ -49,9 +49,7 @@ bool field_flags_apply(const field_flags *flags, field_settings *settings, probl
     if (flags->channels != NULL && !split_channels(flags->channels, &wanted, error)) {
         return false;
     }
-    const char *names[AMB_MAX_CHANNELS];
-    const amb_field_def def = field_settings_def(&wanted, names);
-    if (amb_field_def_check(&def) != AMB_OK) {
+    if (!field_settings_check(&wanted, error)) {
         return FAIL_CALL(error, "%s; change --grid, --map-size, --center or --channels",
                          amb_last_error());
     }

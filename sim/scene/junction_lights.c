@@ -1,48 +1,13 @@
 #include "scene/junction_lights.h"
 
 #include "scene/geometry.h"
+#include "scene/junction_index.h"
+
+#include <assert.h>
 
 /* Approaches this close share a light; lights this close to opposite share a group. */
 static const float SAME_WAY_DEGREES = 25.0f;
 static const float OPPOSITE_DEGREES = 35.0f;
-
-/* The junctions without lights, sorted by east-west strip and then by x, so that a stretch of road
- * looks only at those beside it. */
-typedef struct unlit {
-    double strip;
-    double x;
-    junction *crossing;
-} unlit;
-
-typedef struct unlit_index {
-    ARRAY(unlit) sorted;
-    double reach; /* the largest radius */
-} unlit_index;
-
-static double strip_of(double z) {
-    const double strip_height = 256.0;
-    return floor(z / strip_height);
-}
-
-static int compare_unlit(const void *first, const void *second) {
-    const unlit *a = first;
-    const unlit *b = second;
-    return a->strip != b->strip ? (a->strip < b->strip ? -1 : 1) : (a->x > b->x) - (a->x < b->x);
-}
-
-static size_t first_not_before(const unlit_index *index, double strip, double x) {
-    const unlit key = {strip, x, NULL};
-    size_t low = 0;
-    for (size_t high = index->sorted.count; low < high;) {
-        const size_t middle = (low + high) / 2;
-        if (compare_unlit(&index->sorted.items[middle], &key) < 0) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return low;
-}
 
 static float degrees_apart(float first, float second) {
     return fabsf(remainderf(first - second, 360.0f));
@@ -70,6 +35,7 @@ static void add_approach(junction *crossing, map_point from, map_point to) {
         }
     }
     /* At most 360 / SAME_WAY_DEGREES lights fit round a circle. Keep them in order of bearing. */
+    assert(crossing->light_count < MAX_JUNCTION_LIGHTS);
     uint8_t place = crossing->light_count++;
     for (; place > 0 && crossing->lights[place - 1].bearing > bearing; place--) {
         crossing->lights[place] = crossing->lights[place - 1];
@@ -77,22 +43,17 @@ static void add_approach(junction *crossing, map_point from, map_point to) {
     crossing->lights[place] = (junction_light){.bearing = bearing};
 }
 
-static void add_stretch(const unlit_index *index, map_point from, map_point to, bool one_way) {
-    const double west = fminf(from.x, to.x) - index->reach;
-    const double east = fmaxf(from.x, to.x) + index->reach;
-    const double last_strip = strip_of(fmaxf(from.z, to.z) + index->reach);
-    size_t at = first_not_before(index, strip_of(fminf(from.z, to.z) - index->reach), west);
-    while (at < index->sorted.count && index->sorted.items[at].strip <= last_strip) {
-        const unlit *entry = &index->sorted.items[at];
-        if (entry->x < west || entry->x > east) {
-            at = first_not_before(index, entry->strip + (entry->x > east), west);
-            continue;
+static void add_approaches(junction_index *unlit, scene *the_scene, const road *way) {
+    const map_point *points = the_scene->road_points.items + way->first_point;
+    for (uint32_t end = 1; end < way->point_count; end++) {
+        junction_index_search(unlit, points[end - 1], points[end]);
+        for (size_t i = 0; i < unlit->found.count; i++) {
+            junction *crossing = &the_scene->junctions.items[unlit->found.items[i]];
+            add_approach(crossing, points[end - 1], points[end]);
+            if (!way->one_way) {
+                add_approach(crossing, points[end], points[end - 1]);
+            }
         }
-        add_approach(entry->crossing, from, to);
-        if (!one_way) {
-            add_approach(entry->crossing, to, from);
-        }
-        at++;
     }
 }
 
@@ -129,42 +90,28 @@ static void assign_groups(junction *crossing) {
     }
 }
 
-static size_t remove_unlit(scene *plan, size_t *first_removed) {
+static size_t remove_unlit(scene *the_scene, size_t *first_removed) {
     size_t removed = 0;
-    for (size_t i = 0; i < plan->junctions.count; i++) {
-        if (plan->junctions.items[i].light_count > 0) {
-            plan->junctions.items[i - removed] = plan->junctions.items[i];
+    for (size_t i = 0; i < the_scene->junctions.count; i++) {
+        if (the_scene->junctions.items[i].light_count > 0) {
+            the_scene->junctions.items[i - removed] = the_scene->junctions.items[i];
         } else if (removed++ == 0 && first_removed != NULL) {
             *first_removed = i;
         }
     }
-    plan->junctions.count -= removed;
+    the_scene->junctions.count -= removed;
     return removed;
 }
 
-size_t scene_derive_lights(scene *plan, size_t *first_removed) {
-    unlit_index index = {0};
-    for (size_t i = 0; i < plan->junctions.count; i++) {
-        junction *crossing = &plan->junctions.items[i];
-        if (crossing->light_count == 0) {
-            ARRAY_PUSH(index.sorted, (unlit){strip_of(crossing->z), crossing->x, crossing});
-            index.reach = fmax(index.reach, crossing->radius);
-        }
+size_t scene_derive_lights(scene *the_scene, size_t *first_removed) {
+    junction_index unlit;
+    junction_index_init(&unlit, the_scene, true);
+    for (size_t i = 0; unlit.keys.count > 0 && i < the_scene->roads.count; i++) {
+        add_approaches(&unlit, the_scene, &the_scene->roads.items[i]);
     }
-    if (index.sorted.count == 0) {
-        return 0;
+    for (size_t i = 0; i < unlit.keys.count; i++) {
+        assign_groups(&the_scene->junctions.items[unlit.keys.items[i].junction]);
     }
-    qsort(index.sorted.items, index.sorted.count, sizeof(unlit), compare_unlit);
-    for (size_t i = 0; i < plan->roads.count; i++) {
-        const road *way = &plan->roads.items[i];
-        const map_point *points = plan->road_points.items + way->first_point;
-        for (uint32_t point = 1; point < way->point_count; point++) {
-            add_stretch(&index, points[point - 1], points[point], way->one_way);
-        }
-    }
-    for (size_t i = 0; i < index.sorted.count; i++) {
-        assign_groups(index.sorted.items[i].crossing);
-    }
-    ARRAY_FREE(index.sorted);
-    return remove_unlit(plan, first_removed);
+    junction_index_free(&unlit);
+    return remove_unlit(the_scene, first_removed);
 }

@@ -36,11 +36,12 @@ static double from_conformal(double sine, double cosine) {
     return atan(sinh(spherical)) / RADIANS_PER_DEGREE;
 }
 
-projector projector_make(const projection *middle) {
-    const conformal_latitude conformal = to_conformal(middle->latitude);
-    const double lean = ECCENTRICITY * sin(middle->latitude * RADIANS_PER_DEGREE);
-    const double radius = EQUATOR_RADIUS * conformal.stretch / sqrt(1.0 - lean * lean);
-    return (projector){.longitude = middle->longitude,
+projector projector_make(const projection *origin) {
+    const conformal_latitude conformal = to_conformal(origin->latitude);
+    const double eccentric_sine = ECCENTRICITY * sin(origin->latitude * RADIANS_PER_DEGREE);
+    const double radius =
+        EQUATOR_RADIUS * conformal.stretch / sqrt(1.0 - eccentric_sine * eccentric_sine);
+    return (projector){.longitude = origin->longitude,
                        .sine = conformal.sine,
                        .cosine = conformal.cosine,
                        .diameter = 2.0 * radius};
@@ -81,14 +82,14 @@ static bool project_for_table(const void *plane, double longitude, double latitu
     return project(plane, longitude, latitude, x, z);
 }
 
-table_projection projection_for_tables(const projection *middle, projector *plane) {
-    *plane = projector_make(middle);
-    return middle->present ? (table_projection){project_for_table, plane} : (table_projection){0};
+table_projection projection_for_tables(const projection *origin, projector *plane) {
+    *plane = projector_make(origin);
+    return origin->present ? (table_projection){project_for_table, plane} : (table_projection){0};
 }
 
-void projection_proj_string(const projection *middle, char text[PROJ_STRING_BYTES]) {
+void projection_proj_string(const projection *origin, char text[PROJ_STRING_BYTES]) {
     (void)snprintf(text, PROJ_STRING_BYTES,
                    "+proj=stere +lat_0=%.17g +lon_0=%.17g +k=1 +x_0=0 +y_0=0 +datum=WGS84 "
                    "+units=m +no_defs",
-                   middle->latitude, middle->longitude);
+                   origin->latitude, origin->longitude);
 }

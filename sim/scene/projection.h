@@ -16,7 +16,7 @@ typedef struct projector {
     double diameter; /* of the conformal sphere, in metres */
 } projector;
 
-projector projector_make(const projection *middle);
+projector projector_make(const projection *origin);
 
 /* Any finite longitude will do. False if the latitude is beyond +-90, a number is not finite, or
  * the place is within about 160 km of the middle's antipode, where x or z would pass 1e9. */
@@ -25,12 +25,12 @@ bool project(const projector *plane, double longitude, double latitude, double *
 /* The longitude comes out from -180 to 180. */
 void unproject(const projector *plane, double x, double z, double *longitude, double *latitude);
 
-/* For tables with `lon` and `lat` columns; all zero unless `middle` is present. It fills `plane`,
+/* For tables with `lon` and `lat` columns; all zero unless `origin` is present. It fills `plane`,
  * and points to it. */
-table_projection projection_for_tables(const projection *middle, projector *plane);
+table_projection projection_for_tables(const projection *origin, projector *plane);
 
 /* The same projection for PROJ and GDAL, with x as easting and z as northing. */
 enum { PROJ_STRING_BYTES = 160 };
-void projection_proj_string(const projection *middle, char text[PROJ_STRING_BYTES]);
+void projection_proj_string(const projection *origin, char text[PROJ_STRING_BYTES]);
 
 #endif

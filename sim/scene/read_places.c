@@ -23,7 +23,7 @@ static bool read_name(json_node node, char name[PLACE_NAME_BYTES]) {
     return ok;
 }
 
-static bool read_road_point(json_node node, scene *plan) {
+static bool read_road_point(json_node node, scene *the_scene) {
     map_point point = {0};
     bool ok = json_require(node);
     if (json_is_object(node.value)) {
@@ -34,11 +34,11 @@ static bool read_road_point(json_node node, scene *plan) {
              read_position(json_item(node, 0), json_item(node, 1), SCENE_MAX_COORDINATE, &point.x,
                            &point.z);
     }
-    ARRAY_PUSH(plan->road_points, point);
+    ARRAY_PUSH(the_scene->road_points, point);
     return ok;
 }
 
-static bool read_road(json_node item, scene *plan) {
+static bool read_road(json_node item, scene *the_scene) {
     static const uint32_t lanes_each_way[ROAD_CLASS_COUNT] = {1, 2, 3};
     const json_node points = json_member(item, "points");
     uint32_t class_id = ROAD_STREET;
@@ -51,13 +51,14 @@ static bool read_road(json_node item, scene *plan) {
     uint32_t lanes = lanes_each_way[class_id] * (one_way ? 1 : 2);
     if (!json_get_whole(json_member(item, "lanes"), 1, SCENE_MAX_LANES, &lanes) ||
         !json_require(points) ||
-        !json_expect_list(points, 2, SCENE_MAX_ROAD_POINTS - plan->road_points.count)) {
+        !json_expect_list(points, 2, SCENE_MAX_ROAD_POINTS - the_scene->road_points.count)) {
         return false;
     }
-    ARRAY_PUSH(plan->roads, (road){(uint32_t)plan->road_points.count, (uint32_t)json_count(points),
-                                   (uint8_t)class_id, (uint8_t)lanes, one_way});
+    ARRAY_PUSH(the_scene->roads,
+               (road){(uint32_t)the_scene->road_points.count, (uint32_t)json_count(points),
+                      (uint8_t)class_id, (uint8_t)lanes, one_way});
     for (size_t i = 0; i < json_count(points); i++) {
-        if (!read_road_point(json_item(points, i), plan)) {
+        if (!read_road_point(json_item(points, i), the_scene)) {
             return false;
         }
     }
@@ -114,18 +115,18 @@ static bool read_lights(json_node item, junction *crossing) {
     return true;
 }
 
-static bool read_junction(json_node item, scene *plan) {
+static bool read_junction(json_node item, scene *the_scene) {
     junction made = {.radius = DEFAULT_JUNCTION_RADIUS};
     const bool ok = json_expect_object(item, JSON_KEYS("x", "z", "radius", "groups", "lights")) &&
                     read_x_and_z(item, &made.x, &made.z) &&
                     json_get_float(json_member(item, "radius"), JUNCTION_MIN_RADIUS,
                                    JUNCTION_MAX_RADIUS, &made.radius) &&
                     read_lights(item, &made);
-    ARRAY_PUSH(plan->junctions, made);
+    ARRAY_PUSH(the_scene->junctions, made);
     return ok;
 }
 
-static bool read_station(json_node item, scene *plan) {
+static bool read_station(json_node item, scene *the_scene) {
     const json_node kind = json_member(item, "service");
     station made = {0};
     uint32_t service_id = 0;
@@ -137,38 +138,38 @@ static bool read_station(json_node item, scene *plan) {
                     read_name(json_member(item, "name"), made.name);
     made.service_id = (uint8_t)service_id;
     made.vehicles = (uint8_t)vehicles;
-    ARRAY_PUSH(plan->stations, made);
+    ARRAY_PUSH(the_scene->stations, made);
     return ok;
 }
 
-static bool read_district(json_node item, scene *plan) {
+static bool read_district(json_node item, scene *the_scene) {
     const json_node name = json_member(item, "name");
     district made = {0};
     const bool ok = json_expect_object(item, JSON_KEYS("x", "z", "name")) &&
                     read_x_and_z(item, &made.x, &made.z) && json_require(name) &&
                     read_name(name, made.name);
-    ARRAY_PUSH(plan->districts, made);
+    ARRAY_PUSH(the_scene->districts, made);
     return ok;
 }
 
 static bool read_each(json_node list, size_t most, bool (*read_item)(json_node, scene *),
-                      scene *plan) {
+                      scene *the_scene) {
     bool ok = json_expect_list(list, 0, most);
     for (size_t i = 0; ok && i < json_count(list); i++) {
-        ok = json_require(json_item(list, i)) && read_item(json_item(list, i), plan);
+        ok = json_require(json_item(list, i)) && read_item(json_item(list, i), the_scene);
     }
     return ok;
 }
 
-bool read_places(json_node root, scene *plan) {
+bool read_places(json_node root, scene *the_scene) {
     const json_node junctions = json_member(root, "junctions");
     size_t roadless = 0;
-    return read_each(json_member(root, "roads"), SCENE_MAX_ROADS, read_road, plan) &&
-           read_each(junctions, SCENE_MAX_JUNCTIONS, read_junction, plan) &&
-           (scene_derive_lights(plan, &roadless) == 0 ||
+    return read_each(json_member(root, "roads"), SCENE_MAX_ROADS, read_road, the_scene) &&
+           read_each(junctions, SCENE_MAX_JUNCTIONS, read_junction, the_scene) &&
+           (scene_derive_lights(the_scene, &roadless) == 0 ||
             JSON_FAIL(json_item(junctions, roadless),
                       "no road enters this junction; move it onto one, or give it a larger "
                       "\"radius\"")) &&
-           read_each(json_member(root, "stations"), SCENE_MAX_STATIONS, read_station, plan) &&
-           read_each(json_member(root, "districts"), SCENE_MAX_DISTRICTS, read_district, plan);
+           read_each(json_member(root, "stations"), SCENE_MAX_STATIONS, read_station, the_scene) &&
+           read_each(json_member(root, "districts"), SCENE_MAX_DISTRICTS, read_district, the_scene);
 }

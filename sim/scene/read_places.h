@@ -6,7 +6,7 @@
 #include "scene/scene.h"
 
 /* Adds the roads, junctions, stations and districts under `root`. */
-bool read_places(json_node root, scene *plan);
+bool read_places(json_node root, scene *the_scene);
 
 /* Both nodes are required, and within `limit` either way. */
 bool read_position(json_node x_node, json_node z_node, double limit, float *x, float *z);

@@ -2,10 +2,10 @@
 
 #include <stdio.h>
 
-void scene_init(scene *plan) {
+void scene_init(scene *the_scene) {
     amb_field_def def;
     amb_field_def_init(&def, sizeof def);
-    *plan = (scene){
+    *the_scene = (scene){
         .seed = 1,
         .field = {.grid = def.cells_per_side,
                   .map_size = def.map_size,
@@ -13,23 +13,24 @@ void scene_init(scene *plan) {
                   .channel_count = def.channel_count},
     };
     for (uint32_t channel = 0; channel < def.channel_count; channel++) {
-        (void)snprintf(plan->field.channels[channel], sizeof plan->field.channels[channel], "%s",
+        (void)snprintf(the_scene->field.channels[channel],
+                       sizeof the_scene->field.channels[channel], "%s",
                        amb_default_channel_name(channel));
     }
 }
 
-void scene_free(scene *plan) {
-    free(plan->name);
-    free(plan->credit);
-    free(plan->listener_settings);
-    free(plan->listener_path);
-    ARRAY_FREE(plan->emitters);
-    ARRAY_FREE(plan->road_points);
-    ARRAY_FREE(plan->roads);
-    ARRAY_FREE(plan->junctions);
-    ARRAY_FREE(plan->stations);
-    ARRAY_FREE(plan->districts);
-    *plan = (scene){0};
+void scene_free(scene *the_scene) {
+    free(the_scene->name);
+    free(the_scene->credit);
+    free(the_scene->listener_settings);
+    free(the_scene->listener_path);
+    ARRAY_FREE(the_scene->emitters);
+    ARRAY_FREE(the_scene->road_points);
+    ARRAY_FREE(the_scene->roads);
+    ARRAY_FREE(the_scene->junctions);
+    ARRAY_FREE(the_scene->stations);
+    ARRAY_FREE(the_scene->districts);
+    *the_scene = (scene){0};
 }
 
 amb_field_def field_settings_def(const field_settings *settings,
@@ -49,11 +50,15 @@ amb_field_def field_settings_def(const field_settings *settings,
     return def;
 }
 
+bool field_settings_check(const field_settings *settings, problem *error) {
+    const char *names[AMB_MAX_CHANNELS];
+    const amb_field_def def = field_settings_def(settings, names);
+    return library_ok(amb_field_def_check(&def), error);
+}
+
 bool field_settings_find_channel(const field_settings *settings, const char *name,
                                  uint32_t *channel, problem *error) {
     const char *names[AMB_MAX_CHANNELS];
-    for (uint32_t i = 0; i < settings->channel_count; i++) {
-        names[i] = settings->channels[i];
-    }
+    (void)field_settings_def(settings, names);
     return library_ok(amb_find_channel(names, settings->channel_count, name, channel), error);
 }

@@ -118,8 +118,11 @@ typedef struct scene {
 } scene;
 
 /* An empty scene with the default field. */
-void scene_init(scene *plan);
-void scene_free(scene *plan);
+void scene_init(scene *the_scene);
+void scene_free(scene *the_scene);
+
+/* Whether the library accepts the settings. */
+bool field_settings_check(const field_settings *settings, problem *error);
 
 /* The library's definition for some settings. It points into `settings` and `names`. */
 amb_field_def field_settings_def(const field_settings *settings,

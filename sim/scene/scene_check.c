@@ -6,7 +6,7 @@
 #include <string.h>
 
 /* Each of these gives what is wrong with one part, or NULL. */
-typedef const char *part_check(const scene *plan, size_t index);
+typedef const char *part_check(const scene *the_scene, size_t index);
 
 static bool is_text(const char *text, size_t most_bytes) {
     const size_t length = text != NULL ? strnlen(text, most_bytes + 1) : 0;
@@ -23,31 +23,35 @@ static const char *place_fault(float x, float z, const char *name) {
                                                : "its name is too long, or is not UTF-8";
 }
 
-static const char *emitter_fault(const scene *plan, size_t index) {
-    const emitter *source = &plan->emitters.items[index];
-    return !isfinite(source->x) || !isfinite(source->z)   ? "its position is not finite"
-           : !(fabsf(source->amount) <= AMB_MAX_AMOUNT)   ? "its amount is not within 1e9"
-           : source->channel >= plan->field.channel_count ? "its channel does not exist"
-           : source->profile >= PROFILE_COUNT             ? "its profile does not exist"
-                                                          : NULL;
+const char *emitter_fault(const scene *the_scene, const emitter *source) {
+    return !isfinite(source->x) || !isfinite(source->z)        ? "its position is not finite"
+           : !(fabsf(source->amount) <= AMB_MAX_AMOUNT)        ? "its amount is not within 1e9"
+           : source->channel >= the_scene->field.channel_count ? "its channel does not exist"
+           : source->profile >= PROFILE_COUNT                  ? "its profile does not exist"
+                                                               : NULL;
 }
 
-static const char *road_point_fault(const scene *plan, size_t index) {
-    return position_fault(plan->road_points.items[index].x, plan->road_points.items[index].z);
+static const char *listed_emitter_fault(const scene *the_scene, size_t index) {
+    return emitter_fault(the_scene, &the_scene->emitters.items[index]);
 }
 
-static const char *road_fault(const scene *plan, size_t index) {
-    const road *way = &plan->roads.items[index];
+static const char *road_point_fault(const scene *the_scene, size_t index) {
+    return position_fault(the_scene->road_points.items[index].x,
+                          the_scene->road_points.items[index].z);
+}
+
+static const char *road_fault(const scene *the_scene, size_t index) {
+    const road *way = &the_scene->roads.items[index];
     const uint64_t end = (uint64_t)way->first_point + way->point_count;
     return way->point_count < 2                             ? "it has fewer than two points"
-           : end > plan->road_points.count                  ? "its points do not exist"
+           : end > the_scene->road_points.count             ? "its points do not exist"
            : way->class_id >= ROAD_CLASS_COUNT              ? "its class does not exist"
            : way->lanes < 1 || way->lanes > SCENE_MAX_LANES ? "its lanes are out of range"
                                                             : NULL;
 }
 
-static const char *junction_fault(const scene *plan, size_t index) {
-    const junction *crossing = &plan->junctions.items[index];
+static const char *junction_fault(const scene *the_scene, size_t index) {
+    const junction *crossing = &the_scene->junctions.items[index];
     if (!(crossing->radius >= JUNCTION_MIN_RADIUS && crossing->radius <= JUNCTION_MAX_RADIUS)) {
         return "its radius is out of range";
     }
@@ -67,24 +71,24 @@ static const char *junction_fault(const scene *plan, size_t index) {
     return position_fault(crossing->x, crossing->z);
 }
 
-static const char *station_fault(const scene *plan, size_t index) {
-    const station *base = &plan->stations.items[index];
+static const char *station_fault(const scene *the_scene, size_t index) {
+    const station *base = &the_scene->stations.items[index];
     return base->service_id >= SERVICE_COUNT ? "its service does not exist"
                                              : place_fault(base->x, base->z, base->name);
 }
 
-static const char *district_fault(const scene *plan, size_t index) {
-    const district *area = &plan->districts.items[index];
+static const char *district_fault(const scene *the_scene, size_t index) {
+    const district *area = &the_scene->districts.items[index];
     return place_fault(area->x, area->z, area->name);
 }
 
-static inline bool check_parts(const scene *plan, const char *name, size_t count, size_t most,
+static inline bool check_parts(const scene *the_scene, const char *name, size_t count, size_t most,
                                part_check *fault_of, problem *error) {
     if (count > most) {
         return FAIL(error, "there are %zu %s, and a scene may have at most %zu", count, name, most);
     }
     for (size_t i = 0; i < count; i++) {
-        const char *fault = fault_of(plan, i);
+        const char *fault = fault_of(the_scene, i);
         if (fault != NULL) {
             return FAIL(error, "%s[%zu]: %s", name, i, fault);
         }
@@ -98,41 +102,37 @@ static bool check_field(const field_settings *settings, problem *error) {
             return FAIL(error, "channels[%u]: its name is too long, or is not UTF-8", i);
         }
     }
-    const char *names[AMB_MAX_CHANNELS];
-    const amb_field_def def = field_settings_def(settings, names);
-    return library_ok(amb_field_def_check(&def), error);
+    return field_settings_check(settings, error);
 }
 
-static bool check_whole(const scene *plan, problem *error) {
-    if (!is_text(plan->name, SCENE_MAX_TEXT_BYTES) ||
-        !is_text(plan->credit, SCENE_MAX_TEXT_BYTES) ||
-        !is_text(plan->listener_settings, SCENE_MAX_LISTENER_BYTES)) {
+static bool check_whole(const scene *the_scene, problem *error) {
+    if (!is_text(the_scene->name, SCENE_MAX_TEXT_BYTES) ||
+        !is_text(the_scene->credit, SCENE_MAX_TEXT_BYTES) ||
+        !is_text(the_scene->listener_settings, SCENE_MAX_LISTENER_BYTES)) {
         return FAIL(error, "the name, credit or listener settings are too long, or are not UTF-8");
     }
-    const projection *middle = &plan->projection;
-    if (middle->present && !(fabs(middle->longitude) <= 360.0 && fabs(middle->latitude) <= 90.0)) {
-        return FAIL(error, "the projection's middle is not on the Earth");
+    const projection *origin = &the_scene->projection;
+    if (origin->present && !(fabs(origin->longitude) <= 360.0 && fabs(origin->latitude) <= 90.0)) {
+        return FAIL(error, "the projection's origin is not on the Earth");
     }
     uint64_t points = 0;
-    for (size_t i = 0; i < plan->roads.count; i++) {
-        points += plan->roads.items[i].point_count;
+    for (size_t i = 0; i < the_scene->roads.count; i++) {
+        points += the_scene->roads.items[i].point_count;
     }
     return points <= SCENE_MAX_ROAD_POINTS ||
            FAIL(error, "the roads have more than %d points together", SCENE_MAX_ROAD_POINTS);
 }
 
-bool scene_check(const scene *plan, problem *error) {
-    return check_field(&plan->field, error) &&
-           check_parts(plan, "emitters", plan->emitters.count, SCENE_MAX_EMITTERS, emitter_fault,
-                       error) &&
-           check_parts(plan, "road points", plan->road_points.count, SCENE_MAX_ROAD_POINTS,
-                       road_point_fault, error) &&
-           check_parts(plan, "roads", plan->roads.count, SCENE_MAX_ROADS, road_fault, error) &&
-           check_parts(plan, "junctions", plan->junctions.count, SCENE_MAX_JUNCTIONS,
-                       junction_fault, error) &&
-           check_parts(plan, "stations", plan->stations.count, SCENE_MAX_STATIONS, station_fault,
-                       error) &&
-           check_parts(plan, "districts", plan->districts.count, SCENE_MAX_DISTRICTS,
-                       district_fault, error) &&
-           check_whole(plan, error);
+#define CHECK_LIST(list, name, most, fault_of)                                                     \
+    check_parts(the_scene, name, the_scene->list.count, most, fault_of, error)
+
+bool scene_check(const scene *the_scene, problem *error) {
+    return check_field(&the_scene->field, error) &&
+           CHECK_LIST(emitters, "emitters", SCENE_MAX_EMITTERS, listed_emitter_fault) &&
+           CHECK_LIST(road_points, "road points", SCENE_MAX_ROAD_POINTS, road_point_fault) &&
+           CHECK_LIST(roads, "roads", SCENE_MAX_ROADS, road_fault) &&
+           CHECK_LIST(junctions, "junctions", SCENE_MAX_JUNCTIONS, junction_fault) &&
+           CHECK_LIST(stations, "stations", SCENE_MAX_STATIONS, station_fault) &&
+           CHECK_LIST(districts, "districts", SCENE_MAX_DISTRICTS, district_fault) &&
+           check_whole(the_scene, error);
 }

@@ -22,6 +22,9 @@ enum {
 
 /* Checks every count, index, enum, number and text, so that code may rely on them. The error names
  * the part, such as "roads[3]". */
-bool scene_check(const scene *plan, problem *error);
+bool scene_check(const scene *the_scene, problem *error);
+
+/* What is wrong with an emitter, or NULL. */
+const char *emitter_fault(const scene *the_scene, const emitter *source);
 
 #endif

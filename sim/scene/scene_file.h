@@ -24,14 +24,15 @@ typedef struct scene_read_options {
     bool alone;             /* a scene that names another file is refused */
 } scene_read_options;
 
-/* Each fills `plan` with a scene that passes scene_check, or leaves it empty. `path` names the
+/* Each fills `the_scene` with a scene that passes scene_check, or leaves it empty. `path` names the
  * bytes in messages, and files that they name are found beside it. */
-bool scene_read(const char *path, const scene_read_options *options, scene *plan, problem *error);
+bool scene_read(const char *path, const scene_read_options *options, scene *the_scene,
+                problem *error);
 bool scene_parse(const char *path, const void *bytes, size_t length,
-                 const scene_read_options *options, scene *plan, problem *error);
+                 const scene_read_options *options, scene *the_scene, problem *error);
 
 /* Writes one self-contained file that reads back as the same scene, bit for bit. Refuses a scene
  * that could not be read back. A write error is left on `stream` for whoever closes it. */
-bool scene_write(const scene *plan, FILE *stream, problem *error);
+bool scene_write(const scene *the_scene, FILE *stream, problem *error);
 
 #endif

@@ -18,7 +18,7 @@ static const double LARGEST_FLOAT = 3.4028235e38;
 typedef struct scene_reading {
     const char *path;
     const scene_read_options *options;
-    scene *plan;
+    scene *scene;
     problem *error;
 } scene_reading;
 
@@ -105,7 +105,7 @@ static bool read_channels(json_node list, field_settings *settings) {
 }
 
 static bool read_field(const scene_reading *reading, json_node field) {
-    field_settings *settings = &reading->plan->field;
+    field_settings *settings = &reading->scene->field;
     const json_node center = json_member(field, "center");
     if (!json_expect_object(field, JSON_KEYS("grid", "map_size", "center", "sweeps_per_day",
                                              "channels", "fixed")) ||
@@ -118,16 +118,14 @@ static bool read_field(const scene_reading *reading, json_node field) {
         !json_get_whole(json_member(field, "sweeps_per_day"), 1, AMB_FRAMES_PER_DAY,
                         &settings->sweeps_per_day) ||
         !read_channels(json_member(field, "channels"), settings) ||
-        !json_get_bool(json_member(field, "fixed"), &reading->plan->fixed_grid)) {
+        !json_get_bool(json_member(field, "fixed"), &reading->scene->fixed_grid)) {
         return false;
     }
-    const char *names[AMB_MAX_CHANNELS];
-    const amb_field_def def = field_settings_def(settings, names);
-    if (amb_field_def_check(&def) != AMB_OK) {
-        return JSON_FAIL(field, "%s", amb_last_error());
+    if (!field_settings_check(settings, reading->error)) {
+        return JSON_FAIL(field, "%s", reading->error->text);
     }
     const char *flag = field_flags_first(&reading->options->field);
-    if (flag != NULL && reading->plan->fixed_grid) {
+    if (flag != NULL && reading->scene->fixed_grid) {
         return FAIL_CALL(reading->error,
                          "%s does not apply to %s, whose grid is fixed; give it to `ambience "
                          "import` instead",
@@ -136,23 +134,23 @@ static bool read_field(const scene_reading *reading, json_node field) {
     return field_flags_apply(&reading->options->field, settings, reading->error);
 }
 
-static bool read_projection(json_node node, projection *middle) {
+static bool read_projection(json_node node, projection *origin) {
     const json_node longitude = json_member(node, "longitude");
     const json_node latitude = json_member(node, "latitude");
     uint32_t method = 0;
-    middle->present = node.value != NULL;
-    return !middle->present ||
+    origin->present = node.value != NULL;
+    return !origin->present ||
            (json_expect_object(node, JSON_KEYS("method", "longitude", "latitude")) &&
             json_get_choice(json_member(node, "method"), JSON_KEYS("stereographic"), &method) &&
             json_require(longitude) &&
-            json_get_double(longitude, -360.0, 360.0, &middle->longitude) &&
-            json_require(latitude) && json_get_double(latitude, -90.0, 90.0, &middle->latitude));
+            json_get_double(longitude, -360.0, 360.0, &origin->longitude) &&
+            json_require(latitude) && json_get_double(latitude, -90.0, 90.0, &origin->latitude));
 }
 
 static bool read_listener(const scene_reading *reading, json_node root) {
     const json_node file = json_member(root, "listener");
     const json_node text = json_member(root, "listener_text");
-    char **settings = &reading->plan->listener_settings;
+    char **settings = &reading->scene->listener_settings;
     if (file.value == NULL) {
         return read_text(text, SCENE_MAX_LISTENER_BYTES, settings);
     }
@@ -166,14 +164,14 @@ static bool read_listener(const scene_reading *reading, json_node root) {
     if (ok && !utf8_is_text(*settings, length)) {
         ok = JSON_FAIL(file, "\"%s\" is not UTF-8 text; save it as that", path);
     }
-    reading->plan->listener_path = path;
+    reading->scene->listener_path = path;
     return ok;
 }
 
 static bool read_emitter_table(const scene_reading *reading, json_node node) {
     char *path = find_named_file(reading, node);
     const bool ok = path != NULL && emitter_table_read(path, reading->options->tables,
-                                                       reading->plan, reading->error);
+                                                       reading->scene, reading->error);
     free(path);
     if (reading->options->table_count != NULL) {
         ++*reading->options->table_count;
@@ -204,12 +202,12 @@ static bool read_emitter(const scene_reading *reading, json_node item) {
         !json_get_choice(parts[PROFILE], profile_names, &profile)) {
         return false;
     }
-    if (!field_settings_find_channel(&reading->plan->field, name, &channel, reading->error)) {
+    if (!field_settings_find_channel(&reading->scene->field, name, &channel, reading->error)) {
         return JSON_FAIL(parts[CHANNEL], "%s", reading->error->text);
     }
     made.channel = (uint8_t)channel;
     made.profile = (uint8_t)profile;
-    ARRAY_PUSH(reading->plan->emitters, made);
+    ARRAY_PUSH(reading->scene->emitters, made);
     return true;
 }
 
@@ -226,19 +224,19 @@ static bool read_emitters(const scene_reading *reading, json_node list) {
     return ok;
 }
 
-/* Warnings alone would let any JSON file pass as an empty city. */
+/* Unknown keys are only warnings, so without this any JSON object would be an empty scene. */
 static bool expect_scene(json_node root) {
     const char *const *keys =
         JSON_KEYS("field", "emitters", "roads", "junctions", "stations", "districts", "version",
                   "name", "credit", "seed", "projection", "listener", "listener_text");
-    enum { TELLING_KEYS = 6 };
+    enum { CONTENT_KEYS = 6 };
     if (json_member(root, "type").value != NULL && json_member(root, "features").value != NULL) {
         return JSON_FAIL(root, "this is GeoJSON; make a scene of it with `ambience import`");
     }
     if (!json_check_version(root, SCENE_FORMAT_VERSION) || !json_expect_object(root, keys)) {
         return false;
     }
-    for (size_t i = 0; i < TELLING_KEYS; i++) {
+    for (size_t i = 0; i < CONTENT_KEYS; i++) {
         if (json_member(root, keys[i]).value != NULL) {
             return true;
         }
@@ -249,41 +247,42 @@ static bool expect_scene(json_node root) {
 }
 
 static bool read_root(const scene_reading *reading, json_node root) {
-    scene *plan = reading->plan;
+    scene *the_scene = reading->scene;
     if (!expect_scene(root) ||
-        !read_text(json_member(root, "name"), SCENE_MAX_TEXT_BYTES, &plan->name) ||
-        !read_text(json_member(root, "credit"), SCENE_MAX_TEXT_BYTES, &plan->credit) ||
-        !read_seed(json_member(root, "seed"), &plan->seed) ||
+        !read_text(json_member(root, "name"), SCENE_MAX_TEXT_BYTES, &the_scene->name) ||
+        !read_text(json_member(root, "credit"), SCENE_MAX_TEXT_BYTES, &the_scene->credit) ||
+        !read_seed(json_member(root, "seed"), &the_scene->seed) ||
         !read_field(reading, json_member(root, "field")) ||
-        !read_projection(json_member(root, "projection"), &plan->projection) ||
+        !read_projection(json_member(root, "projection"), &the_scene->projection) ||
         !read_listener(reading, root) || !read_emitters(reading, json_member(root, "emitters")) ||
-        !read_places(root, plan)) {
+        !read_places(root, the_scene)) {
         return false;
     }
-    return scene_check(plan, reading->error) || JSON_FAIL(root, "%s", reading->error->text);
+    return scene_check(the_scene, reading->error) || JSON_FAIL(root, "%s", reading->error->text);
 }
 
 bool scene_parse(const char *path, const void *bytes, size_t length,
-                 const scene_read_options *options, scene *plan, problem *error) {
-    static const scene_read_options as_it_stands = {0};
-    const scene_reading reading = {path, options != NULL ? options : &as_it_stands, plan, error};
-    scene_init(plan);
+                 const scene_read_options *options, scene *the_scene, problem *error) {
+    static const scene_read_options defaults = {0};
+    const scene_reading reading = {path, options != NULL ? options : &defaults, the_scene, error};
+    scene_init(the_scene);
     json_file *file = NULL;
     const bool ok =
         json_file_parse(path, bytes, length, &file, error) && read_root(&reading, json_root(file));
     json_file_close(file);
     if (!ok) {
-        scene_free(plan);
+        scene_free(the_scene);
     }
     return ok;
 }
 
-bool scene_read(const char *path, const scene_read_options *options, scene *plan, problem *error) {
+bool scene_read(const char *path, const scene_read_options *options, scene *the_scene,
+                problem *error) {
     char *bytes = NULL;
     size_t length = 0;
-    *plan = (scene){0};
+    *the_scene = (scene){0};
     const bool ok = read_whole_file(path, JSON_MAX_BYTES, &bytes, &length, error) &&
-                    scene_parse(path, bytes, length, options, plan, error);
+                    scene_parse(path, bytes, length, options, the_scene, error);
     free(bytes);
     return ok;
 }

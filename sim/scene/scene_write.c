@@ -35,8 +35,8 @@ __attribute__((format(printf, 2, 3))) static void put_format(text_buffer *out, c
     put(out, piece);
 }
 
-/* Jansson reads a double, which is then rounded again. The shortest digits survive that for every
- * float but 7.038531e-26; nine digits always do. */
+/* Jansson reads a double, which is then rounded to a float. The shortest digits give the same float
+ * back for every value but 7.038531e-26, so tiny values get nine digits, which always do. */
 static void put_float(text_buffer *out, const char *before, float value) {
     put(out, before);
     if (value != 0.0f && fabsf(value) < 1e-20f) {
@@ -75,11 +75,11 @@ static void put_position(text_buffer *out, float x, float z) {
     put_float(out, ", \"z\": ", z);
 }
 
-static void put_emitter(text_buffer *out, const scene *plan, size_t index) {
-    const emitter *source = &plan->emitters.items[index];
+static void put_emitter(text_buffer *out, const scene *the_scene, size_t index) {
+    const emitter *source = &the_scene->emitters.items[index];
     put_float(out, "[", source->x);
     put_float(out, ", ", source->z);
-    put_text(out, ", ", plan->field.channels[source->channel]);
+    put_text(out, ", ", the_scene->field.channels[source->channel]);
     put_float(out, ", ", source->amount);
     if (source->profile != PROFILE_CONSTANT) {
         put_text(out, ", ", profile_names[source->profile]);
@@ -87,13 +87,13 @@ static void put_emitter(text_buffer *out, const scene *plan, size_t index) {
     put(out, "]");
 }
 
-static void put_road(text_buffer *out, const scene *plan, size_t index) {
-    const road *way = &plan->roads.items[index];
+static void put_road(text_buffer *out, const scene *the_scene, size_t index) {
+    const road *way = &the_scene->roads.items[index];
     put_format(out, "{\"class\": \"%s\", \"lanes\": %u, %s\"points\": [",
                road_class_names[way->class_id], way->lanes,
                way->one_way ? "\"one_way\": true, " : "");
     for (uint32_t i = 0; i < way->point_count; i++) {
-        const map_point point = plan->road_points.items[way->first_point + i];
+        const map_point point = the_scene->road_points.items[way->first_point + i];
         put_float(out, i == 0 ? "[" : ", [", point.x);
         put_float(out, ", ", point.z);
         put(out, "]");
@@ -113,8 +113,8 @@ static void put_groups(text_buffer *out, const char *key, uint16_t mask) {
     put(out, "]");
 }
 
-static void put_junction(text_buffer *out, const scene *plan, size_t index) {
-    const junction *crossing = &plan->junctions.items[index];
+static void put_junction(text_buffer *out, const scene *the_scene, size_t index) {
+    const junction *crossing = &the_scene->junctions.items[index];
     put_position(out, crossing->x, crossing->z);
     put_float(out, ", \"radius\": ", crossing->radius);
     put_format(out, ", \"groups\": %u, \"lights\": [", crossing->group_count);
@@ -126,8 +126,8 @@ static void put_junction(text_buffer *out, const scene *plan, size_t index) {
     }
 }
 
-static void put_station(text_buffer *out, const scene *plan, size_t index) {
-    const station *base = &plan->stations.items[index];
+static void put_station(text_buffer *out, const scene *the_scene, size_t index) {
+    const station *base = &the_scene->stations.items[index];
     put_position(out, base->x, base->z);
     put_format(out, ", \"service\": \"%s\", \"vehicles\": %u", service_names[base->service_id],
                base->vehicles);
@@ -135,31 +135,31 @@ static void put_station(text_buffer *out, const scene *plan, size_t index) {
     put(out, "}");
 }
 
-static void put_district(text_buffer *out, const scene *plan, size_t index) {
-    const district *area = &plan->districts.items[index];
+static void put_district(text_buffer *out, const scene *the_scene, size_t index) {
+    const district *area = &the_scene->districts.items[index];
     put_position(out, area->x, area->z);
     put_text(out, ", \"name\": ", area->name);
     put(out, "}");
 }
 
-static void put_list(text_buffer *out, const scene *plan, const char *key, size_t count,
+static void put_list(text_buffer *out, const scene *the_scene, const char *key, size_t count,
                      void (*put_item)(text_buffer *, const scene *, size_t)) {
     put_format(out, ",\n  \"%s\": [", key);
     for (size_t i = 0; i < count && out->count <= JSON_MAX_BYTES; i++) {
         put(out, i == 0 ? "\n    " : ",\n    ");
-        put_item(out, plan, i);
+        put_item(out, the_scene, i);
     }
     put(out, count > 0 ? "\n  ]" : "]");
 }
 
-static void put_field(text_buffer *out, const scene *plan) {
-    const field_settings *settings = &plan->field;
+static void put_field(text_buffer *out, const scene *the_scene) {
+    const field_settings *settings = &the_scene->field;
     put_format(out, ",\n  \"field\": {\n    \"grid\": %u", settings->grid);
     put_float(out, ",\n    \"map_size\": ", settings->map_size);
     put_float(out, ",\n    \"center\": [", settings->center_x);
     put_float(out, ", ", settings->center_z);
     put_format(out, "],\n    \"sweeps_per_day\": %u,\n    \"fixed\": %s,\n    \"channels\": [",
-               settings->sweeps_per_day, plan->fixed_grid ? "true" : "false");
+               settings->sweeps_per_day, the_scene->fixed_grid ? "true" : "false");
     for (uint32_t i = 0; i < settings->channel_count; i++) {
         put(out, i > 0 ? "," : "");
         put_text(out, i % 4 == 0 ? "\n      " : " ", settings->channels[i]);
@@ -167,40 +167,40 @@ static void put_field(text_buffer *out, const scene *plan) {
     put(out, "\n    ]\n  }");
 }
 
-static void put_scene(text_buffer *out, const scene *plan) {
+static void put_scene(text_buffer *out, const scene *the_scene) {
     put_format(out, "{\n  \"version\": %d", SCENE_FORMAT_VERSION);
-    if (plan->name != NULL) {
-        put_text(out, ",\n  \"name\": ", plan->name);
+    if (the_scene->name != NULL) {
+        put_text(out, ",\n  \"name\": ", the_scene->name);
     }
-    if (plan->credit != NULL) {
-        put_text(out, ",\n  \"credit\": ", plan->credit);
+    if (the_scene->credit != NULL) {
+        put_text(out, ",\n  \"credit\": ", the_scene->credit);
     }
-    const char *quote = plan->seed >> 53 != 0 ? "\"" : "";
-    put_format(out, ",\n  \"seed\": %s%" PRIu64 "%s", quote, plan->seed, quote);
-    put_field(out, plan);
-    if (plan->projection.present) {
+    const char *quote = the_scene->seed >> 53 != 0 ? "\"" : "";
+    put_format(out, ",\n  \"seed\": %s%" PRIu64 "%s", quote, the_scene->seed, quote);
+    put_field(out, the_scene);
+    if (the_scene->projection.present) {
         put(out, ",\n  \"projection\": {\"method\": \"stereographic\"");
-        put_double(out, ", \"longitude\": ", plan->projection.longitude);
-        put_double(out, ", \"latitude\": ", plan->projection.latitude);
+        put_double(out, ", \"longitude\": ", the_scene->projection.longitude);
+        put_double(out, ", \"latitude\": ", the_scene->projection.latitude);
         put(out, "}");
     }
-    if (plan->listener_settings != NULL) {
-        put_text(out, ",\n  \"listener_text\": ", plan->listener_settings);
+    if (the_scene->listener_settings != NULL) {
+        put_text(out, ",\n  \"listener_text\": ", the_scene->listener_settings);
     }
-    put_list(out, plan, "districts", plan->districts.count, put_district);
-    put_list(out, plan, "stations", plan->stations.count, put_station);
-    put_list(out, plan, "junctions", plan->junctions.count, put_junction);
-    put_list(out, plan, "roads", plan->roads.count, put_road);
-    put_list(out, plan, "emitters", plan->emitters.count, put_emitter);
+    put_list(out, the_scene, "districts", the_scene->districts.count, put_district);
+    put_list(out, the_scene, "stations", the_scene->stations.count, put_station);
+    put_list(out, the_scene, "junctions", the_scene->junctions.count, put_junction);
+    put_list(out, the_scene, "roads", the_scene->roads.count, put_road);
+    put_list(out, the_scene, "emitters", the_scene->emitters.count, put_emitter);
     put(out, "\n}\n");
 }
 
-bool scene_write(const scene *plan, FILE *stream, problem *error) {
-    if (!scene_check(plan, error)) {
+bool scene_write(const scene *the_scene, FILE *stream, problem *error) {
+    if (!scene_check(the_scene, error)) {
         return false;
     }
     text_buffer out = {0};
-    put_scene(&out, plan);
+    put_scene(&out, the_scene);
     size_t offset = 0;
     const char *excess = json_limit_passed(out.items, out.count, &offset);
     if (excess == NULL) {
@@ -211,5 +211,5 @@ bool scene_write(const scene *plan, FILE *stream, problem *error) {
            FAIL(error,
                 "%zu emitters and %zu roads are too many for one scene: %s; use a coarser "
                 "grid or a smaller map",
-                plan->emitters.count, plan->roads.count, excess);
+                the_scene->emitters.count, the_scene->roads.count, excess);
 }

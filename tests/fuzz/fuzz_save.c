@@ -59,7 +59,6 @@ static void run(city *town, uint64_t frames) {
     city_edit cancel = {EDIT_CANCEL_INCIDENT, .incident.id = oldest.incident};
     problem error;
     look_at(town);
-    city_set_threads(town, 1);
     fuzz_require(city_step(town, frames, &error) && city_apply(town, &cancel, 1, &error));
     look_at(town);
 }

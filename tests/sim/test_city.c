@@ -1,7 +1,6 @@
 /* The clock, refreshes, the preview and edits. */
 #include "towns.h"
 
-#include <dirent.h>
 #include <math.h>
 
 #define SMALL_FIELD "'field': {'grid': 4, 'map_size': 400, 'channels': ['wind', 'desks']}"
@@ -19,16 +18,6 @@ static float cell_value(const city *town, uint32_t channel, uint32_t cell) {
 
 static void refresh(city *town) {
     assert_works(city_refresh(town, &error));
-}
-
-static size_t thread_count(void) {
-    DIR *tasks = opendir("/proc/self/task");
-    size_t count = 0;
-    while (tasks != NULL && readdir(tasks) != NULL) {
-        count++;
-    }
-    assert_true(tasks != NULL && closedir(tasks) == 0);
-    return count;
 }
 
 TEST(frame_0_is_eight_in_the_morning_and_days_turn_at_midnight) {
@@ -76,17 +65,6 @@ TEST(values_change_on_sweep_frames_alone_and_nothing_is_left_deposited) {
     town_step(town, 1);
     assert_true(cell_value(town, 1, 15) > morning);
     assert_int_equal(city_frames_to_sweep(town), 2048);
-    city_destroy(town);
-}
-
-TEST(threads_start_with_the_first_step) {
-    const size_t before = thread_count();
-    city *town = busy_town(1, NULL);
-    city_set_threads(town, 3);
-    refresh(town);
-    assert_int_equal(thread_count(), before);
-    town_step(town, 1);
-    assert_int_equal(thread_count(), before + 2);
     city_destroy(town);
 }
 
@@ -197,7 +175,6 @@ int main(void) {
         cmocka_unit_test(frame_0_is_eight_in_the_morning_and_days_turn_at_midnight),
         cmocka_unit_test(a_constant_emitter_deposits_its_amount_and_a_profile_breathes),
         cmocka_unit_test(values_change_on_sweep_frames_alone_and_nothing_is_left_deposited),
-        cmocka_unit_test(threads_start_with_the_first_step),
         cmocka_unit_test(a_preview_equals_a_refresh_and_leaves_the_city_alone),
         cmocka_unit_test(a_moved_emitter_finds_its_new_cell_even_if_its_slot_changes),
         cmocka_unit_test(applying_edits_again_undoes_them_byte_for_byte_and_then_redoes_them),

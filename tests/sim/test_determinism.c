@@ -1,4 +1,4 @@
-/* One source and seed give one history, whatever the threads, and however often it is resumed.
+/* One source and seed give one history, however often it is resumed.
  * tests/e2e/test_run.py compares the devices. */
 #include "towns.h"
 
@@ -31,33 +31,6 @@ TEST(another_seed_gives_another_history) {
         city_destroy(towns[i]);
     }
     assert_true(first[0].place.x != first[1].place.x);
-}
-
-TEST(threads_change_neither_the_save_nor_any_event) {
-    city *alone = busy_town(5, NULL);
-    event_list expected = {0};
-    town_record(alone, &expected);
-    town_step(alone, scaled(30000));
-    static const uint32_t thread_counts[] = {2, 3, CITY_MAX_THREADS};
-    for (size_t which = 0; which < COUNT_OF(thread_counts); which++) {
-        city *town = busy_town(5, NULL);
-        event_list events = {0};
-        town_record(town, &events);
-        city_set_threads(town, thread_counts[which]);
-        town_step(town, scaled(30000));
-        assert_true(towns_save_alike(town, alone));
-        assert_int_equal(events.count, expected.count);
-        for (size_t i = 0; i < events.count; i++) {
-            const city_event *one = &events.items[i];
-            const city_event *other = &expected.items[i];
-            assert_true(one->frame == other->frame && one->type == other->type &&
-                        one->story == other->story && one->request == other->request);
-        }
-        city_destroy(town);
-        ARRAY_FREE(events);
-    }
-    city_destroy(alone);
-    ARRAY_FREE(expected);
 }
 
 TEST(resuming_at_every_frame_changes_nothing) {
@@ -118,7 +91,6 @@ TEST(a_refresh_changes_nothing_beyond_the_next_sweep) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(another_seed_gives_another_history),
-        cmocka_unit_test(threads_change_neither_the_save_nor_any_event),
         cmocka_unit_test(resuming_at_every_frame_changes_nothing),
         cmocka_unit_test(resuming_among_edits_refreshed_or_pending_changes_nothing),
         cmocka_unit_test(a_refresh_changes_nothing_beyond_the_next_sweep),

@@ -10,7 +10,6 @@ enum { STREETS = 5, BLOCK_METRES = 300, BUILDINGS = 400 };
 static city *town_from_scene(scene *plan, amb_device *device) {
     city *town = NULL;
     assert_works(city_create(plan, device, &town, &error));
-    city_set_threads(town, 1);
     return town;
 }
 
@@ -127,7 +126,6 @@ city *town_reload(city *town, amb_device *device) {
     city_destroy(town);
     city *loaded = NULL;
     assert_works(town_try_load(file, device, &loaded, &error));
-    city_set_threads(loaded, 1);
     free(file.bytes);
     return loaded;
 }

@@ -4,7 +4,7 @@
 #define AMBIENCE_VIZ_VIEWER_H
 
 #include "audio/live_sound.h"
-#include "city/radio/broadcast.h"
+#include "city/watch.h"
 #include "map/camera.h"
 #include "viewer/accelerator.h"
 #include "viewer/brush.h"

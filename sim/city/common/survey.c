@@ -4,11 +4,11 @@
 #include <string.h>
 
 #define SMALLEST_ZONE 400.0f /* metres */
-/* The hectares of floor on a hectare of ground at which bustle is one half. */
-#define HALF_BUSTLE 0.4
+/* The hectares of floor on a hectare of ground at which activity is one half. */
+#define HALF_ACTIVITY 0.4
 
-/* How busy a unit of a channel is beside a hectare of homes. Traffic counts for nothing, as it
- * would feed on itself. */
+/* How busy a unit of a channel is, relative to a hectare of homes. Traffic counts for nothing,
+ * because traffic is computed from the result. */
 static double channel_weight(const char *name) {
     static const float weights[AMB_DEFAULT_CHANNEL_COUNT] = {[AMB_CHANNEL_RESIDENTIAL_LOW] = 1,
                                                              [AMB_CHANNEL_RESIDENTIAL_MEDIUM] = 1,
@@ -32,20 +32,21 @@ static double channel_weight(const char *name) {
     return 1;
 }
 
-void survey_init(survey *map, const field_settings *settings) {
+void survey_init(zone_survey *survey, const field_settings *settings) {
     const float most = fminf((float)settings->grid, SURVEY_MAX_SIDE);
-    map->side = (uint32_t)fmaxf(1, fminf(settings->map_size / SMALLEST_ZONE, most));
-    map->zone_size = settings->map_size / (float)map->side;
-    map->west = settings->center_x - settings->map_size / 2;
-    map->south = settings->center_z - settings->map_size / 2;
+    survey->side = (uint32_t)fmaxf(1, fminf(settings->map_size / SMALLEST_ZONE, most));
+    survey->zone_size = settings->map_size / (float)survey->side;
+    survey->west = settings->center_x - settings->map_size / 2;
+    survey->south = settings->center_z - settings->map_size / 2;
 }
 
 /* The mean of the positive values in a zone's cells. */
-static double zone_mean(const survey *map, uint32_t index, const float *plane, uint32_t grid) {
-    const uint32_t west = index % map->side * grid / map->side;
-    const uint32_t east = (index % map->side + 1) * grid / map->side;
-    const uint32_t south = index / map->side * grid / map->side;
-    const uint32_t north = (index / map->side + 1) * grid / map->side;
+static double zone_mean(const zone_survey *survey, uint32_t index, const float *plane,
+                        uint32_t grid) {
+    const uint32_t west = index % survey->side * grid / survey->side;
+    const uint32_t east = (index % survey->side + 1) * grid / survey->side;
+    const uint32_t south = index / survey->side * grid / survey->side;
+    const uint32_t north = (index / survey->side + 1) * grid / survey->side;
     double sum = 0;
     for (uint32_t row = south; row < north; row++) {
         for (uint32_t cell = row * grid + west; cell < row * grid + east; cell++) {
@@ -55,13 +56,14 @@ static double zone_mean(const survey *map, uint32_t index, const float *plane, u
     return sum / ((east - west) * (north - south));
 }
 
-amb_status survey_take(survey *map, const field_settings *settings, const amb_field *field) {
-    const uint32_t zone_count = map->side * map->side;
+amb_status survey_take(zone_survey *survey, const field_settings *settings,
+                       const amb_field *field) {
+    const uint32_t zone_count = survey->side * survey->side;
     const size_t cell_count = (size_t)settings->grid * settings->grid;
     const double cell_hectares = pow(settings->map_size / (double)settings->grid, 2) / 1e4;
     double density[SURVEY_MAX_ZONES] = {0};
     double largest[SURVEY_MAX_ZONES] = {0};
-    memset(map->zones, 0, sizeof map->zones);
+    memset(survey->zones, 0, sizeof survey->zones);
     float *plane = allocate(cell_count, sizeof *plane);
     amb_status status = AMB_OK;
     for (uint32_t channel = 0; status == AMB_OK && channel < settings->channel_count; channel++) {
@@ -71,61 +73,63 @@ amb_status survey_take(survey *map, const field_settings *settings, const amb_fi
         }
         status = amb_field_get_values(field, channel, plane, cell_count);
         for (uint32_t index = 0; index < zone_count; index++) {
-            const double part = weight * zone_mean(map, index, plane, settings->grid);
+            const double part = weight * zone_mean(survey, index, plane, settings->grid);
             density[index] += part;
             if (part > largest[index]) {
                 largest[index] = part;
-                map->zones[index].channel = (uint8_t)channel;
+                survey->zones[index].channel = (uint8_t)channel;
             }
         }
     }
     free(plane);
     for (uint32_t index = 0; index < zone_count; index++) {
-        map->zones[index].bustle = (float)(density[index] / (density[index] + HALF_BUSTLE));
+        survey->zones[index].activity = (float)(density[index] / (density[index] + HALF_ACTIVITY));
     }
     return status;
 }
 
-static uint32_t zone_line(const survey *map, float offset) {
-    return (uint32_t)fminf(fmaxf(offset / map->zone_size, 0), (float)(map->side - 1));
+static uint32_t zone_line(const zone_survey *survey, float offset) {
+    return (uint32_t)fminf(fmaxf(offset / survey->zone_size, 0), (float)(survey->side - 1));
 }
 
-const zone *survey_zone_at(const survey *map, map_point place) {
-    return &map->zones[zone_line(map, place.x - map->west) +
-                       zone_line(map, place.z - map->south) * map->side];
+const zone *survey_zone_at(const zone_survey *survey, map_point place) {
+    return &survey->zones[zone_line(survey, place.x - survey->west) +
+                          zone_line(survey, place.z - survey->south) * survey->side];
 }
 
-map_point survey_zone_center(const survey *map, uint32_t index) {
-    const uint32_t row = index / map->side;
-    return (map_point){map->west + ((float)(index % map->side) + 0.5f) * map->zone_size,
-                       map->south + ((float)row + 0.5f) * map->zone_size};
+map_point survey_zone_center(const zone_survey *survey, uint32_t index) {
+    const uint32_t row = index / survey->side;
+    return (map_point){survey->west + ((float)(index % survey->side) + 0.5f) * survey->zone_size,
+                       survey->south + ((float)row + 0.5f) * survey->zone_size};
 }
 
-float survey_busy_area(const survey *map) {
+float survey_busy_area(const zone_survey *survey) {
     float sum = 0;
-    for (uint32_t index = 0; index < map->side * map->side; index++) {
-        sum += map->zones[index].bustle;
+    for (uint32_t index = 0; index < survey->side * survey->side; index++) {
+        sum += survey->zones[index].activity;
     }
-    return sum * map->zone_size * map->zone_size / 1e6f;
+    return sum * survey->zone_size * survey->zone_size / 1e6f;
 }
 
-void survey_write(const survey *map, amb_writer *writer) {
-    amb_write_u32(writer, map->side);
-    for (uint32_t index = 0; index < map->side * map->side; index++) {
-        amb_write_f32(writer, map->zones[index].bustle);
-        amb_write_u8(writer, map->zones[index].channel);
+void survey_write(const zone_survey *survey, amb_writer *writer) {
+    amb_write_u32(writer, survey->side);
+    for (uint32_t index = 0; index < survey->side * survey->side; index++) {
+        amb_write_f32(writer, survey->zones[index].activity);
+        amb_write_u8(writer, survey->zones[index].channel);
     }
 }
 
-bool survey_read(survey *map, const field_settings *settings, amb_reader *reader, problem *error) {
-    if (amb_read_u32(reader) != map->side) {
+bool survey_read(zone_survey *survey, const field_settings *settings, amb_reader *reader,
+                 problem *error) {
+    if (amb_read_u32(reader) != survey->side) {
         return FAIL(error, "its zones do not match the map");
     }
-    for (uint32_t index = 0; index < map->side * map->side; index++) {
-        zone *part = &map->zones[index];
-        part->bustle = amb_read_f32(reader);
+    for (uint32_t index = 0; index < survey->side * survey->side; index++) {
+        zone *part = &survey->zones[index];
+        part->activity = amb_read_f32(reader);
         part->channel = amb_read_u8(reader);
-        if (!(part->bustle >= 0 && part->bustle <= 1) || part->channel >= settings->channel_count) {
+        if (!(part->activity >= 0 && part->activity <= 1) ||
+            part->channel >= settings->channel_count) {
             return FAIL(error, "zone %u is out of range", index);
         }
     }

@@ -1,5 +1,5 @@
-/* A coarse picture of the city, made from the field's cell values. Those are exact on every device,
- * so trips and incidents may depend on it. */
+/* How busy each zone of the map is, computed from the field's cell values. Those are exact on every
+ * device, so traffic and incidents may depend on the result. */
 #ifndef AMBIENCE_SIM_CITY_SURVEY_H
 #define AMBIENCE_SIM_CITY_SURVEY_H
 
@@ -8,29 +8,30 @@
 enum { SURVEY_MAX_SIDE = 32, SURVEY_MAX_ZONES = SURVEY_MAX_SIDE * SURVEY_MAX_SIDE };
 
 typedef struct zone {
-    float bustle;    /* from 0 for empty land towards 1 for a city centre */
+    float activity;  /* from 0 for empty land towards 1 for a city centre */
     uint8_t channel; /* the one that adds most to it */
 } zone;
 
-typedef struct survey {
+typedef struct zone_survey {
     uint32_t side;
     float west;
     float south;
     float zone_size;
     zone zones[SURVEY_MAX_ZONES];
-} survey;
+} zone_survey;
 
-void survey_init(survey *map, const field_settings *settings);
-amb_status survey_take(survey *map, const field_settings *settings, const amb_field *field);
+void survey_init(zone_survey *survey, const field_settings *settings);
+amb_status survey_take(zone_survey *survey, const field_settings *settings, const amb_field *field);
 
 /* A place outside the map counts as the nearest zone. */
-const zone *survey_zone_at(const survey *map, map_point place);
-map_point survey_zone_center(const survey *map, uint32_t index);
+const zone *survey_zone_at(const zone_survey *survey, map_point place);
+map_point survey_zone_center(const zone_survey *survey, uint32_t index);
 
-/* The square kilometres of full bustle that the zones add up to. */
-float survey_busy_area(const survey *map);
+/* The square kilometres of full activity that the zones add up to. */
+float survey_busy_area(const zone_survey *survey);
 
-void survey_write(const survey *map, amb_writer *writer);
-bool survey_read(survey *map, const field_settings *settings, amb_reader *reader, problem *error);
+void survey_write(const zone_survey *survey, amb_writer *writer);
+bool survey_read(zone_survey *survey, const field_settings *settings, amb_reader *reader,
+                 problem *error);
 
 #endif

@@ -4,51 +4,52 @@ enum { SHORTEST_SPELL = 8192, LONGEST_SPELL = 24576, SUCCESSORS = 4 };
 
 static const struct {
     const char *name;
-    float danger;
-    sky next[SUCCESSORS]; /* equally likely */
-} skies[SKY_COUNT] = {
-    [SKY_CLEAR] = {"clear", 1, {SKY_CLOUDS, SKY_CLOUDS, SKY_WIND, SKY_FOG}},
-    [SKY_CLOUDS] = {"clouds", 1, {SKY_CLEAR, SKY_CLEAR, SKY_RAIN, SKY_WIND}},
-    [SKY_FOG] = {"fog", 1.5f, {SKY_CLEAR, SKY_CLEAR, SKY_CLOUDS, SKY_RAIN}},
-    [SKY_WIND] = {"wind", 1.3f, {SKY_CLEAR, SKY_RAIN, SKY_STORM, SKY_STORM}},
-    [SKY_RAIN] = {"rain", 1.5f, {SKY_CLOUDS, SKY_CLEAR, SKY_STORM, SKY_STORM}},
-    [SKY_STORM] = {"storm", 4, {SKY_RAIN, SKY_CLOUDS, SKY_CLOUDS, SKY_CLEAR}},
+    float incident_factor;
+    weather_kind next[SUCCESSORS]; /* equally likely */
+} kinds[WEATHER_COUNT] = {
+    [WEATHER_CLEAR] = {"clear", 1, {WEATHER_CLOUDS, WEATHER_CLOUDS, WEATHER_WIND, WEATHER_FOG}},
+    [WEATHER_CLOUDS] = {"clouds", 1, {WEATHER_CLEAR, WEATHER_CLEAR, WEATHER_RAIN, WEATHER_WIND}},
+    [WEATHER_FOG] = {"fog", 1.5f, {WEATHER_CLEAR, WEATHER_CLEAR, WEATHER_CLOUDS, WEATHER_RAIN}},
+    [WEATHER_WIND] = {"wind", 1.3f, {WEATHER_CLEAR, WEATHER_RAIN, WEATHER_STORM, WEATHER_STORM}},
+    [WEATHER_RAIN] = {"rain", 1.5f, {WEATHER_CLOUDS, WEATHER_CLEAR, WEATHER_STORM, WEATHER_STORM}},
+    [WEATHER_STORM] = {"storm", 4, {WEATHER_RAIN, WEATHER_CLOUDS, WEATHER_CLOUDS, WEATHER_CLEAR}},
 };
 
-static uint64_t spell_length(weather *spell) {
-    return SHORTEST_SPELL + random_below(&spell->chance, LONGEST_SPELL - SHORTEST_SPELL);
+static uint64_t spell_length(weather_state *weather) {
+    return SHORTEST_SPELL + random_below(&weather->random, LONGEST_SPELL - SHORTEST_SPELL);
 }
 
-weather weather_start(uint64_t seed) {
-    weather spell = {.chance = {seed}, .now = SKY_CLEAR};
-    spell.until = spell_length(&spell);
-    return spell;
+weather_state weather_start(uint64_t seed) {
+    weather_state weather = {.random = {seed}, .now = WEATHER_CLEAR};
+    weather.until = spell_length(&weather);
+    return weather;
 }
 
-void weather_update(weather *spell, uint64_t frame) {
-    if (frame >= spell->until) {
-        spell->now = skies[spell->now].next[random_below(&spell->chance, SUCCESSORS)];
-        spell->until = frame + spell_length(spell);
+void weather_update(weather_state *weather, uint64_t frame) {
+    if (frame >= weather->until) {
+        weather->now = kinds[weather->now].next[random_below(&weather->random, SUCCESSORS)];
+        weather->until = frame + spell_length(weather);
     }
 }
 
-const char *sky_name(sky kind) {
-    return skies[kind].name;
+const char *weather_name(weather_kind kind) {
+    return kinds[kind].name;
 }
 
-float sky_danger(sky kind) {
-    return skies[kind].danger;
+float weather_incident_factor(weather_kind kind) {
+    return kinds[kind].incident_factor;
 }
 
-void weather_write(const weather *spell, amb_writer *writer) {
-    amb_write_u64(writer, spell->chance.state);
-    amb_write_u64(writer, spell->until);
-    amb_write_u8(writer, (uint8_t)spell->now);
+void weather_write(const weather_state *weather, amb_writer *writer) {
+    amb_write_u64(writer, weather->random.state);
+    amb_write_u64(writer, weather->until);
+    amb_write_u8(writer, (uint8_t)weather->now);
 }
 
-bool weather_read(weather *spell, amb_reader *reader, problem *error) {
-    spell->chance.state = amb_read_u64(reader);
-    spell->until = amb_read_u64(reader);
-    spell->now = amb_read_u8(reader);
-    return spell->now < SKY_COUNT || FAIL(error, "there is no weather number %u", spell->now);
+bool weather_read(weather_state *weather, amb_reader *reader, problem *error) {
+    weather->random.state = amb_read_u64(reader);
+    weather->until = amb_read_u64(reader);
+    weather->now = amb_read_u8(reader);
+    return weather->now < WEATHER_COUNT ||
+           FAIL(error, "there is no weather number %u", weather->now);
 }

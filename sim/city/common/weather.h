@@ -1,4 +1,4 @@
-/* Spells of weather, which the radio reports and which bring incidents. */
+/* The weather, which the radio reports and which changes how often incidents happen. */
 #ifndef AMBIENCE_SIM_CITY_WEATHER_H
 #define AMBIENCE_SIM_CITY_WEATHER_H
 
@@ -8,23 +8,31 @@
 #include <ambience/archive.h>
 
 /* Saves store these numbers. */
-typedef enum sky { SKY_CLEAR, SKY_CLOUDS, SKY_FOG, SKY_WIND, SKY_RAIN, SKY_STORM, SKY_COUNT } sky;
+typedef enum weather_kind {
+    WEATHER_CLEAR,
+    WEATHER_CLOUDS,
+    WEATHER_FOG,
+    WEATHER_WIND,
+    WEATHER_RAIN,
+    WEATHER_STORM,
+    WEATHER_COUNT
+} weather_kind;
 
-typedef struct weather {
-    random_stream chance;
-    sky now;
+typedef struct weather_state {
+    random_stream random;
+    weather_kind now;
     uint64_t until; /* frame */
-} weather;
+} weather_state;
 
-weather weather_start(uint64_t seed);
-void weather_update(weather *spell, uint64_t frame);
+weather_state weather_start(uint64_t seed);
+void weather_update(weather_state *weather, uint64_t frame);
 
-const char *sky_name(sky kind);
+const char *weather_name(weather_kind kind);
 
 /* How many times more incidents there are than under a clear sky. */
-float sky_danger(sky kind);
+float weather_incident_factor(weather_kind kind);
 
-void weather_write(const weather *spell, amb_writer *writer);
-bool weather_read(weather *spell, amb_reader *reader, problem *error);
+void weather_write(const weather_state *weather, amb_writer *writer);
+bool weather_read(weather_state *weather, amb_reader *reader, problem *error);
 
 #endif

@@ -1,9 +1,8 @@
-/* The city's radio station, as a listener finds it. None of it is saved: after a load it starts
- * afresh with the first step. */
+/* What the city's radio is playing. It is not saved, so it starts again after a load. */
 #ifndef AMBIENCE_SIM_CITY_BROADCAST_H
 #define AMBIENCE_SIM_CITY_BROADCAST_H
 
-#include "city/city.h"
+#include "scene/scene.h"
 
 /* Segments have the library's numbers. */
 enum { BROADCAST_SEGMENTS = 7, BROADCAST_BUFFER = 10, HEADLINE_BYTES = 192 };
@@ -28,12 +27,6 @@ typedef struct broadcast {
     uint64_t aired;
     uint64_t emergencies; /* rises by one as each goes on air */
 } broadcast;
-
-broadcast city_broadcast(const city *town);
-
-/* The stories that wait in a segment's buffer, newest first. Returns how many. */
-size_t city_buffered_headlines(const city *town, uint32_t segment,
-                               headline headlines[BROADCAST_BUFFER]);
 
 /* Such as "talkshow". */
 const char *broadcast_segment_name(uint32_t segment);

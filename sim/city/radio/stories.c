@@ -1,8 +1,8 @@
 #include "city/radio/stories.h"
 
 #include "base/random.h"
-#include "city/roads/network.h"
 #include "city/common/weather.h"
+#include "city/roads/network.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -40,13 +40,13 @@ static const char *const adverts[ADVERT_COUNT] = {
     "Everything must go at the shoe shop", "Two tickets for one at the cinema",
 };
 
-static const char *const forecasts[SKY_COUNT] = {
-    [SKY_CLEAR] = "Clear skies over the whole city",
-    [SKY_CLOUDS] = "Clouds are moving in, but it stays dry",
-    [SKY_FOG] = "Thick fog: drive slowly, with your lights on",
-    [SKY_WIND] = "A stiff wind is getting up",
-    [SKY_RAIN] = "Steady rain, and slippery roads",
-    [SKY_STORM] = "A storm is overhead: expect many call-outs",
+static const char *const forecasts[WEATHER_COUNT] = {
+    [WEATHER_CLEAR] = "Clear skies over the whole city",
+    [WEATHER_CLOUDS] = "Clouds are moving in, but it stays dry",
+    [WEATHER_FOG] = "Thick fog: drive slowly, with your lights on",
+    [WEATHER_WIND] = "A stiff wind is getting up",
+    [WEATHER_RAIN] = "Steady rain, and slippery roads",
+    [WEATHER_STORM] = "A storm is overhead: expect many call-outs",
 };
 
 static const char *const song_beginnings[SONG_WORDS] = {
@@ -60,15 +60,15 @@ static uint32_t third_of_map(const field_settings *field, float offset) {
     return offset < -field->map_size / 6 ? 0 : offset > field->map_size / 6 ? 2 : 1;
 }
 
-uint32_t area_at(const scene *plan, map_point place) {
-    if (plan->districts.count == 0) {
-        return third_of_map(&plan->field, place.x - plan->field.center_x) +
-               third_of_map(&plan->field, place.z - plan->field.center_z) * 3;
+uint32_t area_at(const scene *the_scene, map_point place) {
+    if (the_scene->districts.count == 0) {
+        return third_of_map(&the_scene->field, place.x - the_scene->field.center_x) +
+               third_of_map(&the_scene->field, place.z - the_scene->field.center_z) * 3;
     }
     uint32_t nearest = 0;
     float least = INFINITY;
-    for (uint32_t index = 0; index < plan->districts.count; index++) {
-        const district *area = &plan->districts.items[index];
+    for (uint32_t index = 0; index < the_scene->districts.count; index++) {
+        const district *area = &the_scene->districts.items[index];
         const float distance = point_distance((map_point){area->x, area->z}, place);
         if (distance < least) {
             least = distance;
@@ -78,11 +78,11 @@ uint32_t area_at(const scene *plan, map_point place) {
     return nearest;
 }
 
-const char *area_name(const scene *plan, uint32_t area) {
+const char *area_name(const scene *the_scene, uint32_t area) {
     static const char *const ninths[] = {"the south-west", "the south",  "the south-east",
                                          "the west",       "the centre", "the east",
                                          "the north-west", "the north",  "the north-east"};
-    return plan->districts.count > 0 ? plan->districts.items[area].name : ninths[area];
+    return the_scene->districts.count > 0 ? the_scene->districts.items[area].name : ninths[area];
 }
 
 amb_radio_tag story_tag(story_kind kind, uint32_t subject) {
@@ -90,9 +90,10 @@ amb_radio_tag story_tag(story_kind kind, uint32_t subject) {
                            .segment = segments[kind]};
 }
 
-amb_radio_tag story_tag_at(story_kind kind, uint32_t subject, const scene *plan, map_point place) {
+amb_radio_tag story_tag_at(story_kind kind, uint32_t subject, const scene *the_scene,
+                           map_point place) {
     amb_radio_tag tag = story_tag(kind, subject);
-    tag.event += area_at(plan, place);
+    tag.event += area_at(the_scene, place);
     memcpy(&tag.target, &place, sizeof tag.target);
     return tag;
 }
@@ -125,10 +126,10 @@ static const char *noise_maker(const char *channel) {
 
 #define SAY(line, ...) (void)snprintf((line).text, sizeof(line).text, __VA_ARGS__)
 
-headline story_headline(const scene *plan, const amb_radio_tag *tag) {
+headline story_headline(const scene *the_scene, const amb_radio_tag *tag) {
     const story_kind kind = (story_kind)(tag->event / AREA_LIMIT / SUBJECT_LIMIT);
     const uint64_t subject = tag->event / AREA_LIMIT % SUBJECT_LIMIT;
-    const char *area = area_name(plan, (uint32_t)(tag->event % AREA_LIMIT));
+    const char *area = area_name(the_scene, (uint32_t)(tag->event % AREA_LIMIT));
     headline line = {.has_place = kind != STORY_WEATHER && kind != STORY_SONG};
     memcpy(&line.place, &tag->target, sizeof line.place);
     switch (kind) {
@@ -146,11 +147,11 @@ headline story_headline(const scene *plan, const amb_radio_tag *tag) {
         break;
     case STORY_LOUDEST:
         SAY(line, "Nowhere is louder than %s: is it the %s?", area,
-            noise_maker(plan->field.channels[subject]));
+            noise_maker(the_scene->field.channels[subject]));
         break;
     case STORY_LOUD:
         SAY(line, "Callers from %s on living with the %s", area,
-            noise_maker(plan->field.channels[subject]));
+            noise_maker(the_scene->field.channels[subject]));
         break;
     case STORY_ADVERT:
         SAY(line, "%s in %s", adverts[subject], area);

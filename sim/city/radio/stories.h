@@ -15,19 +15,20 @@ typedef enum story_kind {
     STORY_LOUDEST,        /* a channel */
     STORY_LOUD,           /* a channel */
     STORY_ADVERT,         /* below ADVERT_COUNT */
-    STORY_WEATHER,        /* a sky; it has no place */
+    STORY_WEATHER,        /* a weather_kind; it has no place */
     STORY_SONG            /* below SONG_COUNT; it has no place */
 } story_kind;
 
 enum { ADVERT_COUNT = 6, SONG_COUNT = 144 };
 
 /* The nearest district or, where the scene has none, one of nine parts of the map. */
-uint32_t area_at(const scene *plan, map_point place);
-const char *area_name(const scene *plan, uint32_t area);
+uint32_t area_at(const scene *the_scene, map_point place);
+const char *area_name(const scene *the_scene, uint32_t area);
 
 amb_radio_tag story_tag(story_kind kind, uint32_t subject);
-amb_radio_tag story_tag_at(story_kind kind, uint32_t subject, const scene *plan, map_point place);
+amb_radio_tag story_tag_at(story_kind kind, uint32_t subject, const scene *the_scene,
+                           map_point place);
 
-headline story_headline(const scene *plan, const amb_radio_tag *tag);
+headline story_headline(const scene *the_scene, const amb_radio_tag *tag);
 
 #endif

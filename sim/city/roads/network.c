@@ -8,7 +8,7 @@
 enum { MAX_STRETCHES = 4000000 };
 
 typedef struct network_builder {
-    const scene *plan;
+    const scene *scene;
     road_network *roads;
     uint32_t *point_nodes; /* for each of the scene's points; NO_INDEX where no road is cut */
     stop_line_finder stop_lines;
@@ -30,8 +30,8 @@ static uint32_t node_at_point(network_builder *builder, size_t point) {
 }
 
 static void join_equal_points(network_builder *builder) {
-    const map_point *points = builder->plan->road_points.items;
-    const size_t count = builder->plan->road_points.count;
+    const map_point *points = builder->scene->road_points.items;
+    const size_t count = builder->scene->road_points.count;
     const size_t slot_count = 2 * count + 1;
     uint32_t *slots = allocate(slot_count, sizeof *slots); /* a point's index, plus one */
     builder->point_nodes = allocate(count, sizeof *builder->point_nodes);
@@ -83,8 +83,8 @@ static void cut_at_stop_line(network_builder *builder, const crossing *edge, map
     extend_stretch(builder, place);
     cut_stretch(builder, roads->node_count++);
     const uint32_t next = (uint32_t)roads->stretches.count;
-    const uint32_t light = light_facing(&builder->plan->junctions.items[edge->junction], place);
-    const bool one_way = builder->plan->roads.items[builder->open.road].one_way;
+    const uint32_t light = light_facing(&builder->scene->junctions.items[edge->junction], place);
+    const bool one_way = builder->scene->roads.items[builder->open.road].one_way;
     if (edge->entering || !one_way) {
         const uint32_t link = edge->entering ? 2 * (next - 1) : 2 * next + 1;
         ARRAY_PUSH(roads->approaches, (approach){link, edge->junction, light});
@@ -92,8 +92,8 @@ static void cut_at_stop_line(network_builder *builder, const crossing *edge, map
 }
 
 static bool add_road(network_builder *builder, uint32_t index, problem *error) {
-    const road *way = &builder->plan->roads.items[index];
-    const map_point *points = builder->plan->road_points.items;
+    const road *way = &builder->scene->roads.items[index];
+    const map_point *points = builder->scene->road_points.items;
     const uint32_t last = way->first_point + way->point_count - 1;
     ARRAY_PUSH(builder->roads->points, points[way->first_point]);
     open_stretch(builder, index, node_at_point(builder, way->first_point));
@@ -131,19 +131,19 @@ static void list_exits(road_network *roads) {
     }
 }
 
-/* Returns the length of road on the island. */
-static double flood_island(road_network *roads, uint32_t first, uint32_t *pending) {
+/* Returns the length of road in the component. */
+static double fill_component(road_network *roads, uint32_t first, uint32_t *pending) {
     double length = 0;
     size_t pending_count = 0;
     pending[pending_count++] = first;
-    roads->islands[first] = first;
+    roads->components[first] = first;
     while (pending_count > 0) {
         const uint32_t node = pending[--pending_count];
         for (uint32_t i = roads->first_exit[node]; i < roads->first_exit[node + 1]; i++) {
             const uint32_t next = link_end(roads, roads->exits[i]);
             length += roads->stretches.items[roads->exits[i] / 2].length / 2;
-            if (roads->islands[next] == NO_INDEX) {
-                roads->islands[next] = first;
+            if (roads->components[next] == NO_INDEX) {
+                roads->components[next] = first;
                 pending[pending_count++] = next;
             }
         }
@@ -151,35 +151,36 @@ static double flood_island(road_network *roads, uint32_t first, uint32_t *pendin
     return length;
 }
 
-static void find_islands(road_network *roads) {
-    roads->islands = allocate(roads->node_count, sizeof *roads->islands);
-    memset(roads->islands, 0xFF, roads->node_count * sizeof *roads->islands);
+static void find_components(road_network *roads) {
+    roads->components = allocate(roads->node_count, sizeof *roads->components);
+    memset(roads->components, 0xFF, roads->node_count * sizeof *roads->components);
     uint32_t *pending = allocate(roads->node_count, sizeof *pending);
     double longest = 0;
     for (uint32_t node = 0; node < roads->node_count; node++) {
         const double length =
-            roads->islands[node] == NO_INDEX ? flood_island(roads, node, pending) : 0;
+            roads->components[node] == NO_INDEX ? fill_component(roads, node, pending) : 0;
         if (length > longest) {
             longest = length;
-            roads->main_island = node;
+            roads->main_component = node;
         }
     }
     free(pending);
 }
 
-bool network_build(road_network *roads, const scene *plan, problem *error) {
-    network_builder builder = {.plan = plan, .roads = roads};
+bool network_build(road_network *roads, const scene *the_scene, problem *error) {
+    network_builder builder = {.scene = the_scene, .roads = roads, .stop_lines.scene = the_scene};
     join_equal_points(&builder);
-    stop_line_finder_init(&builder.stop_lines, plan);
+    junction_index_init(&builder.stop_lines.index, the_scene, false);
     bool ok = true;
-    for (uint32_t index = 0; ok && index < plan->roads.count; index++) {
+    for (uint32_t index = 0; ok && index < the_scene->roads.count; index++) {
         ok = add_road(&builder, index, error);
     }
     free(builder.point_nodes);
-    stop_line_finder_free(&builder.stop_lines);
+    junction_index_free(&builder.stop_lines.index);
+    ARRAY_FREE(builder.stop_lines.crossings);
     if (ok) {
         list_exits(roads);
-        find_islands(roads);
+        find_components(roads);
     }
     return ok;
 }
@@ -190,7 +191,7 @@ void network_free(road_network *roads) {
     ARRAY_FREE(roads->approaches);
     free(roads->first_exit);
     free(roads->exits);
-    free(roads->islands);
+    free(roads->components);
 }
 
 map_point stretch_point(const road_network *roads, uint32_t index, float metres) {

@@ -30,14 +30,15 @@ typedef struct road_network {
     ARRAY(stretch) stretches;
     ARRAY(approach) approaches;
     uint32_t node_count;
-    /* The links that leave node n, lawful or not, are exits[first_exit[n]] up to the next's. */
+    /* The links that leave node n, even against a one-way road, are exits[i] for i from
+     * first_exit[n] up to first_exit[n + 1]. */
     uint32_t *first_exit;
     uint32_t *exits;
-    uint32_t *islands;    /* for each node, one node that stands for all connected to it */
-    uint32_t main_island; /* the one with the most road */
+    uint32_t *components;    /* for each node, the first node of its connected component */
+    uint32_t main_component; /* the one with the most road */
 } road_network;
 
-bool network_build(road_network *roads, const scene *plan, problem *error);
+bool network_build(road_network *roads, const scene *the_scene, problem *error);
 void network_free(road_network *roads);
 
 map_point stretch_point(const road_network *roads, uint32_t index, float metres);
@@ -50,8 +51,8 @@ static inline uint32_t link_end(const road_network *roads, uint32_t link) {
     return link_start(roads, link ^ 1);
 }
 
-static inline uint32_t stretch_island(const road_network *roads, uint32_t index) {
-    return roads->islands[roads->stretches.items[index].nodes[0]];
+static inline uint32_t stretch_component(const road_network *roads, uint32_t index) {
+    return roads->components[roads->stretches.items[index].nodes[0]];
 }
 
 #endif

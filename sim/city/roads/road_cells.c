@@ -2,7 +2,7 @@
 
 enum { MAX_ROAD_CELLS = 16000000 };
 
-/* How loud a lane is beside one of a street. */
+/* How loud a lane is, relative to a lane of a street. */
 static const float class_weights[ROAD_CLASS_COUNT] = {
     [ROAD_STREET] = 1, [ROAD_AVENUE] = 1.5f, [ROAD_HIGHWAY] = 2.5f};
 
@@ -16,8 +16,8 @@ static axis axis_make(float from, float to, float edge, float cell_size) {
     return (axis){((double)from - edge) / cell_size, ((double)to - from) / cell_size};
 }
 
-/* The share of the segment at which it next meets one of the lines 0 to `grid`; infinite if none.
- */
+/* The share of the segment at which it next meets a grid line, or infinity. This is the grid
+ * traversal of Amanatides and Woo (1987). */
 static double next_line(axis along, double share, double grid) {
     if (along.span == 0) {
         return INFINITY;
@@ -67,7 +67,7 @@ static void share_segment(road_cells *cells, road_cell whole, const map_point en
     }
 }
 
-bool road_cells_find(road_cells *cells, const road_network *roads, const scene *plan,
+bool road_cells_find(road_cells *cells, const road_network *roads, const scene *the_scene,
                      const amb_field *field, problem *error) {
     amb_field_info grid;
     if (!library_ok(amb_field_get_info(field, &grid, sizeof grid), error)) {
@@ -75,7 +75,7 @@ bool road_cells_find(road_cells *cells, const road_network *roads, const scene *
     }
     for (uint32_t index = 0; index < roads->stretches.count; index++) {
         const stretch *part = &roads->stretches.items[index];
-        const road *way = &plan->roads.items[part->road];
+        const road *way = &the_scene->roads.items[part->road];
         const float per_metre = class_weights[way->class_id] * (float)way->lanes / 1000;
         float metres = 0;
         for (uint32_t i = 0; i + 1 < part->point_count; i++) {

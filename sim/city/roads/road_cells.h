@@ -15,7 +15,7 @@ typedef struct road_cell {
 typedef ARRAY(road_cell) road_cells;
 
 /* In the order of the stretches. */
-bool road_cells_find(road_cells *cells, const road_network *roads, const scene *plan,
+bool road_cells_find(road_cells *cells, const road_network *roads, const scene *the_scene,
                      const amb_field *field, problem *error);
 
 #endif

@@ -29,12 +29,13 @@ static void try_stretch(const road_network *roads, uint32_t index, road_place *b
     }
 }
 
-road_place road_place_find(const road_network *roads, map_point place, const uint8_t *island_marks,
-                           unsigned mark) {
+road_place road_place_find(const road_network *roads, map_point place,
+                           const uint8_t *component_marks, unsigned mark) {
     road_place best = {.place = place, .stretch = NO_INDEX, .gap = INFINITY};
     for (uint32_t index = 0; index < roads->stretches.count; index++) {
         if (box_is_within(&roads->stretches.items[index], place, best.gap) &&
-            (island_marks == NULL || (island_marks[stretch_island(roads, index)] & mark) != 0)) {
+            (component_marks == NULL ||
+             (component_marks[stretch_component(roads, index)] & mark) != 0)) {
             try_stretch(roads, index, &best);
         }
     }

@@ -11,9 +11,9 @@ typedef struct road_place {
     float gap;        /* from the place to the road */
 } road_place;
 
-/* The nearest road on an island whose entry in `island_marks` has one of the bits of `mark`. With
- * no marks, the nearest of all. */
-road_place road_place_find(const road_network *roads, map_point place, const uint8_t *island_marks,
-                           unsigned mark);
+/* The nearest road in a component whose entry in `component_marks` has one of the bits of `mark`.
+ * With no marks, the nearest of all. */
+road_place road_place_find(const road_network *roads, map_point place,
+                           const uint8_t *component_marks, unsigned mark);
 
 #endif

@@ -1,13 +1,14 @@
 #include "city/roads/routes.h"
 
+#include <assert.h>
+
 /* Frames a metre on an empty road. Full load doubles them. */
 static const float class_paces[ROAD_CLASS_COUNT] = {
     [ROAD_STREET] = 1 / 3.5f, [ROAD_AVENUE] = 1 / 5.5f, [ROAD_HIGHWAY] = 1 / 9.0f};
 #define OFF_ROAD_PACE 0.5f
-#define SHORTEST_LEG                                                                               \
-    0.05f /* metres; a shorter one is rounding, and would spin the vehicle round                   \
-           */
-/* Allowed, so that a map whose one-way roads were cut off at its edge strands nobody. */
+/* Metres. A shorter leg comes from rounding, and would give the vehicle a random heading. */
+#define SHORTEST_LEG 0.05f
+/* Driving the wrong way is slow but allowed: a map's edge can cut one-way roads into dead ends. */
 #define WRONG_WAY_DELAY 5.0f
 
 typedef struct visit {
@@ -29,10 +30,10 @@ typedef struct choice {
     bool direct;   /* the goal is ahead on that link */
 } choice;
 
-struct router {
-    const scene *plan;
+struct route_finder {
+    const scene *scene;
     const road_network *roads;
-    const traffic *flow;
+    const traffic_flow *traffic;
     visit *visits;
     ARRAY(pending_node) heap;
 };
@@ -43,6 +44,7 @@ void route_free(route *way) {
 }
 
 size_t route_follow(const route *way, float frames, map_point *place) {
+    assert(way->points.count >= 2);
     const float *times = way->frames.items;
     size_t ahead = 1;
     while (ahead + 1 < way->points.count && times[ahead] <= frames) {
@@ -55,37 +57,38 @@ size_t route_follow(const route *way, float frames, map_point *place) {
     return ahead;
 }
 
-router *router_create(const scene *plan, const road_network *roads, const traffic *flow) {
-    router *finder = allocate(1, sizeof *finder);
-    *finder = (router){.plan = plan,
-                       .roads = roads,
-                       .flow = flow,
-                       .visits = allocate(roads->node_count, sizeof(visit))};
-    return finder;
+route_finder *router_create(const scene *the_scene, const road_network *roads,
+                            const traffic_flow *traffic) {
+    route_finder *router = allocate(1, sizeof *router);
+    *router = (route_finder){.scene = the_scene,
+                             .roads = roads,
+                             .traffic = traffic,
+                             .visits = allocate(roads->node_count, sizeof(visit))};
+    return router;
 }
 
-void router_destroy(router *finder) {
-    if (finder != NULL) {
-        free(finder->visits);
-        ARRAY_FREE(finder->heap);
-        free(finder);
+void router_destroy(route_finder *router) {
+    if (router != NULL) {
+        free(router->visits);
+        ARRAY_FREE(router->heap);
+        free(router);
     }
 }
 
-static void heap_push(router *finder, pending_node entry) {
-    ARRAY_PUSH(finder->heap, entry);
-    pending_node *heap = finder->heap.items;
-    size_t slot = finder->heap.count - 1;
+static void heap_push(route_finder *router, pending_node entry) {
+    ARRAY_PUSH(router->heap, entry);
+    pending_node *heap = router->heap.items;
+    size_t slot = router->heap.count - 1;
     for (; slot > 0 && heap[(slot - 1) / 2].frames > entry.frames; slot = (slot - 1) / 2) {
         heap[slot] = heap[(slot - 1) / 2];
     }
     heap[slot] = entry;
 }
 
-static pending_node heap_pop(router *finder) {
-    pending_node *heap = finder->heap.items;
+static pending_node heap_pop(route_finder *router) {
+    pending_node *heap = router->heap.items;
     const pending_node first = heap[0];
-    const size_t count = --finder->heap.count;
+    const size_t count = --router->heap.count;
     size_t slot = 0;
     for (size_t child = 1; child < count; child = 2 * slot + 1) {
         child += child + 1 < count && heap[child + 1].frames < heap[child].frames;
@@ -99,28 +102,28 @@ static pending_node heap_pop(router *finder) {
     return first;
 }
 
-static float link_pace(const router *finder, uint32_t link) {
-    const road *way = &finder->plan->roads.items[finder->roads->stretches.items[link / 2].road];
-    const float use = finder->flow->links[link].use;
+static float link_pace(const route_finder *router, uint32_t link) {
+    const road *way = &router->scene->roads.items[router->roads->stretches.items[link / 2].road];
+    const float use = router->traffic->links[link].use;
     const float delay = way->one_way && link % 2 == 1 ? WRONG_WAY_DELAY : use < 1 ? 1 + use : 2;
     return class_paces[way->class_id] * delay;
 }
 
-static float link_length(const router *finder, uint32_t link) {
-    return finder->roads->stretches.items[link / 2].length;
+static float link_length(const route_finder *router, uint32_t link) {
+    return router->roads->stretches.items[link / 2].length;
 }
 
 /* From the start of a link to a place on its stretch. */
-static float metres_along(const router *finder, uint32_t link, const road_place *spot) {
-    return link % 2 == 0 ? spot->metres : fmaxf(link_length(finder, link) - spot->metres, 0);
+static float metres_along(const route_finder *router, uint32_t link, const road_place *on_road) {
+    return link % 2 == 0 ? on_road->metres : fmaxf(link_length(router, link) - on_road->metres, 0);
 }
 
-static void offer(router *finder, uint32_t link, float frames, bool last) {
-    const uint32_t node = link_start(finder->roads, link);
-    visit *known = &finder->visits[node];
+static void offer(route_finder *router, uint32_t link, float frames, bool last) {
+    const uint32_t node = link_start(router->roads, link);
+    visit *known = &router->visits[node];
     if (frames < known->frames) {
         *known = (visit){frames, link, last, known->has_start};
-        heap_push(finder, (pending_node){frames, node});
+        heap_push(router, (pending_node){frames, node});
     }
 }
 
@@ -130,65 +133,65 @@ static void prefer(choice *best, choice other) {
     }
 }
 
-static void begin_search(router *finder, const road_place *starts, size_t start_count,
+static void begin_search(route_finder *router, const road_place *starts, size_t start_count,
                          const road_place *goal, choice *best) {
-    finder->heap.count = 0;
-    for (uint32_t node = 0; node < finder->roads->node_count; node++) {
-        finder->visits[node] = (visit){.frames = INFINITY};
+    router->heap.count = 0;
+    for (uint32_t node = 0; node < router->roads->node_count; node++) {
+        router->visits[node] = (visit){.frames = INFINITY};
     }
     for (uint32_t side = 0; side < 2; side++) {
         const uint32_t link = 2 * goal->stretch + side;
-        const float to_goal = metres_along(finder, link, goal);
-        offer(finder, link, to_goal * link_pace(finder, link), true);
+        const float to_goal = metres_along(router, link, goal);
+        offer(router, link, to_goal * link_pace(router, link), true);
         for (size_t i = 0; i < start_count; i++) {
             if (starts[i].stretch == NO_INDEX) {
                 continue;
             }
-            finder->visits[link_end(finder->roads, 2 * starts[i].stretch + side)].has_start = true;
-            const float ahead = to_goal - metres_along(finder, link, &starts[i]);
+            router->visits[link_end(router->roads, 2 * starts[i].stretch + side)].has_start = true;
+            const float ahead = to_goal - metres_along(router, link, &starts[i]);
             if (starts[i].stretch == goal->stretch && ahead >= 0) {
                 const float frames =
-                    starts[i].gap * OFF_ROAD_PACE + ahead * link_pace(finder, link);
+                    starts[i].gap * OFF_ROAD_PACE + ahead * link_pace(router, link);
                 prefer(best, (choice){frames, i, link, true});
             }
         }
     }
 }
 
-static void try_starts(const router *finder, const road_place *starts, size_t start_count,
+static void try_starts(const route_finder *router, const road_place *starts, size_t start_count,
                        pending_node reached, choice *best) {
     for (size_t i = 0; i < start_count; i++) {
         for (uint32_t side = 0; side < 2 && starts[i].stretch != NO_INDEX; side++) {
             const uint32_t link = 2 * starts[i].stretch + side;
-            if (link_end(finder->roads, link) == reached.node) {
+            if (link_end(router->roads, link) == reached.node) {
                 const float metres =
-                    link_length(finder, link) - metres_along(finder, link, &starts[i]);
+                    link_length(router, link) - metres_along(router, link, &starts[i]);
                 const float frames = starts[i].gap * OFF_ROAD_PACE +
-                                     metres * link_pace(finder, link) + reached.frames;
+                                     metres * link_pace(router, link) + reached.frames;
                 prefer(best, (choice){frames, i, link, false});
             }
         }
     }
 }
 
-/* Dijkstra's search, backwards from the goal, so that one serves all the starts. */
-static void search(router *finder, const road_place *starts, size_t start_count,
+/* Dijkstra's algorithm, run backwards from the goal so that one search serves all the starts. */
+static void search(route_finder *router, const road_place *starts, size_t start_count,
                    const road_place *goal, choice *best) {
-    const road_network *roads = finder->roads;
-    begin_search(finder, starts, start_count, goal, best);
-    while (finder->heap.count > 0 && finder->heap.items[0].frames < best->frames) {
-        const pending_node reached = heap_pop(finder);
-        if (reached.frames > finder->visits[reached.node].frames) {
+    const road_network *roads = router->roads;
+    begin_search(router, starts, start_count, goal, best);
+    while (router->heap.count > 0 && router->heap.items[0].frames < best->frames) {
+        const pending_node reached = heap_pop(router);
+        if (reached.frames > router->visits[reached.node].frames) {
             continue;
         }
-        if (finder->visits[reached.node].has_start) {
-            try_starts(finder, starts, start_count, reached, best);
+        if (router->visits[reached.node].has_start) {
+            try_starts(router, starts, start_count, reached, best);
         }
         for (uint32_t i = roads->first_exit[reached.node]; i < roads->first_exit[reached.node + 1];
              i++) {
             const uint32_t link = roads->exits[i] ^ 1;
-            offer(finder, link,
-                  reached.frames + link_length(finder, link) * link_pace(finder, link), false);
+            offer(router, link,
+                  reached.frames + link_length(router, link) * link_pace(router, link), false);
         }
     }
 }
@@ -206,10 +209,11 @@ static void add_corner(route *way, map_point corner, float pace) {
 }
 
 /* Adds a link's corners between two distances from its start. */
-static void drive_link(const router *finder, uint32_t link, float from, float to, route *way) {
-    const stretch *part = &finder->roads->stretches.items[link / 2];
-    const map_point *points = finder->roads->points.items + part->first_point;
-    const float pace = link_pace(finder, link);
+static void drive_link(const route_finder *router, uint32_t link, float from, float to,
+                       route *way) {
+    const stretch *part = &router->roads->stretches.items[link / 2];
+    const map_point *points = router->roads->points.items + part->first_point;
+    const float pace = link_pace(router, link);
     const uint32_t last = part->point_count - 1;
     float metres = 0;
     for (uint32_t i = 1; i <= last && metres < to; i++) {
@@ -225,26 +229,27 @@ static void drive_link(const router *finder, uint32_t link, float from, float to
     }
 }
 
-static void drive_roads(const router *finder, choice chosen, const road_place *start,
+static void drive_roads(const route_finder *router, choice chosen, const road_place *start,
                         const road_place *goal, route *way) {
-    add_corner(way, stretch_point(finder->roads, start->stretch, start->metres), OFF_ROAD_PACE);
+    add_corner(way, stretch_point(router->roads, start->stretch, start->metres), OFF_ROAD_PACE);
     uint32_t link = chosen.link;
-    float from = metres_along(finder, link, start);
+    float from = metres_along(router, link, start);
     for (bool last = chosen.direct; !last;) {
-        drive_link(finder, link, from, INFINITY, way);
-        const visit *next = &finder->visits[link_end(finder->roads, link)];
+        drive_link(router, link, from, INFINITY, way);
+        const visit *next = &router->visits[link_end(router->roads, link)];
         link = next->exit;
         last = next->last;
         from = 0;
     }
-    drive_link(finder, link, from, metres_along(finder, link, goal), way);
+    drive_link(router, link, from, metres_along(router, link, goal), way);
 }
 
-size_t router_find(router *finder, const road_place *starts, size_t start_count,
+size_t router_find(route_finder *router, const road_place *starts, size_t start_count,
                    const road_place *goal, route *way) {
+    assert(start_count > 0);
     choice best = {.frames = INFINITY, .link = NO_INDEX};
     if (goal->stretch != NO_INDEX) {
-        search(finder, starts, start_count, goal, &best);
+        search(router, starts, start_count, goal, &best);
     }
     for (size_t i = 0; best.link == NO_INDEX && i < start_count; i++) {
         const float frames = point_distance(starts[i].place, goal->place) * OFF_ROAD_PACE;
@@ -254,7 +259,7 @@ size_t router_find(router *finder, const road_place *starts, size_t start_count,
     ARRAY_PUSH(way->points, starts[best.start].place);
     ARRAY_PUSH(way->frames, 0);
     if (best.link != NO_INDEX) {
-        drive_roads(finder, best, &starts[best.start], goal, way);
+        drive_roads(router, best, &starts[best.start], goal, way);
     }
     add_corner(way, goal->place, OFF_ROAD_PACE);
     return best.start;

@@ -16,15 +16,16 @@ void route_free(route *way);
 /* Sets `place`, and returns the index of the corner ahead: the last one, once it is reached. */
 size_t route_follow(const route *way, float frames, map_point *place);
 
-typedef struct router router;
+typedef struct route_finder route_finder;
 
-/* It keeps its arguments. */
-router *router_create(const scene *plan, const road_network *roads, const traffic *flow);
-void router_destroy(router *finder);
+/* The arguments must outlive it. */
+route_finder *router_create(const scene *the_scene, const road_network *roads,
+                            const traffic_flow *traffic);
+void router_destroy(route_finder *router);
 
 /* Finds which of `starts`, at least one, is quickest from the goal in present traffic, and its
  * route. If no road joins any to the goal, the nearest goes in a straight line. */
-size_t router_find(router *finder, const road_place *starts, size_t start_count,
+size_t router_find(route_finder *router, const road_place *starts, size_t start_count,
                    const road_place *goal, route *way);
 
 #endif

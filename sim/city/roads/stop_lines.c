@@ -2,44 +2,8 @@
 
 #include "scene/geometry.h"
 
-static int compare_keys(const void *first, const void *second) {
-    const junction_key *a = first;
-    const junction_key *b = second;
-    return (a->x > b->x) - (a->x < b->x);
-}
-
-void stop_line_finder_init(stop_line_finder *finder, const scene *plan) {
-    *finder = (stop_line_finder){.plan = plan};
-    const size_t count = finder->plan->junctions.count;
-    finder->west_to_east = allocate(count, sizeof *finder->west_to_east);
-    for (uint32_t index = 0; index < count; index++) {
-        const junction *site = &finder->plan->junctions.items[index];
-        finder->west_to_east[index] = (junction_key){site->x, index};
-        finder->widest_radius = fmaxf(finder->widest_radius, site->radius);
-    }
-    qsort(finder->west_to_east, count, sizeof *finder->west_to_east, compare_keys);
-}
-
-void stop_line_finder_free(stop_line_finder *finder) {
-    free(finder->west_to_east);
-    ARRAY_FREE(finder->crossings);
-}
-
-static size_t first_junction_from(const stop_line_finder *finder, double x) {
-    size_t low = 0;
-    for (size_t high = finder->plan->junctions.count; low < high;) {
-        const size_t middle = (low + high) / 2;
-        if (finder->west_to_east[middle].x < x) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return low;
-}
-
 static void cross_circle(stop_line_finder *finder, uint32_t index, map_point from, map_point to) {
-    const junction *site = &finder->plan->junctions.items[index];
+    const junction *site = &finder->scene->junctions.items[index];
     const double x = (double)from.x - site->x;
     const double z = (double)from.z - site->z;
     const double east = (double)to.x - from.x;
@@ -79,11 +43,9 @@ static int compare_crossings(const void *first, const void *second) {
 
 void stop_lines_find(stop_line_finder *finder, map_point from, map_point to) {
     finder->crossings.count = 0;
-    const double west = (double)fminf(from.x, to.x) - finder->widest_radius;
-    const double east = (double)fmaxf(from.x, to.x) + finder->widest_radius;
-    for (size_t i = first_junction_from(finder, west);
-         i < finder->plan->junctions.count && finder->west_to_east[i].x <= east; i++) {
-        cross_circle(finder, finder->west_to_east[i].index, from, to);
+    junction_index_search(&finder->index, from, to);
+    for (size_t i = 0; i < finder->index.found.count; i++) {
+        cross_circle(finder, finder->index.found.items[i], from, to);
     }
     if (finder->crossings.count > 1) {
         qsort(finder->crossings.items, finder->crossings.count, sizeof(crossing),

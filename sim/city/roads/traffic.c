@@ -14,7 +14,7 @@
 
 typedef struct class_traffic {
     float metres_a_step;
-    float base_demand; /* shares of the capacity: in open country, and added by full bustle */
+    float base_demand; /* shares of the capacity: in open country, and added by full activity */
     float busy_demand;
 } class_traffic;
 
@@ -24,24 +24,19 @@ static const class_traffic classes[ROAD_CLASS_COUNT] = {
     [ROAD_HIGHWAY] = {500, 0.45f, 0.45f},
 };
 
-/* fminf is a call into libm unless NaN is ruled out, and these run millions of times a second. */
-static float lesser(float first, float second) {
-    return first < second ? first : second;
-}
-
 static uint32_t link_count(const road_network *roads) {
     return 2 * (uint32_t)roads->stretches.count;
 }
 
-void traffic_init(traffic *flow, const road_network *roads, const scene *plan) {
-    flow->links = allocate(link_count(roads), sizeof *flow->links);
-    flow->nodes = allocate(roads->node_count + roads->approaches.count, sizeof *flow->nodes);
+void traffic_init(traffic_flow *traffic, const road_network *roads, const scene *the_scene) {
+    traffic->links = allocate(link_count(roads), sizeof *traffic->links);
+    traffic->nodes = allocate(roads->node_count + roads->approaches.count, sizeof *traffic->nodes);
     for (uint32_t link = 0; link < link_count(roads); link++) {
         const stretch *part = &roads->stretches.items[link / 2];
-        const road *way = &plan->roads.items[part->road];
+        const road *way = &the_scene->roads.items[part->road];
         const float share = !way->one_way ? 0.5f : link % 2 == 0 ? 1 : 0;
         const float steps = part->length / classes[way->class_id].metres_a_step;
-        flow->links[link] = (link_flow){
+        traffic->links[link] = (link_flow){
             .capacity = LANE_CAPACITY * (float)way->lanes * share,
             .per_capacity = share > 0 ? 1 / (LANE_CAPACITY * (float)way->lanes * share) : 0,
             .arriving = 1 / fminf(fmaxf(steps, 1), 100),
@@ -51,125 +46,128 @@ void traffic_init(traffic *flow, const road_network *roads, const scene *plan) {
         };
     }
     for (size_t i = 0; i < roads->approaches.count; i++) {
-        flow->links[roads->approaches.items[i].link].outlet = roads->node_count + (uint32_t)i;
+        traffic->links[roads->approaches.items[i].link].outlet = roads->node_count + (uint32_t)i;
     }
 }
 
-void traffic_free(traffic *flow) {
-    free(flow->links);
-    free(flow->nodes);
+void traffic_free(traffic_flow *traffic) {
+    free(traffic->links);
+    free(traffic->nodes);
 }
 
-void traffic_set_demand(traffic *flow, const road_network *roads, const scene *plan,
-                        const survey *map) {
+void traffic_set_demand(traffic_flow *traffic, const road_network *roads, const scene *the_scene,
+                        const zone_survey *survey) {
     for (uint32_t node = 0; node < roads->node_count; node++) {
-        flow->nodes[node].demand = 0;
+        traffic->nodes[node].demand = 0;
     }
     for (uint32_t index = 0; index < roads->stretches.count; index++) {
         const stretch *part = &roads->stretches.items[index];
-        const class_traffic *kind = &classes[plan->roads.items[part->road].class_id];
-        const float bustle = survey_zone_at(map, point_between(part->low, part->high, 0.5))->bustle;
+        const class_traffic *kind = &classes[the_scene->roads.items[part->road].class_id];
+        const float activity =
+            survey_zone_at(survey, point_between(part->low, part->high, 0.5))->activity;
         for (uint32_t link = 2 * index; link < 2 * index + 2; link++) {
-            link_flow *lane = &flow->links[link];
-            lane->demand = lane->capacity * (kind->base_demand + kind->busy_demand * bustle);
-            flow->nodes[link_end(roads, link)].demand += lane->demand;
+            link_flow *flow = &traffic->links[link];
+            flow->demand = flow->capacity * (kind->base_demand + kind->busy_demand * activity);
+            traffic->nodes[link_end(roads, link)].demand += flow->demand;
         }
     }
 }
 
-void traffic_fill(traffic *flow, const road_network *roads, float hours) {
+void traffic_fill(traffic_flow *traffic, const road_network *roads, float hours) {
     const float level = travel_level(hours);
     for (uint32_t link = 0; link < link_count(roads); link++) {
-        link_flow *lane = &flow->links[link];
-        lane->moving = lane->demand * level / lane->arriving;
-        lane->use = lane->demand * level * lane->per_capacity;
+        link_flow *flow = &traffic->links[link];
+        flow->moving = flow->demand * level / flow->arriving;
+        flow->use = flow->demand * level * flow->per_capacity;
     }
 }
 
-static void reach_link_ends(traffic *flow, uint32_t count) {
-    for (link_flow *lane = flow->links; lane < flow->links + count; lane++) {
-        const float arrived = lane->moving * lane->arriving;
-        lane->moving -= arrived;
-        lane->use = lane->use * USE_MEMORY +
-                    lesser(arrived * lane->per_capacity, LARGEST_SURGE) * (1 - USE_MEMORY);
-        flow->nodes[lane->outlet].passing += arrived;
+static void reach_link_ends(traffic_flow *traffic, uint32_t count) {
+    for (link_flow *flow = traffic->links; flow < traffic->links + count; flow++) {
+        const float arrived = flow->moving * flow->arriving;
+        flow->moving -= arrived;
+        flow->use = flow->use * USE_MEMORY +
+                    lesser(arrived * flow->per_capacity, LARGEST_SURGE) * (1 - USE_MEMORY);
+        traffic->nodes[flow->outlet].passing += arrived;
     }
 }
 
-static void cross_stop_lines(traffic *flow, const road_network *roads, controller *controllers) {
+static void cross_stop_lines(traffic_flow *traffic, const road_network *roads,
+                             controller *controllers) {
     for (size_t i = 0; i < roads->approaches.count; i++) {
         const approach *entry = &roads->approaches.items[i];
-        link_flow *lane = &flow->links[entry->link];
-        controller *box = &controllers[entry->junction];
-        const amb_light *light = &box->lights[entry->light];
+        link_flow *flow = &traffic->links[entry->link];
+        controller *control = &controllers[entry->junction];
+        const amb_light *light = &control->lights[entry->light];
         const unsigned lamps = AMB_VEHICLE_LAMPS(light->state);
-        lane->queue += flow->nodes[lane->outlet].passing;
+        flow->queue += traffic->nodes[flow->outlet].passing;
         if (lamps == AMB_LAMP_GREEN || lamps == 0) {
-            const float leaving = lesser(lane->queue, lane->capacity * GREEN_SURGE);
-            lane->queue -= leaving;
-            flow->nodes[link_end(roads, entry->link)].passing += leaving;
+            const float leaving = lesser(flow->queue, flow->capacity * GREEN_SURGE);
+            flow->queue -= leaving;
+            traffic->nodes[link_end(roads, entry->link)].passing += leaving;
         }
-        const float lanes = lane->capacity / LANE_CAPACITY;
-        lane->queue = lesser(lane->queue, lanes * (LONGEST_QUEUE / CAR_METRES));
-        if (lane->queue >= 1) {
-            box->waiting |= light->group_mask0;
+        const float lanes = flow->capacity / LANE_CAPACITY;
+        flow->queue = lesser(flow->queue, lanes * (LONGEST_QUEUE / CAR_METRES));
+        if (flow->queue >= 1) {
+            control->waiting |= light->group_mask0;
         }
     }
 }
 
-/* What passes a node is measured against its demand, and each link that leaves it takes on as much
- * against its own. So a wave from a green light travels on, and yet no dead end fills up. */
-static void enter_links(traffic *flow, const road_network *roads, float level) {
-    for (node_flow *node = flow->nodes; node < flow->nodes + roads->node_count; node++) {
+/* Each link takes in the same share of its demand as the node before it passed of its own. So a
+ * wave from a green light travels on, and vehicles do not pile up at a dead end. */
+static void enter_links(traffic_flow *traffic, const road_network *roads, float level) {
+    for (node_flow *node = traffic->nodes; node < traffic->nodes + roads->node_count; node++) {
         node->passing =
             node->demand > 0 ? lesser(node->passing / node->demand, LARGEST_SURGE) : level;
     }
     const uint32_t count = link_count(roads);
-    for (link_flow *lane = flow->links; lane < flow->links + count; lane++) {
-        const node_flow *node = &flow->nodes[lane->start];
-        lane->moving += lane->demand * (level + (node->passing - level) * lane->through);
+    for (link_flow *flow = traffic->links; flow < traffic->links + count; flow++) {
+        const node_flow *node = &traffic->nodes[flow->start];
+        flow->moving += flow->demand * (level + (node->passing - level) * flow->through);
     }
 }
 
-void traffic_step(traffic *flow, const road_network *roads, controller *controllers, float hours) {
+void traffic_step(traffic_flow *traffic, const road_network *roads, controller *controllers,
+                  float hours) {
     for (size_t node = 0; node < roads->node_count + roads->approaches.count; node++) {
-        flow->nodes[node].passing = 0;
+        traffic->nodes[node].passing = 0;
     }
-    reach_link_ends(flow, link_count(roads));
-    cross_stop_lines(flow, roads, controllers);
-    enter_links(flow, roads, travel_level(hours));
+    reach_link_ends(traffic, link_count(roads));
+    cross_stop_lines(traffic, roads, controllers);
+    enter_links(traffic, roads, travel_level(hours));
 }
 
-float traffic_queue_metres(const traffic *flow, uint32_t link) {
-    const link_flow *lane = &flow->links[link];
-    return lane->queue * (CAR_METRES * LANE_CAPACITY) * lane->per_capacity;
+float traffic_queue_metres(const traffic_flow *traffic, uint32_t link) {
+    const link_flow *flow = &traffic->links[link];
+    return flow->queue * (CAR_METRES * LANE_CAPACITY) * flow->per_capacity;
 }
 
-float traffic_load(const traffic *flow, const road_network *roads, uint32_t stretch_index,
+float traffic_load(const traffic_flow *traffic, const road_network *roads, uint32_t stretch_index,
                    float from, float to) {
     const float to_stop_line[2] = {roads->stretches.items[stretch_index].length - to, from};
     float used = 0;
     float capacity = 0;
     for (uint32_t side = 0; side < 2; side++) {
-        const link_flow *lane = &flow->links[2 * stretch_index + side];
+        const link_flow *flow = &traffic->links[2 * stretch_index + side];
         /* Where it stands, a queue counts as full load. */
         const float queue =
-            traffic_queue_metres(flow, 2 * stretch_index + side) - to_stop_line[side];
-        const float standing = lane->queue <= 0 || queue <= 0 ? 0
+            traffic_queue_metres(traffic, 2 * stretch_index + side) - to_stop_line[side];
+        const float standing = flow->queue <= 0 || queue <= 0 ? 0
                                : queue < to - from            ? queue / (to - from)
                                                               : 1;
-        used += lane->capacity * (standing + (1 - standing) * lesser(lane->use, 1));
-        capacity += lane->capacity;
+        used += flow->capacity * (standing + (1 - standing) * lesser(flow->use, 1));
+        capacity += flow->capacity;
     }
     return lesser(used / capacity, 1);
 }
 
-void traffic_write(const traffic *flow, const road_network *roads, amb_writer *writer) {
+void traffic_write(const traffic_flow *traffic, const road_network *roads, amb_writer *writer) {
     amb_write_u32(writer, link_count(roads));
     for (uint32_t link = 0; link < link_count(roads); link++) {
-        amb_write_f32(writer, flow->links[link].moving);
-        amb_write_f32(writer, flow->links[link].queue);
-        amb_write_f32(writer, flow->links[link].use);
+        amb_write_f32(writer, traffic->links[link].moving);
+        amb_write_f32(writer, traffic->links[link].queue);
+        amb_write_f32(writer, traffic->links[link].use);
     }
 }
 
@@ -177,18 +175,19 @@ static bool is_within(float value, float most) {
     return value >= 0 && value <= most;
 }
 
-bool traffic_read(traffic *flow, const road_network *roads, amb_reader *reader, problem *error) {
+bool traffic_read(traffic_flow *traffic, const road_network *roads, amb_reader *reader,
+                  problem *error) {
     if (amb_read_u32(reader) != link_count(roads)) {
         return FAIL(error, "its links do not match the roads");
     }
     for (uint32_t link = 0; link < link_count(roads); link++) {
-        link_flow *lane = &flow->links[link];
-        lane->moving = amb_read_f32(reader);
-        lane->queue = amb_read_f32(reader);
-        lane->use = amb_read_f32(reader);
-        const float most = lane->capacity > 0 ? LARGEST_COUNT : 0;
-        if (!is_within(lane->moving, most) || !is_within(lane->use, most) ||
-            !is_within(lane->queue, lane->outlet >= roads->node_count ? most : 0)) {
+        link_flow *flow = &traffic->links[link];
+        flow->moving = amb_read_f32(reader);
+        flow->queue = amb_read_f32(reader);
+        flow->use = amb_read_f32(reader);
+        const float most = flow->capacity > 0 ? LARGEST_COUNT : 0;
+        if (!is_within(flow->moving, most) || !is_within(flow->use, most) ||
+            !is_within(flow->queue, flow->outlet >= roads->node_count ? most : 0)) {
             return FAIL(error, "the traffic on link %u is out of range", link);
         }
     }

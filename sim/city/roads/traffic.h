@@ -2,9 +2,9 @@
 #ifndef AMBIENCE_SIM_CITY_TRAFFIC_H
 #define AMBIENCE_SIM_CITY_TRAFFIC_H
 
+#include "city/common/survey.h"
 #include "city/roads/junctions.h"
 #include "city/roads/network.h"
-#include "city/common/survey.h"
 
 /* Counts are vehicles, and rates are vehicles a step. */
 typedef struct link_flow {
@@ -19,8 +19,7 @@ typedef struct link_flow {
     float arriving; /* the share of `moving` that reaches its end in a step */
     float through;  /* the share of its traffic that comes from other links, not from new trips */
     uint32_t start; /* a node */
-    /* The node at its end or, before a light, a spare one past the network's that feeds the queue.
-     */
+    /* The node at its end or, before a light, an extra node that feeds the queue. */
     uint32_t outlet;
 } link_flow;
 
@@ -29,29 +28,31 @@ typedef struct node_flow {
     float demand;  /* of the links that end here */
 } node_flow;
 
-typedef struct traffic {
+typedef struct traffic_flow {
     link_flow *links;
     node_flow *nodes;
-} traffic;
+} traffic_flow;
 
-void traffic_init(traffic *flow, const road_network *roads, const scene *plan);
-void traffic_free(traffic *flow);
+void traffic_init(traffic_flow *traffic, const road_network *roads, const scene *the_scene);
+void traffic_free(traffic_flow *traffic);
 
-void traffic_set_demand(traffic *flow, const road_network *roads, const scene *plan,
-                        const survey *map);
+void traffic_set_demand(traffic_flow *traffic, const road_network *roads, const scene *the_scene,
+                        const zone_survey *survey);
 
 /* Fills the roads as if traffic had flowed freely for long at this time of day. */
-void traffic_fill(traffic *flow, const road_network *roads, float hours);
+void traffic_fill(traffic_flow *traffic, const road_network *roads, float hours);
 
 /* Moves traffic on by one step of the lights, and tells the controllers who waits. */
-void traffic_step(traffic *flow, const road_network *roads, controller *controllers, float hours);
+void traffic_step(traffic_flow *traffic, const road_network *roads, controller *controllers,
+                  float hours);
 
 /* From 0 to 1, for both directions together, between two distances along a stretch. */
-float traffic_load(const traffic *flow, const road_network *roads, uint32_t stretch_index,
+float traffic_load(const traffic_flow *traffic, const road_network *roads, uint32_t stretch_index,
                    float from, float to);
-float traffic_queue_metres(const traffic *flow, uint32_t link);
+float traffic_queue_metres(const traffic_flow *traffic, uint32_t link);
 
-void traffic_write(const traffic *flow, const road_network *roads, amb_writer *writer);
-bool traffic_read(traffic *flow, const road_network *roads, amb_reader *reader, problem *error);
+void traffic_write(const traffic_flow *traffic, const road_network *roads, amb_writer *writer);
+bool traffic_read(traffic_flow *traffic, const road_network *roads, amb_reader *reader,
+                  problem *error);
 
 #endif

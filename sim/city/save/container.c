@@ -1,6 +1,8 @@
 #include "city/save/container.h"
 
-#include "city/save/save.h"
+#include "base/memory.h"
+
+#include <ambience/archive.h>
 
 #include <errno.h>
 #include <inttypes.h>
@@ -15,7 +17,7 @@ enum { MAGIC_BYTES = 8, MAX_SECTIONS = 1024, CHUNK_BYTES = 1 << 16 };
 #define RESTORE "; use another copy of it"
 #define UPGRADE "; open it with a newer release of Ambience"
 
-/* A transfer that drops the high bit or changes line ends spoils these. */
+/* As in PNG's signature, a transfer that drops the high bit or changes line ends alters these. */
 static const uint8_t magic[MAGIC_BYTES] = {0x89, 'A', 'M', 'B', '\r', '\n', 0x1A, '\n'};
 
 typedef struct save_header {
@@ -75,7 +77,7 @@ static amb_reader reader_of(const uint8_t *bytes, uint64_t length) {
     return reader;
 }
 
-bool save_has_magic(const void *bytes, size_t length) {
+bool container_has_magic(const void *bytes, size_t length) {
     return length >= sizeof magic && memcmp(bytes, magic, sizeof magic) == 0;
 }
 

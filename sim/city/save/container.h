@@ -5,6 +5,7 @@
 #include "base/output_file.h"
 
 enum {
+    SAVE_FORMAT_VERSION = 1,
     SAVE_HEADER_BYTES = 32,
     SECTION_HEAD_BYTES = 16,
     CHECKSUM_BYTES = 4,
@@ -17,6 +18,8 @@ typedef struct section {
     uint64_t length; /* of its contents */
     uint64_t offset; /* of its contents in the file; 0 until container_scan finds it */
 } section;
+
+bool container_has_magic(const void *bytes, size_t length);
 
 bool container_write_header(output_file *file, const section *sections, uint32_t count,
                             problem *error);

@@ -1,24 +1,15 @@
 #include "city/save/save.h"
 
+#include "city/parts.h"
 #include "city/save/container.h"
 #include "city/save/scene_section.h"
-#include "city/state.h"
+#include "city/services/services.h"
 
 #include <errno.h>
 #include <string.h>
 
-/* In the order of reading: each may rely on those before it. */
-typedef enum part {
-    PART_FIELD,
-    PART_SCENE,
-    PART_SIGNAL,
-    PART_SURVEY,
-    PART_TRAFFIC,
-    PART_LIGHTS,
-    PART_WEATHER,
-    PART_SERVICES,
-    PART_COUNT
-} part;
+/* The sections, in the order of reading: the field, the scene, and each city_part. */
+enum { PART_FIELD, PART_SCENE, FIRST_CITY_PART, PART_COUNT = FIRST_CITY_PART + CITY_PART_COUNT };
 
 static const char *const tags[PART_COUNT] = {"GRID", "PLAN", "MOVE", "ZONE",
                                              "FLOW", "LAMP", "WTHR", "HELP"};
@@ -29,94 +20,62 @@ typedef struct loading {
     uint32_t record_version;
     amb_device *device;
     amb_field *field; /* the field and the scene pass to the city */
-    scene plan;
-    city *town;
+    scene scene;
+    city *city;
 } loading;
 
-static amb_status write_part(const city *town, part which, amb_writer *writer) {
-    switch (which) {
-    case PART_FIELD:
-        return amb_field_write(town->field, writer);
-    case PART_SCENE:
-        scene_section_write(&town->plan, writer);
-        break;
-    case PART_SIGNAL:
-        return placements_write(&town->sources, writer);
-    case PART_SURVEY:
-        survey_write(&town->map, writer);
-        break;
-    case PART_TRAFFIC:
-        traffic_write(&town->flow, &town->roads, writer);
-        break;
-    case PART_LIGHTS:
-        junctions_write(town->controllers, &town->plan, writer);
-        break;
-    case PART_WEATHER:
-        weather_write(&town->climate, writer);
-        break;
-    default:
-        return services_write(&town->help, writer);
+static amb_status write_part(const city *the_city, unsigned which, amb_writer *writer) {
+    if (which == PART_SCENE) {
+        scene_section_write(city_scene(the_city), writer);
+        return amb_writer_check(writer);
     }
-    return amb_writer_check(writer);
+    return which == PART_FIELD ? amb_field_write(city_field(the_city), writer)
+                               : city_write_part(the_city, which - FIRST_CITY_PART, writer);
 }
 
-static bool read_part(loading *load, part which, amb_reader *reader, problem *error) {
-    city *town = load->town;
-    switch (which) {
-    case PART_FIELD:
+static bool read_part(loading *load, unsigned which, amb_reader *reader, problem *error) {
+    if (which == PART_FIELD) {
         return library_ok(amb_field_read(reader, load->device, NULL, &load->field), error);
-    case PART_SCENE:
-        return scene_section_read(&load->plan, load->field, reader, error);
-    case PART_SIGNAL:
-        return placements_read(&town->sources, reader, error);
-    case PART_SURVEY:
-        return survey_read(&town->map, &town->plan.field, reader, error);
-    case PART_TRAFFIC:
-        traffic_set_demand(&town->flow, &town->roads, &town->plan, &town->map);
-        return traffic_read(&town->flow, &town->roads, reader, error);
-    case PART_LIGHTS:
-        return junctions_read(town->controllers, &town->plan, reader, error);
-    case PART_WEATHER:
-        return weather_read(&town->climate, reader, error);
-    default:
-        return services_read(town, reader, error);
     }
+    return which == PART_SCENE ? scene_section_read(&load->scene, load->field, reader, error)
+                               : city_read_part(load->city, which - FIRST_CITY_PART, reader, error);
 }
 
-bool save_write_stream(const city *town, output_file *file, problem *error) {
-    bool ok = city_is_sound(town, error);
+bool save_write_stream(const city *the_city, output_file *file, problem *error) {
+    bool ok = city_is_valid(the_city, error);
     section sections[PART_COUNT];
-    for (part which = 0; ok && which < PART_COUNT; which++) {
+    for (unsigned which = 0; ok && which < PART_COUNT; which++) {
         amb_writer measure;
         amb_writer_init(&measure, NULL, 0);
-        ok = library_ok(write_part(town, which, &measure), error);
+        ok = library_ok(write_part(the_city, which, &measure), error);
         sections[which] = (section){.tag = tags[which], .length = measure.length};
     }
     ok = ok && container_write_header(file, sections, PART_COUNT, error);
-    for (part which = 0; ok && which < PART_COUNT; which++) {
+    for (unsigned which = 0; ok && which < PART_COUNT; which++) {
         amb_writer writer;
         amb_writer_init(&writer, allocate(sections[which].length, 1), sections[which].length);
-        ok = library_ok(write_part(town, which, &writer), error) &&
+        ok = library_ok(write_part(the_city, which, &writer), error) &&
              container_write_section(file, &sections[which], writer.bytes, error);
         free(writer.bytes);
     }
     return ok;
 }
 
-bool save_write(const city *town, const char *path, problem *error) {
+bool save_write(const city *the_city, const char *path, problem *error) {
     output_file file = {0};
-    const bool ok = output_file_open(&file, path, error) && save_write_stream(town, &file, error) &&
+    const bool ok = output_file_open(&file, path, error) &&
+                    save_write_stream(the_city, &file, error) &&
                     output_file_commit(&file, OUTPUT_SYNCED, error);
     output_file_discard(&file);
     return ok;
 }
 
-static bool parse_part(loading *load, part which, const uint8_t *contents, problem *error) {
+static bool parse_part(loading *load, unsigned which, const uint8_t *contents, problem *error) {
     amb_reader reader;
     amb_reader_init(&reader, contents, load->sections[which].length, load->record_version);
     bool ok = read_part(load, which, &reader, error);
     if (reader.status != AMB_OK) {
-        /* A reader that has run out gives zeros, so this is the first cause. */
+        /* A reader that has run out gives zeros, which then cause other errors. */
         ok = library_ok(reader.status, error);
     } else if (ok && reader.offset != reader.length) {
         ok = FAIL(error, "it is longer than what it holds");
@@ -127,9 +86,9 @@ static bool parse_part(loading *load, part which, const uint8_t *contents, probl
     return ok;
 }
 
-static bool load_parts(loading *load, part first, part last, problem *error) {
+static bool load_parts(loading *load, unsigned first, unsigned last, problem *error) {
     bool ok = true;
-    for (part which = first; ok && which <= last; which++) {
+    for (unsigned which = first; ok && which <= last; which++) {
         uint8_t *contents = NULL;
         ok = container_load(load->stream, &load->sections[which], &contents, error) &&
              parse_part(load, which, contents, error);
@@ -139,45 +98,49 @@ static bool load_parts(loading *load, part first, part last, problem *error) {
 }
 
 static bool assemble(loading *load, problem *error) {
-    /* A few bytes of stations can ask for many vehicles. */
+    /* Check before allocating: a few bytes of stations can ask for many vehicles. */
     uint64_t vehicles = 0;
-    for (size_t i = 0; i < load->plan.stations.count; i++) {
-        vehicles += load->plan.stations.items[i].vehicles;
+    for (size_t i = 0; i < load->scene.stations.count; i++) {
+        vehicles += load->scene.stations.items[i].vehicles;
     }
-    if (vehicles * SAVED_VEHICLE_BYTES > load->sections[PART_SERVICES].length) {
+    if (vehicles * SAVED_VEHICLE_BYTES > load->sections[FIRST_CITY_PART + PART_SERVICES].length) {
         return FAIL(error, "the save is damaged: its stations have more vehicles than it holds");
     }
     amb_field *field = load->field;
     load->field = NULL;
-    return city_assemble(&load->plan, field, &load->town, error);
+    return city_assemble(&load->scene, field, &load->city, error);
 }
 
-bool save_read_stream(FILE *stream, amb_device *device, city **town, problem *error) {
+bool save_read_stream(FILE *stream, amb_device *device, city **the_city, problem *error) {
     loading load = {.stream = stream, .device = device};
-    for (part which = 0; which < PART_COUNT; which++) {
+    for (unsigned which = 0; which < PART_COUNT; which++) {
         load.sections[which].tag = tags[which];
     }
     if (container_scan(stream, load.sections, PART_COUNT, &load.record_version, error) &&
         load_parts(&load, PART_FIELD, PART_SCENE, error) && assemble(&load, error) &&
-        load_parts(&load, PART_SIGNAL, PART_SERVICES, error)) {
-        *town = load.town;
+        load_parts(&load, FIRST_CITY_PART, PART_COUNT - 1, error)) {
+        *the_city = load.city;
         return true;
     }
-    city_destroy(load.town);
-    scene_free(&load.plan);
+    city_destroy(load.city);
+    scene_free(&load.scene);
     amb_field_destroy(load.field);
     return false;
 }
 
-bool save_read(const char *path, amb_device *device, city **town, problem *error) {
+bool save_read(const char *path, amb_device *device, city **the_city, problem *error) {
     FILE *stream = fopen(path, "rbe");
     if (stream == NULL) {
         return FAIL(error, "%s: cannot open it: %s", path, strerror(errno));
     }
-    const bool ok = save_read_stream(stream, device, town, error);
+    const bool ok = save_read_stream(stream, device, the_city, error);
     (void)fclose(stream);
     if (!ok) {
         problem_add_place(error, "%s", path);
     }
     return ok;
+}
+
+bool save_has_magic(const void *bytes, size_t length) {
+    return container_has_magic(bytes, length);
 }

@@ -5,18 +5,16 @@
 #include "base/output_file.h"
 #include "city/city.h"
 
-enum { SAVE_FORMAT_VERSION = 1 };
-
 /* The file appears whole or not at all, and a failure leaves an older one as it was. */
-bool save_write(const city *town, const char *path, problem *error);
+bool save_write(const city *the_city, const char *path, problem *error);
 
 /* Makes a new city that stands exactly where the saved one stood, its field included: there is no
  * refresh. `device` is as for city_create. The error names the file and the cause. */
-bool save_read(const char *path, amb_device *device, city **town, problem *error);
+bool save_read(const char *path, amb_device *device, city **the_city, problem *error);
 
 /* The same on what is open already, and stays so. Reading needs a stream that can seek. */
-bool save_write_stream(const city *town, output_file *file, problem *error);
-bool save_read_stream(FILE *stream, amb_device *device, city **town, problem *error);
+bool save_write_stream(const city *the_city, output_file *file, problem *error);
+bool save_read_stream(FILE *stream, amb_device *device, city **the_city, problem *error);
 
 /* Whether bytes begin as a save does. */
 bool save_has_magic(const void *bytes, size_t length);

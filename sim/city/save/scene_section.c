@@ -28,23 +28,23 @@ static void write_place(float x, float z, amb_writer *writer) {
     amb_write_f32(writer, z);
 }
 
-static void write_roads(const scene *plan, amb_writer *writer) {
-    amb_write_u32(writer, (uint32_t)plan->road_points.count);
-    for (size_t i = 0; i < plan->road_points.count; i++) {
-        write_place(plan->road_points.items[i].x, plan->road_points.items[i].z, writer);
+static void write_roads(const scene *the_scene, amb_writer *writer) {
+    amb_write_u32(writer, (uint32_t)the_scene->road_points.count);
+    for (size_t i = 0; i < the_scene->road_points.count; i++) {
+        write_place(the_scene->road_points.items[i].x, the_scene->road_points.items[i].z, writer);
     }
-    amb_write_u32(writer, (uint32_t)plan->roads.count);
-    for (size_t i = 0; i < plan->roads.count; i++) {
-        const road *way = &plan->roads.items[i];
+    amb_write_u32(writer, (uint32_t)the_scene->roads.count);
+    for (size_t i = 0; i < the_scene->roads.count; i++) {
+        const road *way = &the_scene->roads.items[i];
         amb_write_u32(writer, way->first_point);
         amb_write_u32(writer, way->point_count);
         amb_write_u8(writer, way->class_id);
         amb_write_u8(writer, way->lanes);
         amb_write_u8(writer, way->one_way);
     }
-    amb_write_u32(writer, (uint32_t)plan->junctions.count);
-    for (size_t i = 0; i < plan->junctions.count; i++) {
-        const junction *site = &plan->junctions.items[i];
+    amb_write_u32(writer, (uint32_t)the_scene->junctions.count);
+    for (size_t i = 0; i < the_scene->junctions.count; i++) {
+        const junction *site = &the_scene->junctions.items[i];
         write_place(site->x, site->z, writer);
         amb_write_f32(writer, site->radius);
         amb_write_u8(writer, site->group_count);
@@ -57,43 +57,43 @@ static void write_roads(const scene *plan, amb_writer *writer) {
     }
 }
 
-static void write_places(const scene *plan, amb_writer *writer) {
-    amb_write_u32(writer, (uint32_t)plan->stations.count);
-    for (size_t i = 0; i < plan->stations.count; i++) {
-        const station *base = &plan->stations.items[i];
+static void write_places(const scene *the_scene, amb_writer *writer) {
+    amb_write_u32(writer, (uint32_t)the_scene->stations.count);
+    for (size_t i = 0; i < the_scene->stations.count; i++) {
+        const station *base = &the_scene->stations.items[i];
         write_place(base->x, base->z, writer);
         amb_write_u8(writer, base->service_id);
         amb_write_u8(writer, base->vehicles);
         write_text(base->name, writer);
     }
-    amb_write_u32(writer, (uint32_t)plan->districts.count);
-    for (size_t i = 0; i < plan->districts.count; i++) {
-        write_place(plan->districts.items[i].x, plan->districts.items[i].z, writer);
-        write_text(plan->districts.items[i].name, writer);
+    amb_write_u32(writer, (uint32_t)the_scene->districts.count);
+    for (size_t i = 0; i < the_scene->districts.count; i++) {
+        write_place(the_scene->districts.items[i].x, the_scene->districts.items[i].z, writer);
+        write_text(the_scene->districts.items[i].name, writer);
     }
 }
 
-void scene_section_write(const scene *plan, amb_writer *writer) {
-    write_text(plan->name, writer);
-    write_text(plan->credit, writer);
-    write_text(plan->listener_settings, writer);
-    amb_write_u64(writer, plan->seed);
-    amb_write_u8(writer, (plan->fixed_grid ? FIXED_GRID : 0) |
-                             (plan->projection.present ? HAS_PROJECTION : 0));
-    if (plan->projection.present) {
-        amb_write_f64(writer, plan->projection.longitude);
-        amb_write_f64(writer, plan->projection.latitude);
+void scene_section_write(const scene *the_scene, amb_writer *writer) {
+    write_text(the_scene->name, writer);
+    write_text(the_scene->credit, writer);
+    write_text(the_scene->listener_settings, writer);
+    amb_write_u64(writer, the_scene->seed);
+    amb_write_u8(writer, (the_scene->fixed_grid ? FIXED_GRID : 0) |
+                             (the_scene->projection.present ? HAS_PROJECTION : 0));
+    if (the_scene->projection.present) {
+        amb_write_f64(writer, the_scene->projection.longitude);
+        amb_write_f64(writer, the_scene->projection.latitude);
     }
-    amb_write_u32(writer, (uint32_t)plan->emitters.count);
-    for (size_t i = 0; i < plan->emitters.count; i++) {
-        const emitter *source = &plan->emitters.items[i];
+    amb_write_u32(writer, (uint32_t)the_scene->emitters.count);
+    for (size_t i = 0; i < the_scene->emitters.count; i++) {
+        const emitter *source = &the_scene->emitters.items[i];
         write_place(source->x, source->z, writer);
         amb_write_f32(writer, source->amount);
         amb_write_u8(writer, source->channel);
         amb_write_u8(writer, source->profile);
     }
-    write_roads(plan, writer);
-    write_places(plan, writer);
+    write_roads(the_scene, writer);
+    write_places(the_scene, writer);
 }
 
 /* Gives 0 once the reader has failed, as it does if so many items cannot follow. */
@@ -131,26 +131,26 @@ static void read_place(float *x, float *z, amb_reader *reader) {
     *z = amb_read_f32(reader);
 }
 
-static bool read_general(scene *plan, amb_reader *reader) {
-    if (!read_text(&plan->name, reader) || !read_text(&plan->credit, reader) ||
-        !read_text(&plan->listener_settings, reader)) {
+static bool read_general(scene *the_scene, amb_reader *reader) {
+    if (!read_text(&the_scene->name, reader) || !read_text(&the_scene->credit, reader) ||
+        !read_text(&the_scene->listener_settings, reader)) {
         return false;
     }
-    plan->seed = amb_read_u64(reader);
+    the_scene->seed = amb_read_u64(reader);
     const uint8_t flags = amb_read_u8(reader);
-    plan->fixed_grid = (flags & FIXED_GRID) != 0;
-    plan->projection.present = (flags & HAS_PROJECTION) != 0;
-    if (plan->projection.present) {
-        plan->projection.longitude = amb_read_f64(reader);
-        plan->projection.latitude = amb_read_f64(reader);
+    the_scene->fixed_grid = (flags & FIXED_GRID) != 0;
+    the_scene->projection.present = (flags & HAS_PROJECTION) != 0;
+    if (the_scene->projection.present) {
+        the_scene->projection.longitude = amb_read_f64(reader);
+        the_scene->projection.latitude = amb_read_f64(reader);
     }
     return flags <= (FIXED_GRID | HAS_PROJECTION);
 }
 
-static void read_emitters(scene *plan, amb_reader *reader) {
-    READ_ARRAY_COUNT(plan->emitters, reader, EMITTER_BYTES);
-    for (size_t i = 0; i < plan->emitters.count; i++) {
-        emitter *source = &plan->emitters.items[i];
+static void read_emitters(scene *the_scene, amb_reader *reader) {
+    READ_ARRAY_COUNT(the_scene->emitters, reader, EMITTER_BYTES);
+    for (size_t i = 0; i < the_scene->emitters.count; i++) {
+        emitter *source = &the_scene->emitters.items[i];
         read_place(&source->x, &source->z, reader);
         source->amount = amb_read_f32(reader);
         source->channel = amb_read_u8(reader);
@@ -158,14 +158,14 @@ static void read_emitters(scene *plan, amb_reader *reader) {
     }
 }
 
-static bool read_roads(scene *plan, amb_reader *reader) {
-    READ_ARRAY_COUNT(plan->road_points, reader, POINT_BYTES);
-    for (size_t i = 0; i < plan->road_points.count; i++) {
-        read_place(&plan->road_points.items[i].x, &plan->road_points.items[i].z, reader);
+static bool read_roads(scene *the_scene, amb_reader *reader) {
+    READ_ARRAY_COUNT(the_scene->road_points, reader, POINT_BYTES);
+    for (size_t i = 0; i < the_scene->road_points.count; i++) {
+        read_place(&the_scene->road_points.items[i].x, &the_scene->road_points.items[i].z, reader);
     }
-    READ_ARRAY_COUNT(plan->roads, reader, ROAD_BYTES);
-    for (size_t i = 0; i < plan->roads.count; i++) {
-        road *way = &plan->roads.items[i];
+    READ_ARRAY_COUNT(the_scene->roads, reader, ROAD_BYTES);
+    for (size_t i = 0; i < the_scene->roads.count; i++) {
+        road *way = &the_scene->roads.items[i];
         way->first_point = amb_read_u32(reader);
         way->point_count = amb_read_u32(reader);
         way->class_id = amb_read_u8(reader);
@@ -179,10 +179,10 @@ static bool read_roads(scene *plan, amb_reader *reader) {
     return true;
 }
 
-static bool read_junctions(scene *plan, amb_reader *reader) {
-    READ_ARRAY_COUNT(plan->junctions, reader, JUNCTION_BYTES);
-    for (size_t i = 0; i < plan->junctions.count; i++) {
-        junction *site = &plan->junctions.items[i];
+static bool read_junctions(scene *the_scene, amb_reader *reader) {
+    READ_ARRAY_COUNT(the_scene->junctions, reader, JUNCTION_BYTES);
+    for (size_t i = 0; i < the_scene->junctions.count; i++) {
+        junction *site = &the_scene->junctions.items[i];
         read_place(&site->x, &site->z, reader);
         site->radius = amb_read_f32(reader);
         site->group_count = amb_read_u8(reader);
@@ -199,19 +199,19 @@ static bool read_junctions(scene *plan, amb_reader *reader) {
     return true;
 }
 
-static bool read_places(scene *plan, amb_reader *reader) {
+static bool read_places(scene *the_scene, amb_reader *reader) {
     bool valid = true;
-    READ_ARRAY_COUNT(plan->stations, reader, STATION_BYTES);
-    for (size_t i = 0; valid && i < plan->stations.count; i++) {
-        station *base = &plan->stations.items[i];
+    READ_ARRAY_COUNT(the_scene->stations, reader, STATION_BYTES);
+    for (size_t i = 0; valid && i < the_scene->stations.count; i++) {
+        station *base = &the_scene->stations.items[i];
         read_place(&base->x, &base->z, reader);
         base->service_id = amb_read_u8(reader);
         base->vehicles = amb_read_u8(reader);
         valid = read_name(base->name, reader);
     }
-    READ_ARRAY_COUNT(plan->districts, reader, DISTRICT_BYTES);
-    for (size_t i = 0; valid && i < plan->districts.count; i++) {
-        district *area = &plan->districts.items[i];
+    READ_ARRAY_COUNT(the_scene->districts, reader, DISTRICT_BYTES);
+    for (size_t i = 0; valid && i < the_scene->districts.count; i++) {
+        district *area = &the_scene->districts.items[i];
         read_place(&area->x, &area->z, reader);
         valid = read_name(area->name, reader);
     }
@@ -236,13 +236,15 @@ static bool copy_settings(field_settings *settings, const amb_field *field, prob
     return true;
 }
 
-bool scene_section_read(scene *plan, const amb_field *field, amb_reader *reader, problem *error) {
-    if (!read_general(plan, reader)) {
+bool scene_section_read(scene *the_scene, const amb_field *field, amb_reader *reader,
+                        problem *error) {
+    if (!read_general(the_scene, reader)) {
         return FAIL(error, "a text or a flag is malformed");
     }
-    read_emitters(plan, reader);
-    if (!read_roads(plan, reader) || !read_junctions(plan, reader) || !read_places(plan, reader)) {
+    read_emitters(the_scene, reader);
+    if (!read_roads(the_scene, reader) || !read_junctions(the_scene, reader) ||
+        !read_places(the_scene, reader)) {
         return FAIL(error, "a road, a junction or a name is malformed");
     }
-    return copy_settings(&plan->field, field, error) && scene_check(plan, error);
+    return copy_settings(&the_scene->field, field, error) && scene_check(the_scene, error);
 }

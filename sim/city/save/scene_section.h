@@ -4,9 +4,10 @@
 
 #include "scene/scene.h"
 
-void scene_section_write(const scene *plan, amb_writer *writer);
+void scene_section_write(const scene *the_scene, amb_writer *writer);
 
 /* Fills an empty scene, which the caller frees, and checks it. */
-bool scene_section_read(scene *plan, const amb_field *field, amb_reader *reader, problem *error);
+bool scene_section_read(scene *the_scene, const amb_field *field, amb_reader *reader,
+                        problem *error);
 
 #endif

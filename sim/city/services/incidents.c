@@ -1,12 +1,13 @@
-#include "scene/profile.h"
-#include "city/state.h"
+#include "city/services/services.h"
 
+#include "scene/profile.h"
 #include "scene/scene_check.h"
 
+#include <assert.h>
 #include <string.h>
 
-/* Incidents a day, under a clear sky at the busiest hour, for the square root of the busy area in
- * square kilometres. A true proportion would leave a village with nothing to watch. */
+/* Incidents a day in clear weather at the busiest hour, for each square root of a busy square
+ * kilometre. The root keeps a village from having almost none. */
 #define DAILY_INCIDENTS 125.0f
 #define FEWEST_DAILY 150.0f
 #define MOST_DAILY 1500.0f
@@ -14,8 +15,8 @@
 
 enum { PLACE_TRIES = 24 };
 
-bool scene_has_incidents(const scene *plan) {
-    return plan->roads.count > 0 || plan->stations.count > 0;
+bool scene_has_incidents(const scene *the_scene) {
+    return the_scene->roads.count > 0 || the_scene->stations.count > 0;
 }
 
 bool incident_report_check(const incident_report *report, problem *error) {
@@ -27,10 +28,10 @@ bool incident_report_check(const incident_report *report, problem *error) {
            FAIL(error, "an incident's place must be within 1e9 m of the origin");
 }
 
-incident *incident_add(services *help, incident_report report) {
-    report.id = ++help->last_incident_id;
-    ARRAY_PUSH(help->incidents, (incident){.report = report, .vehicle = NO_INDEX});
-    return &help->incidents.items[help->incidents.count - 1];
+incident *incident_add(service_state *services, incident_report report) {
+    report.id = ++services->last_incident_id;
+    ARRAY_PUSH(services->incidents, (incident){.report = report, .vehicle = NO_INDEX});
+    return &services->incidents.items[services->incidents.count - 1];
 }
 
 static int compare_id(const void *id, const void *item) {
@@ -39,56 +40,47 @@ static int compare_id(const void *id, const void *item) {
     return (wanted > found) - (wanted < found);
 }
 
-incident *incident_find(const services *help, uint64_t id) {
-    return help->incidents.count == 0 ? NULL
-                                      : bsearch(&id, help->incidents.items, help->incidents.count,
-                                                sizeof(incident), compare_id);
+incident *incident_find(const service_state *services, uint64_t id) {
+    return services->incidents.count == 0
+               ? NULL
+               : bsearch(&id, services->incidents.items, services->incidents.count,
+                         sizeof(incident), compare_id);
 }
 
-void incident_remove(services *help, incident *event) {
-    const size_t later = --help->incidents.count - (size_t)(event - help->incidents.items);
-    memmove(event, event + 1, later * sizeof *event);
+void incident_remove(service_state *services, incident *call) {
+    assert(call == incident_find(services, call->report.id));
+    const size_t later = --services->incidents.count - (size_t)(call - services->incidents.items);
+    memmove(call, call + 1, later * sizeof *call);
 }
 
-void incident_cancel(city *town, incident *event) {
-    services *help = &town->help;
-    if (event->vehicle != NO_INDEX) {
-        vehicle_send_home(town, &help->vehicles.items[event->vehicle]);
-    }
-    if (event->call.id != 0) {
-        ticket_close(town, &event->call, event->report.kind, OUTCOME_CANCELLED);
-    } else if (event->report.id == help->last_incident_id) {
-        help->last_incident_id--; /* nothing has seen it, so it leaves no trace */
-    }
-    incident_remove(help, event);
-}
-
-/* An emitter's, or where there are none a road's or a station's. */
-static map_point any_place(city *town) {
-    const scene *plan = &town->plan;
-    random_stream *chance = &town->help.chance;
-    if (plan->emitters.count > 0) {
+/* The place of a random emitter or, if there are none, of a road point or a station. */
+static map_point any_place(service_state *services) {
+    const scene *the_scene = services->context->scene;
+    random_stream *random = &services->random;
+    if (the_scene->emitters.count > 0) {
         const emitter *source =
-            &plan->emitters.items[random_below(chance, (uint32_t)plan->emitters.count)];
+            &the_scene->emitters.items[random_below(random, (uint32_t)the_scene->emitters.count)];
         return (map_point){source->x, source->z};
     }
-    if (plan->road_points.count > 0) {
-        return plan->road_points.items[random_below(chance, (uint32_t)plan->road_points.count)];
+    if (the_scene->road_points.count > 0) {
+        return the_scene->road_points
+            .items[random_below(random, (uint32_t)the_scene->road_points.count)];
     }
     const station *base =
-        &plan->stations.items[random_below(chance, (uint32_t)plan->stations.count)];
+        &the_scene->stations.items[random_below(random, (uint32_t)the_scene->stations.count)];
     return (map_point){base->x, base->z};
 }
 
 /* Favours busy places. False if it found none on the map. */
-static bool choose_place(city *town, map_point *place) {
+static bool choose_place(service_state *services, map_point *place) {
     bool found = false;
     for (int tries = 0; tries < PLACE_TRIES; tries++) {
-        const map_point candidate = any_place(town);
-        if (amb_field_cell_at(town->field, candidate.x, candidate.z) >= 0) {
+        const map_point candidate = any_place(services);
+        if (amb_field_cell_at(services->context->field, candidate.x, candidate.z) >= 0) {
             found = true;
             *place = candidate;
-            if (random_unit(&town->help.chance) < survey_zone_at(&town->map, candidate)->bustle) {
+            if (random_unit(&services->random) <
+                survey_zone_at(&services->context->survey, candidate)->activity) {
                 break;
             }
         }
@@ -96,43 +88,44 @@ static bool choose_place(city *town, map_point *place) {
     return found;
 }
 
-static void strike(city *town, service kind) {
-    incident_report report = {.kind = kind, .major = random_unit(&town->help.chance) < MAJOR_SHARE};
+static void add_random_incident(service_state *services, service kind) {
+    incident_report report = {.kind = kind, .major = random_unit(&services->random) < MAJOR_SHARE};
     problem ignored;
-    if (town->help.incidents.count < MAX_INCIDENTS && choose_place(town, &report.place) &&
+    if (services->incidents.count < MAX_INCIDENTS && choose_place(services, &report.place) &&
         incident_report_check(&report, &ignored)) {
-        incident_add(&town->help, report);
+        incident_add(services, report);
     }
 }
 
-static bool is_unlucky_tick(city *town) {
-    const float danger = sky_danger(town->climate.now) * (1 + travel_level(city_hours(town))) / 2;
+static bool draw_incident(service_state *services) {
+    const float incident_factor = weather_incident_factor(services->context->weather.now) *
+                                  (1 + travel_level(context_hours(services->context))) / 2;
     const float daily_needed =
-        random_unit(&town->help.chance) * AMB_FRAMES_PER_DAY / TICK_FRAMES / danger;
-    /* The first tests spare most ticks the sum over the zones. */
+        random_unit(&services->random) * AMB_FRAMES_PER_DAY / TICK_FRAMES / incident_factor;
+    /* The two bounds settle most ticks without summing the zones. */
     return daily_needed < FEWEST_DAILY ||
            (daily_needed < MOST_DAILY &&
-            daily_needed < DAILY_INCIDENTS * sqrtf(survey_busy_area(&town->map)));
+            daily_needed < DAILY_INCIDENTS * sqrtf(survey_busy_area(&services->context->survey)));
 }
 
-void incidents_arise(city *town) {
+void incidents_update(service_state *services) {
     static const service mix[] = {SERVICE_FIRE, SERVICE_POLICE, SERVICE_POLICE, SERVICE_MEDICAL,
                                   SERVICE_MEDICAL};
-    services *help = &town->help;
-    if (scene_has_incidents(&town->plan)) {
-        /* A city is not born quiet: its first tick has a call for each service. */
-        for (service kind = 0; town->frame == TICK_FRAMES && kind < SERVICE_COUNT; kind++) {
-            strike(town, kind);
+    if (scene_has_incidents(services->context->scene)) {
+        /* The first tick has a call for each service, so that there is something to see. */
+        for (service kind = 0; services->context->frame == TICK_FRAMES && kind < SERVICE_COUNT;
+             kind++) {
+            add_random_incident(services, kind);
         }
-        if (is_unlucky_tick(town)) {
-            strike(town, mix[random_below(&help->chance, COUNT_OF(mix))]);
+        if (draw_incident(services)) {
+            add_random_incident(services, mix[random_below(&services->random, COUNT_OF(mix))]);
         }
     }
-    for (size_t index = 0; index < help->incidents.count; index++) {
-        incident *event = &help->incidents.items[index];
-        if (event->call.id == 0) {
-            event->call = ticket_open(town, false, event->report.id, event->report.kind);
-            help->totals.opened++;
+    for (size_t index = 0; index < services->incidents.count; index++) {
+        incident *call = &services->incidents.items[index];
+        if (call->request.id == 0) {
+            call->request = request_open(services, false, call->report.id, call->report.kind);
+            services->totals.opened++;
         }
     }
 }

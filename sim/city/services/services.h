@@ -2,11 +2,9 @@
 #ifndef AMBIENCE_SIM_CITY_SERVICES_H
 #define AMBIENCE_SIM_CITY_SERVICES_H
 
-#include "base/random.h"
-#include "city/edit.h"
-#include "city/events.h"
+#include "city/common/context.h"
 #include "city/roads/routes.h"
-#include "city/watch.h"
+#include "city/services/types.h"
 
 #include <ambience/requests.h>
 
@@ -14,19 +12,19 @@ enum { MAX_INCIDENTS = 4096, MAX_FAILURES = 8 };
 
 /* An open request, or all zero. Its value in the library is an incident's id or, if it is reversed,
  * a vehicle's index. */
-typedef struct ticket {
+typedef struct request_ref {
     amb_request_id id;
     uint64_t number; /* for events */
-} ticket;
+} request_ref;
 
 typedef struct incident {
     incident_report report;
-    ticket call;
+    request_ref request;
     uint32_t vehicle; /* NO_INDEX while it waits */
 
     /* Not saved. */
-    bool located; /* `spot` has been found */
-    road_place spot;
+    bool located; /* `on_road` has been found */
+    road_place on_road;
     bool announced; /* to the radio */
     bool by_edit;
 } incident;
@@ -34,15 +32,19 @@ typedef struct incident {
 typedef struct vehicle {
     uint32_t station;
     vehicle_task task;
-    ticket offer;      /* only while idle */
-    uint64_t incident; /* its id, while responding or working */
-    uint64_t departed; /* frames */
-    uint64_t until;    /* the end of its drive or work; when idle, of its crew's rest */
-    route way;         /* empty while idle */
+    request_ref request; /* only while idle */
+    uint64_t incident;   /* its id, while responding or working */
+    uint64_t departed;   /* frames */
+    uint64_t until;      /* the end of its drive or work; when idle, when it next seeks work */
+    route way;           /* empty while idle */
 } vehicle;
 
-typedef struct services {
-    random_stream chance;
+typedef struct service_state {
+    city_context *context;
+    const road_network *roads;
+    const traffic_flow *traffic;
+
+    random_stream random;
     amb_requests *requests;
     uint64_t last_incident_id;
     uint64_t last_request_number;
@@ -51,44 +53,45 @@ typedef struct services {
     ARRAY(vehicle) vehicles;   /* station after station */
 
     /* Not saved, and made when the first route is needed. */
-    router *finder;
-    road_place *station_spots;
-    uint8_t *island_marks; /* bit s where service s has a vehicle */
-} services;
+    route_finder *router;
+    road_place *station_places;
+    uint8_t *component_marks; /* bit s where service s has a vehicle */
+} service_state;
 
-/* services.c */
-amb_status services_init(services *help, const scene *plan, uint64_t seed);
-void services_free(services *help);
-void services_find_stations(city *town);
-ticket ticket_open(city *town, bool reversed, uint64_t owner, service kind);
-void ticket_dispatch(city *town, ticket open, service kind);
-void ticket_close(city *town, ticket *open, service kind, request_outcome outcome);
-/* False if that was its last chance, and it is closed. */
-bool ticket_fail(city *town, ticket *open, service kind);
-amb_request_entry ticket_entry(const services *help, ticket open);
+/* services.c. Set `context`, `roads` and `traffic` before services_init. */
+amb_status services_init(service_state *services, uint64_t seed);
+void services_free(service_state *services);
+void services_find_stations(service_state *services);
+request_ref request_open(service_state *services, bool reversed, uint64_t owner, service kind);
+void request_dispatch(service_state *services, request_ref open, service kind);
+void request_close(service_state *services, request_ref *open, service kind,
+                   request_outcome outcome);
+/* Returns false if the request has now failed too often, and was closed. */
+bool request_fail(service_state *services, request_ref *open, service kind);
+amb_request_entry request_entry(const service_state *services, request_ref open);
 
 /* incidents.c */
-bool scene_has_incidents(const scene *plan);
-void incidents_arise(city *town);
+bool scene_has_incidents(const scene *the_scene);
+void incidents_update(service_state *services);
 bool incident_report_check(const incident_report *report, problem *error);
-incident *incident_add(services *help, incident_report report);
-incident *incident_find(const services *help, uint64_t id); /* NULL if it is over */
-void incident_remove(services *help, incident *event);
-void incident_cancel(city *town, incident *event);
+incident *incident_add(service_state *services, incident_report report);
+incident *incident_find(const service_state *services, uint64_t id); /* NULL if it is over */
+void incident_remove(service_state *services, incident *call);
 
 /* vehicles.c */
-void vehicles_advance(city *town);
-service vehicle_service(const city *town, const vehicle *unit);
+void vehicles_advance(service_state *services);
+service vehicle_service(const service_state *services, const vehicle *unit);
 /* Gives it the task of driving its route, from this frame. */
-void vehicle_depart(const city *town, vehicle *unit, vehicle_task task);
-void vehicle_send_home(city *town, vehicle *unit);
+void vehicle_depart(const service_state *services, vehicle *unit, vehicle_task task);
+void vehicle_send_home(service_state *services, vehicle *unit);
 
 /* dispatch.c */
-void requests_serve(city *town);
+void requests_serve(service_state *services);
+void incident_cancel(service_state *services, incident *call);
 
 /* services_archive.c */
 enum { SAVED_VEHICLE_BYTES = 45 }; /* without its route */
-amb_status services_write(const services *help, amb_writer *writer);
-bool services_read(city *town, amb_reader *reader, problem *error);
+amb_status services_write(const service_state *services, amb_writer *writer);
+bool services_read(service_state *services, amb_reader *reader, problem *error);
 
 #endif

@@ -1,60 +1,60 @@
-#include "city/state.h"
+#include "city/services/services.h"
 
 enum { SHORTEST_WORK = 900, LONGEST_WORK = 2700, MAJOR_WORK_FACTOR = 3 };
 
-service vehicle_service(const city *town, const vehicle *unit) {
-    return town->plan.stations.items[unit->station].service_id;
+service vehicle_service(const service_state *services, const vehicle *unit) {
+    return services->context->scene->stations.items[unit->station].service_id;
 }
 
-void vehicle_depart(const city *town, vehicle *unit, vehicle_task task) {
+void vehicle_depart(const service_state *services, vehicle *unit, vehicle_task task) {
     const float frames = unit->way.frames.items[unit->way.frames.count - 1];
     unit->task = task;
-    unit->departed = town->frame;
-    unit->until = town->frame + (uint64_t)ceilf(frames);
+    unit->departed = services->context->frame;
+    unit->until = services->context->frame + (uint64_t)ceilf(frames);
 }
 
-void vehicle_send_home(city *town, vehicle *unit) {
-    services *help = &town->help;
-    services_find_stations(town);
+void vehicle_send_home(service_state *services, vehicle *unit) {
+    services_find_stations(services);
     map_point place;
-    route_follow(&unit->way, (float)(town->frame - unit->departed), &place);
-    const unsigned mark = 1u << vehicle_service(town, unit);
-    const road_place start = road_place_find(&town->roads, place, help->island_marks, mark);
-    router_find(help->finder, &start, 1, &help->station_spots[unit->station], &unit->way);
+    route_follow(&unit->way, (float)(services->context->frame - unit->departed), &place);
+    const unsigned mark = 1u << vehicle_service(services, unit);
+    const road_place start =
+        road_place_find(services->roads, place, services->component_marks, mark);
+    router_find(services->router, &start, 1, &services->station_places[unit->station], &unit->way);
     unit->incident = 0;
-    vehicle_depart(town, unit, VEHICLE_RETURNING);
+    vehicle_depart(services, unit, VEHICLE_RETURNING);
 }
 
-static void begin_work(city *town, vehicle *unit) {
+static void begin_work(service_state *services, vehicle *unit) {
     const uint64_t frames =
-        SHORTEST_WORK + random_below(&town->help.chance, LONGEST_WORK - SHORTEST_WORK);
-    const bool major = incident_find(&town->help, unit->incident)->report.major;
+        SHORTEST_WORK + random_below(&services->random, LONGEST_WORK - SHORTEST_WORK);
+    const bool major = incident_find(services, unit->incident)->report.major;
     unit->task = VEHICLE_WORKING;
-    unit->until = town->frame + frames * (major ? MAJOR_WORK_FACTOR : 1);
+    unit->until = services->context->frame + frames * (major ? MAJOR_WORK_FACTOR : 1);
 }
 
-static void end_work(city *town, vehicle *unit) {
-    incident *event = incident_find(&town->help, unit->incident);
-    ticket_close(town, &event->call, event->report.kind, OUTCOME_COMPLETED);
-    town->help.totals.completed++;
-    incident_remove(&town->help, event);
-    vehicle_send_home(town, unit);
+static void end_work(service_state *services, vehicle *unit) {
+    incident *call = incident_find(services, unit->incident);
+    request_close(services, &call->request, call->report.kind, OUTCOME_COMPLETED);
+    services->totals.completed++;
+    incident_remove(services, call);
+    vehicle_send_home(services, unit);
 }
 
-void vehicles_advance(city *town) {
-    for (size_t index = 0; index < town->help.vehicles.count; index++) {
-        vehicle *unit = &town->help.vehicles.items[index];
-        if (town->frame < unit->until || unit->offer.id != 0) {
+void vehicles_advance(service_state *services) {
+    for (size_t index = 0; index < services->vehicles.count; index++) {
+        vehicle *unit = &services->vehicles.items[index];
+        if (services->context->frame < unit->until || unit->request.id != 0) {
             continue;
         }
         if (unit->task == VEHICLE_RESPONDING) {
-            begin_work(town, unit);
+            begin_work(services, unit);
         } else if (unit->task == VEHICLE_WORKING) {
-            end_work(town, unit);
+            end_work(services, unit);
         } else {
             unit->task = VEHICLE_IDLE;
             route_free(&unit->way);
-            unit->offer = ticket_open(town, true, index, vehicle_service(town, unit));
+            unit->request = request_open(services, true, index, vehicle_service(services, unit));
         }
     }
 }

@@ -40,11 +40,12 @@ static const struct {
              {0.30f, &HOUSE, &HOUSE, &SHOP},
              {-1.0f, &HOUSE, &HOUSE, &HOUSE}};
 
-static const building_kind *choose_in_town(site *works, map_point place, bool on_avenue) {
-    const land *ground = works->ground;
+static const building_kind *choose_in_town(emitter_builder *builder, map_point place,
+                                           bool on_avenue) {
+    const land *ground = builder->ground;
     const float town = layer_at(ground->town, place) +
                        0.06f * noise_at(ground->seed + MIX_NOISE, place, 520.0f) +
-                       random_between(&works->random, -0.015f, 0.015f);
+                       random_between(&builder->random, -0.015f, 0.015f);
     size_t belt = 0;
     while (town < BELTS[belt].above) {
         belt++;
@@ -52,16 +53,17 @@ static const building_kind *choose_in_town(site *works, map_point place, bool on
     if (on_avenue && noise_at(ground->seed + SHOP_NOISE, place, 450.0f) > -0.25f) {
         return BELTS[belt].on_avenue;
     }
-    return random_unit(&works->random) < 0.2f ? BELTS[belt].other : BELTS[belt].usual;
+    return random_unit(&builder->random) < 0.2f ? BELTS[belt].other : BELTS[belt].usual;
 }
 
 /* NULL leaves the plot empty. */
-static const building_kind *choose_building(site *works, map_point place, bool on_avenue) {
-    const float chance = random_unit(&works->random);
-    switch (land_use_at(works->ground, place)) {
+static const building_kind *choose_building(emitter_builder *builder, map_point place,
+                                            bool on_avenue) {
+    const float chance = random_unit(&builder->random);
+    switch (land_use_at(builder->ground, place)) {
     case USE_TOWN: {
-        const float thinning = 0.55f + (layer_at(works->ground->town, place) - TOWN_EDGE) * 5.0f;
-        return chance < thinning ? choose_in_town(works, place, on_avenue) : NULL;
+        const float thinning = 0.55f + (layer_at(builder->ground->town, place) - TOWN_EDGE) * 5.0f;
+        return chance < thinning ? choose_in_town(builder, place, on_avenue) : NULL;
     }
     case USE_OLD_TOWN:
         return chance < (on_avenue ? 0.7f : 0.25f) ? &BAR : &FLATS_OVER_SHOPS;
@@ -81,23 +83,23 @@ static const building_kind *choose_building(site *works, map_point place, bool o
 }
 
 /* `side` is 1 for the road's left, and -1 for its right. */
-static void line_road(site *works, const road *way, float side) {
-    const map_point *points = works->plan->road_points.items + way->first_point;
+static void line_road(emitter_builder *builder, const road *way, float side) {
+    const map_point *points = builder->scene->road_points.items + way->first_point;
     const bool avenue = way->class_id == ROAD_AVENUE;
     const float setback = side * (avenue ? 28.0f : 22.0f);
-    float along = random_between(&works->random, 10.0f, 20.0f);
+    float along = random_between(&builder->random, 10.0f, 20.0f);
     for (uint32_t i = 1; i < way->point_count; i++) {
         const map_point heading = direction_to(points[i - 1], points[i]);
         const float length = point_distance(points[i - 1], points[i]);
         while (along < length) {
             const map_point kerb = point_along(points[i - 1], heading, along);
             const map_point place = point_along(kerb, left_of(heading), setback);
-            bool *taken = plot_at(works, place);
-            const building_kind *kind = *taken ? NULL : choose_building(works, place, avenue);
+            bool *taken = plot_at(builder, place);
+            const building_kind *kind = *taken ? NULL : choose_building(builder, place, avenue);
             if (kind != NULL) {
                 *taken = true;
-                add_emitter(works, place, kind->channel, kind->profile,
-                            kind->floor_hectares * random_between(&works->random, 0.6f, 1.4f));
+                add_emitter(builder, place, kind->channel, kind->profile,
+                            kind->floor_hectares * random_between(&builder->random, 0.6f, 1.4f));
             }
             along += kind != NULL ? kind->frontage : *taken ? 12.0f : HOUSE.frontage;
         }
@@ -105,8 +107,8 @@ static void line_road(site *works, const road *way, float side) {
     }
 }
 
-static void take_roadway(site *works, const road *way) {
-    const map_point *points = works->plan->road_points.items + way->first_point;
+static void reserve_roadway(emitter_builder *builder, const road *way) {
+    const map_point *points = builder->scene->road_points.items + way->first_point;
     const int reach = way->class_id == ROAD_HIGHWAY ? 3 : way->class_id == ROAD_AVENUE;
     for (uint32_t i = 1; i < way->point_count; i++) {
         const map_point across = left_of(direction_to(points[i - 1], points[i]));
@@ -115,21 +117,21 @@ static void take_roadway(site *works, const road *way) {
             const map_point middle =
                 point_between(points[i - 1], points[i], (float)step / (float)steps);
             for (int side = -reach; side <= reach; side++) {
-                *plot_at(works, point_along(middle, across, 8.0f * (float)side)) = true;
+                *plot_at(builder, point_along(middle, across, 8.0f * (float)side)) = true;
             }
         }
     }
 }
 
-void place_buildings(site *works) {
-    const scene *plan = works->plan;
-    for (size_t i = 0; i < plan->roads.count; i++) {
-        take_roadway(works, &plan->roads.items[i]);
+void place_buildings(emitter_builder *builder) {
+    const scene *the_scene = builder->scene;
+    for (size_t i = 0; i < the_scene->roads.count; i++) {
+        reserve_roadway(builder, &the_scene->roads.items[i]);
     }
-    for (size_t i = 0; i < plan->roads.count; i++) {
-        if (plan->roads.items[i].class_id != ROAD_HIGHWAY) {
-            line_road(works, &plan->roads.items[i], 1.0f);
-            line_road(works, &plan->roads.items[i], -1.0f);
+    for (size_t i = 0; i < the_scene->roads.count; i++) {
+        if (the_scene->roads.items[i].class_id != ROAD_HIGHWAY) {
+            line_road(builder, &the_scene->roads.items[i], 1.0f);
+            line_road(builder, &the_scene->roads.items[i], -1.0f);
         }
     }
 }

@@ -22,11 +22,11 @@ static const cover COVERS[USE_INDUSTRY + 1] = {
 static const cover GARDENS = {AMB_CHANNEL_FOREST, PROFILE_NATURE, 0.5f, 0.4f};
 
 /* In town, trees grow only where there is no road or building close by. */
-static bool has_room(site *works, map_point place, land_use use) {
+static bool has_room(emitter_builder *builder, map_point place, land_use use) {
     const int reach = use >= USE_TOWN && use != USE_INDUSTRY ? 2 : 0;
     for (int north = -reach; north <= reach; north++) {
         for (int east = -reach; east <= reach; east++) {
-            if (*plot_at(works,
+            if (*plot_at(builder,
                          point_along(place, (map_point){(float)east, (float)north}, 14.0f))) {
                 return false;
             }
@@ -43,89 +43,90 @@ static map_point on_nearest_terrace(map_point place) {
 }
 
 /* A lattice step is a quarter of a default cell, so the two do not beat against each other. */
-static void cover_square(site *works, int column, int row) {
+static void cover_square(emitter_builder *builder, int column, int row) {
     map_point place = point_along(land_corner(column, row), (map_point){1, 1}, LAND_STEP / 2);
-    const land_use use = land_use_at(works->ground, place);
+    const land_use use = land_use_at(builder->ground, place);
     if (use == USE_WATER || use == USE_FARM) {
         return;
     }
     const cover *kind = COVERS[use].share > 0.0f ? &COVERS[use] : &GARDENS;
-    place.x += LAND_STEP * random_between(&works->random, -kind->scatter, kind->scatter);
-    place.z += LAND_STEP * random_between(&works->random, -kind->scatter, kind->scatter);
+    place.x += LAND_STEP * random_between(&builder->random, -kind->scatter, kind->scatter);
+    place.z += LAND_STEP * random_between(&builder->random, -kind->scatter, kind->scatter);
     place = use == USE_MINE ? on_nearest_terrace(place) : place;
-    if (is_on_map(place) && has_room(works, place, use)) {
+    if (is_on_map(place) && has_room(builder, place, use)) {
         const float hectares = LAND_STEP * LAND_STEP / SQUARE_METRES_PER_HECTARE * kind->share;
         const float fullness =
-            0.8f + 0.2f * noise_at(works->ground->seed + CANOPY_NOISE, place, 600.0f);
-        add_emitter(works, place, kind->channel, kind->profile, hectares * fullness);
+            0.8f + 0.2f * noise_at(builder->ground->seed + CANOPY_NOISE, place, 600.0f);
+        add_emitter(builder, place, kind->channel, kind->profile, hectares * fullness);
     }
 }
 
 /* A field is sown in rows, one way or the other, with a margin that sets it off from the next. */
-static void sow_field(site *works, map_point corner, map_point axis, float side) {
+static void add_farm_field(emitter_builder *builder, map_point corner, map_point axis, float side) {
     enum { ROWS = 4, IN_ROW = 8 };
-    const bool turned = random_below(&works->random, 2) == 0;
+    const bool turned = random_below(&builder->random, 2) == 0;
     const map_point along = turned ? left_of(axis) : axis;
     const map_point across = turned ? axis : left_of(axis);
     const float hectares = side * side / SQUARE_METRES_PER_HECTARE / (ROWS * IN_ROW) *
-                           random_between(&works->random, 0.55f, 0.85f);
+                           random_between(&builder->random, 0.55f, 0.85f);
     for (int row = 0; row < ROWS; row++) {
         const map_point start = point_along(corner, across, side * ((float)row + 0.5f) / ROWS);
         for (int i = 0; i < IN_ROW; i++) {
             const map_point straight =
                 point_along(start, along, side * ((float)i + 1.0f) / (IN_ROW + 1));
             const map_point place =
-                bend(works->ground->seed + FIELD_NOISE, straight, 2600.0f, 190.0f);
-            if (land_use_at(works->ground, place) == USE_FARM && !*plot_at(works, place)) {
-                add_emitter(works, place, AMB_CHANNEL_AGRICULTURE, PROFILE_INDUSTRY, hectares);
+                displace(builder->ground->seed + FIELD_NOISE, straight, 2600.0f, 190.0f);
+            if (land_use_at(builder->ground, place) == USE_FARM && !*plot_at(builder, place)) {
+                add_emitter(builder, place, AMB_CHANNEL_AGRICULTURE, PROFILE_INDUSTRY, hectares);
             }
         }
     }
 }
 
-static void sow_fields(site *works) {
+static void add_farm_fields(emitter_builder *builder) {
     enum { REACH = 31 };
     const float side = 330.0f;
     const map_point axis = {0.94f, 0.342f};
     for (int row = -REACH; row < REACH; row++) {
         const map_point strip = point_along((map_point){0}, left_of(axis), side * (float)row);
-        const float stagger = random_unit(&works->random);
+        const float stagger = random_unit(&builder->random);
         for (int column = -REACH; column < REACH; column++) {
             const map_point corner = point_along(strip, axis, side * ((float)column + stagger));
             if (greater(fabsf(corner.x), fabsf(corner.z)) < HALF_MAP + 2.5f * side &&
-                layer_at(works->ground->sea, corner) > -2.5f * side) {
-                sow_field(works, corner, axis, side);
+                layer_at(builder->ground->sea, corner) > -2.5f * side) {
+                add_farm_field(builder, corner, axis, side);
             }
         }
     }
 }
 
 /* Gulls keep to the sea, and flock at the port and in a few colonies. */
-static void add_gulls(site *works, map_point shore, float kilometres) {
-    const land *ground = works->ground;
+static void add_gulls(emitter_builder *builder, map_point shore, float kilometres) {
+    const land *ground = builder->ground;
     const map_point port = {2900.0f, -3000.0f};
     const float flock = greater(1.0f - point_distance(shore, port) / 2200.0f,
                                 noise_at(ground->seed + GULL_NOISE, shore, 1200.0f) + 0.1f);
     for (int i = 0; i < 4 && flock > 0.0f; i++) {
-        const map_point place = {shore.x + random_between(&works->random, -420.0f, 420.0f),
-                                 shore.z + random_between(&works->random, -420.0f, 420.0f)};
+        const map_point place = {shore.x + random_between(&builder->random, -420.0f, 420.0f),
+                                 shore.z + random_between(&builder->random, -420.0f, 420.0f)};
         if (is_on_map(place) && layer_at(ground->sea, place) < -90.0f) {
-            add_emitter(works, place, AMB_CHANNEL_SEAGULL, PROFILE_NATURE,
+            add_emitter(builder, place, AMB_CHANNEL_SEAGULL, PROFILE_NATURE,
                         kilometres * flock / 2.0f);
         }
     }
 }
 
-/* Marching squares: the shore joins the places on a square's sides where the water begins. */
-static void trace_shore(site *works, int column, int row) {
+/* Marching squares (after Lorensen and Cline, 1987): the shore joins the places on a square's sides
+ * where the water begins. */
+static void trace_shore(emitter_builder *builder, int column, int row) {
     static const int around[5][2] = {{0, 0}, {1, 0}, {1, 1}, {0, 1}, {0, 0}};
     map_point ends[4];
     int count = 0;
     for (int side = 0; side < 4; side++) {
         const int *from = around[side];
         const int *to = around[side + 1];
-        const float here = works->ground->water[row + from[1]][column + from[0]];
-        const float there = works->ground->water[row + to[1]][column + to[0]];
+        const float here = builder->ground->water[row + from[1]][column + from[0]];
+        const float there = builder->ground->water[row + to[1]][column + to[0]];
         if ((here < 0.0f) != (there < 0.0f)) {
             ends[count++] =
                 point_between(land_corner(column + from[0], row + from[1]),
@@ -142,20 +143,20 @@ static void trace_shore(site *works, int column, int row) {
             if (!is_on_map(place)) {
                 continue;
             }
-            add_emitter(works, place, AMB_CHANNEL_WATERFRONT_LOW, PROFILE_CONSTANT, kilometres);
-            if (layer_at(works->ground->sea, place) < 20.0f) {
-                add_gulls(works, place, kilometres);
+            add_emitter(builder, place, AMB_CHANNEL_WATERFRONT_LOW, PROFILE_CONSTANT, kilometres);
+            if (layer_at(builder->ground->sea, place) < 20.0f) {
+                add_gulls(builder, place, kilometres);
             }
         }
     }
 }
 
-void place_countryside(site *works) {
-    sow_fields(works);
+void place_countryside(emitter_builder *builder) {
+    add_farm_fields(builder);
     for (int row = 0; row < LAND_SQUARES; row++) {
         for (int column = 0; column < LAND_SQUARES; column++) {
-            cover_square(works, column, row);
-            trace_shore(works, column, row);
+            cover_square(builder, column, row);
+            trace_shore(builder, column, row);
         }
     }
 }

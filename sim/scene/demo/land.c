@@ -60,8 +60,8 @@ static const struct {
     {{{2150, 2500}, 380, 330}, USE_PARK}};
 
 /* A rough distance in metres beyond an oval's rim. */
-static float beyond(const oval *shape, map_point place) {
-    return (oval_reach(shape, place) - 1.0f) * lesser(shape->half_width, shape->half_height);
+static float distance_outside(const oval *shape, map_point place) {
+    return (oval_radius(shape, place) - 1.0f) * lesser(shape->half_width, shape->half_height);
 }
 
 /* The coast's z, and the cosine of its slope, for each column of corners. */
@@ -89,14 +89,14 @@ static void shape_shores(land *ground, const coastline *coast, int column, int r
     const map_point place = land_corner(column, row);
     float sea = (place.z - coast->z[column]) * coast->level[column];
     for (size_t i = 0; i < COUNT_OF(ISLANDS) && sea < 0.0f; i++) {
-        sea = greater(sea, -beyond(&ISLANDS[i], place));
+        sea = greater(sea, -distance_outside(&ISLANDS[i], place));
     }
-    float lake = beyond(&LAKE, place);
+    float lake = distance_outside(&LAKE, place);
     if (fabsf(sea) < 900.0f || lake < 600.0f) {
         /* The town has quays; coves begin beyond it. */
-        const float wildness =
+        const float roughness =
             0.12f + 0.88f * clamp_unit((point_distance(place, COAST[10]) - 2400.0f) / 1500.0f);
-        const float coves = wildness * rough_noise_at(ground->seed + COAST_NOISE, place, 820.0f);
+        const float coves = roughness * rough_noise_at(ground->seed + COAST_NOISE, place, 820.0f);
         sea += 430.0f * coves;
         lake += 380.0f * coves;
     }
@@ -111,11 +111,11 @@ static void shape_cover(land *ground, int column, int row) {
     const map_point place = land_corner(column, row);
     float town = 0.0f;
     for (size_t i = 0; i < COUNT_OF(TOWNS); i++) {
-        town = greater(town, TOWNS[i].peak * (1.0f - oval_reach(&TOWNS[i].shape, place)));
+        town = greater(town, TOWNS[i].peak * (1.0f - oval_radius(&TOWNS[i].shape, place)));
     }
     float hill = 0.0f;
     for (size_t i = 0; i < COUNT_OF(HILLS); i++) {
-        hill = greater(hill, 1.0f - oval_reach(&HILLS[i], place));
+        hill = greater(hill, 1.0f - oval_radius(&HILLS[i], place));
     }
     const bool island = place.z < -4000.0f && place.x > -2200.0f;
     const float patches = rough_noise_at(ground->seed + TOWN_NOISE, place, 1300.0f);
@@ -164,7 +164,7 @@ static void carve_river(land *ground) {
     for (size_t i = 0; i < ground->river.count; i++) {
         map_point *middle = &ground->river.items[i];
         const float meander = 280.0f * clamp_unit((middle->z - 1000.0f) / 2000.0f);
-        *middle = bend(ground->seed + RIVER_NOISE, *middle, 650.0f, meander);
+        *middle = displace(ground->seed + RIVER_NOISE, *middle, 650.0f, meander);
         const window near = corners_near(*middle, 450.0f, 450.0f);
         const float half_width = river_half_width(ground, i);
         for (int row = near.south; row <= near.north; row++) {
@@ -176,14 +176,15 @@ static void carve_river(land *ground) {
     }
 }
 
-static void set_aside(land *ground, const oval *shape, land_use use) {
-    const float fray = 0.42f * lesser(shape->half_width, shape->half_height);
+static void mark_zone(land *ground, const oval *shape, land_use use) {
+    const float edge_noise = 0.42f * lesser(shape->half_width, shape->half_height);
     const window near =
         corners_near(shape->middle, 1.45f * shape->half_width, 1.45f * shape->half_height);
     for (int row = near.south; row < near.north; row++) {
         for (int column = near.west; column < near.east; column++) {
             const map_point place = land_corner(column, row);
-            if (beyond(shape, place) < fray * noise_at(ground->seed + ZONE_NOISE, place, 460.0f)) {
+            if (distance_outside(shape, place) <
+                edge_noise * noise_at(ground->seed + ZONE_NOISE, place, 460.0f)) {
                 ground->zone[row][column] = (uint8_t)use;
             }
         }
@@ -207,7 +208,7 @@ land *land_create(uint64_t seed) {
     fill_between(ground->wooded);
     carve_river(ground);
     for (size_t i = 0; i < COUNT_OF(ZONES); i++) {
-        set_aside(ground, &ZONES[i].shape, ZONES[i].use);
+        mark_zone(ground, &ZONES[i].shape, ZONES[i].use);
     }
     return ground;
 }

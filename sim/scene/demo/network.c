@@ -26,7 +26,7 @@ typedef struct intersection {
     int main_roads;
 } intersection;
 
-typedef struct joining {
+typedef struct road_joiner {
     const drawn_roads *roads;
     uint32_t segments_in[BUCKETS][BUCKETS];
     uint32_t crossings_in[BUCKETS][BUCKETS];
@@ -36,25 +36,25 @@ typedef struct joining {
     road_crossings crossings;
     ARRAY(uint32_t) crossing_road; /* one road through each crossing */
     uint32_t *joined_to;           /* a union-find forest of roads */
-} joining;
+} road_joiner;
 
 static int bucket_of(float coordinate) {
     return (int)lesser(BUCKETS - 1, greater(0.0f, (coordinate + HALF_MAP) / BUCKET_METRES));
 }
 
-static void add_link(joining *work, uint32_t *head, size_t owner, size_t segment) {
+static void add_link(road_joiner *work, uint32_t *head, size_t owner, size_t segment) {
     ARRAY_PUSH(work->links, (bucket_link){*head, (uint32_t)owner, (uint32_t)segment});
     *head = (uint32_t)work->links.count - 1;
 }
 
-static uint32_t component_of(joining *work, uint32_t index) {
+static uint32_t component_of(road_joiner *work, uint32_t index) {
     while (work->joined_to[index] != index) {
         index = work->joined_to[index] = work->joined_to[work->joined_to[index]];
     }
     return index;
 }
 
-static uint32_t crossing_at(joining *work, map_point place, uint32_t road_index) {
+static uint32_t crossing_at(road_joiner *work, map_point place, uint32_t road_index) {
     for (int row = bucket_of(place.z - SNAP_METRES); row <= bucket_of(place.z + SNAP_METRES);
          row++) {
         for (int column = bucket_of(place.x - SNAP_METRES);
@@ -75,13 +75,13 @@ static uint32_t crossing_at(joining *work, map_point place, uint32_t road_index)
     return (uint32_t)work->crossings.count - 1;
 }
 
-static void meet(joining *work, bucket_link segment, float share, uint32_t crossing) {
+static void meet(road_joiner *work, bucket_link segment, float share, uint32_t crossing) {
     ARRAY_PUSH(work->meetings, (meeting){segment.owner, crossing, (float)segment.segment + share});
     work->joined_to[component_of(work, segment.owner)] =
         component_of(work, work->crossing_road.items[crossing]);
 }
 
-static void cross_segments(joining *work, bucket_link first, bucket_link second) {
+static void cross_segments(road_joiner *work, bucket_link first, bucket_link second) {
     const drawn_road *one = &work->roads->items[first.owner];
     const drawn_road *other = &work->roads->items[second.owner];
     const bool highway = one->class_id == ROAD_HIGHWAY || other->class_id == ROAD_HIGHWAY;
@@ -108,7 +108,7 @@ static void cross_segments(joining *work, bucket_link first, bucket_link second)
 }
 
 /* Those on main roads come first, so that streets are bent to meet an avenue and not it to them. */
-static void make_crossings(joining *work) {
+static void make_crossings(road_joiner *work) {
     for (int main_roads = 2; main_roads >= 0; main_roads--) {
         for (size_t i = 0; i < work->intersections.count; i++) {
             const intersection *found = &work->intersections.items[i];
@@ -121,7 +121,7 @@ static void make_crossings(joining *work) {
     }
 }
 
-static void add_segment(joining *work, uint32_t road_index, uint32_t segment) {
+static void add_segment(road_joiner *work, uint32_t road_index, uint32_t segment) {
     const map_point *ends = work->roads->items[road_index].line.items + segment;
     const int last_row = bucket_of(greater(ends[0].z, ends[1].z));
     const int last_column = bucket_of(greater(ends[0].x, ends[1].x));
@@ -147,19 +147,19 @@ static int compare_meetings(const void *first, const void *second) {
 
 /* Adds the road's own points from `*next` up to `until`, but for those beside a crossing. */
 static void add_bends(const polyline *line, size_t *next, float until, const map_point *behind,
-                      const map_point *ahead, scene *plan) {
+                      const map_point *ahead, scene *the_scene) {
     for (; *next < line->count && (float)*next < until; ++*next) {
         const map_point point = line->items[*next];
         if ((behind == NULL || point_distance(point, *behind) > SNAP_METRES) &&
             (ahead == NULL || point_distance(point, *ahead) > SNAP_METRES)) {
-            ARRAY_PUSH(plan->road_points, point);
+            ARRAY_PUSH(the_scene->road_points, point);
         }
     }
 }
 
-static void add_road(joining *work, const meeting *meetings, size_t count, scene *plan) {
+static void add_road(road_joiner *work, const meeting *meetings, size_t count, scene *the_scene) {
     const drawn_road *drawn = &work->roads->items[meetings[0].road];
-    const size_t first = plan->road_points.count;
+    const size_t first = the_scene->road_points.count;
     size_t next = drawn->trim[0] ? (size_t)(meetings[0].along + 1.0f) : 0;
     road_crossing *behind = NULL;
     for (size_t i = 0; i < count; i++) {
@@ -168,30 +168,30 @@ static void add_road(joining *work, const meeting *meetings, size_t count, scene
             continue;
         }
         add_bends(&drawn->line, &next, meetings[i].along, behind != NULL ? &behind->place : NULL,
-                  &ahead->place, plan);
-        ahead->arms[drawn->class_id] += plan->road_points.count > first;
+                  &ahead->place, the_scene);
+        ahead->arms[drawn->class_id] += the_scene->road_points.count > first;
         if (behind != NULL) {
             behind->arms[drawn->class_id]++;
         }
-        ARRAY_PUSH(plan->road_points, ahead->place);
+        ARRAY_PUSH(the_scene->road_points, ahead->place);
         behind = ahead;
     }
     if (behind != NULL && !drawn->trim[1]) {
-        const size_t before = plan->road_points.count;
-        add_bends(&drawn->line, &next, INFINITY, &behind->place, NULL, plan);
-        behind->arms[drawn->class_id] += plan->road_points.count > before;
+        const size_t before = the_scene->road_points.count;
+        add_bends(&drawn->line, &next, INFINITY, &behind->place, NULL, the_scene);
+        behind->arms[drawn->class_id] += the_scene->road_points.count > before;
     }
-    const size_t point_count = plan->road_points.count - first;
+    const size_t point_count = the_scene->road_points.count - first;
     if (point_count < 2) {
-        plan->road_points.count = first;
+        the_scene->road_points.count = first;
         return;
     }
-    ARRAY_PUSH(plan->roads, (road){(uint32_t)first, (uint32_t)point_count, (uint8_t)drawn->class_id,
-                                   drawn->lanes, false});
+    ARRAY_PUSH(the_scene->roads, (road){(uint32_t)first, (uint32_t)point_count,
+                                        (uint8_t)drawn->class_id, drawn->lanes, false});
 }
 
-road_crossings join_roads(const drawn_roads *roads, scene *plan) {
-    joining *work = allocate(1, sizeof *work);
+road_crossings join_roads(const drawn_roads *roads, scene *the_scene) {
+    road_joiner *work = allocate(1, sizeof *work);
     work->roads = roads;
     work->joined_to = allocate(roads->count, sizeof *work->joined_to);
     ARRAY_PUSH(work->links, (bucket_link){0});
@@ -210,7 +210,7 @@ road_crossings join_roads(const drawn_roads *roads, scene *plan) {
             end++;
         }
         if (component_of(work, meetings[first].road) == component_of(work, 0)) {
-            add_road(work, meetings + first, end - first, plan);
+            add_road(work, meetings + first, end - first, the_scene);
         }
     }
     const road_crossings crossings = work->crossings;

@@ -2,6 +2,8 @@
 
 #include "base/random.h"
 
+#include <assert.h>
+
 /* Two values from -1 to 1. */
 static map_point lattice_value(uint64_t seed, uint64_t column, uint64_t row) {
     const uint64_t bits = random_mix(seed + column * 0x9E3779B97F4A7C15u + (row << 32));
@@ -38,7 +40,7 @@ float rough_noise_at(uint64_t seed, map_point place, float wavelength) {
            0.14f * noise_at(seed * 3, place, wavelength * 0.22f);
 }
 
-map_point bend(uint64_t seed, map_point place, float wavelength, float metres) {
+map_point displace(uint64_t seed, map_point place, float wavelength, float metres) {
     return point_along(place, two_noises_at(seed, place, wavelength), metres);
 }
 
@@ -50,6 +52,7 @@ static float catmull_rom(float before, float from, float to, float after, float 
 }
 
 polyline curve_through(const map_point *points, size_t count, float spacing) {
+    assert(count >= 2 && spacing > 0);
     polyline curve = {0};
     for (size_t i = 0; i + 1 < count; i++) {
         const map_point from = points[i];

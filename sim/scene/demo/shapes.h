@@ -20,15 +20,6 @@ static inline map_point left_of(map_point direction) {
     return (map_point){-direction.z, direction.x};
 }
 
-/* fminf and fmaxf are calls, for the sake of NaN, and the rasters take millions. */
-static inline float lesser(float a, float b) {
-    return a < b ? a : b;
-}
-
-static inline float greater(float a, float b) {
-    return a > b ? a : b;
-}
-
 static inline float clamp_unit(float value) {
     return lesser(1.0f, greater(0.0f, value));
 }
@@ -40,7 +31,7 @@ typedef struct oval {
 } oval;
 
 /* 0 at the middle and 1 on the rim. */
-static inline float oval_reach(const oval *shape, map_point place) {
+static inline float oval_radius(const oval *shape, map_point place) {
     const float x = (place.x - shape->middle.x) / shape->half_width;
     const float z = (place.z - shape->middle.z) / shape->half_height;
     return sqrtf(x * x + z * z);
@@ -53,7 +44,7 @@ float noise_at(uint64_t seed, map_point place, float wavelength);
 float rough_noise_at(uint64_t seed, map_point place, float wavelength);
 
 /* `place`, moved by noise up to `metres` along each axis. */
-map_point bend(uint64_t seed, map_point place, float wavelength, float metres);
+map_point displace(uint64_t seed, map_point place, float wavelength, float metres);
 
 /* A Catmull-Rom curve through two or more points, with a point about every `spacing` metres. */
 polyline curve_through(const map_point *points, size_t count, float spacing);

@@ -12,35 +12,35 @@ void draw_main_roads(land *ground, drawn_roads *roads);
 void draw_streets(const land *ground, drawn_roads *roads);
 
 /* Unlit junctions, stations and districts. */
-void place_services(const land *ground, const road_crossings *crossings, scene *plan);
+void place_services(const land *ground, const road_crossings *crossings, scene *the_scene);
 
 /* Where emitters are being placed, and which plots roads and buildings have taken. */
 enum { PLOTS = 1024 };
-typedef struct site {
+typedef struct emitter_builder {
     const land *ground;
-    scene *plan;
+    scene *scene;
     random_stream random;
     bool taken[PLOTS][PLOTS];
-} site;
+} emitter_builder;
 
 /* Places off the map share the plots on its border. */
-static inline bool *plot_at(site *works, map_point place) {
+static inline bool *plot_at(emitter_builder *builder, map_point place) {
     const float per_metre = PLOTS / (2.0f * HALF_MAP);
     const int column = (int)lesser(PLOTS - 1, greater(0.0f, (place.x + HALF_MAP) * per_metre));
     const int row = (int)lesser(PLOTS - 1, greater(0.0f, (place.z + HALF_MAP) * per_metre));
-    return &works->taken[row][column];
+    return &builder->taken[row][column];
 }
 
-static inline void add_emitter(site *works, map_point place, uint8_t channel, daily_profile profile,
-                               float amount) {
-    ARRAY_PUSH(works->plan->emitters,
+static inline void add_emitter(emitter_builder *builder, map_point place, uint8_t channel,
+                               daily_profile profile, float amount) {
+    ARRAY_PUSH(builder->scene->emitters,
                (emitter){place.x, place.z, amount, channel, (uint8_t)profile});
 }
 
 /* Lines the roads with buildings. */
-void place_buildings(site *works);
+void place_buildings(emitter_builder *builder);
 
 /* Fields, forests, works that cover ground, shores and gulls. */
-void place_countryside(site *works);
+void place_countryside(emitter_builder *builder);
 
 #endif

@@ -1,7 +1,5 @@
 /* The main roads and the water cut the town into quarters, found by flood fill on a raster. Each
- * quarter gets a grid of its own, which lies along the roads round it and bends more in the
- * suburbs.
- */
+ * quarter gets a street grid that is aligned with the roads round it, and bends in the suburbs. */
 #include "scene/demo/stages.h"
 
 enum { TILES = 512, STREET_NOISE = 0x57 };
@@ -17,18 +15,18 @@ typedef struct quarter {
     float town;     /* the mean of the land's layer */
     float industry; /* shares of its area */
     float old_town;
-    map_point lie; /* the roads round it, summed at four times their angle so that a grid agrees */
+    map_point orientation; /* the sum of the nearby roads' directions, each at 4 times its angle */
     float bend_metres;
     float bend_wavelength;
 } quarter;
 
-typedef struct street_plan {
+typedef struct street_builder {
     const land *ground;
     drawn_roads *roads;
     random_stream random;
     ARRAY(quarter) quarters;
     uint16_t tiles[TILES * TILES];
-} street_plan;
+} street_builder;
 
 /* The border's tiles are never town, so a flood stays on the raster. */
 static int tile_of(map_point place) {
@@ -43,7 +41,7 @@ static map_point tile_middle(int tile) {
                        ((float)row + 0.5f) * TILE_METRES - HALF_MAP};
 }
 
-static void mark_verges(street_plan *work, const drawn_road *way) {
+static void mark_verges(street_builder *work, const drawn_road *way) {
     const bool highway = way->class_id == ROAD_HIGHWAY;
     const int reach = highway ? 4 : 2;
     for (size_t i = 1; i < way->line.count; i++) {
@@ -60,7 +58,7 @@ static void mark_verges(street_plan *work, const drawn_road *way) {
     }
 }
 
-static void flood_quarter(street_plan *work, int start) {
+static void flood_quarter(street_builder *work, int start) {
     quarter made = {.number = (uint16_t)(FIRST_QUARTER + work->quarters.count)};
     ARRAY(int) reached = {0};
     ARRAY_PUSH(reached, start);
@@ -93,7 +91,7 @@ static void flood_quarter(street_plan *work, int start) {
     ARRAY_FREE(reached);
 }
 
-static void add_to_lie(street_plan *work, const drawn_road *way) {
+static void add_to_orientation(street_builder *work, const drawn_road *way) {
     for (size_t i = 1; i < way->line.count; i++) {
         const map_point heading = direction_to(way->line.items[i - 1], way->line.items[i]);
         const float angle = 4.0f * atan2f(heading.z, heading.x);
@@ -102,8 +100,9 @@ static void add_to_lie(street_plan *work, const drawn_road *way) {
                 point_along(way->line.items[i], left_of(heading), 90.0f * (float)side);
             const uint16_t number = work->tiles[tile_of(beside)];
             if (number >= FIRST_QUARTER) {
-                map_point *lie = &work->quarters.items[number - FIRST_QUARTER].lie;
-                *lie = point_along(*lie, (map_point){cosf(angle), sinf(angle)}, 1.0f);
+                map_point *orientation = &work->quarters.items[number - FIRST_QUARTER].orientation;
+                *orientation =
+                    point_along(*orientation, (map_point){cosf(angle), sinf(angle)}, 1.0f);
             }
         }
     }
@@ -116,7 +115,7 @@ static bool may_be_town(const land *ground, int tile) {
     return ground->town[row][column] > 0.6f * TOWN_EDGE || ground->zone[row][column] >= USE_TOWN;
 }
 
-static void find_quarters(street_plan *work) {
+static void find_quarters(street_builder *work) {
     for (int row = 1; row < TILES - 1; row++) {
         for (int tile = row * TILES + 1; tile < (row + 1) * TILES - 1; tile++) {
             const map_point place = tile_middle(tile);
@@ -135,7 +134,7 @@ static void find_quarters(street_plan *work) {
         }
     }
     for (size_t i = 0; i < work->roads->count; i++) {
-        add_to_lie(work, &work->roads->items[i]);
+        add_to_orientation(work, &work->roads->items[i]);
     }
 }
 
@@ -147,23 +146,23 @@ typedef struct grid_line {
     uint32_t break_odds; /* one step in so many breaks it, which makes T junctions; 0 for none */
 } grid_line;
 
-static map_point line_point(const street_plan *work, const grid_line *line, int step) {
+static map_point line_point(const street_builder *work, const grid_line *line, int step) {
     const map_point straight = point_along(line->middle, line->heading, (float)step * TILE_METRES);
-    return bend(work->ground->seed + STREET_NOISE + line->area->number, straight,
-                line->area->bend_wavelength, line->area->bend_metres);
+    return displace(work->ground->seed + STREET_NOISE + line->area->number, straight,
+                    line->area->bend_wavelength, line->area->bend_metres);
 }
 
-static uint16_t line_tile(const street_plan *work, const grid_line *line, int step) {
+static uint16_t line_tile(const street_builder *work, const grid_line *line, int step) {
     return work->tiles[tile_of(line_point(work, line, step))];
 }
 
 /* Of the streets that run out at the edge of town, some stay as dead ends. */
-static bool is_left_open(street_plan *work, uint16_t next_tile) {
+static bool is_left_open(street_builder *work, uint16_t next_tile) {
     return next_tile == TILE_OPEN && random_below(&work->random, 2) == 0;
 }
 
 /* A street that comes to a main road's verge runs on across the road, to be cut back to it. */
-static void add_street(street_plan *work, const grid_line *line, int first, int last) {
+static void add_street(street_builder *work, const grid_line *line, int first, int last) {
     enum { SHORTEST = 3, OVERSHOOT = 3 };
     if (last - first < SHORTEST) {
         return;
@@ -182,7 +181,7 @@ static void add_street(street_plan *work, const grid_line *line, int first, int 
     ARRAY_PUSH(*work->roads, made);
 }
 
-static void draw_line(street_plan *work, const grid_line *line) {
+static void draw_line(street_builder *work, const grid_line *line) {
     enum { GAP = 2 }; /* trimming widens it to a block */
     const int reach = (int)((line->area->radius + line->area->bend_metres) / TILE_METRES) + 2;
     int first = -reach;
@@ -199,8 +198,8 @@ static void draw_line(street_plan *work, const grid_line *line) {
     }
 }
 
-static void draw_parallels(street_plan *work, const quarter *area, map_point heading, float spacing,
-                           uint32_t break_odds) {
+static void draw_parallels(street_builder *work, const quarter *area, map_point heading,
+                           float spacing, uint32_t break_odds) {
     float offset = -area->radius + spacing * random_unit(&work->random);
     while (offset < area->radius) {
         const map_point middle = point_along(area->middle, left_of(heading), offset);
@@ -209,9 +208,9 @@ static void draw_parallels(street_plan *work, const quarter *area, map_point hea
     }
 }
 
-static void draw_grid(street_plan *work, quarter *area) {
+static void draw_grid(street_builder *work, quarter *area) {
     const float turn = random_below(&work->random, 2) == 0 ? 0.0f : (float)M_PI_2;
-    const float angle = atan2f(area->lie.z, area->lie.x) / 4.0f + turn;
+    const float angle = atan2f(area->orientation.z, area->orientation.x) / 4.0f + turn;
     const map_point axis = {cosf(angle), sinf(angle)};
     const float suburban = clamp_unit((0.7f - area->town) / 0.4f);
     area->bend_wavelength = 520.0f;
@@ -232,7 +231,7 @@ static void draw_grid(street_plan *work, quarter *area) {
 }
 
 void draw_streets(const land *ground, drawn_roads *roads) {
-    street_plan *work = allocate(1, sizeof *work);
+    street_builder *work = allocate(1, sizeof *work);
     work->ground = ground;
     work->roads = roads;
     work->random.state = ground->seed + STREET_NOISE;

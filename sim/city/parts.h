@@ -1,0 +1,23 @@
+/* A running city's state as bytes, for saves. The field and the scene are stored separately. */
+#ifndef AMBIENCE_SIM_CITY_PARTS_H
+#define AMBIENCE_SIM_CITY_PARTS_H
+
+#include "city/city.h"
+
+/* In the order of reading: each may rely on those before it. */
+typedef enum city_part {
+    PART_SIGNAL,
+    PART_SURVEY,
+    PART_TRAFFIC,
+    PART_LIGHTS,
+    PART_WEATHER,
+    PART_SERVICES,
+    CITY_PART_COUNT
+} city_part;
+
+amb_status city_write_part(const city *the_city, city_part part, amb_writer *writer);
+
+/* Reads a part into a city from city_assemble. */
+bool city_read_part(city *the_city, city_part part, amb_reader *reader, problem *error);
+
+#endif
