@@ -26,11 +26,26 @@ file(GLOB names CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test_*.py
 list(TRANSFORM names REPLACE "^test_(.*)\\.py$" "\\1")
 list(REMOVE_ITEM names benchmark) # tests/bench adds it, if it builds the benchmark
 if(NOT TARGET ambience-listen)
-  list(REMOVE_ITEM names examples listen loops)
+  set(left_out examples listen loops)
+  list(REMOVE_ITEM names ${left_out})
 endif()
 foreach(name IN LISTS names)
   ambience_add_e2e_test(${name})
 endforeach()
+
+# That test compiles the old C programs itself, and they must match the library's sanitizers.
+set_property(TEST e2e_release_1_0 APPEND PROPERTY ENVIRONMENT
+  "AMBIENCE_CC='${CMAKE_C_COMPILER}' $<$<BOOL:${AMBIENCE_SANITIZE}>:-fsanitize=${AMBIENCE_SANITIZE}>")
+
+# Under CI=true a skipped test fails. conftest.py does this for pytest, and this file for cmocka.
+get_directory_property(folders DIRECTORY .. SUBDIRECTORIES)
+list(REMOVE_ITEM folders ${CMAKE_CURRENT_SOURCE_DIR})
+foreach(folder IN LISTS folders)
+  get_directory_property(tests DIRECTORY ${folder} TESTS)
+  list(APPEND cmocka_tests ${tests})
+endforeach()
+configure_file(no_skips.cmake.in no_skips.cmake @ONLY)
+set_property(DIRECTORY PROPERTY TEST_INCLUDE_FILES ${CMAKE_CURRENT_BINARY_DIR}/no_skips.cmake)
 
 if(TARGET ambience-listen)
   add_executable(game_loop ${PROJECT_SOURCE_DIR}/docs/examples/game_loop.c)

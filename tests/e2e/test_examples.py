@@ -26,11 +26,6 @@ def numbers(text, header_rows=0):
     return np.loadtxt(io.StringIO(text), delimiter=",", skiprows=header_rows).astype(np.float32)
 
 
-foreign_runtime = pytest.mark.skipif(
-    b"san_" in (LIBRARIES / "libambience.so").read_bytes(),
-    reason="a sanitized library loads only into a sanitized program")
-
-
 @pytest.fixture(params=["shipped", "saved"])
 def tuned(request, tmp_path):
     """A settings file and the gains that `listen` gives with it. One is written as the viewer
@@ -55,7 +50,7 @@ def test_the_c_game_loop_reproduces_the_gains_and_airs_its_news_once(tuned):
     assert done.stderr == "on air: a jam on road 7\n"
 
 
-@foreign_runtime
+@pytest.mark.unsanitized  # a sanitized library loads only into a sanitized program
 @pytest.mark.skipif(not shutil.which("mcs"), reason="Mono's mcs is not installed")
 def test_the_csharp_walk_reproduces_the_gains(tuned, tmp_path):
     settings, gains = tuned
@@ -63,7 +58,7 @@ def test_the_csharp_walk_reproduces_the_gains(tuned, tmp_path):
     assert np.array_equal(numbers(run("mono", "Walk.exe", settings, cwd=tmp_path).stdout), gains)
 
 
-@foreign_runtime
+@pytest.mark.unsanitized
 def test_the_python_example_samples_what_the_command_does():
     printed = run(sys.executable, "-B", EXAMPLES / "sample_numpy.py").stdout
     points = "\n".join(line.rsplit(",", 1)[0] for line in printed.splitlines())
