@@ -1,6 +1,7 @@
 pkg_check_modules(ZLIB REQUIRED IMPORTED_TARGET GLOBAL zlib)
+pkg_check_modules(ICU REQUIRED IMPORTED_TARGET GLOBAL icu-uc icu-i18n)
 
-ambience_add_module(sim_base LINK ambience::static Threads::Threads PkgConfig::ZLIB)
+ambience_add_module(sim_base LINK ambience::static Threads::Threads PkgConfig::ZLIB PkgConfig::ICU)
 
 # The assets are installed in DATADIR/ambience. A link gives the build tree the same shape.
 file(RELATIVE_PATH assets_from_programs

@@ -51,33 +51,34 @@ static int check_entry(const char *path, const struct stat *status, int kind, st
     if (!is_kernel_file(path, kind)) {
         return (kind == FTW_D || kind == FTW_DNR) && access(path, R_OK | W_OK | X_OK) != 0;
     }
-    char *seal = format_text("%s.sum", path);
-    char sealed[CHECKSUM_BYTES] = "";
+    char *checksum_path = format_text("%s.sum", path);
+    char recorded[CHECKSUM_BYTES] = "";
     char actual[CHECKSUM_BYTES] = "";
-    /* With others about, a file with no seal is one that they have built, and may be about to load.
-     * PoCL renames it into place whole. */
-    const bool is_sound = readlink(seal, sealed, sizeof sealed - 1) > 0
-                              ? find_checksum(path, actual) && strcmp(sealed, actual) == 0
+    /* If other processes use the folder, a file with no checksum may be one that they have just
+     * built and will load, so it stays. PoCL renames such a file into place whole. */
+    const bool is_valid = readlink(checksum_path, recorded, sizeof recorded - 1) > 0
+                              ? find_checksum(path, actual) && strcmp(recorded, actual) == 0
                               : !cache.is_alone;
-    if (!is_sound) {
-        (void)unlink(seal);
+    if (!is_valid) {
+        (void)unlink(checksum_path);
     }
-    free(seal);
-    return !is_sound && unlink(path) != 0;
+    free(checksum_path);
+    return !is_valid && unlink(path) != 0;
 }
 
-/* A seal is a symbolic link whose text is the checksum: it appears whole, and replaces none. */
-static int seal_entry(const char *path, const struct stat *status, int kind, struct FTW *place) {
+/* The checksum is kept as the text of a symbolic link, which is made atomically. */
+static int record_checksum(const char *path, const struct stat *status, int kind,
+                           struct FTW *place) {
     (void)status;
     (void)place;
-    char *seal = format_text("%s.sum", path);
+    char *checksum_path = format_text("%s.sum", path);
     char checksum[CHECKSUM_BYTES];
     /* A file that fails to get one is only built again. */
-    const bool is_sealed = !is_kernel_file(path, kind) ||
-                           readlink(seal, checksum, sizeof checksum) > 0 ||
-                           (find_checksum(path, checksum) && symlink(checksum, seal) == 0);
-    (void)is_sealed;
-    free(seal);
+    const bool is_recorded =
+        !is_kernel_file(path, kind) || readlink(checksum_path, checksum, sizeof checksum) > 0 ||
+        (find_checksum(path, checksum) && symlink(checksum, checksum_path) == 0);
+    (void)is_recorded;
+    free(checksum_path);
     return 0;
 }
 
@@ -92,7 +93,7 @@ static int remove_entry(const char *path, const struct stat *status, int kind, s
 
 static void finish(void) {
     if (getpid() == cache.owner) {
-        (void)nftw(cache.folder, cache.is_temporary ? remove_entry : seal_entry, OPEN_FOLDERS,
+        (void)nftw(cache.folder, cache.is_temporary ? remove_entry : record_checksum, OPEN_FOLDERS,
                    FTW_PHYS | FTW_DEPTH);
     }
 }
@@ -129,12 +130,12 @@ static bool take_folder(void) {
         return false;
     }
     cache.is_alone = flock(lock, LOCK_EX | LOCK_NB) == 0;
-    const bool is_sound = (cache.is_alone || flock(lock, LOCK_SH) == 0) &&
+    const bool is_valid = (cache.is_alone || flock(lock, LOCK_SH) == 0) &&
                           nftw(cache.folder, check_entry, OPEN_FOLDERS, FTW_PHYS) == 0;
-    if (is_sound && cache.is_alone && cache.bytes > LARGEST_CACHE) {
+    if (is_valid && cache.is_alone && cache.bytes > LARGEST_CACHE) {
         (void)nftw(cache.folder, remove_entry, OPEN_FOLDERS, FTW_PHYS | FTW_DEPTH);
     }
-    if (!is_sound || flock(lock, LOCK_SH) != 0) {
+    if (!is_valid || flock(lock, LOCK_SH) != 0) {
         (void)close(lock);
         return false;
     }

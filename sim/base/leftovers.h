@@ -2,7 +2,7 @@
 #ifndef AMBIENCE_SIM_LEFTOVERS_H
 #define AMBIENCE_SIM_LEFTOVERS_H
 
-/* Keeps `path` until it is forgotten. */
+/* `path` is not copied, so it must stay valid until leftover_forget. */
 void leftover_watch(char *path);
 void leftover_forget(char *path);
 

@@ -1,5 +1,6 @@
 #include "base/memory.h"
 
+#include <assert.h>
 #include <stdarg.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -18,6 +19,7 @@ void *allocate(size_t count, size_t item_bytes) {
 }
 
 void *reallocate(void *items, size_t count, size_t item_bytes) {
+    assert(item_bytes > 0);
     const size_t held = count > 0 ? count : 1;
     return checked(held <= PTRDIFF_MAX / item_bytes ? realloc(items, held * item_bytes) : NULL);
 }

@@ -1,5 +1,5 @@
-/* Memory for the programs. Readers bound every count before they allocate, so running out is not
- * an input's doing: it ends the program with a message and status 1. */
+/* Memory for the programs. Readers bound every count before they allocate, so no input
+ * should exhaust it. Running out ends the program with a message and status 1. */
 #ifndef AMBIENCE_SIM_MEMORY_H
 #define AMBIENCE_SIM_MEMORY_H
 

@@ -104,7 +104,7 @@ static bool same_file(const struct stat *first, const struct stat *second) {
     return first->st_dev == second->st_dev && first->st_ino == second->st_ino;
 }
 
-static int open_descriptor(output_file *file, const char *path, bool named) {
+static int open_descriptor(output_file *file, const char *path) {
     struct stat older;
     const bool exists = stat(path, &older) == 0;
     if (!exists && (errno != ENOENT || path[0] == '\0')) {
@@ -121,9 +121,14 @@ static int open_descriptor(output_file *file, const char *path, bool named) {
         return -1;
     }
     file->target = follow_links(path);
-    int descriptor = named ? -1 : create_unnamed(file->target);
+    int descriptor = create_unnamed(file->target);
     if (descriptor < 0) {
         descriptor = take_temporary_name(file, -1);
+    }
+    if (descriptor >= 0) {
+        char own_path[DESCRIPTOR_PATH_BYTES];
+        descriptor_path(own_path, descriptor);
+        file->path = copy_text(file->temporary != NULL ? file->temporary : own_path);
     }
     if (exists && descriptor >= 0) {
         /* Only root may give a file away, and some file systems have neither owners nor modes. */
@@ -133,13 +138,13 @@ static int open_descriptor(output_file *file, const char *path, bool named) {
     return descriptor;
 }
 
-static bool open_output(output_file *file, const char *path, bool named, problem *error) {
+bool output_file_open(output_file *file, const char *path, problem *error) {
     if (strcmp(path, "-") == 0) {
         *file = (output_file){.stream = stdout, .name = copy_text("standard output")};
         return true;
     }
     *file = (output_file){.name = copy_text(path)};
-    const int descriptor = open_descriptor(file, path, named);
+    const int descriptor = open_descriptor(file, path);
     file->stream = descriptor >= 0 ? fdopen(descriptor, "wb") : NULL;
     if (file->stream == NULL) {
         fail_to_write(file, errno, error);
@@ -150,14 +155,6 @@ static bool open_output(output_file *file, const char *path, bool named, problem
         return false;
     }
     return true;
-}
-
-bool output_file_open(output_file *file, const char *path, problem *error) {
-    return open_output(file, path, false, error);
-}
-
-bool output_file_open_named(output_file *file, const char *path, problem *error) {
-    return open_output(file, path, true, error);
 }
 
 bool output_file_write(output_file *file, const void *bytes, size_t count, problem *error) {
@@ -176,7 +173,7 @@ bool output_file_amend(output_file *file, const void *first_bytes, size_t count,
            fail_to_write(file, errno, error);
 }
 
-/* Makes a rename last. The file is in place by now, so a failure here is not the command's. */
+/* Makes a rename survive a power cut. The file is in place by now, so a failure is ignored. */
 static void sync_folder(const char *target) {
     char *folder = beside(target, ".");
     const int descriptor = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
@@ -233,6 +230,7 @@ void output_file_discard(output_file *file) {
         (void)unlink(file->temporary);
     }
     drop_temporary_name(file);
+    free(file->path);
     free(file->target);
     free(file->name);
     *file = (output_file){0};

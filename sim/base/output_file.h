@@ -12,18 +12,15 @@
 
 /* All zero is closed. */
 typedef struct output_file {
-    FILE *stream;    /* anyone may write to it; output_file_commit reports a write that failed */
-    char *name;      /* for messages */
-    char *target;    /* the path to replace; NULL if written in place, where seeking may fail */
-    char *temporary; /* the unfinished file's path; NULL while it has none */
+    FILE *stream; /* anyone may write to it; output_file_commit reports a write that failed */
+    char *name;   /* for messages */
+    char *target; /* the path to replace; NULL if written in place, where seeking may fail */
+    char *path;   /* by which a library can write the unfinished file; NULL if written in place */
+    char *temporary; /* the unfinished file's name in its folder; NULL while it has none */
 } output_file;
 
 /* Open before the work, so that a bad path fails at once. */
 bool output_file_open(output_file *file, const char *path, problem *error);
-
-/* The same, for a library that wants a path to write to: give it `temporary`, unless that is NULL
- * because the output is written in place. */
-bool output_file_open_named(output_file *file, const char *path, problem *error);
 
 bool output_file_write(output_file *file, const void *bytes, size_t count, problem *error);
 

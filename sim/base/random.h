@@ -1,4 +1,5 @@
-/* SplitMix64: a seeded stream whose whole state is one number, so it is easy to save. */
+/* SplitMix64 (Steele, Lea and Flood, 2014): a seeded stream whose whole state is one number, so it
+ * is easy to save. */
 #ifndef AMBIENCE_SIM_RANDOM_H
 #define AMBIENCE_SIM_RANDOM_H
 

@@ -18,7 +18,8 @@ static bool same_letter(char a, char b) {
     return tolower((unsigned char)a) == tolower((unsigned char)b);
 }
 
-/* The fewest letters to add, drop, change or swap with a neighbour. */
+/* The Damerau-Levenshtein distance (optimal string alignment): the fewest letters to add, drop,
+ * change or swap with a neighbour. */
 static size_t edit_distance(const char *a, size_t a_length, const char *b, size_t b_length) {
     unsigned char cost[LONGEST_NAME + 1][LONGEST_NAME + 1];
     for (size_t i = 0; i <= a_length; i++) {
@@ -41,14 +42,14 @@ static size_t edit_distance(const char *a, size_t a_length, const char *b, size_
 const char *closest_name(const char *typed, const char *const *names, size_t count) {
     const size_t length = strnlen(typed, LONGEST_NAME);
     const char *closest = NULL;
-    size_t least = length / 3 + 1;
+    size_t to_beat = length / 3 + 1;
     for (size_t i = 0; i < count; i++) {
         const bool begins_it =
             length >= SHORTEST_PREFIX && strncasecmp(typed, names[i], length) == 0;
         size_t distance = edit_distance(typed, length, names[i], strnlen(names[i], LONGEST_NAME));
         distance = begins_it ? smaller(distance, 1) : distance;
-        if (distance < least) {
-            least = distance;
+        if (distance < to_beat) {
+            to_beat = distance;
             closest = names[i];
         }
     }

@@ -1,44 +1,36 @@
 #include "base/text.h"
 
+#include <assert.h>
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
+#include <unicode/ustring.h>
 
 size_t utf8_character_length(const char *bytes, size_t available) {
-    const unsigned char *at = (const unsigned char *)bytes;
-    if (available == 0 || at[0] < 0x80) {
-        return available > 0;
+    const int32_t limit = available < U8_MAX_LENGTH ? (int32_t)available : U8_MAX_LENGTH;
+    int32_t length = 0;
+    UChar32 character = -1;
+    if (limit > 0) {
+        U8_NEXT((const uint8_t *)bytes, length, limit, character);
     }
-    const size_t length = at[0] < 0xE0 ? 2 : at[0] < 0xF0 ? 3 : 4;
-    if (at[0] < 0xC2 || at[0] > 0xF4 || length > available) {
-        return 0;
-    }
-    for (size_t i = 1; i < length; i++) {
-        if ((at[i] & 0xC0) != 0x80) {
-            return 0;
-        }
-    }
-    const bool overlong = (at[0] == 0xE0 && at[1] < 0xA0) || (at[0] == 0xF0 && at[1] < 0x90);
-    const bool no_character = (at[0] == 0xED && at[1] > 0x9F) || (at[0] == 0xF4 && at[1] > 0x8F);
-    return overlong || no_character ? 0 : length;
+    return character >= 0 ? (size_t)length : 0;
 }
 
 bool utf8_is_text(const char *bytes, size_t count) {
-    for (size_t at = 0, step = 0; at < count; at += step) {
-        step = utf8_character_length(bytes + at, count - at);
-        if (step == 0 || bytes[at] == '\0') {
-            return false;
-        }
-    }
-    return true;
+    assert(count <= INT32_MAX);
+    UErrorCode status = U_ZERO_ERROR;
+    u_strFromUTF8(NULL, 0, NULL, bytes, (int32_t)count, &status);
+    return status != U_INVALID_CHAR_FOUND && memchr(bytes, '\0', count) == NULL;
 }
 
+/* C0, DEL and C1. */
 static bool is_control(const unsigned char *at) {
     return at[0] < 0x20 || at[0] == 0x7F || (at[0] == 0xC2 && at[1] < 0xA0);
 }
 
 void text_escape(char *escaped, size_t capacity, const char *text) {
     enum { LONGEST_PIECE = 4 };
+    assert(capacity > 0);
     const char *end = text + strlen(text);
     size_t used = 0;
     while (text < end && used + LONGEST_PIECE < capacity) {

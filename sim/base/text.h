@@ -1,4 +1,4 @@
-/* UTF-8 text that came from a file. */
+/* Checking and showing UTF-8 text. encoding.h makes such text from the bytes of a file. */
 #ifndef AMBIENCE_SIM_TEXT_H
 #define AMBIENCE_SIM_TEXT_H
 

@@ -1,5 +1,7 @@
 #include "formats/npy.h"
 
+#include <assert.h>
+#include <endian.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -80,16 +82,18 @@ static bool take_dictionary(const char *at, npy_header *header) {
     return ok && has_type && has_order && has_shape;
 }
 
-static bool read_header_part(input *source, void *bytes, size_t count, problem *error) {
-    size_t got = 0;
-    return input_read(source, bytes, count, &got, error) &&
-           (got == count ||
-            FAIL(error, "%s: the .npy header is cut short; save the array again", source->name));
+static void interpret_type(npy_header *header) {
+    const char *type = header->type;
+    if (strlen(type) == 3 && strchr("<>|", type[0]) != NULL && strchr("fiu", type[1]) != NULL &&
+        strchr(type[1] == 'f' ? "48" : "1248", type[2]) != NULL) {
+        header->value_bytes = (size_t)(type[2] - '0');
+        header->swapped = type[0] == (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? '>' : '<');
+    }
 }
 
 bool npy_read_header(input *source, npy_header *header, problem *error) {
     uint8_t lead[SIGNATURE_BYTES + 2];
-    if (!read_header_part(source, lead, sizeof lead, error)) {
+    if (!npy_read_bytes(source, lead, sizeof lead, error)) {
         return false;
     }
     const int version = lead[SIGNATURE_BYTES];
@@ -98,7 +102,7 @@ bool npy_read_header(input *source, npy_header *header, problem *error) {
                     source->name, version);
     }
     uint8_t size[4] = {0};
-    if (!read_header_part(source, size, version == 1 ? 2 : 4, error)) {
+    if (!npy_read_bytes(source, size, version == 1 ? 2 : 4, error)) {
         return false;
     }
     if (size[2] != 0 || size[3] != 0) {
@@ -107,17 +111,66 @@ bool npy_read_header(input *source, npy_header *header, problem *error) {
     }
     const size_t length = size[0] + 256u * size[1];
     char text[MAX_HEADER_BYTES + 1];
-    if (!read_header_part(source, text, length, error)) {
+    if (!npy_read_bytes(source, text, length, error)) {
         return false;
     }
     text[length] = '\0';
     *header = (npy_header){0};
-    const size_t shown = strcspn(text, "}");
-    return take_dictionary(text, header) ||
-           FAIL(error,
-                "%s: the .npy header is not that of a plain array: %.*s; save one of N x 3 "
-                "float32 or float64",
-                source->name, shown < 200 ? (int)shown + 1 : 200, text);
+    if (!take_dictionary(text, header)) {
+        const size_t shown = strcspn(text, "}");
+        return FAIL(error,
+                    "%s: the .npy header is not that of a plain array: %.*s; save one of float32 "
+                    "or float64",
+                    source->name, shown < 200 ? (int)shown + 1 : 200, text);
+    }
+    interpret_type(header);
+    return true;
+}
+
+bool npy_read_bytes(input *source, void *bytes, size_t count, problem *error) {
+    size_t got = 0;
+    return input_read(source, bytes, count, &got, error) &&
+           (got == count ||
+            FAIL(error, "%s: the .npy file is cut short; save the array again", source->name));
+}
+
+bool npy_check_end(input *source, problem *error) {
+    size_t got = 0;
+    return input_read(source, &(char){0}, 1, &got, error) &&
+           (got == 0 ||
+            FAIL(error, "%s: the file goes on after its array; save one array to a file",
+                 source->name));
+}
+
+bool npy_read_values(input *source, const npy_header *header, size_t count, double *values,
+                     problem *error) {
+    const size_t size = header->value_bytes;
+    assert(size > 0 && count <= NPY_BLOCK_VALUES);
+    uint8_t bytes[(NPY_BLOCK_VALUES + 1) * sizeof(uint64_t)];
+    if (!npy_read_bytes(source, bytes, count * size, error)) {
+        return false;
+    }
+    memset(bytes + count * size, 0, sizeof(uint64_t));
+    const bool is_big_endian = header->type[0] == '>';
+    const int spare_bits = 64 - 8 * (int)size;
+    const char kind = header->type[1];
+    for (size_t i = 0; i < count; i++) {
+        uint64_t word;
+        memcpy(&word, bytes + i * size, sizeof word);
+        word = is_big_endian ? be64toh(word) : le64toh(word) << spare_bits; /* at the top */
+        const union {
+            uint64_t bits;
+            double value;
+        } wide = {word};
+        const union {
+            uint32_t bits;
+            float value;
+        } narrow = {(uint32_t)(word >> 32)};
+        values[i] = kind == 'f'   ? (spare_bits == 0 ? wide.value : narrow.value)
+                    : kind == 'i' ? (double)((int64_t)word >> spare_bits)
+                                  : (double)(word >> spare_bits);
+    }
+    return true;
 }
 
 void npy_shape_text(npy_shape shape, char text[NPY_SHAPE_TEXT_BYTES]) {

@@ -122,3 +122,10 @@ bool emitter_table_parse(const char *name, const void *bytes, size_t length,
     const table_def def = describe_table(the_scene, &plane);
     return add_rows(table_open_memory(name, bytes, length, &def, options, error), the_scene, error);
 }
+
+bool emitter_table_read_input(input source, const table_options *options, scene *the_scene,
+                              problem *error) {
+    projector plane;
+    const table_def def = describe_table(the_scene, &plane);
+    return add_rows(table_open_input(source, &def, options, error), the_scene, error);
+}

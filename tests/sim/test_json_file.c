@@ -52,7 +52,8 @@ TEST(marks_and_utf16_change_nothing) {
     } forms[] = {{"\xEF\xBB\xBF[\"\xC3\xA9\"]", 9},
                  {"\xFF\xFE[\0\"\0\xE9\0\"\0]\0", 12},
                  {"\xFE\xFF\0[\0\"\0\xE9\0\"\0]", 12},
-                 {"[\0\"\0\xE9\0\"\0]\0", 10}};
+                 {"[\0\"\0\xE9\0\"\0]\0", 10},
+                 {"[\"\xE9\"]", 5}};
     for (size_t i = 0; i < COUNT_OF(forms); i++) {
         json_file *file = parse(forms[i].bytes, forms[i].length);
         const char *text = "";
@@ -74,7 +75,7 @@ TEST(mistakes_of_syntax_say_what_to_do) {
     assert_not_json("{\"a\": 1, \"a\": 2}", "duplicate");
     assert_not_json("{// remark\n}", "no comments");
     assert_not_json("{'a': 1}", "double quotes");
-    assert_not_json("[\"caf\xE9\"]", "save the file as UTF-8");
+    assert_not_json("\xEF\xBB\xBF[\"\xC0\x80\"]", "f.json:1:3: this is not valid UTF-8");
     assert_not_json("[\"maps\\city\"]", "backslash");
     assert_not_json("{\"a\": [1, 2", "cut short");
     assert_not_json("[1 2]", "missing comma");

@@ -3,6 +3,7 @@
 #include "support/scratch.h"
 
 #include "base/input_file.h"
+#include "base/leftovers.h"
 #include "base/output_file.h"
 
 #include <dirent.h>
@@ -37,23 +38,19 @@ static void expect_content(const char *path, const char *text) {
     free(bytes);
 }
 
-typedef bool opener(output_file *file, const char *path, problem *error);
-static opener *const openers[] = {output_file_open, output_file_open_named};
-
 TEST(the_older_file_stays_until_the_commit) {
-    for (int i = 0; i < 2; i++) {
-        put("out", "old");
-        output_file file;
-        assert_true(openers[i](&file, "out", &error));
-        assert_true(fputs("dropped", file.stream) >= 0 && fflush(file.stream) == 0);
-        output_file_discard(&file);
-        assert_true(openers[i](&file, "out", &error));
-        assert_true(fputs("new", file.stream) >= 0 && fflush(file.stream) == 0);
-        expect_content("out", "old");
-        assert_true(output_file_commit(&file, OUTPUT_SYNCED, &error));
-        expect_content("out", "new");
-        assert_int_equal(file_count(), 1);
-    }
+    put("out", "old");
+    output_file file;
+    assert_true(output_file_open(&file, "out", &error));
+    assert_true(fputs("dropped", file.stream) >= 0 && fflush(file.stream) == 0);
+    output_file_discard(&file);
+    assert_true(output_file_open(&file, "out", &error));
+    FILE *by_path = fopen(file.path, "w");
+    assert_true(fputs("new", by_path) >= 0 && fclose(by_path) == 0);
+    expect_content("out", "old");
+    assert_true(output_file_commit(&file, OUTPUT_SYNCED, &error));
+    expect_content("out", "new");
+    assert_int_equal(file_count(), 1);
 }
 
 TEST(links_and_permissions_are_kept) {
@@ -108,12 +105,17 @@ TEST(a_write_that_nobody_checked_fails_the_commit) {
     assert_int_equal(file_count(), 1);
 }
 
-/* Ends by `ending`, or by exit if that is 0, while it writes. */
-static void end_in_a_child(opener *open_file, int ending) {
+/* Ends by `ending`, or by exit if that is 0, while it writes. The second file stands for an output
+ * on a file system that has no unnamed files. */
+static void end_in_a_child(int ending) {
     const pid_t child = fork();
     if (child == 0) {
         static output_file file;
-        if (open_file(&file, "out", &error) && fputs("half", file.stream) >= 0 && ending != 0) {
+        static char named[] = "unfinished";
+        leftover_watch(named);
+        if (write_whole_file(named, "half", 4, OUTPUT_CACHED, &error) &&
+            output_file_open(&file, "out", &error) && fputs("half", file.stream) >= 0 &&
+            ending != 0) {
             (void)raise(ending);
         }
         exit(EXIT_FAILURE);
@@ -125,13 +127,11 @@ static void end_in_a_child(opener *open_file, int ending) {
 
 TEST(an_early_end_leaves_nothing_behind) {
     put("out", "old");
-    for (int i = 0; i < 2; i++) {
-        end_in_a_child(openers[i], SIGINT);
-        end_in_a_child(openers[i], SIGTERM);
-        end_in_a_child(openers[i], 0);
-    }
+    end_in_a_child(SIGINT);
+    end_in_a_child(SIGTERM);
+    end_in_a_child(0);
     assert_int_equal(file_count(), 1);
-    end_in_a_child(output_file_open, SIGKILL);
+    end_in_a_child(SIGKILL);
     expect_content("out", "old");
 }
 

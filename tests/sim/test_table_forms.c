@@ -40,7 +40,7 @@ TEST(utf16_is_read_in_either_order_with_or_without_a_mark) {
         expect_clean(read_bytes(text + skip, sizeof text - 2 - 2 * skip, (table_options){0}));
         expect_clean(read_bytes(swapped + skip, sizeof text - 2 - 2 * skip, (table_options){0}));
     }
-    expect_refusal(read_bytes(text, sizeof text - 3, (table_options){0}), "t:", "not UTF-16");
+    expect_refusal(read_bytes(text, sizeof text - 3, (table_options){0}), "t:", "not valid UTF-16");
 }
 
 TEST(columns_are_found_by_name) {
@@ -113,7 +113,7 @@ TEST(a_late_row_may_show_what_the_beginning_did_not) {
 TEST(rows_are_whole_wherever_a_part_ends) {
     const char row[] = "1,2,\"€\"\"\r\n\" \r\n ";
     assert_int_equal(strlen(row) % 2, 1);
-    const size_t times = (MAX_ROW_BYTES + FORM_WINDOW_BYTES * (strlen(row) + 3)) / strlen(row);
+    const size_t times = (MAX_ROW_BYTES + PREVIEW_BYTES * (strlen(row) + 3)) / strlen(row);
     const table_outcome *outcome = read_repeated("x,z,n\r\n", row, times, "3,4,b");
     expect_positions(outcome, "1 0 2|1 0 2|3 0 4|");
     assert_int_equal(outcome->count, times + 1);

@@ -13,15 +13,15 @@ typedef struct channel_summary {
 } channel_summary;
 
 typedef struct summary {
-    const city *town;
-    const scene *plan;
+    const city *source;
+    const scene *content;
     amb_field_info field;
     channel_summary channels[AMB_MAX_CHANNELS];
 } summary;
 
-static bool summarize(const city *town, summary *facts, problem *error) {
-    const amb_field *field = city_field(town);
-    *facts = (summary){.town = town, .plan = city_scene(town)};
+static bool summarize(const city *source, summary *facts, problem *error) {
+    const amb_field *field = city_field(source);
+    *facts = (summary){.source = source, .content = city_scene(source)};
     if (!library_ok(amb_field_get_info(field, &facts->field, sizeof facts->field), error)) {
         return false;
     }
@@ -51,34 +51,34 @@ static void put_count(json_t *object, const char *key, uint64_t count) {
 }
 
 static bool print_as_json(const summary *facts, problem *error) {
-    const scene *plan = facts->plan;
+    const scene *content = facts->content;
     const amb_field_info *field = &facts->field;
     json_t *channels = json_array();
     json_t *totals = json_object();
     json_t *maxima = json_object();
     for (uint32_t i = 0; i < field->channel_count; i++) {
-        (void)json_array_append_new(channels, json_any_text(plan->field.channels[i]));
-        put(totals, plan->field.channels[i], json_real(facts->channels[i].total));
-        put(maxima, plan->field.channels[i], json_real(facts->channels[i].greatest));
+        (void)json_array_append_new(channels, json_any_text(content->field.channels[i]));
+        put(totals, content->field.channels[i], json_real(facts->channels[i].total));
+        put(maxima, content->field.channels[i], json_real(facts->channels[i].greatest));
     }
     json_t *root = json_object();
-    put(root, "name", json_any_text(plan->name));
-    put(root, "credit", json_any_text(plan->credit));
+    put(root, "name", json_any_text(content->name));
+    put(root, "credit", json_any_text(content->credit));
     put_count(root, "grid", field->cells_per_side);
     put(root, "map_size", json_real(field->map_size));
     put(root, "cell_size", json_real(field->cell_size));
     put(root, "center", json_pack("[ff]", field->center_x, field->center_z));
     put(root, "origin",
-        plan->projection.present ? json_pack("{sf sf}", "lon", plan->projection.longitude, "lat",
-                                             plan->projection.latitude)
-                                 : json_null());
+        content->projection.present ? json_pack("{sf sf}", "lon", content->projection.longitude,
+                                                "lat", content->projection.latitude)
+                                    : json_null());
     put_count(root, "sweeps_per_day", field->sweeps_per_day);
-    put_count(root, "frame", city_frame(facts->town));
-    put_count(root, "emitters", plan->emitters.count);
-    put_count(root, "emitters_outside", city_emitters_outside(facts->town));
-    put_count(root, "roads", plan->roads.count);
-    put_count(root, "junctions", plan->junctions.count);
-    put_count(root, "stations", plan->stations.count);
+    put_count(root, "frame", city_frame(facts->source));
+    put_count(root, "emitters", content->emitters.count);
+    put_count(root, "emitters_outside", city_emitters_outside(facts->source));
+    put_count(root, "roads", content->roads.count);
+    put_count(root, "junctions", content->junctions.count);
+    put_count(root, "stations", content->stations.count);
     put_count(root, "memory_bytes", field->memory_bytes);
     put(root, "channels", channels);
     put(root, "totals", totals);
@@ -95,28 +95,28 @@ static void print_text_line(const char *label, const char *text) {
 }
 
 static void print_as_text(const summary *facts) {
-    const scene *plan = facts->plan;
+    const scene *content = facts->content;
     const amb_field_info *field = &facts->field;
-    const city_time time = city_time_at(city_frame(facts->town));
-    print_text_line("name", plan->name);
-    print_text_line("credit", plan->credit);
+    const city_time time = city_time_at(city_frame(facts->source));
+    print_text_line("name", content->name);
+    print_text_line("credit", content->credit);
     (void)printf("grid       %u x %u cells of %g m\n", field->cells_per_side, field->cells_per_side,
                  field->cell_size);
     (void)printf("map        %.9g m a side, centred on x %.9g, z %.9g\n", field->map_size,
                  field->center_x, field->center_z);
-    if (plan->projection.present) {
-        (void)printf("origin     lon %.6f, lat %.6f\n", plan->projection.longitude,
-                     plan->projection.latitude);
+    if (content->projection.present) {
+        (void)printf("origin     lon %.6f, lat %.6f\n", content->projection.longitude,
+                     content->projection.latitude);
     }
-    (void)printf("frame      %" PRIu64 " (day %" PRIu64 ", %02u:%02u)\n", city_frame(facts->town),
+    (void)printf("frame      %" PRIu64 " (day %" PRIu64 ", %02u:%02u)\n", city_frame(facts->source),
                  time.day, time.hour, time.minute);
     (void)printf("emitters   %zu\nroads      %zu\njunctions  %zu\nstations   %zu\n",
-                 plan->emitters.count, plan->roads.count, plan->junctions.count,
-                 plan->stations.count);
+                 content->emitters.count, content->roads.count, content->junctions.count,
+                 content->stations.count);
     (void)printf("\n%-24s %14s %14s %12s\n", "channel", "total", "greatest cell", "cells not 0");
     for (uint32_t i = 0; i < field->channel_count; i++) {
-        char name[4 * sizeof plan->field.channels[i]];
-        text_escape(name, sizeof name, plan->field.channels[i]);
+        char name[4 * sizeof content->field.channels[i]];
+        text_escape(name, sizeof name, content->field.channels[i]);
         (void)printf("%-24s %14.7g %14.7g %12u\n", name, facts->channels[i].total,
                      facts->channels[i].greatest, facts->channels[i].filled_cells);
     }

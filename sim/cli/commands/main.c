@@ -5,7 +5,6 @@
 #include "base/locate.h"
 #include "base/memory.h"
 #include "base/suggest.h"
-#include "cli/commands/run.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "cli/commands/run.h"
+#include "cli/commands/commands.h"
 
 #include "base/clock.h"
 #include "base/output_places.h"
@@ -8,9 +8,7 @@
 #include "city/save/save.h"
 #include "city/watch.h"
 #include "cli/commands/event_log.h"
-#include "cli/flags/common_options.h"
 #include "cli/flags/loaded_source.h"
-#include "cli/source/source.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -20,20 +18,12 @@
 
 enum { FRAMES_BETWEEN_CHECKS = 1024 };
 
-typedef struct run_request {
+typedef struct run_state {
     uint64_t frames;
     double days;
-    const char *save;
-    const char *events;
-    source_options source;
-    table_options tables;
-    device_options device;
-} run_request;
-
-typedef struct run_state {
-    amb_device *device;
-    source_info source;
-    city *town;
+    const char *save_path;
+    const char *events_path;
+    loaded_source source;
     output_file save;
     event_log log;
     FILE *summary;
@@ -41,20 +31,21 @@ typedef struct run_state {
 
 static const option run_options[] = {
     {"frames", "N", "how many frames to run, from where the source stands",
-     WHOLE_OPTION(run_request, frames, 0, 1e15)},
+     WHOLE_OPTION(run_state, frames, 0, 1e15)},
     {"days", "D", "or how many days of 262144 frames, such as 0.25",
-     NUMBER_OPTION(run_request, days, 0, 1e9)},
+     NUMBER_OPTION(run_state, days, 0, 1e9)},
     {"seed", "S", "seeds the incidents and the weather, and the demo's map (the scene's, or 1)",
-     WHOLE_OPTION(run_request, source.seed, 0, (double)UINT64_MAX)},
+     WHOLE_OPTION(run_state, source.options.seed, 0, (double)UINT64_MAX),
+     MARKS(run_state, source.options.has_seed)},
     {"threads", "T", "threads to use, which never changes the result (one a core)",
-     WHOLE_OPTION(run_request, source.threads, 1, CITY_MAX_THREADS)},
+     WHOLE_OPTION(run_state, source.options.threads, 1, CITY_MAX_THREADS)},
     {"save", "OUT.amb", "save the city at the end; it may be the save that was loaded",
-     TEXT_OPTION(run_request, save)},
+     TEXT_OPTION(run_state, save_path)},
     {"events", "OUT.jsonl", "write what happens, one JSON object a line; - is standard output",
-     TEXT_OPTION(run_request, events)},
+     TEXT_OPTION(run_state, events_path)},
     {0}};
 
-static bool parse_request(run_request *request, int argc, char **argv, problem *error) {
+static bool parse_and_load(run_state *run, int argc, char **argv, problem *error) {
     command_line line = {
         .name = "run",
         .usage = "SOURCE (--frames N | --days D) [OPTIONS]",
@@ -66,35 +57,24 @@ static bool parse_request(run_request *request, int argc, char **argv, problem *
         .operand_name = "SOURCE",
         .min_operands = 1,
         .max_operands = 1,
-        .groups = {{"Options", run_options, request},
-                   field_option_group(&request->source.field),
-                   table_option_group(&request->tables),
-                   device_option_group(&request->device)}};
+        .groups = {{"Options", run_options, run}, SOURCE_OPTION_GROUPS(&run->source)}};
     if (!command_line_parse(&line, argc, argv, error)) {
         return false;
     }
     if (option_given(&line, "frames") == option_given(&line, "days")) {
         return FAIL_CALL(error, "say how long to run with one of --frames N and --days D");
     }
-    request->frames += (uint64_t)llround(request->days * AMB_FRAMES_PER_DAY);
-    request->source.name = line.operands[0];
-    request->source.tables = &request->tables;
-    request->source.lone_table_flag = first_table_flag(&line);
-    request->source.has_seed = option_given(&line, "seed");
-    return true;
+    run->frames += (uint64_t)llround(run->days * AMB_FRAMES_PER_DAY);
+    return loaded_source_open(&run->source, line.operands[0], first_table_flag(&line),
+                              run->events_path, error);
 }
 
-static bool open_outputs(const run_request *request, run_state *run, problem *error) {
-    for (size_t i = 0; i < run->source.watched.count; i++) {
-        if (!check_not_same_file(request->save, run->source.watched.items[i], error) ||
-            !check_not_same_file(request->events, run->source.watched.items[i], error)) {
-            return false;
-        }
-    }
-    if ((run->source.kind == SOURCE_SAVE &&
-         !check_not_same_file(request->events, request->source.name, error)) ||
-        (request->save != NULL && !output_file_open(&run->save, request->save, error)) ||
-        (request->events != NULL && !output_file_open(&run->log.file, request->events, error))) {
+static bool open_outputs(run_state *run, problem *error) {
+    /* A save may replace the save that was loaded. */
+    if ((run->source.info.kind != SOURCE_SAVE &&
+         !loaded_source_check_output(&run->source, run->save_path, error)) ||
+        (run->save_path != NULL && !output_file_open(&run->save, run->save_path, error)) ||
+        (run->events_path != NULL && !output_file_open(&run->log.file, run->events_path, error))) {
         return false;
     }
     if (same_destination(&run->save, &run->log.file)) {
@@ -103,9 +83,9 @@ static bool open_outputs(const run_request *request, run_state *run, problem *er
     if (run->save.stream != NULL && isatty(fileno(run->save.stream))) {
         return FAIL_CALL(error, "a save is not text; send it to a file, as in --save city.amb");
     }
-    if (run->save.target != NULL && has_extension(request->save, ".json")) {
+    if (run->save.target != NULL && has_extension(run->save_path, ".json")) {
         note(NOTE_WARNING, "%s: a .json file is loaded as a scene; end a save's name in .amb",
-             request->save);
+             run->save_path);
     }
     const bool stdout_is_taken =
         same_stream(run->save.stream, stdout) || same_stream(run->log.file.stream, stdout);
@@ -113,15 +93,16 @@ static bool open_outputs(const run_request *request, run_state *run, problem *er
     return true;
 }
 
-static bool run_frames(run_state *run, uint64_t frames, problem *error) {
-    city_set_event_sink(run->town, event_log_add, &run->log);
+static bool run_frames(run_state *run, problem *error) {
+    const uint64_t frames = run->frames;
+    city_set_event_sink(run->source.town, event_log_add, &run->log);
     progress meter = progress_begin("running", "frames");
-    /* A bar would get in among events that go to the same terminal. */
+    /* Progress would be mixed with events that go to the same terminal. */
     const bool shows_progress = !same_stream(run->log.file.stream, stderr);
     for (uint64_t done = 0; done < frames;) {
         const uint64_t left = frames - done;
         const uint64_t step = left < FRAMES_BETWEEN_CHECKS ? left : FRAMES_BETWEEN_CHECKS;
-        if (!city_step(run->town, step, error)) {
+        if (!city_step(run->source.town, step, error)) {
             return false;
         }
         if (run->log.failed) {
@@ -142,17 +123,16 @@ static bool finish_outputs(run_state *run, problem *error) {
     if (events->stream != NULL && fflush(events->stream) != 0) {
         return FAIL(error, "%s: cannot write: %s", events->name, strerror(errno));
     }
-    return (run->save.stream == NULL || (save_write_stream(run->town, &run->save, error) &&
+    return (run->save.stream == NULL || (save_write_stream(run->source.town, &run->save, error) &&
                                          output_file_commit(&run->save, OUTPUT_SYNCED, error))) &&
            (events->stream == NULL || output_file_commit(events, OUTPUT_CACHED, error));
 }
 
-static void print_summary(const run_state *run, uint64_t frames, incident_totals before,
-                          double seconds) {
+static void print_summary(const run_state *run, incident_totals before, double seconds) {
     const uint64_t *counts = run->log.counts;
-    const city_time now = city_time_at(city_frame(run->town));
-    const incident_totals after = city_incident_totals(run->town);
-    const broadcast radio = city_broadcast(run->town);
+    const city_time now = city_time_at(city_frame(run->source.town));
+    const incident_totals after = city_incident_totals(run->source.town);
+    const broadcast radio = city_broadcast(run->source.town);
     (void)fprintf(run->summary,
                   "frames     %" PRIu64 " in %.2f s, up to frame %" PRIu64 " (day %" PRIu64
                   ", %02u:%02u)\n"
@@ -162,7 +142,7 @@ static void print_summary(const run_state *run, uint64_t frames, incident_totals
                   " closed, %" PRIu64 " failed tries\n"
                   "radio      %" PRIu64 " accepted, %" PRIu64 " suppressed, %" PRIu64
                   " aired, %" PRIu64 " of them emergencies\n",
-                  frames, seconds, city_frame(run->town), now.day, now.hour, now.minute,
+                  run->frames, seconds, city_frame(run->source.town), now.day, now.hour, now.minute,
                   counts[EVENT_SWEEP], after.opened - before.opened,
                   after.completed - before.completed, after.abandoned - before.abandoned,
                   counts[EVENT_REQUEST_OPENED], counts[EVENT_REQUEST_DISPATCHED],
@@ -170,37 +150,26 @@ static void print_summary(const run_state *run, uint64_t frames, incident_totals
                   radio.suppressed, radio.aired, radio.emergencies);
 }
 
-static bool run_city(run_request *request, run_state *run, problem *error) {
-    if (!device_options_create(&request->device, &run->device, error)) {
-        return false;
-    }
-    request->source.device = run->device;
-    if (!source_load(&request->source, &run->town, &run->source, error) ||
-        !open_outputs(request, run, error) || !device_start(run->device, error)) {
-        return false;
-    }
-    const incident_totals before = city_incident_totals(run->town);
+static bool run_city(run_state *run, problem *error) {
+    const incident_totals before = city_incident_totals(run->source.town);
     const double began = clock_seconds();
-    if (!run_frames(run, request->frames, error)) {
+    if (!run_frames(run, error)) {
         return false;
     }
     const double seconds = clock_seconds() - began;
-    device_report_failure(run->device);
     if (!finish_outputs(run, error)) {
         return false;
     }
-    print_summary(run, request->frames, before, seconds);
+    print_summary(run, before, seconds);
     return true;
 }
 
 bool run_command(int argc, char **argv, problem *error) {
-    run_request request = {0};
     run_state run = {0};
-    const bool ok = parse_request(&request, argc, argv, error) && run_city(&request, &run, error);
+    const bool ok = parse_and_load(&run, argc, argv, error) && open_outputs(&run, error) &&
+                    device_start(run.source.device, error) && run_city(&run, error);
     output_file_discard(&run.save);
     output_file_discard(&run.log.file);
-    city_destroy(run.town);
-    path_list_free(&run.source.watched);
-    amb_device_destroy(run.device);
+    loaded_source_close(&run.source);
     return ok;
 }

@@ -105,9 +105,9 @@ static bool write_npy(sample_job *job, problem *error) {
 
 /* An array has axes and a unit, but none of the forms that text can take. */
 static const char *flag_unused_by(const input *points_input, const command_line *line) {
-    static const char *const text_flags[] = {"--decimal", "--delimiter", "--encoding"};
+    static const char *const text_flags[] = {"decimal", "delimiter", "encoding"};
     for (size_t i = 0; npy_is_array(points_input) && i < COUNT_OF(text_flags); i++) {
-        if (option_given(line, text_flags[i] + 2)) {
+        if (option_given(line, text_flags[i])) {
             return text_flags[i];
         }
     }
@@ -129,11 +129,11 @@ static bool sample_into(const command_line *line, sample_request *request, outpu
         input_close(&points_input);
         return false;
     }
-    const scene *plan = city_scene(source->town);
-    job.channel_count = request->mode == AMB_MODE_BLEND ? plan->field.channel_count : 1;
+    const scene *content = city_scene(source->town);
+    job.channel_count = request->mode == AMB_MODE_BLEND ? content->field.channel_count : 1;
     projector plane;
     job.reader = points_open(points_input, &source->tables,
-                             projection_for_tables(&plan->projection, &plane), error);
+                             projection_for_tables(&content->projection, &plane), error);
     const bool ok = job.reader != NULL &&
                     (job.format == SAMPLE_CSV ? write_csv(&job, input_name(request->points), error)
                                               : write_npy(&job, error));

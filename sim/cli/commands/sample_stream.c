@@ -1,5 +1,5 @@
-/* Each thread takes a batch all the way: it reads it under a lock, samples and formats it beside
- * the others, and writes it when its turn comes. So the output does not depend on the threads. */
+/* Each thread reads a batch under a lock, samples and formats it in parallel with the others, and
+ * writes it in the order of reading. So the output does not depend on the threads. */
 #include "cli/commands/sample_stream.h"
 
 #include "base/progress.h"
@@ -68,8 +68,7 @@ static bool start_device_if_due(stream *shared, batch *work) {
     if (!points_are_counted(job->reader, &known)) {
         known = shared->points_read;
     }
-    if (shared->device_started ||
-        (known < LARGE_JOB_POSITIONS && !loaded_source_uses_opencl(job->source))) {
+    if (shared->device_started || !loaded_source_needs_opencl(job->source, &job->options, known)) {
         return true;
     }
     await_turn(shared, work);

@@ -10,9 +10,8 @@
 bool export_write_npy(const export_job *job, output_file *file, problem *error) {
     const size_t width = job->raster.width;
     const size_t height = job->raster.height;
-    const npy_shape shape = job->sampling.channel != NULL
-                                ? (npy_shape){2, {height, width}}
-                                : (npy_shape){3, {job->band_count, height, width}};
+    const npy_shape shape = job->is_one_channel ? (npy_shape){2, {height, width}}
+                                                : (npy_shape){3, {job->band_count, height, width}};
     float *values = reallocate(NULL, width * height, sizeof *values);
     progress meter = progress_begin("exporting", "channels");
     char header[NPY_HEADER_BYTES];
@@ -35,7 +34,7 @@ static float pixel_center(double first_edge, double last_edge, size_t pixel, siz
 
 static void add_csv_header(const export_job *job, csv_text *text) {
     csv_add_text(text, "x");
-    if (job->mode != AMB_MODE_CELLS) {
+    if (job->options.mode != AMB_MODE_CELLS) {
         csv_add_text(text, "y");
     }
     csv_add_text(text, "z");
@@ -52,7 +51,7 @@ static void add_csv_rows(const export_job *job, const float *bands, size_t row, 
         float cells[3 + AMB_MAX_CHANNELS];
         size_t count = 0;
         cells[count++] = pixel_center(raster->left, raster->right, column, raster->width);
-        if (job->mode != AMB_MODE_CELLS) {
+        if (job->options.mode != AMB_MODE_CELLS) {
             cells[count++] = raster->y;
         }
         cells[count++] = z;

@@ -1,4 +1,4 @@
-/* One channel as 16-bit grey, with what it takes to get the values back in its text chunks. */
+/* One channel as 16-bit grey, with the scale of the values in its text chunks. */
 #include "cli/export/export.h"
 
 #include "formats/png_file.h"
@@ -38,10 +38,8 @@ static size_t quantize(const float *values, size_t count, grey_scale scale, uint
 
 static bool write_pixels(const export_job *job, const uint16_t *pixels, grey_scale scale,
                          output_file *file, problem *error) {
-    static const char *const modes[] = {[AMB_MODE_FAR] = "far",
-                                        [AMB_MODE_NEAR] = "near",
-                                        [AMB_MODE_BLEND] = "far",
-                                        [AMB_MODE_CELLS] = "cells"};
+    static const char *const modes[] = {
+        [AMB_MODE_FAR] = "far", [AMB_MODE_NEAR] = "near", [AMB_MODE_CELLS] = "cells"};
     const amb_raster *raster = &job->raster;
     char offset[32];
     char step[32];
@@ -52,10 +50,10 @@ static bool write_pixels(const export_job *job, const uint16_t *pixels, grey_sca
                    raster->right, raster->top);
     const picture_text texts[] = {
         {"Description", "value = ambience:offset + ambience:scale * pixel"},
-        {"Copyright", city_scene(job->source.town)->credit},
+        {"Copyright", city_scene(job->source)->credit},
         {"ambience:version", "1"},
         {"ambience:channel", export_band_name(job, 0)},
-        {"ambience:mode", modes[job->mode]},
+        {"ambience:mode", modes[job->options.mode]},
         {"ambience:scale", step},
         {"ambience:offset", offset},
         {"ambience:region", region}};

@@ -33,7 +33,7 @@ option_group field_option_group(field_flags *flags);
 /* --up, --unit, and the flags that settle how a table is written. */
 option_group table_option_group(table_options *options);
 
-/* The first of those that was given, such as "--up", or NULL. */
+/* The first of those that was given, without its dashes, or NULL. */
 const char *first_table_flag(const command_line *line);
 
 /* --channel, --near-weight, --max-per-cell and --smooth. The command has its own --mode. */

@@ -66,7 +66,7 @@ bool device_options_create(const device_options *options, amb_device **device, p
 }
 
 /* Whether the user has been told why the host runs, which is worth saying once. */
-static bool notice_was_told;
+static bool fallback_was_reported;
 
 bool device_start(amb_device *device, problem *error) {
     amb_device_info info;
@@ -79,16 +79,16 @@ bool device_start(amb_device *device, problem *error) {
              info.platform);
     } else if (info.notice[0] != '\0') {
         note(NOTE_INFO, "running on the host: %s", info.notice);
-        notice_was_told = true;
+        fallback_was_reported = true;
     }
     return true;
 }
 
 void device_report_failure(amb_device *device) {
     amb_device_info info;
-    if (device != NULL && !notice_was_told &&
+    if (device != NULL && !fallback_was_reported &&
         amb_device_get_info(device, &info, sizeof info) == AMB_OK && info.notice[0] != '\0') {
         note(NOTE_WARNING, "the host took over from OpenCL: %s", info.notice);
-        notice_was_told = true;
+        fallback_was_reported = true;
     }
 }

@@ -1,12 +1,11 @@
-/* A command's --help, from its tables. */
-#include "cli/flags/options.h"
+#include "cli/flags/help.h"
 
 #include <stdio.h>
 #include <string.h>
 
 enum { PAGE_WIDTH = 80, HELP_COLUMN = 28 };
 
-/* Goes on from `column`, and begins further lines at `indent`. */
+/* Continues the current line from `column`, and begins further lines at `indent`. */
 static void print_wrapped(const char *text, int column, int indent) {
     bool line_is_empty = true;
     while (*text != '\0') {
@@ -41,7 +40,7 @@ static void print_option(const option *entry) {
     print_wrapped(entry->help, HELP_COLUMN, HELP_COLUMN);
 }
 
-void command_line_print_help(const command_line *line) {
+void print_help(const command_line *line) {
     const int column = printf("Usage: %s%s ", command_prefix(line), line->name);
     print_wrapped(line->usage, column, column);
     (void)putchar('\n');

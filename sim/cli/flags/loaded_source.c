@@ -1,47 +1,57 @@
 #include "cli/flags/loaded_source.h"
 
 #include "base/output_file.h"
-#include "cli/source/source.h"
+
+source_options loaded_source_options(const loaded_source *source, const char *name,
+                                     const char *lone_table_flag) {
+    source_options options = source->options;
+    options.name = name;
+    options.tables = &source->tables;
+    options.lone_table_flag = lone_table_flag;
+    options.device = source->device;
+    return options;
+}
 
 bool loaded_source_open(loaded_source *source, const char *name, const char *lone_table_flag,
                         const char *output, problem *error) {
     if (!device_options_create(&source->device_options, &source->device, error)) {
         return false;
     }
-    const source_options options = {.name = name,
-                                    .field = source->field_flags,
-                                    .tables = &source->tables,
-                                    .lone_table_flag = lone_table_flag,
-                                    .device = source->device};
-    source_info info;
-    const bool ok = source_load(&options, &source->town, &info, error);
-    source->files = info.watched;
-    if (ok && info.kind == SOURCE_SAVE) {
-        ARRAY_PUSH(source->files, copy_text(name));
-    }
-    return ok && loaded_source_check_output(source, output, error);
+    source->options = loaded_source_options(source, name, lone_table_flag);
+    return source_load(&source->options, &source->town, &source->info, error) &&
+           loaded_source_check_output(source, output, error);
 }
 
 bool loaded_source_check_output(const loaded_source *source, const char *output, problem *error) {
-    for (size_t i = 0; i < source->files.count; i++) {
-        if (!check_not_same_file(output, source->files.items[i], error)) {
+    for (size_t i = 0; i < source->info.watched.count; i++) {
+        if (!check_not_same_file(output, source->info.watched.items[i], error)) {
             return false;
         }
     }
-    return true;
+    return source->info.kind != SOURCE_SAVE ||
+           check_not_same_file(output, source->options.name, error);
 }
 
 void loaded_source_close(loaded_source *source) {
     device_report_failure(source->device);
-    path_list_free(&source->files);
+    path_list_free(&source->info.watched);
     city_destroy(source->town);
     amb_device_destroy(source->device);
     source->town = NULL;
     source->device = NULL;
 }
 
-bool loaded_source_uses_opencl(const loaded_source *source) {
+bool loaded_source_needs_opencl(const loaded_source *source, const amb_sample_options *options,
+                                uint64_t positions) {
+    (void)options;
     amb_device_info info;
-    return amb_device_get_info(source->device, &info, sizeof info) == AMB_OK &&
-           info.kind != AMB_DEVICE_KIND_HOST;
+    return positions >= LARGE_JOB_POSITIONS ||
+           (amb_device_get_info(source->device, &info, sizeof info) == AMB_OK &&
+            info.kind != AMB_DEVICE_KIND_HOST);
+}
+
+bool loaded_source_start_for(const loaded_source *source, const amb_sample_options *options,
+                             uint64_t positions, problem *error) {
+    return !loaded_source_needs_opencl(source, options, positions) ||
+           device_start(source->device, error);
 }

@@ -4,27 +4,31 @@
 
 #include "city/city.h"
 #include "cli/flags/common_options.h"
-#include "scene/scene_file.h"
+#include "cli/source/source.h"
 
-/* Begins all zero. */
+/* Initialise it to zero. */
 typedef struct loaded_source {
-    field_flags field_flags;
+    source_options options;
     table_options tables;
     device_options device_options;
     amb_device *device;
     city *town;
-    path_list files; /* that it was read from */
+    source_info info;
 } loaded_source;
 
 /* For the end of a command_line's groups. */
 #define SOURCE_OPTION_GROUPS(source)                                                               \
-    field_option_group(&(source)->field_flags), table_option_group(&(source)->tables),             \
+    field_option_group(&(source)->options.field), table_option_group(&(source)->tables),           \
         device_option_group(&(source)->device_options)
 
 #define SOURCE_HELP "SOURCE is demo, a table of emitters, a scene (.json) or a save (.amb)."
 
-/* `lone_table_flag` is one that was given, and that no other table of the command takes; or NULL.
- * `output`, unless NULL, is refused if it is one of the source's own files. */
+/* What the flags ask for, for source_load. `lone_table_flag` is as in source_options. */
+source_options loaded_source_options(const loaded_source *source, const char *name,
+                                     const char *lone_table_flag);
+
+/* Makes the device and loads the city. `output`, unless NULL, is refused if it is one of the
+ * source's own files. */
 bool loaded_source_open(loaded_source *source, const char *name, const char *lone_table_flag,
                         const char *output, problem *error);
 
@@ -37,7 +41,13 @@ void loaded_source_close(loaded_source *source);
 /* Under `auto`, so many positions are worth starting OpenCL for. */
 enum { LARGE_JOB_POSITIONS = 1 << 20 };
 
-/* Whether work of any size goes to OpenCL already. */
-bool loaded_source_uses_opencl(const loaded_source *source);
+/* Whether sampling so many positions goes to OpenCL: because the user chose it, or because under
+ * `auto` the work is enough to repay starting it. */
+bool loaded_source_needs_opencl(const loaded_source *source, const amb_sample_options *options,
+                                uint64_t positions);
+
+/* Calls device_start if so. */
+bool loaded_source_start_for(const loaded_source *source, const amb_sample_options *options,
+                             uint64_t positions, problem *error);
 
 #endif

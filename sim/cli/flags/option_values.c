@@ -1,19 +1,21 @@
 /* The readers of options' values. */
-#include "cli/flags/options.h"
+#include "cli/flags/option_table.h"
 
+#include "formats/table/number_parse.h"
+
+#include <assert.h>
+#include <errno.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
-/* The end of the finite decimal number that begins `text`, or NULL. */
-static const char *scan_number(const char *text, double *number) {
-    text += strspn(text, " ");
-    char *end = NULL;
-    *number = strtod(text, &end);
-    const size_t length = (size_t)(end - text);
-    const bool is_decimal = length > 0 && length <= strspn(text, "0123456789+-.eE");
-    return is_decimal && isfinite(*number) ? end + strspn(end, " ") : NULL;
+static bool parse_padded(const char *text, size_t length, double *number) {
+    const size_t first = strspn(text, " ");
+    while (length > first && text[length - 1] == ' ') {
+        length--;
+    }
+    return parse_number(text + first, length - first, number);
 }
 
 bool option_read_flag(const option *self, const char *text, void *value, problem *error) {
@@ -28,13 +30,16 @@ bool option_read_text(const option *self, const char *text, void *value, problem
 }
 
 bool option_read_whole(const option *self, const char *text, void *value, problem *error) {
-    /* A long double holds every 64-bit number, and lets 1e6 be typed. */
-    double rough = 0;
-    const char *end = scan_number(text, &rough);
-    const long double number = strtold(text, NULL);
+    double rounded = 0;
+    const bool is_number = parse_padded(text, strlen(text), &rounded);
+    /* A double cannot hold every 64-bit seed, so plain digits are read as an integer. */
+    char *end = NULL;
+    errno = 0;
+    const uint64_t exact = strtoull(text, &end, 10);
+    const long double number =
+        *end == '\0' && errno == 0 && rounded >= 0 ? (long double)exact : rounded;
     const long double most = fminl(self->high, self->bytes == 4 ? UINT32_MAX : UINT64_MAX);
-    if (end == NULL || *end != '\0' || number != floorl(number) || number < self->low ||
-        number > most) {
+    if (!is_number || number != floorl(number) || number < self->low || number > most) {
         return FAIL_CALL(error, "'%s' is not a whole number from %.0f to %.0Lf", text, self->low,
                          most);
     }
@@ -48,8 +53,7 @@ bool option_read_whole(const option *self, const char *text, void *value, proble
 
 bool option_read_number(const option *self, const char *text, void *value, problem *error) {
     double number = 0;
-    const char *end = scan_number(text, &number);
-    if (end == NULL || *end != '\0') {
+    if (!parse_padded(text, strlen(text), &number)) {
         return FAIL_CALL(error, "'%s' is not a finite number%s", text,
                          strchr(text, ',') != NULL ? "; write it like 1234.5" : "");
     }
@@ -58,7 +62,7 @@ bool option_read_number(const option *self, const char *text, void *value, probl
                          self->low, self->high);
     }
     if (self->bytes == sizeof(float)) {
-        *(float *)value = strtof(text, NULL);
+        *(float *)value = (float)number;
     } else {
         *(double *)value = number;
     }
@@ -66,6 +70,7 @@ bool option_read_number(const option *self, const char *text, void *value, probl
 }
 
 bool option_read_choice(const option *self, const char *text, void *value, problem *error) {
+    assert(self->bytes == sizeof(int));
     const char *word = self->value_name;
     for (int choice = 0; *word != '\0'; choice++) {
         const size_t length = strcspn(word, "|");
@@ -98,12 +103,46 @@ bool option_read_numbers(const option *self, const char *text, double *numbers, 
                          problem *error) {
     const char *at = text;
     for (size_t i = 0; i < count; i++) {
-        at = scan_number(at, &numbers[i]);
-        if (at == NULL || *at != (i + 1 < count ? ',' : '\0')) {
+        const size_t length = strcspn(at, ",");
+        if (!parse_padded(at, length, &numbers[i]) || at[length] != (i + 1 < count ? ',' : '\0')) {
             return FAIL_CALL(error, "'%s' is not %s: give %zu finite numbers with commas between",
                              text, self->value_name, count);
         }
-        at++;
+        at += length + 1;
     }
     return true;
+}
+
+static size_t listed_count(const option *self) {
+    size_t count = 1;
+    for (const char *at = self->value_name; *at != '\0'; at++) {
+        count += *at == ',';
+    }
+    return count;
+}
+
+bool option_read_floats(const option *self, const char *text, void *value, problem *error) {
+    double numbers[4];
+    const size_t count = listed_count(self);
+    assert(count <= 4);
+    if (!option_read_numbers(self, text, numbers, count, error)) {
+        return false;
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (fabs(numbers[i]) > self->high) {
+            return FAIL_CALL(error, "%g is beyond the limit of %g", numbers[i], self->high);
+        }
+        ((float *)value)[i] = (float)numbers[i];
+    }
+    return true;
+}
+
+bool option_read_range(const option *self, const char *text, void *value, problem *error) {
+    const float *ends = value;
+    const size_t half = listed_count(self) / 2;
+    return option_read_floats(self, text, value, error) &&
+           ((ends[0] < ends[half] && ends[half - 1] < ends[2 * half - 1]) ||
+            FAIL_CALL(error, "'%s' is empty; %s", text,
+                      half == 1 ? "LOW must be below HIGH"
+                                : "WEST must be below EAST, and SOUTH below NORTH"));
 }

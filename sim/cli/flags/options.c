@@ -2,7 +2,9 @@
 
 #include "base/memory.h"
 #include "base/suggest.h"
+#include "cli/flags/help.h"
 
+#include <assert.h>
 #include <ctype.h>
 #include <stdio.h>
 #include <string.h>
@@ -18,6 +20,7 @@ static option_place find_option(const command_line *line, const char *name, char
     for (int group = 0; group < MAX_OPTION_GROUPS; group++) {
         const option *options = line->groups[group].options;
         for (int i = 0; options != NULL && options[i].name != NULL; i++) {
+            assert(i < MAX_GROUP_OPTIONS);
             if (name != NULL ? strcmp(options[i].name, name) == 0 : options[i].letter == letter) {
                 return (option_place){&options[i], group, 1u << i};
             }
@@ -79,8 +82,11 @@ static bool read_option(command_line *line, int argc, char **argv, int *at, prob
         }
         value = argv[++*at];
     }
-    if (!entry->read(entry, value, (char *)line->groups[place.group].target + entry->offset,
-                     error)) {
+    char *target = line->groups[place.group].target;
+    if (entry->marker != 0) {
+        *(bool *)(target + entry->marker - 1) = true;
+    }
+    if (!entry->read(entry, value, target + entry->offset, error)) {
         problem_add_place(error, "%s", typed);
         error->wrong_call = true;
         return false;
@@ -115,7 +121,7 @@ static bool check_complete(const command_line *line, problem *error) {
 bool command_line_parse(command_line *line, int argc, char **argv, problem *error) {
     for (int i = 1; i < argc && strcmp(argv[i], "--") != 0; i++) {
         if (strcmp(argv[i], "--help") == 0 || strcmp(argv[i], "-h") == 0) {
-            command_line_print_help(line);
+            print_help(line);
             exit(fflush(stdout) == 0 ? EXIT_SUCCESS : EXIT_FAILURE);
         }
     }

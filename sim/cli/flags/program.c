@@ -11,8 +11,8 @@
 #include <string.h>
 #include <unistd.h>
 
-/* A file that took the number of a closed standard stream would get that stream's text. Opened the
- * wrong way round, a stand-in fails just as the closed one would. */
+/* A file opened while a standard stream is closed would take its descriptor, and receive its text.
+ * /dev/null takes the descriptor first, in the wrong mode, so that using the stream still fails. */
 static void occupy_closed_streams(void) {
     for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++) {
         if (fcntl(stream, F_GETFD) < 0) {

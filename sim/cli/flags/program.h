@@ -13,8 +13,8 @@ typedef bool command_function(int argc, char **argv, problem *error);
  * status. A sibling program's main is `return run_program(view_command, argc, argv);`. */
 int run_program(command_function *command, int argc, char **argv);
 
-/* Becomes the sibling `program`, with argv[1] onwards as its arguments. Returns only on failure;
- * `needs` names the libraries without which the build leaves that program out. */
+/* Replaces this process with the sibling `program`, with argv[1] onwards as its arguments. Returns
+ * only on failure; `needs` names the libraries without which the build leaves that program out. */
 bool hand_over(const char *program, const char *needs, char **argv, problem *error);
 
 #endif

@@ -5,7 +5,6 @@
 #include <math.h>
 
 enum { MAX_RASTER_SIDE = 65536 };
-static const double farthest_coordinate = 1e9;
 
 option_group sampling_option_group(sampling_options *options) {
     static const option entries[] = {
@@ -50,32 +49,13 @@ bool sampling_options_resolve(const sampling_options *options, amb_mode mode,
            FAIL_CALL(error, "--channel: %s", amb_last_error());
 }
 
-static bool read_region(const option *self, const char *text, void *value, problem *error) {
-    raster_options *options = value;
-    double edges[4];
-    if (!option_read_numbers(self, text, edges, COUNT_OF(edges), error)) {
-        return false;
-    }
-    for (size_t i = 0; i < COUNT_OF(edges); i++) {
-        if (fabs(edges[i]) > farthest_coordinate) {
-            return FAIL_CALL(error, "%g is beyond %g metres", edges[i], farthest_coordinate);
-        }
-    }
-    options->has_region = true;
-    options->west = (float)edges[0];
-    options->south = (float)edges[1];
-    options->east = (float)edges[2];
-    options->north = (float)edges[3];
-    return (options->west < options->east && options->south < options->north) ||
-           FAIL_CALL(error, "'%s' is empty; WEST must be below EAST, and SOUTH below NORTH", text);
-}
-
 option_group raster_option_group(raster_options *options) {
     static const option entries[] = {
         {"size", "WxH", "pixels across and down",
          SIZE_OPTION(raster_options, size, 1, MAX_RASTER_SIDE)},
         {"region", "WEST,SOUTH,EAST,NORTH", "the part of the map, in metres (all of it)",
-         .read = read_region},
+         CUSTOM_OPTION(raster_options, west, option_read_range), .high = 1e9,
+         MARKS(raster_options, has_region)},
         {"height", "METRES", "the listener's height above the ground, when sampling (0)",
          NUMBER_OPTION(raster_options, height, -1e9, 1e9)},
         {0}};

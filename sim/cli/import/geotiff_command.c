@@ -1,7 +1,7 @@
 /* `ambience export` hands over to this for a GeoTIFF. */
 #include "cli/import/commands.h"
 
-#include "cli/export/export.h"
+#include "cli/commands/export_request.h"
 #include "import/gdal/coordinates.h"
 #include "import/gdal/setup.h"
 #include "scene/projection.h"
@@ -12,7 +12,7 @@
 #define IN_MEMORY_PATH "/vsimem/ambience/export.tif"
 
 static void describe(const export_job *job, GDALDatasetH dataset) {
-    const scene *plan = city_scene(job->source.town);
+    const scene *plan = city_scene(job->source);
     char system[PROJ_STRING_BYTES];
     projection_proj_string(&plan->projection, system);
     OGRSpatialReferenceH crs = crs_from_text(system);
@@ -40,9 +40,9 @@ static bool write_bands(const export_job *job, const output_file *file, const gd
     const int width = (int)job->raster.width;
     const int height = (int)job->raster.height;
     char *options[] = {"COMPRESS=DEFLATE", "INTERLEAVE=BAND", "BIGTIFF=IF_SAFER", NULL};
-    GDALDatasetH dataset = GDALCreate(GDALGetDriverByName("GTiff"),
-                                      file->temporary != NULL ? file->temporary : IN_MEMORY_PATH,
-                                      width, height, (int)job->band_count, GDT_Float32, options);
+    GDALDatasetH dataset =
+        GDALCreate(GDALGetDriverByName("GTiff"), file->path != NULL ? file->path : IN_MEMORY_PATH,
+                   width, height, (int)job->band_count, GDT_Float32, options);
     if (dataset == NULL) {
         return FAIL(error, "cannot write %s: %s", file->name, log->failure);
     }
@@ -64,17 +64,18 @@ static bool write_bands(const export_job *job, const output_file *file, const gd
                   FAIL(error, "cannot write %s: %s", file->name, log->failure));
 }
 
-static bool write_geotiff(const export_job *job, output_file *file, problem *error) {
-    if (!city_scene(job->source.town)->projection.present) {
+static bool write_geotiff(const export_request *request, output_file *file, problem *error) {
+    const export_job *job = &request->job;
+    if (!city_scene(job->source)->projection.present) {
         return FAIL(error,
                     "%s has no place on the Earth, which a GeoTIFF needs; export a scene from "
                     "'ambience import', or choose .npy, .csv or .png",
-                    job->source_name);
+                    request->source.options.name);
     }
     gdal_log log;
     gdal_start(&log);
     bool ok = write_bands(job, file, &log, error);
-    if (ok && file->temporary == NULL) {
+    if (ok && file->path == NULL) {
         vsi_l_offset length = 0;
         const GByte *bytes = VSIGetMemFileBuffer(IN_MEMORY_PATH, &length, FALSE);
         ok = output_file_write(file, bytes, length, error);
@@ -84,16 +85,16 @@ static bool write_geotiff(const export_job *job, output_file *file, problem *err
 }
 
 bool geotiff_command(int argc, char **argv, problem *error) {
-    export_job job = {0};
+    export_request request = {0};
     output_file file = {0};
-    const bool ok = export_parse(&job, argc, argv, error) &&
-                    (job.format == EXPORT_TIF ||
+    const bool ok = export_parse(&request, argc, argv, error) &&
+                    (request.format == EXPORT_TIF ||
                      FAIL_CALL(error, "this program writes only GeoTIFF; run 'ambience export'")) &&
-                    output_file_open_named(&file, job.output, error) &&
-                    check_not_terminal(&file, error) && export_load(&job, error) &&
-                    write_geotiff(&job, &file, error) &&
+                    output_file_open(&file, request.output, error) &&
+                    check_not_terminal(&file, error) && export_load(&request, error) &&
+                    write_geotiff(&request, &file, error) &&
                     output_file_commit(&file, OUTPUT_CACHED, error);
     output_file_discard(&file);
-    export_close(&job);
+    loaded_source_close(&request.source);
     return ok;
 }

@@ -1,5 +1,6 @@
 #include "cli/source/kind.h"
 
+#include "base/encoding.h"
 #include "base/suggest.h"
 #include "base/text.h"
 #include "city/save/save.h"
@@ -7,22 +8,15 @@
 #include <string.h>
 #include <sys/stat.h>
 
-/* Past any mark, space, and the zero halves of UTF-16. */
-static size_t skip_padding(const char *bytes, size_t length, size_t at) {
-    while (at < length && strchr(" \t\r\n\xEF\xBB\xBF\xFF\xFE", bytes[at]) != NULL) {
-        at++;
-    }
-    return at;
-}
-
-source_kind kind_of_bytes(const char *bytes, size_t length) {
-    if (save_has_magic(bytes, length)) {
+source_kind kind_of_content(const input *file) {
+    if (save_has_magic(file->head, file->head_count)) {
         return SOURCE_SAVE;
     }
-    const size_t brace = skip_padding(bytes, length, 0);
-    const size_t quote = skip_padding(bytes, length, brace + 1);
-    return quote < length && bytes[brace] == '{' && bytes[quote] == '"' ? SOURCE_SCENE
-                                                                        : SOURCE_TABLE;
+    char head[HEAD_TEXT_BYTES];
+    decode_head(file, head);
+    const char *first = head + strspn(head, " \t\r\n\uFEFF");
+    const bool begins_object = *first == '{' && first[1 + strspn(first + 1, " \t\r\n")] == '"';
+    return begins_object ? SOURCE_SCENE : SOURCE_TABLE;
 }
 
 bool is_piped_source(const char *name) {
@@ -31,24 +25,11 @@ bool is_piped_source(const char *name) {
            (strcmp(name, "demo") != 0 && stat(name, &status) == 0 && S_ISFIFO(status.st_mode));
 }
 
-/* Only a plain file, since what is read from a pipe is gone. */
-static source_kind kind_of_file(const char *path) {
-    struct stat status;
-    FILE *stream = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "rbe") : NULL;
-    if (stream == NULL) {
-        return SOURCE_TABLE;
-    }
-    char head[256];
-    const size_t length = fread(head, 1, sizeof head, stream);
-    (void)fclose(stream);
-    return kind_of_bytes(head, length);
-}
-
 source_kind kind_of_name(const char *name) {
     return strcmp(name, "demo") == 0      ? SOURCE_DEMO
            : has_extension(name, ".json") ? SOURCE_SCENE
            : has_extension(name, ".amb")  ? SOURCE_SAVE
-                                          : kind_of_file(name);
+                                          : SOURCE_TABLE;
 }
 
 bool check_source_name(const char *name, problem *error) {

@@ -1,19 +1,21 @@
-/* Telling what a source is. */
+/* Telling what kind of file a source is. */
 #ifndef AMBIENCE_SIM_SOURCE_KIND_H
 #define AMBIENCE_SIM_SOURCE_KIND_H
 
-#include "cli/source/source.h"
+#include "base/problem.h"
 
-/* By the first bytes: a table, unless they begin a scene or a save. */
-source_kind kind_of_bytes(const char *bytes, size_t length);
+struct input;
+
+typedef enum source_kind { SOURCE_DEMO, SOURCE_TABLE, SOURCE_SCENE, SOURCE_SAVE } source_kind;
+
+/* Each gives SOURCE_TABLE unless the name, or the first bytes, show another kind. */
+source_kind kind_of_name(const char *name);
+source_kind kind_of_content(const struct input *file);
 
 /* Whether a source can be read only once: "-", a FIFO, or a name such as /dev/stdin for a pipe. */
 bool is_piped_source(const char *name);
 
-/* By the name, and if that does not say, by the first bytes of a plain file. */
-source_kind kind_of_name(const char *name);
-
-/* Fails, with what to do, on the name of a map to import or on a slip for "demo". */
+/* Fails, with what to do, on the name of a map to import or on a misspelling of "demo". */
 bool check_source_name(const char *name, problem *error);
 
 #endif

@@ -1,148 +1,166 @@
 #include "cli/source/source.h"
 
-#include "base/input_file.h"
 #include "city/city.h"
 #include "city/save/save.h"
-#include "cli/source/kind.h"
+#include "formats/json/json_file.h"
 #include "scene/demo/demo.h"
 #include "scene/emitter_table.h"
 
 #include <string.h>
 
-static const size_t MAX_PIPED_BYTES = (size_t)2 << 30;
+static const size_t MAX_PIPED_SAVE_BYTES = (size_t)2 << 30;
 
-static const char *shown_name(const source_options *options) {
-    return strcmp(options->name, "-") == 0 ? "standard input" : options->name;
-}
-
-static bool refuse_flag(const char *flag, const char *reason, problem *error) {
-    return flag == NULL || FAIL_CALL(error, "%s does not apply to %s", flag, reason);
+static bool refuse_flag(const char *name, const char *reason, problem *error) {
+    return name == NULL ||
+           FAIL_CALL(error, "--%s does not apply to %s", name + strspn(name, "-"), reason);
 }
 
 /* The demo stays where it is on any map, and keeps those of its channels that the field has. */
-static bool make_demo(const source_options *options, scene *plan, problem *error) {
-    scene_init(plan);
-    field_settings wanted = plan->field;
+static bool make_demo(const source_options *options, scene *the_scene, problem *error) {
+    scene_init(the_scene);
+    field_settings wanted = the_scene->field;
     if (!refuse_flag(options->lone_table_flag, "the demo, which has no table", error) ||
         !field_flags_apply(&options->field, &wanted, error)) {
         return false;
     }
-    demo_generate(options->has_seed ? options->seed : plan->seed, 1, plan);
+    demo_generate(options->has_seed ? options->seed : the_scene->seed, 1, the_scene);
     uint32_t moved_to[AMB_MAX_CHANNELS];
-    for (uint32_t channel = 0; channel < plan->field.channel_count; channel++) {
+    for (uint32_t channel = 0; channel < the_scene->field.channel_count; channel++) {
         problem absent;
-        if (!field_settings_find_channel(&wanted, plan->field.channels[channel], &moved_to[channel],
-                                         &absent)) {
+        if (!field_settings_find_channel(&wanted, the_scene->field.channels[channel],
+                                         &moved_to[channel], &absent)) {
             moved_to[channel] = AMB_MAX_CHANNELS;
         }
     }
     for (uint32_t channel = 0; channel < wanted.channel_count; channel++) {
         uint32_t found = 0;
         problem absent;
-        if (!field_settings_find_channel(&plan->field, wanted.channels[channel], &found, &absent)) {
+        if (!field_settings_find_channel(&the_scene->field, wanted.channels[channel], &found,
+                                         &absent)) {
             note(NOTE_WARNING, "the demo leaves a channel empty: %s", absent.text);
         }
     }
     size_t kept = 0;
-    for (size_t i = 0; i < plan->emitters.count; i++) {
-        emitter source = plan->emitters.items[i];
+    for (size_t i = 0; i < the_scene->emitters.count; i++) {
+        emitter source = the_scene->emitters.items[i];
         source.channel = (uint8_t)moved_to[source.channel];
-        plan->emitters.items[kept] = source;
+        the_scene->emitters.items[kept] = source;
         kept += source.channel < AMB_MAX_CHANNELS;
     }
-    plan->emitters.count = kept;
-    plan->field = wanted;
+    the_scene->emitters.count = kept;
+    the_scene->field = wanted;
     return true;
 }
 
-/* In these, `bytes` is NULL unless the source was piped. */
-static bool read_scene(const source_options *options, const char *bytes, size_t length,
-                       source_info *info, scene *plan, problem *error) {
+static bool read_scene(const source_options *options, input *file, source_info *info,
+                       scene *the_scene, problem *error) {
     size_t table_count = 0;
     const scene_read_options reading = {.field = options->field,
                                         .tables = options->tables,
                                         .named_files = &info->watched,
                                         .table_count = &table_count};
-    const bool ok = bytes != NULL
-                        ? scene_parse(shown_name(options), bytes, length, &reading, plan, error)
-                        : scene_read(options->name, &reading, plan, error);
+    char *bytes = NULL;
+    size_t length = 0;
+    const bool ok = input_read_all(file, JSON_MAX_BYTES, &bytes, &length, error) &&
+                    scene_parse(file->name, bytes, length, &reading, the_scene, error);
+    free(bytes);
     return ok && (table_count > 0 ||
                   refuse_flag(options->lone_table_flag, "a scene that names no table", error));
 }
 
-static bool read_table(const source_options *options, const char *bytes, size_t length, scene *plan,
+static bool read_table(const source_options *options, input *file, scene *the_scene,
                        problem *error) {
-    scene_init(plan);
-    return field_flags_apply(&options->field, &plan->field, error) &&
-           (bytes != NULL ? emitter_table_parse(shown_name(options), bytes, length, options->tables,
-                                                plan, error)
-                          : emitter_table_read(options->name, options->tables, plan, error));
-}
-
-static bool read_save(const source_options *options, char *bytes, size_t length, city **town,
-                      problem *error) {
-    if (!refuse_flag(field_flags_first(&options->field), "a save, whose grid is fixed", error) ||
-        !refuse_flag(options->has_seed ? "--seed" : NULL,
-                     "a save, which goes on with its own random streams", error) ||
-        !refuse_flag(options->lone_table_flag, "a save, which has no table", error)) {
+    scene_init(the_scene);
+    if (!field_flags_apply(&options->field, &the_scene->field, error)) {
         return false;
     }
-    if (bytes == NULL) {
-        return save_read(options->name, options->device, town, error);
+    const input taken = *file;
+    *file = INPUT_CLOSED;
+    return emitter_table_read_input(taken, options->tables, the_scene, error);
+}
+
+static bool check_flags_for_save(const source_options *options, problem *error) {
+    return refuse_flag(field_flags_first(&options->field), "a save, whose grid is fixed", error) &&
+           refuse_flag(options->has_seed ? "seed" : NULL,
+                       "a save, which continues its own random streams", error) &&
+           refuse_flag(options->lone_table_flag, "a save, which has no table", error);
+}
+
+static bool read_piped_save(input *file, amb_device *device, city **town, problem *error) {
+    char *bytes = NULL;
+    size_t length = 0;
+    if (!input_read_all(file, MAX_PIPED_SAVE_BYTES, &bytes, &length, error)) {
+        return false;
     }
     FILE *stream = fmemopen(bytes, length, "rb");
-    if (stream == NULL) {
-        return FAIL(error, "%s: out of memory", shown_name(options));
+    const bool ok = stream != NULL ? save_read_stream(stream, device, town, error)
+                                   : FAIL(error, "out of memory");
+    if (stream != NULL) {
+        (void)fclose(stream);
     }
-    const bool ok = save_read_stream(stream, options->device, town, error);
-    (void)fclose(stream);
+    free(bytes);
     if (!ok) {
-        problem_add_place(error, "%s", shown_name(options));
+        problem_add_place(error, "%s", file->name);
     }
     return ok;
 }
 
 static void warn_of_silence(const char *name, const city *town) {
-    const scene *plan = city_scene(town);
-    if (plan->emitters.count == 0 && plan->roads.count == 0) {
+    const scene *the_scene = city_scene(town);
+    if (the_scene->emitters.count == 0 && the_scene->roads.count == 0) {
         note(NOTE_WARNING, "%s: there are no emitters, so the field is silent", name);
     }
     const size_t outside = city_emitters_outside(town);
     if (outside == 0) {
         return;
     }
-    const field_settings *map = &plan->field;
+    const field_settings *map = &the_scene->field;
     const double half = map->map_size / 2.0;
     note(NOTE_WARNING,
          "%s: %zu of %zu emitters %s outside the map (x %.9g to %.9g, z %.9g to %.9g) and not "
          "heard%s",
-         name, outside, plan->emitters.count, outside == 1 ? "is" : "are", map->center_x - half,
-         map->center_x + half, map->center_z - half, map->center_z + half,
-         plan->fixed_grid ? "" : "; --map-size and --center move its edges");
+         name, outside, the_scene->emitters.count, outside == 1 ? "is" : "are",
+         map->center_x - half, map->center_x + half, map->center_z - half, map->center_z + half,
+         the_scene->fixed_grid ? "" : "; --map-size and --center move its edges");
 }
 
-static bool load(const source_options *options, char *bytes, size_t length, city **town,
-                 source_info *info, problem *error) {
+/* Opens the file, unless its name shows that it is the demo or a save, and tells its kind. */
+static bool open_source(const char *name, input *file, source_info *info, problem *error) {
+    info->piped = is_piped_source(name);
+    info->kind = info->piped ? SOURCE_TABLE : kind_of_name(name);
+    const bool ok =
+        check_source_name(name, error) &&
+        (info->kind == SOURCE_DEMO || info->kind == SOURCE_SAVE || input_open(file, name, error));
+    if (ok && info->kind == SOURCE_TABLE) {
+        info->kind = kind_of_content(file);
+    }
+    if (!info->piped && info->kind != SOURCE_DEMO && info->kind != SOURCE_SAVE) {
+        ARRAY_PUSH(info->watched, copy_text(name));
+    }
+    return ok;
+}
+
+static bool load(const source_options *options, input *file, city **town, source_info *info,
+                 problem *error) {
     if (info->kind == SOURCE_SAVE) {
-        return read_save(options, bytes, length, town, error);
+        return check_flags_for_save(options, error) &&
+               (info->piped ? read_piped_save(file, options->device, town, error)
+                            : save_read(options->name, options->device, town, error));
     }
-    if (info->kind != SOURCE_DEMO && bytes == NULL) {
-        ARRAY_PUSH(info->watched, copy_text(options->name));
-    }
-    scene plan = {0};
-    const bool was_read = info->kind == SOURCE_DEMO ? make_demo(options, &plan, error)
+    scene the_scene = {0};
+    const bool was_read = info->kind == SOURCE_DEMO ? make_demo(options, &the_scene, error)
                           : info->kind == SOURCE_SCENE
-                              ? read_scene(options, bytes, length, info, &plan, error)
-                              : read_table(options, bytes, length, &plan, error);
+                              ? read_scene(options, file, info, &the_scene, error)
+                              : read_table(options, file, &the_scene, error);
     if (!was_read) {
-        scene_free(&plan);
+        scene_free(&the_scene);
         return false;
     }
-    plan.seed = options->has_seed ? options->seed : plan.seed;
-    if (!city_create(&plan, options->device, town, error)) {
+    the_scene.seed = options->has_seed ? options->seed : the_scene.seed;
+    if (!city_create(&the_scene, options->device, town, error)) {
         return false;
     }
-    warn_of_silence(shown_name(options), *town);
+    warn_of_silence(input_name(options->name), *town);
     return true;
 }
 
@@ -150,15 +168,11 @@ bool source_load(const source_options *options, city **town, source_info *info, 
     source_options named = *options;
     named.name = options->name != NULL ? options->name : "demo";
     *town = NULL;
-    char *bytes = NULL;
-    size_t length = 0;
-    const bool piped = is_piped_source(named.name);
-    bool ok = check_source_name(named.name, error) &&
-              (!piped || read_whole_file(named.name, MAX_PIPED_BYTES, &bytes, &length, error));
-    source_info found = {.kind = piped ? kind_of_bytes(bytes, length) : kind_of_name(named.name),
-                         .piped = piped};
-    ok = ok && load(&named, bytes, length, town, &found, error);
-    free(bytes);
+    input file = INPUT_CLOSED;
+    source_info found = {0};
+    const bool ok =
+        open_source(named.name, &file, &found, error) && load(&named, &file, town, &found, error);
+    input_close(&file);
     if (ok) {
         city_set_threads(*town, options->threads);
     }

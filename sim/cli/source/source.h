@@ -2,18 +2,17 @@
 #ifndef AMBIENCE_SIM_SOURCE_H
 #define AMBIENCE_SIM_SOURCE_H
 
+#include "cli/source/kind.h"
 #include "scene/scene_file.h"
 
 struct city;
-
-typedef enum source_kind { SOURCE_DEMO, SOURCE_TABLE, SOURCE_SCENE, SOURCE_SAVE } source_kind;
 
 /* All zero is the demo city on the host path. */
 typedef struct source_options {
     const char *name; /* "demo" or NULL, "-" for standard input, or a path */
     field_flags field;
     const struct table_options *tables; /* NULL for the defaults */
-    /* The first table flag that was given, such as "--up", if the command reads no table of its
+    /* The first table flag that was given, such as "up", if the command reads no table of its
      * own. It is refused unless the source is a table, or a scene that names one. */
     const char *lone_table_flag;
     bool has_seed;

@@ -1,55 +1,18 @@
+#include "formats/json/json_file.h"
+
+#include "base/encoding.h"
+#include "base/memory.h"
 #include "formats/json/json_place.h"
 
-#include "base/input_file.h"
-#include "base/memory.h"
-
-#include <iconv.h>
 #include <string.h>
 
-/* JSON begins with an ASCII character, so UTF-16 shows itself even without a mark. */
-static const char *wide_encoding(const unsigned char *bytes, size_t length) {
-    if (length < 2) {
-        return NULL;
+static bool decode(json_file *file, const void *bytes, size_t count) {
+    problem fault;
+    const bool ok = decode_text(file->name, bytes, count, &file->text, &file->length, &fault);
+    if (!ok) {
+        json_report_at(file, file->length, "%s", fault.text);
     }
-    if ((bytes[0] == 0xFF && bytes[1] == 0xFE) || (bytes[0] != 0 && bytes[1] == 0)) {
-        return "UTF-16LE";
-    }
-    if ((bytes[0] == 0xFE && bytes[1] == 0xFF) || (bytes[0] == 0 && bytes[1] != 0)) {
-        return "UTF-16BE";
-    }
-    return NULL;
-}
-
-static bool decode(json_file *file, const void *bytes, size_t length) {
-    const char *encoding = wide_encoding(bytes, length);
-    size_t room = encoding != NULL ? length / 2 * 3 : length;
-    file->text = allocate(room + 1, 1);
-    size_t unread = 0;
-    if (encoding == NULL) {
-        memcpy(file->text, bytes, length);
-        file->length = length;
-    } else {
-        iconv_t converter = iconv_open("UTF-8", encoding);
-        if ((intptr_t)converter == -1) {
-            return FAIL(file->error, "%s: cannot read %s here; save it as UTF-8", file->name,
-                        encoding);
-        }
-        char *from = (char *)bytes;
-        char *to = file->text;
-        unread = length;
-        (void)iconv(converter, &from, &unread, &to, &room);
-        (void)iconv_close(converter);
-        file->length = (size_t)(to - file->text);
-    }
-    if (strncmp(file->text, "\xEF\xBB\xBF", 3) == 0) {
-        file->length -= 3;
-        memmove(file->text, file->text + 3, file->length + 1);
-    }
-    if (unread > 0) {
-        json_report_at(file, file->length, "this is not valid %s; save the file as UTF-8",
-                       encoding);
-    }
-    return unread == 0;
+    return ok;
 }
 
 const char *json_limit_passed(const char *text, size_t length, size_t *offset) {
@@ -87,11 +50,9 @@ static bool check_limits(json_file *file) {
     return limit == NULL;
 }
 
-/* What people most often meant. `last` is the last byte that Jansson took. */
+/* Advice for the most common mistakes. `last` is the last byte that Jansson took. */
 static const char *syntax_remedy(const json_file *file, const json_error_t *fault, size_t last) {
     switch (json_error_code(fault)) {
-    case json_error_invalid_utf8:
-        return "; save the file as UTF-8";
     case json_error_premature_end_of_input:
         return "; the file is cut short, or a closing bracket or quote is missing";
     case json_error_duplicate_key:

@@ -1,5 +1,6 @@
-/* Jansson keeps no positions, so a message finds its node's place afterwards: first the way to it
- * through the tree, then the same way through the text. Members keep the file's order in both. */
+/* Jansson keeps no positions, so a message finds its node's line and column afterwards. It finds
+ * the path to the node in the tree, and then follows that path in the text. Members keep the file's
+ * order in both. */
 #include "formats/json/json_place.h"
 
 #include <stdarg.h>
@@ -13,29 +14,29 @@ typedef struct step {
     size_t ordinal;
 } step;
 
-typedef struct trail {
+typedef struct json_path {
     step steps[JSON_MAX_DEPTH + 1];
     size_t count;
-} trail;
+} json_path;
 
-static bool find_trail(json_t *from, const json_t *wanted, trail *way) {
+static bool find_path(json_t *from, const json_t *wanted, json_path *route) {
     if (from == wanted) {
         return true;
     }
     void *member = json_object_iter(from);
     for (size_t i = 0; member != NULL || i < json_array_size(from); i++) {
-        way->steps[way->count++] = (step){json_object_iter_key(member), i};
-        if (find_trail(member != NULL ? json_object_iter_value(member) : json_array_get(from, i),
-                       wanted, way)) {
+        route->steps[route->count++] = (step){json_object_iter_key(member), i};
+        if (find_path(member != NULL ? json_object_iter_value(member) : json_array_get(from, i),
+                      wanted, route)) {
             return true;
         }
-        way->count--;
+        route->count--;
         member = json_object_iter_next(from, member);
     }
     return false;
 }
 
-/* The last step, which leads nowhere in the text if the node is left out. */
+/* The step from the container to the node. False if the file leaves the node out. */
 static bool find_last_step(json_node node, step *last) {
     *last = (step){node.key, node.key != NULL ? 0 : node.index};
     if (node.key == NULL) {
@@ -86,19 +87,19 @@ static size_t locate(json_node node, bool at_key, char path[PATH_BYTES]) {
     const json_file *file = node.file;
     size_t offset = skip_space(file, 0);
     path[0] = '\0';
-    trail way = {.count = 0};
-    if (node.container == NULL || !find_trail(file->root, node.container, &way)) {
+    json_path route = {.count = 0};
+    if (node.container == NULL || !find_path(file->root, node.container, &route)) {
         return offset;
     }
-    const bool written = find_last_step(node, &way.steps[way.count++]);
-    for (size_t i = 0; i < way.count; i++) {
-        const bool last = i + 1 == way.count;
-        append_step(path, way.steps[i]);
+    const bool written = find_last_step(node, &route.steps[route.count++]);
+    for (size_t i = 0; i < route.count; i++) {
+        const bool last = i + 1 == route.count;
+        append_step(path, route.steps[i]);
         if (last && !written) {
             break;
         }
-        offset = skip_to_child(file, offset, way.steps[i].ordinal);
-        if (way.steps[i].key != NULL && !(last && at_key)) {
+        offset = skip_to_child(file, offset, route.steps[i].ordinal);
+        if (route.steps[i].key != NULL && !(last && at_key)) {
             offset = skip_space(file, json_skip_string(file->text, file->length, offset));
         }
     }
@@ -120,9 +121,9 @@ static void find_line(const json_file *file, size_t offset, size_t *line, size_t
     }
 }
 
-__attribute__((format(printf, 4, 0))) static void tell(json_file *file, size_t offset,
-                                                       const char *path, const char *format,
-                                                       va_list arguments, bool only_warning) {
+__attribute__((format(printf, 4, 0))) static void report(json_file *file, size_t offset,
+                                                         const char *path, const char *format,
+                                                         va_list arguments, bool only_warning) {
     char cause[CAUSE_BYTES];
     (void)vsnprintf(cause, sizeof cause, format, arguments);
     size_t line = 0;
@@ -139,7 +140,7 @@ __attribute__((format(printf, 4, 0))) static void tell(json_file *file, size_t o
 void json_report_at(json_file *file, size_t offset, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    tell(file, offset, "", format, arguments, false);
+    report(file, offset, "", format, arguments, false);
     va_end(arguments);
 }
 
@@ -148,7 +149,7 @@ void json_report(json_node node, const char *format, ...) {
     const size_t offset = locate(node, false, path);
     va_list arguments;
     va_start(arguments, format);
-    tell(node.file, offset, path, format, arguments, false);
+    report(node.file, offset, path, format, arguments, false);
     va_end(arguments);
 }
 
@@ -160,6 +161,6 @@ void json_warn(json_node node, const char *format, ...) {
     const size_t offset = locate(node, true, path);
     va_list arguments;
     va_start(arguments, format);
-    tell(node.file, offset, path, format, arguments, true);
+    report(node.file, offset, path, format, arguments, true);
     va_end(arguments);
 }

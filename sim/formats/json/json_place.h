@@ -2,7 +2,7 @@
 #ifndef AMBIENCE_SIM_JSON_PLACE_H
 #define AMBIENCE_SIM_JSON_PLACE_H
 
-#include "formats/json/json_file.h"
+#include "formats/json/json_node.h"
 
 enum { JSON_MAX_WARNINGS = 20 };
 

@@ -1,5 +1,4 @@
-/* Settles a table's form from its beginning. */
-#include "formats/table/reader.h"
+#include "formats/table/form.h"
 
 #include "formats/table/number_parse.h"
 
@@ -16,11 +15,11 @@ typedef struct candidate {
     uint64_t line;
     char delimiter;
     split_result split;
-    layout plan;
+    column_layout layout;
 } candidate;
 
-static bool in_window(const table *reader, const char *at) {
-    return at < reader->stream.end && at - reader->stream.text < FORM_WINDOW_BYTES;
+static bool in_preview(const table *reader, const char *at) {
+    return at < reader->stream.end && at - reader->stream.text < PREVIEW_BYTES;
 }
 
 static bool is_blank_line(const char *at) {
@@ -52,9 +51,9 @@ static candidate try_line(table *reader, const char *at, uint64_t line, const ch
     for (; *delimiters != '\0'; delimiters++) {
         candidate next = {.at = at, .line = line, .delimiter = *delimiters};
         next.split = record_split(&reader->row, &reader->stream, at, *delimiters);
-        next.plan = layout_of(&reader->row, &reader->def, reader->options.up);
-        if (best.at == NULL || next.plan.found > best.plan.found ||
-            (next.plan.found == best.plan.found && reader->row.count > best_count)) {
+        next.layout = layout_of(&reader->row, &reader->def, reader->options.up);
+        if (best.at == NULL || next.layout.found > best.layout.found ||
+            (next.layout.found == best.layout.found && reader->row.count > best_count)) {
             best = next;
             best_count = reader->row.count;
         }
@@ -62,24 +61,24 @@ static candidate try_line(table *reader, const char *at, uint64_t line, const ch
     return best;
 }
 
-/* The first line that names every column needed, or else the one that comes closest. A comment
- * gives way to a header right below it. */
+/* The first line that names every column needed, or else the one that comes closest. After a
+ * comment that could be the header, the next line is tried too, and is preferred. */
 static candidate find_header(table *reader, const char *delimiters) {
     candidate best = {0};
     uint64_t line = reader->line;
     int tried = 0;
-    for (const char *at = reader->stream.at; in_window(reader, at) && tried <= MAX_TITLE_LINES;
+    for (const char *at = reader->stream.at; in_preview(reader, at) && tried <= MAX_TITLE_LINES;
          at = skip_line(at), line++) {
         if (is_blank_line(at)) {
             continue;
         }
         tried++;
         const candidate next = try_line(reader, at, line, delimiters);
-        const bool is_header = next.plan.missing == NULL;
-        if (best.at == NULL || is_header || next.plan.found > best.plan.found) {
+        const bool is_header = next.layout.missing == NULL;
+        if (best.at == NULL || is_header || next.layout.found > best.layout.found) {
             best = next;
         }
-        if (best.plan.missing == NULL && *at != '#') {
+        if (best.layout.missing == NULL && *at != '#') {
             break;
         }
     }
@@ -99,21 +98,21 @@ static bool refuse_without_header(table *reader, const candidate *closest, probl
         strncat(header, i > 0 ? "," : "", 2);
         strncat(header, names[i], 32);
     }
-    const char *file = reader->stream.source.name;
+    const char *file = reader->name;
     if (closest->at == NULL) {
         return FAIL(error, "%s:1:1: the table %s; it needs a header such as %s", file,
                     reader->stream.finished ? "is empty" : "begins with 64 KiB of blank lines",
                     header);
     }
     const cell shown = {.text = closest->at, .length = (uint32_t)strcspn(closest->at, "\r\n")};
-    if (closest->plan.found == 0) {
+    if (closest->layout.found == 0) {
         return FAIL(error,
                     "%s:%" PRIu64 ":1: no header names the columns; the table begins '%.*s', and "
                     "needs a line such as %s, with commas, semicolons or tabs",
                     file, closest->line, CELL_EXCERPT(shown), header);
     }
     return FAIL(error, "%s:%" PRIu64 ":1: the header '%.*s' has no column %s; it needs at least %s",
-                file, closest->line, CELL_EXCERPT(shown), closest->plan.missing, header);
+                file, closest->line, CELL_EXCERPT(shown), closest->layout.missing, header);
 }
 
 static bool holds_number(const record *row, int column) {
@@ -126,9 +125,9 @@ static bool holds_number(const record *row, int column) {
            number_spell(text.text, text.length, ',', &number);
 }
 
-/* What stands above the header is passed over, so it must not be data. */
+/* Lines above the header are skipped as a title, so a row of data there is an error. */
 static bool check_title(table *reader, const candidate *header, problem *error) {
-    const char *file = reader->stream.source.name;
+    const char *file = reader->name;
     uint64_t line = reader->line;
     bool has_title = false;
     for (const char *at = reader->stream.at; at < header->at; at = skip_line(at), line++) {
@@ -137,8 +136,8 @@ static bool check_title(table *reader, const candidate *header, problem *error) 
         }
         has_title = true;
         (void)record_split(&reader->row, &reader->stream, at, header->delimiter);
-        if (holds_number(&reader->row, header->plan.columns[ROLE_EAST]) &&
-            holds_number(&reader->row, header->plan.columns[ROLE_NORTH])) {
+        if (holds_number(&reader->row, header->layout.columns[ROLE_EAST]) &&
+            holds_number(&reader->row, header->layout.columns[ROLE_NORTH])) {
             return FAIL(error,
                         "%s:%" PRIu64 ":1: this row stands above the header, which is on line "
                         "%" PRIu64 "; move the header to the top",
@@ -161,13 +160,13 @@ static size_t filled_width(const record *row) {
     return width;
 }
 
-/* Looks at the window's rows. Columns at the end with neither a name nor a value are dropped. */
+/* Looks at the preview's rows. Columns at the end with neither a name nor a value are dropped. */
 static void observe_rows(table *reader) {
     const size_t header_cells = reader->row.count;
     record *row = &reader->row;
     reader->width = filled_width(row);
     for (uint64_t line = reader->next_line;
-         in_window(reader, row->next) &&
+         in_preview(reader, row->next) &&
          record_split(row, &reader->stream, row->next, reader->delimiter) == SPLIT_DONE;
          line += row->lines) {
         const size_t width = filled_width(row);
@@ -176,7 +175,7 @@ static void observe_rows(table *reader) {
         }
         reader->width = width > reader->width ? width : reader->width;
         for (size_t i = 0; i < width; i++) {
-            const int role = layout_role(&reader->plan, i);
+            const int role = layout_role(&reader->layout, i);
             const bool is_read =
                 role < ROLE_NAMED ||
                 (role < ROLE_COUNT && reader->def.columns[role - ROLE_NAMED].type != COLUMN_TEXT);
@@ -187,39 +186,54 @@ static void observe_rows(table *reader) {
 }
 
 static bool check_header(table *reader, const candidate *header, problem *error) {
-    const char *file = reader->stream.source.name;
+    const char *file = reader->name;
     if (header->at == NULL) {
         reader->row.count = reader->row.lines = 0;
-        return reader->stream.broken
-                   ? table_fail_to_split(reader, SPLIT_NEEDS_MORE, reader->line, error)
-                   : refuse_without_header(reader, header, error);
+        return reader->stream.broken ? record_fail(&reader->row, &reader->stream, SPLIT_NEEDS_MORE,
+                                                   reader->line, error)
+                                     : refuse_without_header(reader, header, error);
     }
     (void)record_split(&reader->row, &reader->stream, header->at, header->delimiter);
     const bool is_quote_fault =
         header->split == SPLIT_OPEN_QUOTE || header->split == SPLIT_TEXT_AFTER_QUOTE;
-    if (header->split != SPLIT_DONE && (header->plan.found > 0 || !is_quote_fault)) {
-        return table_fail_to_split(reader, header->split, header->line, error);
+    if (header->split != SPLIT_DONE && (header->layout.found > 0 || !is_quote_fault)) {
+        return record_fail(&reader->row, &reader->stream, header->split, header->line, error);
     }
-    if (header->plan.missing != NULL) {
+    if (header->layout.missing != NULL) {
         return refuse_without_header(reader, header, error);
     }
-    if (header->plan.repeated != NO_COLUMN) {
+    if (header->layout.repeated != NO_COLUMN) {
         return FAIL(error,
                     "%s:%" PRIu64 ":%d: '%.*s' names a column for the second time; rename "
                     "or remove one",
-                    file, header->line, header->plan.repeated + 1,
-                    CELL_EXCERPT(reader->row.cells[header->plan.repeated]));
+                    file, header->line, header->layout.repeated + 1,
+                    CELL_EXCERPT(reader->row.cells[header->layout.repeated]));
     }
-    if (header->plan.in_degrees && reader->def.projection.to_map == NULL) {
+    if (header->layout.in_degrees && reader->def.projection.to_map == NULL) {
         return FAIL(error,
                     "%s:%" PRIu64 ":%d: lon and lat need a scene that has a place on the "
                     "Earth, as 'ambience import' makes; otherwise give x and z in metres",
-                    file, header->line, header->plan.columns[ROLE_EAST] + 1);
+                    file, header->line, header->layout.columns[ROLE_EAST] + 1);
     }
     return true;
 }
 
-bool table_settle_form(table *reader, problem *error) {
+static bool check_not_binary(const input *source, problem *error) {
+    static const char *const formats[][2] = {
+        {"PK\x03\x04", "a zip archive, as a workbook or an .npz is; save the table as CSV"},
+        {"\xD0\xCF\x11\xE0", "an Excel workbook; save the sheet as CSV"},
+        {"\x1F\x8B",
+         "compressed with gzip; unpack it, or pipe it in with zcat and give - as its name"},
+        {"\x93NUMPY", "a NumPy array, which can hold only points; give a table with a header"}};
+    for (size_t i = 0; i < COUNT_OF(formats); i++) {
+        if (input_begins_with(source, formats[i][0])) {
+            return FAIL(error, "%s: this is %s", source->name, formats[i][1]);
+        }
+    }
+    return true;
+}
+
+bool table_detect_form(table *reader, problem *error) {
     static const char *const choices[] = {[DELIMITER_AUTO] = ",;\t",
                                           [DELIMITER_COMMA] = ",",
                                           [DELIMITER_SEMICOLON] = ";",
@@ -229,18 +243,19 @@ bool table_settle_form(table *reader, problem *error) {
     const bool obey_line = named[0] != '\0' && reader->options.delimiter == DELIMITER_AUTO;
     const candidate header =
         find_header(reader, obey_line ? named : choices[reader->options.delimiter]);
-    if (!check_header(reader, &header, error) || !check_title(reader, &header, error)) {
+    if (!check_not_binary(&reader->stream.decoder.source, error) ||
+        !check_header(reader, &header, error) || !check_title(reader, &header, error)) {
         return false;
     }
-    const char *file = reader->stream.source.name;
+    const char *file = reader->name;
     reader->delimiter = header.delimiter;
-    reader->plan = header.plan;
+    reader->layout = header.layout;
     reader->header_line = reader->line = header.line;
     reader->numbers = number_form_begin(file, header.delimiter, reader->options.decimal);
     (void)record_split(&reader->row, &reader->stream, header.at, header.delimiter);
     reader->next_line = header.line + reader->row.lines;
     reader->stream.at = reader->row.next;
-    layout_remark(&reader->plan, &reader->row, &reader->def, reader->options.up, file);
+    layout_report(&reader->layout, &reader->row, &reader->def, reader->options.up, file);
     observe_rows(reader);
     (void)record_split(&reader->row, &reader->stream, header.at, header.delimiter);
     return true;

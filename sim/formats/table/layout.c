@@ -40,18 +40,18 @@ static bool has_column(const record *header, const char *choices) {
     return find_column(header, choices, 0) != NO_COLUMN;
 }
 
-static void assign(layout *plan, const record *header, int role, const char *name,
+static void assign(column_layout *layout, const record *header, int role, const char *name,
                    const char *choices, bool needed) {
     const int column = find_column(header, choices, 0);
-    plan->columns[role] = column;
-    plan->names[role] = name;
+    layout->columns[role] = column;
+    layout->names[role] = name;
     if (column != NO_COLUMN) {
-        plan->found += needed;
-        if (plan->repeated == NO_COLUMN) {
-            plan->repeated = find_column(header, choices, (size_t)column + 1);
+        layout->found += needed;
+        if (layout->repeated == NO_COLUMN) {
+            layout->repeated = find_column(header, choices, (size_t)column + 1);
         }
-    } else if (needed && plan->missing == NULL) {
-        plan->missing = name;
+    } else if (needed && layout->missing == NULL) {
+        layout->missing = name;
     }
 }
 
@@ -63,40 +63,40 @@ static const char *north_name(up_axis up) {
     return up == UP_Z ? "y" : "z";
 }
 
-layout layout_of(const record *header, const table_def *def, up_axis up) {
+column_layout layout_of(const record *header, const table_def *def, up_axis up) {
     static const char longitudes[] = "lon|long|lng|longitude";
     static const char latitudes[] = "lat|latitude";
-    layout plan = {.repeated = NO_COLUMN};
+    column_layout layout = {.repeated = NO_COLUMN};
     for (int role = 0; role < ROLE_COUNT; role++) {
-        plan.columns[role] = NO_COLUMN;
+        layout.columns[role] = NO_COLUMN;
     }
     const bool has_metres = has_column(header, "x") && has_column(header, "y|z");
-    plan.in_degrees = !def->without_position && !has_metres && has_column(header, longitudes) &&
-                      has_column(header, latitudes);
-    const bool is_flat =
-        !plan.in_degrees && has_column(header, up_name(up)) && !has_column(header, north_name(up));
-    if (plan.in_degrees) {
-        assign(&plan, header, ROLE_EAST, "lon", longitudes, true);
-        assign(&plan, header, ROLE_NORTH, "lat", latitudes, true);
+    layout.in_degrees = !def->without_position && !has_metres && has_column(header, longitudes) &&
+                        has_column(header, latitudes);
+    const bool is_flat = !layout.in_degrees && has_column(header, up_name(up)) &&
+                         !has_column(header, north_name(up));
+    if (layout.in_degrees) {
+        assign(&layout, header, ROLE_EAST, "lon", longitudes, true);
+        assign(&layout, header, ROLE_NORTH, "lat", latitudes, true);
     } else if (!def->without_position) {
         const char *north = is_flat ? up_name(up) : north_name(up);
-        assign(&plan, header, ROLE_EAST, "x", "x", true);
-        assign(&plan, header, ROLE_NORTH, north, north, true);
+        assign(&layout, header, ROLE_EAST, "x", "x", true);
+        assign(&layout, header, ROLE_NORTH, north, north, true);
     }
     if (!def->without_position && !def->on_ground && !is_flat) {
-        assign(&plan, header, ROLE_UP, up_name(up), up_name(up), false);
+        assign(&layout, header, ROLE_UP, up_name(up), up_name(up), false);
     }
     for (int i = 0; i < MAX_NAMED_COLUMNS && def->columns[i].name != NULL; i++) {
         const table_column *column = &def->columns[i];
-        assign(&plan, header, ROLE_NAMED + i, column->name,
+        assign(&layout, header, ROLE_NAMED + i, column->name,
                column->spellings != NULL ? column->spellings : column->name, !column->optional);
     }
-    return plan;
+    return layout;
 }
 
-int layout_role(const layout *plan, size_t column) {
+int layout_role(const column_layout *layout, size_t column) {
     int role = 0;
-    while (role < ROLE_COUNT && plan->columns[role] != (int)column) {
+    while (role < ROLE_COUNT && layout->columns[role] != (int)column) {
         role++;
     }
     return role;
@@ -116,11 +116,11 @@ static bool resembles(cell name, const char *wanted, bool is_height) {
     return closest_name(typed, &wanted, 1) != NULL;
 }
 
-static void remark_on_lookalike(const layout *plan, const record *header, const char *wanted,
-                                bool is_height, const char *file) {
+static void warn_of_lookalike(const column_layout *layout, const record *header, const char *wanted,
+                              bool is_height, const char *file) {
     for (size_t i = 0; i < header->count; i++) {
         const cell name = column_name(header, i);
-        if (layout_role(plan, i) == ROLE_COUNT && resembles(name, wanted, is_height)) {
+        if (layout_role(layout, i) == ROLE_COUNT && resembles(name, wanted, is_height)) {
             note(NOTE_WARNING, "%s: the column '%.*s' is not read; to use it%s, name it %s", file,
                  CELL_EXCERPT(name), is_height ? " as the height" : "", wanted);
             return;
@@ -128,20 +128,20 @@ static void remark_on_lookalike(const layout *plan, const record *header, const 
     }
 }
 
-void layout_remark(const layout *plan, const record *header, const table_def *def, up_axis up,
-                   const char *file) {
+void layout_report(const column_layout *layout, const record *header, const table_def *def,
+                   up_axis up, const char *file) {
     const bool is_flat =
-        !def->without_position && strcmp(plan->names[ROLE_NORTH], up_name(up)) == 0;
+        !def->without_position && strcmp(layout->names[ROLE_NORTH], up_name(up)) == 0;
     if (is_flat) {
         note(NOTE_INFO, "%s has no column %s, so %s is north", file, north_name(up), up_name(up));
     }
     if (is_flat && !def->on_ground) {
-        remark_on_lookalike(
-            plan, header, up == UP_Z ? "y and leave out --up z" : "z and give --up z", true, file);
+        warn_of_lookalike(layout, header,
+                          up == UP_Z ? "y and leave out --up z" : "z and give --up z", true, file);
     }
     for (int role = 0; role < ROLE_COUNT; role++) {
-        if (plan->names[role] != NULL && plan->columns[role] == NO_COLUMN) {
-            remark_on_lookalike(plan, header, plan->names[role], role == ROLE_UP, file);
+        if (layout->names[role] != NULL && layout->columns[role] == NO_COLUMN) {
+            warn_of_lookalike(layout, header, layout->names[role], role == ROLE_UP, file);
         }
     }
 }

@@ -3,29 +3,29 @@
 #define AMBIENCE_SIM_LAYOUT_H
 
 #include "formats/table/record.h"
+#include "formats/table/table_def.h"
 
 enum { NO_COLUMN = -1 };
 
 enum { ROLE_EAST, ROLE_UP, ROLE_NORTH, ROLE_NAMED, ROLE_COUNT = ROLE_NAMED + MAX_NAMED_COLUMNS };
 
-typedef struct layout {
+typedef struct column_layout {
     int columns[ROLE_COUNT];       /* places in a row, or NO_COLUMN */
     const char *names[ROLE_COUNT]; /* for messages */
     bool in_degrees;               /* east and north are longitude and latitude */
     int found;                     /* how many of the columns that it needs it has */
     const char *missing;           /* the first that it lacks, or NULL */
     int repeated;                  /* a column that has the name of one before it, or NO_COLUMN */
-} layout;
+} column_layout;
 
 /* Takes a row as the header. */
-layout layout_of(const record *header, const table_def *def, up_axis up);
+column_layout layout_of(const record *header, const table_def *def, up_axis up);
 
 /* ROLE_COUNT for a column that is not read. */
-int layout_role(const layout *plan, size_t column);
+int layout_role(const column_layout *layout, size_t column);
 
-/* Tells of a column that is taken for north, and of those that look meant to be read but are not.
- */
-void layout_remark(const layout *plan, const record *header, const table_def *def, up_axis up,
-                   const char *file);
+/* Notes if y is taken for north, and warns of an unread column that resembles a missing one. */
+void layout_report(const column_layout *layout, const record *header, const table_def *def,
+                   up_axis up, const char *file);
 
 #endif

@@ -1,7 +1,5 @@
 #include "formats/table/listener_path.h"
 
-#include "formats/table/input.h"
-
 enum { TIME, HEADING };
 
 static bool read_points(table *reader, listener_path *points, problem *error) {

@@ -12,12 +12,12 @@ enum { POINT, COMMA };
 static const char marks[] = {'.', ','};
 static const char *const mark_names[] = {"point", "comma"};
 
-/* A cell, taken each way. */
+/* A cell, read with a decimal point and with a decimal comma. */
 typedef struct readings {
     spelling as[2];
     bool valid[2];
-    bool doubtful;  /* both are valid, and they differ */
-    int shown_mark; /* the only valid one, or the mark in a doubtful cell; otherwise -1 */
+    bool ambiguous; /* both are valid, and they differ */
+    int shown_mark; /* the only valid one, or the mark in an ambiguous cell; otherwise -1 */
 } readings;
 
 static void read_both_ways(cell text, readings *found) {
@@ -25,8 +25,8 @@ static void read_both_ways(cell text, readings *found) {
         found->valid[i] = number_spell(text.text, text.length, marks[i], &found->as[i]);
     }
     const bool both = found->valid[POINT] && found->valid[COMMA];
-    found->doubtful = both && (found->as[POINT].has_mark || found->as[COMMA].has_mark);
-    if (found->doubtful) {
+    found->ambiguous = both && (found->as[POINT].has_mark || found->as[COMMA].has_mark);
+    if (found->ambiguous) {
         found->shown_mark = found->as[COMMA].has_mark;
     } else {
         found->shown_mark = found->valid[POINT] == found->valid[COMMA] ? -1 : found->valid[COMMA];
@@ -42,7 +42,7 @@ number_form number_form_begin(const char *file, char delimiter, decimal_mark giv
     number_form form = {.file = file, .delimiter = delimiter};
     if (given != DECIMAL_AUTO) {
         settle(&form, given == DECIMAL_COMMA, 0);
-        form.has_groups = form.told_of_groups = true;
+        form.has_groups = form.groups_were_noted = true;
     }
     return form;
 }
@@ -57,8 +57,8 @@ void number_form_observe(number_form *form, cell seen, bool is_read, uint64_t li
     if (mark < 0) {
         return;
     }
-    if (found.doubtful) {
-        form->saw_doubtful[mark] |= is_read;
+    if (found.ambiguous) {
+        form->saw_ambiguous[mark] |= is_read;
     } else if (is_read) {
         form->has_groups |= found.as[mark].has_groups;
         if (form->mark == 0) {
@@ -70,17 +70,17 @@ void number_form_observe(number_form *form, cell seen, bool is_read, uint64_t li
 }
 
 void number_form_conclude(number_form *form) {
-    /* Other columns may hold anything, so they count only where they are needed and agree. Between
-     * commas, 1.234 needs no help. */
+    /* Unread columns may hold anything, so they decide only if the read ones are ambiguous and they
+     * all agree. In a table delimited by commas, 1.234 is not ambiguous. */
     const bool in_doubt =
-        form->saw_doubtful[COMMA] || (form->saw_doubtful[POINT] && form->delimiter != ',');
+        form->saw_ambiguous[COMMA] || (form->saw_ambiguous[POINT] && form->delimiter != ',');
     if (form->mark == 0 && in_doubt &&
         (form->hint_line[POINT] == 0) != (form->hint_line[COMMA] == 0)) {
         const int mark = form->hint_line[COMMA] != 0;
         settle(form, mark, form->hint_line[mark]);
     }
     if (form->mark != 0) {
-        form->has_groups |= form->saw_doubtful[form->mark == '.' ? COMMA : POINT];
+        form->has_groups |= form->saw_ambiguous[form->mark == '.' ? COMMA : POINT];
     }
 }
 
@@ -124,10 +124,10 @@ static bool refuse_as_contrary(const number_form *form, cell text, problem *erro
  * semicolons, which spreadsheets use where the point sets thousands apart. */
 static bool settle_by_cell(number_form *form, cell text, const readings *found, uint64_t line,
                            problem *error) {
-    if (found->doubtful && (found->shown_mark == COMMA || form->delimiter == ';')) {
+    if (found->ambiguous && (found->shown_mark == COMMA || form->delimiter == ';')) {
         return refuse_as_ambiguous(text, found, error);
     }
-    if (found->doubtful && form->delimiter != ',') {
+    if (found->ambiguous && form->delimiter != ',') {
         note(NOTE_WARNING,
              "%s:%" PRIu64 ": '%.*s' is read as a fraction; if the point sets thousands apart, "
              "give --decimal comma",
@@ -137,8 +137,8 @@ static bool settle_by_cell(number_form *form, cell text, const readings *found, 
     return true;
 }
 
-__attribute__((noinline)) static bool read_with_care(number_form *form, cell text, bool as_float,
-                                                     uint64_t line, double *value, problem *error) {
+__attribute__((noinline)) static bool read_slowly(number_form *form, cell text, bool as_float,
+                                                  uint64_t line, double *value, problem *error) {
     readings found;
     read_both_ways(text, &found);
     if (!found.valid[POINT] && !found.valid[COMMA]) {
@@ -152,16 +152,16 @@ __attribute__((noinline)) static bool read_with_care(number_form *form, cell tex
     if (!found.valid[mark]) {
         return refuse_as_contrary(form, text, error);
     }
-    if (found.doubtful && found.shown_mark != mark) {
+    if (found.ambiguous && found.shown_mark != mark) {
         if (!form->has_groups) {
             return refuse_as_ambiguous(text, &found, error);
         }
-        if (!form->told_of_groups) {
+        if (!form->groups_were_noted) {
             note(NOTE_INFO,
                  "%s:%" PRIu64 ": '%.*s' is read as %s, since line %" PRIu64 " has a decimal %s",
                  form->file, line, CELL_EXCERPT(text), found.as[mark].text, form->mark_line,
                  mark_names[mark]);
-            form->told_of_groups = true;
+            form->groups_were_noted = true;
         }
     }
     *value = spelling_value(&found.as[mark], as_float);
@@ -177,5 +177,5 @@ bool number_form_read(number_form *form, cell *source, bool as_float, uint64_t l
         return true;
     }
     source->content = CELL_NUMBER;
-    return read_with_care(form, cell_trimmed(*source), as_float, line, value, error);
+    return read_slowly(form, cell_trimmed(*source), as_float, line, value, error);
 }

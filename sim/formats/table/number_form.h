@@ -4,6 +4,7 @@
 #define AMBIENCE_SIM_NUMBER_FORM_H
 
 #include "formats/table/record.h"
+#include "formats/table/table_def.h"
 
 typedef struct number_form {
     const char *file; /* for notes */
@@ -11,20 +12,20 @@ typedef struct number_form {
     char mark;          /* '.' or ','; 0 while no number has shown it */
     uint64_t mark_line; /* the line that showed it; 0 if the user gave it */
     bool has_groups;    /* a cell such as 1,234 may be read as thousands */
-    bool told_of_groups;
+    bool groups_were_noted;
 
-    /* What the window shows, short of settling the mark. */
-    bool saw_doubtful[2];  /* 1.234 and 1,234 */
+    /* Evidence from the preview that does not decide the mark by itself. */
+    bool saw_ambiguous[2]; /* 1.234 and 1,234 */
     uint64_t hint_line[2]; /* a decimal point, or comma, in a column that is not read */
 } number_form;
 
 number_form number_form_begin(const char *file, char delimiter, decimal_mark given);
 
-/* Shows the form each cell of the window, and then lets it conclude. */
+/* Call the first with each cell of the preview, and then the second once. */
 void number_form_observe(number_form *form, cell seen, bool is_read, uint64_t line);
 void number_form_conclude(number_form *form);
 
-/* Reads a finite number, which may settle the mark if nothing has. The error has no place. */
+/* Reads a finite number, which decides the mark if that is still open. The error has no place. */
 bool number_form_read(number_form *form, cell *source, bool as_float, uint64_t line, double *value,
                       problem *error);
 

@@ -7,6 +7,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { DIGITS = 9, FRACTION_BITS = 23, LEAST_FIXED_EXPONENT = -4, BLOCK = 32 };
@@ -18,10 +19,10 @@ typedef struct decimal {
     uint64_t rest; /* the digits after the first, as they are split off */
 } decimal;
 
-/* Scales the number so that the gap to its neighbours is from 1 to 10. What reads back as it is
- * then a span that holds the nearest whole number, and at most one multiple of ten, which is
- * shorter. Doubles are within 1e-7 of the truth here, so a margin keeps clear of the span's ends.
- */
+/* The idea is that of Raffaello Giulietti's Schubfach. The number is scaled by a power of ten so
+ * that the gap to the next float is from 1 to 10. The interval that reads back as the number then
+ * holds the nearest whole number, and at most one multiple of ten, which has a digit fewer. Doubles
+ * are exact to 1e-7 here, so the interval is narrowed by 1e-6. */
 static decimal shortest_decimal(float value) {
     const float magnitude = fabsf(value);
     uint32_t bits;
@@ -138,4 +139,10 @@ char *format_floats(char *text, const float *values, size_t count, char after) {
 
 char *format_float(char *text, float value) {
     return format_floats(text, &value, 1, '\0') - 1;
+}
+
+char *format_double(char *text, double value) {
+    const int length = snprintf(text, FLOAT_TEXT_BYTES, "%.15g", value);
+    return text + (strtod(text, NULL) == value ? length
+                                               : snprintf(text, FLOAT_TEXT_BYTES, "%.17g", value));
 }

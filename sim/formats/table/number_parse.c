@@ -5,8 +5,7 @@
 
 #include <endian.h>
 #include <float.h>
-#include <locale.h>
-#include <pthread.h>
+#include <math.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -16,8 +15,8 @@ static bool is_digit(char byte) {
     return byte >= '0' && byte <= '9';
 }
 
-/* Appends the digits at `at` to a number, eight at a time, since a loop over bytes would guess
- * wrong where each run of them ends. */
+/* Appends the digits at `at` to a number, eight at a time, since a loop over bytes would
+ * mispredict the end of each run. See Daniel Lemire, "Number Parsing at a Gigabyte per Second". */
 static inline const char *add_digits(const char *at, uint64_t *number) {
     static const uint32_t shifts[] = {1,      10,      100,      1000,     10000,
                                       100000, 1000000, 10000000, 100000000};
@@ -40,8 +39,8 @@ static inline const char *add_digits(const char *at, uint64_t *number) {
     }
 }
 
-/* The product is within 3 steps of a double from the truth. That settles the nearest float32,
- * unless it lies about halfway between two. */
+/* The product is within 3 units in the last place of the exact value. That decides the nearest
+ * float32, unless it lies about halfway between two. */
 static bool scale_to_float(uint64_t digits, int exponent, double *value) {
     if (exponent < LEAST_POWER_OF_TEN || exponent > GREATEST_POWER_OF_TEN) {
         return false;
@@ -59,7 +58,7 @@ static bool scale_to_float(uint64_t digits, int exponent, double *value) {
     return true;
 }
 
-/* One operation on exact doubles is correctly rounded. */
+/* Clinger's fast path: one operation on exact doubles is correctly rounded. */
 static bool scale_to_double(uint64_t digits, int exponent, double *value) {
     if (digits >> DBL_MANT_DIG != 0 || abs(exponent) > GREATEST_EXACT_POWER_OF_TEN) {
         return false;
@@ -187,19 +186,20 @@ bool number_spell(const char *text, size_t length, char mark, spelling *number) 
     return digits > 0 && scan.at == scan.end;
 }
 
-static locale_t c_locale;
-
-static void make_c_locale(void) {
-    c_locale = newlocale(LC_ALL_MASK, "C", NULL);
-}
-
+/* The programs never set LC_NUMERIC, so strtod takes a decimal point. */
 double spelling_value(const spelling *number, bool as_float) {
     double value = 0;
     if (number_parse_quickly(number->text, number->length, '.', as_float, &value)) {
         return value;
     }
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    (void)pthread_once(&once, make_c_locale);
-    return as_float ? strtof_l(number->text, NULL, c_locale)
-                    : strtod_l(number->text, NULL, c_locale);
+    return as_float ? strtof(number->text, NULL) : strtod(number->text, NULL);
+}
+
+bool parse_number(const char *text, size_t length, double *value) {
+    spelling number;
+    if (!number_spell(text, length, '.', &number) || number.has_groups) {
+        return false;
+    }
+    *value = spelling_value(&number, false);
+    return isfinite(*value);
 }

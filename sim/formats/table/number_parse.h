@@ -1,4 +1,5 @@
-/* Numbers as people write them, whatever the locale. `mark` is the decimal mark, '.' or ','. */
+/* Numbers as people write them, whatever the locale. docs/tables.md has the measurement that
+ * justifies a parser of our own. `mark` is the decimal mark, '.' or ','. */
 #ifndef AMBIENCE_SIM_NUMBER_PARSE_H
 #define AMBIENCE_SIM_NUMBER_PARSE_H
 
@@ -7,13 +8,17 @@
 
 enum { MAX_NUMBER_BYTES = 400, NUMBER_PADDING = 8 };
 
-/* The usual number, quickly: a sign, up to 19 digits around a mark, and an exponent. With
+/* A finite number as C writes it in decimal, such as -1.5e3, with nothing around it. Every program
+ * reads typed numbers with this. */
+bool parse_number(const char *text, size_t length, double *value);
+
+/* The fast path, for a sign, up to 19 digits around a mark, and an exponent. With
  * `as_float` the value is the nearest float32, otherwise the nearest double. False means only that
  * number_spell must decide. The text must be followed by NUMBER_PADDING bytes that can be read, the
  * first no part of a number. */
 bool number_parse_quickly(const char *text, size_t length, char mark, bool as_float, double *value);
 
-/* A number in C's spelling. */
+/* A number rewritten as C writes it. */
 typedef struct spelling {
     char text[MAX_NUMBER_BYTES + NUMBER_PADDING];
     size_t length;

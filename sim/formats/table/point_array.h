@@ -2,17 +2,15 @@
 #ifndef AMBIENCE_SIM_POINT_ARRAY_H
 #define AMBIENCE_SIM_POINT_ARRAY_H
 
-#include "formats/table/input.h"
-#include "formats/table/table.h"
+#include "formats/npy.h"
+#include "formats/table/table_def.h"
 
 typedef struct point_array {
     input source;
     uint64_t count;
     uint64_t done;
     uint64_t first_value; /* its offset in the file */
-    size_t value_bytes;
-    bool swapped;
-    bool by_columns;
+    npy_header header;
     up_axis up;
     double unit;
 } point_array;

@@ -18,7 +18,7 @@ struct points {
 points *points_open(input source, const table_options *options, table_projection geography,
                     problem *error) {
     points *reader = allocate(1, sizeof *reader);
-    reader->array.source.descriptor = -1;
+    reader->array.source = INPUT_CLOSED;
     bool ok = false;
     if (npy_is_array(&source)) {
         ok = point_array_open(&reader->array, source, options, error);
@@ -55,7 +55,7 @@ bool points_are_counted(const points *reader, uint64_t *count) {
 
 double points_fraction(const points *reader) {
     if (reader->rows != NULL) {
-        return input_fraction(&reader->rows->stream.source);
+        return input_fraction(&reader->rows->stream.decoder.source);
     }
     return reader->array.count > 0 ? (double)reader->array.done / (double)reader->array.count : 1;
 }

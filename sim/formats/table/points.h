@@ -3,7 +3,6 @@
 #define AMBIENCE_SIM_POINTS_H
 
 #include "formats/table/csv_write.h"
-#include "formats/table/input.h"
 #include "formats/table/table.h"
 
 typedef struct points points;

@@ -2,21 +2,24 @@
 
 #include "base/memory.h"
 
+#include <assert.h>
 #include <endian.h>
+#include <inttypes.h>
 #include <string.h>
 
 static bool is_line_end(char byte) {
     return byte == '\n' || byte == '\r';
 }
 
-/* The first delimiter or line end. The stream's padding stops it. */
+/* The first delimiter or line end, which the stream's padding guarantees. It tests eight bytes at a
+ * time, with Alan Mycroft's test for a zero byte in a word. */
 static const char *find_cell_end(const char *at, char delimiter) {
     const uint64_t ones = 0x0101010101010101u;
     for (;;) {
         uint64_t word;
         memcpy(&word, at, sizeof word);
         word = le64toh(word);
-        /* Subtracting borrows from a byte's top bit where the byte is below the amount. */
+        /* Subtracting n from every byte sets the top bit of the first byte that is below n. */
         const uint64_t others = word ^ (ones * (unsigned char)delimiter);
         const uint64_t delimiters = (others - ones) & ~others;
         const uint64_t controls = (word - ones * ('\r' + 1)) & ~word;
@@ -81,8 +84,8 @@ static const char *find_closing_quote(const char *at, const char *end, uint32_t 
 }
 
 /* A cell with padding or quotes, which begins at `*at` and would otherwise end at `stop`. */
-static split_result split_dressed_cell(record *row, const text_stream *stream, const char **at,
-                                       const char *stop, char delimiter) {
+static split_result split_padded_or_quoted_cell(record *row, const text_stream *stream,
+                                                const char **at, const char *stop, char delimiter) {
     cell *found = &row->cells[row->count];
     *found = cell_trimmed((cell){.text = *at, .length = (uint32_t)(stop - *at)});
     *at = stop;
@@ -111,7 +114,8 @@ split_result record_split(record *row, const text_stream *stream, const char *at
         if ((signed char)at[0] > '"' && stop > at && (signed char)stop[-1] > ' ') {
             row->cells[row->count] = (cell){.text = at, .length = (uint32_t)(stop - at)};
             at = stop;
-        } else if ((result = split_dressed_cell(row, stream, &at, stop, delimiter)) != SPLIT_DONE) {
+        } else if ((result = split_padded_or_quoted_cell(row, stream, &at, stop, delimiter)) !=
+                   SPLIT_DONE) {
             break;
         }
         row->count++;
@@ -137,18 +141,21 @@ split_result record_split(record *row, const text_stream *stream, const char *at
     return result;
 }
 
-const char *split_fault_text(split_result fault) {
-    switch (fault) {
-    case SPLIT_OPEN_QUOTE:
-        return "the quote that opens this cell is not closed; close it, and write a quote within "
-               "a cell twice";
-    case SPLIT_TEXT_AFTER_QUOTE:
-        return "text follows this cell's closing quote; write a quote within a cell twice";
-    case SPLIT_TOO_WIDE:
-        return "the row has more than 16384 cells, which is the limit; remove columns";
-    default:
-        return "the row is longer than 1 MiB, which is the limit; check that this is a table";
-    }
+bool record_fail(const record *row, const text_stream *stream, split_result fault, uint64_t line,
+                 problem *error) {
+    static const char *const causes[] = {
+        [SPLIT_OPEN_QUOTE] =
+            "this cell's quote is not closed; close it, and write a quote within a cell twice",
+        [SPLIT_TEXT_AFTER_QUOTE] =
+            "text follows this cell's closing quote; write a quote within a cell twice",
+        [SPLIT_TOO_LONG] =
+            "the row is longer than 1 MiB, which is the limit; check that this is a table",
+        [SPLIT_TOO_WIDE] = "the row has more than 16384 cells, which is the limit; remove columns"};
+    assert(fault != SPLIT_DONE);
+    const bool is_cut = fault == SPLIT_NEEDS_MORE;
+    return FAIL(error, "%s:%" PRIu64 ":%zu: %s%s", stream->decoder.source.name, line,
+                row->count + 1, is_cut ? stream->fault.text : causes[fault],
+                is_cut ? ", or give --encoding" : "");
 }
 
 bool record_is_blank_from(const record *row, size_t first) {

@@ -17,7 +17,7 @@ typedef struct cell {
 } cell;
 
 typedef struct record {
-    cell *cells;    /* room for MAX_COLUMNS, or for all that the text can have */
+    cell *cells;    /* room for MAX_COLUMNS */
     size_t count;   /* after a fault, the cells before it */
     uint32_t lines; /* line ends passed, those within quotes included */
     const char *next;
@@ -35,8 +35,9 @@ typedef enum split_result {
 /* The row that begins at `at`, within the stream's text. */
 split_result record_split(record *row, const text_stream *stream, const char *at, char delimiter);
 
-/* The cause of a fault, and what to do. */
-const char *split_fault_text(split_result fault);
+/* Fills the problem with why the row at `line` could not be split, and gives false. */
+bool record_fail(const record *row, const text_stream *stream, split_result fault, uint64_t line,
+                 problem *error);
 
 /* Without padding, also that within quotes. */
 cell cell_trimmed(cell padded);

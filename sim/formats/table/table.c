@@ -1,5 +1,8 @@
-#include "formats/table/reader.h"
+#include "formats/table/table.h"
 
+#include "formats/table/form.h"
+
+#include <assert.h>
 #include <float.h>
 #include <inttypes.h>
 #include <math.h>
@@ -7,14 +10,15 @@
 table *table_open_input(input source, const table_def *def, const table_options *options,
                         problem *error) {
     table *reader = allocate(1, sizeof *reader);
+    reader->name = source.name;
     reader->def = *def;
     if (options != NULL) {
         reader->options = *options;
     }
     reader->options.unit = reader->options.unit != 0 ? reader->options.unit : 1;
-    reader->row.cells = reallocate(NULL, input_at_most(&source, MAX_COLUMNS) + 1, sizeof(cell));
-    if (!text_stream_open(&reader->stream, source, reader->options.encoding, error) ||
-        !table_settle_form(reader, error)) {
+    reader->row.cells = reallocate(NULL, MAX_COLUMNS + 1, sizeof(cell));
+    text_stream_open(&reader->stream, source, reader->options.encoding);
+    if (!table_detect_form(reader, error)) {
         table_close(reader);
         return NULL;
     }
@@ -47,27 +51,17 @@ void table_close(table *reader) {
 }
 
 static void add_place(const table *reader, uint64_t line, size_t column, problem *error) {
-    problem_add_place(error, "%s:%" PRIu64 ":%zu", reader->stream.source.name, line, column + 1);
+    problem_add_place(error, "%s:%" PRIu64 ":%zu", reader->name, line, column + 1);
 }
 
 static void add_role_place(const table *reader, int role, problem *error) {
-    const int column = reader->plan.columns[role];
-    problem_add_place(error, "column %s", reader->plan.names[role]);
+    const int column = reader->layout.columns[role];
+    problem_add_place(error, "column %s", reader->layout.names[role]);
     add_place(reader, reader->line, column != NO_COLUMN ? (size_t)column : 0, error);
 }
 
 void table_add_place(const table *reader, size_t column, problem *error) {
     add_role_place(reader, ROLE_NAMED + (int)column, error);
-}
-
-bool table_fail_to_split(const table *reader, split_result fault, uint64_t line, problem *error) {
-    if (fault == SPLIT_NEEDS_MORE) {
-        *error = reader->stream.fault;
-    } else {
-        problem_set(error, false, "%s", split_fault_text(fault));
-    }
-    add_place(reader, line, reader->row.count, error);
-    return false;
 }
 
 /* Splits the next row that is not blank. */
@@ -84,7 +78,7 @@ static table_step next_record(table *reader, problem *error) {
             continue;
         }
         if (split != SPLIT_DONE) {
-            table_fail_to_split(reader, split, reader->next_line, error);
+            record_fail(&reader->row, &reader->stream, split, reader->next_line, error);
             return TABLE_FAILED;
         }
         reader->line = reader->next_line;
@@ -97,7 +91,7 @@ static table_step next_record(table *reader, problem *error) {
     }
 }
 
-/* A cell too few or too many may have shifted the others, so neither is let pass. */
+/* A cell too few or too many may have shifted the others, so both are errors. */
 static bool check_width(const table *reader, problem *error) {
     const size_t count = reader->row.count;
     if (count == reader->width ||
@@ -129,7 +123,7 @@ static bool refuse_number(const table *reader, int role, problem *error) {
 }
 
 static bool read_number(table *reader, int role, bool as_float, double *value, problem *error) {
-    cell *source = &reader->row.cells[reader->plan.columns[role]];
+    cell *source = &reader->row.cells[reader->layout.columns[role]];
     return number_form_read(&reader->numbers, source, as_float, reader->line, value, error) ||
            refuse_number(reader, role, error);
 }
@@ -137,7 +131,7 @@ static bool read_number(table *reader, int role, bool as_float, double *value, p
 static bool read_length(table *reader, int role, float *metres, problem *error) {
     const double unit = reader->options.unit;
     double value = 0;
-    if (reader->plan.columns[role] != NO_COLUMN &&
+    if (reader->layout.columns[role] != NO_COLUMN &&
         !read_number(reader, role, unit == 1, &value, error)) {
         return false;
     }
@@ -197,12 +191,13 @@ size_t table_width(const table *reader) {
 }
 
 char *table_copy_cell(const table *reader, size_t column) {
+    assert(column < reader->width);
     const cell source = cell_trimmed(reader->row.cells[column]);
     return unquote(source, allocate(source.length + 1u, 1));
 }
 
 static bool read_text(table *reader, int named, const char **text, problem *error) {
-    const cell source = cell_trimmed(reader->row.cells[reader->plan.columns[ROLE_NAMED + named]]);
+    const cell source = cell_trimmed(reader->row.cells[reader->layout.columns[ROLE_NAMED + named]]);
     if (source.length == 0 && reader->def.columns[named].optional) {
         return true;
     }
@@ -217,7 +212,7 @@ static bool read_text(table *reader, int named, const char **text, problem *erro
 }
 
 static bool read_row(table *reader, table_row *row, problem *error) {
-    const bool has_ground = reader->plan.in_degrees
+    const bool has_ground = reader->layout.in_degrees
                                 ? read_degrees(reader, row, error)
                                 : read_length(reader, ROLE_EAST, &row->x, error) &&
                                       read_length(reader, ROLE_NORTH, &row->z, error);
@@ -228,7 +223,7 @@ static bool read_row(table *reader, table_row *row, problem *error) {
         const table_column *column = &reader->def.columns[i];
         row->numbers[i] = column->fallback;
         row->texts[i] = NULL;
-        if (reader->plan.columns[ROLE_NAMED + i] == NO_COLUMN) {
+        if (reader->layout.columns[ROLE_NAMED + i] == NO_COLUMN) {
             continue;
         }
         const bool ok = column->type == COLUMN_TEXT

@@ -133,7 +133,7 @@ static bool show(const view_request *request, viewer *state, problem *error) {
 
 static bool view(const command_line *line, view_request *request, problem *error) {
     const source_options source = {.name = line->operand_count > 0 ? line->operands[0] : "demo",
-                                   .field = request->source.field_flags,
+                                   .field = request->source.options.field,
                                    .tables = &request->source.tables,
                                    .lone_table_flag = first_table_flag(line)};
     live_sound *sound = live_sound_open(&request->sound, true);

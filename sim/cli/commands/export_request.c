@@ -1,0 +1,107 @@
+#include "cli/commands/export_request.h"
+
+#include "base/text.h"
+
+#include <string.h>
+
+enum { MAX_EXPORT_VALUES = 1 << 28 }; /* the most floats that are held at once */
+
+static const option export_options[] = {
+    {"output", "OUT", "the file to write, or - with --format", TEXT_OPTION(export_request, output),
+     .letter = 'o', .required = true},
+    {"format", "npy|csv|png|tif", "the format (that of OUT's extension; csv for -)",
+     CHOICE_OPTION(export_request, format)},
+    {"mode", "far|near|blend|cells", "what a pixel holds: a sample, or its cell's value (cells)",
+     CHOICE_OPTION(export_request, mode)},
+    {"range", "LOW,HIGH", "the values of black and white in a PNG (0 and the greatest)",
+     RANGE_OPTION(export_request, job.range), MARKS(export_request, job.has_range)},
+    {0}};
+
+static bool choose_format(export_request *request, problem *error) {
+    static const struct {
+        const char *extension;
+        export_format format;
+    } known[] = {{".npy", EXPORT_NPY},
+                 {".csv", EXPORT_CSV},
+                 {".png", EXPORT_PNG},
+                 {".tif", EXPORT_TIF},
+                 {".tiff", EXPORT_TIF}};
+    request->format = EXPORT_CSV;
+    for (size_t i = 0; i < COUNT_OF(known); i++) {
+        if (has_extension(request->output, known[i].extension)) {
+            request->format = known[i].format;
+            return true;
+        }
+    }
+    return strcmp(request->output, "-") == 0 ||
+           FAIL_CALL(error, "%s: end the name in .npy, .csv, .png or .tif, or give --format",
+                     request->output);
+}
+
+bool export_parse(export_request *request, int argc, char **argv, problem *error) {
+    request->mode = AMB_MODE_CELLS;
+    command_line line = {
+        .name = "export",
+        .usage = "SOURCE -o OUT.npy|.csv|.png|.tif [OPTIONS]",
+        .summary =
+            "Writes the field's cells, or samples on a regular raster, for every channel or for "
+            "one. By default the raster is the whole map, with a pixel for each cell. " SOURCE_HELP
+            "\n\n.npy is float32 of shape (channels, rows, columns), or (rows, columns) with "
+            "--channel; row 0 is the south one, as in the library. .csv has a row for each pixel, "
+            "in "
+            "the same order. .png is one channel in 16-bit grey, north up, with its scale in text "
+            "chunks. .tif is a GeoTIFF of an imported city, with a named band for each channel.",
+        .example =
+            "ambience export demo -o field.npy\n"
+            "ambience export demo -o forest.png --channel forest --mode far --size 1024x1024",
+        .operand_name = "SOURCE",
+        .min_operands = 1,
+        .max_operands = 1,
+        .groups = {{"Options", export_options, request},
+                   sampling_option_group(&request->sampling),
+                   raster_option_group(&request->region),
+                   SOURCE_OPTION_GROUPS(&request->source)}};
+    if (!command_line_parse(&line, argc, argv, error)) {
+        return false;
+    }
+    request->source.options.name = line.operands[0];
+    request->source.options.lone_table_flag = first_table_flag(&line);
+    return (option_given(&line, "format") || choose_format(request, error)) &&
+           sampling_options_check(&line, request->mode, error) &&
+           (request->mode != AMB_MODE_CELLS ||
+            refuse_option(&line, "height", "to --mode cells", error)) &&
+           (request->format == EXPORT_PNG ||
+            refuse_option(&line, "range", "to anything but a PNG", error));
+}
+
+static bool check_bands(const export_job *job, export_format format, problem *error) {
+    if (format == EXPORT_PNG && job->band_count > 1) {
+        return FAIL_CALL(error, "a PNG holds one channel; give --channel NAME");
+    }
+    const size_t bands_held = format == EXPORT_CSV ? job->band_count : 1;
+    return export_pixel_count(job) * bands_held <= MAX_EXPORT_VALUES ||
+           FAIL_CALL(error,
+                     "%ux%u pixels%s are more than the limit of %d values; give a smaller "
+                     "--size, or export it in parts with --region",
+                     job->raster.width, job->raster.height,
+                     bands_held > 1 ? " of every channel" : "", MAX_EXPORT_VALUES);
+}
+
+bool export_load(export_request *request, problem *error) {
+    loaded_source *source = &request->source;
+    if (!loaded_source_open(source, source->options.name, source->options.lone_table_flag,
+                            request->output, error)) {
+        return false;
+    }
+    export_job *job = &request->job;
+    job->source = source->town;
+    job->is_one_channel = request->sampling.channel != NULL;
+    job->band_count = job->is_one_channel ? 1 : city_scene(job->source)->field.channel_count;
+    /* Blend is far for each channel, and bands are made one at a time. */
+    const amb_mode mode = request->mode == AMB_MODE_BLEND ? AMB_MODE_FAR : request->mode;
+    const amb_field *field = city_field(job->source);
+    return sampling_options_resolve(&request->sampling, mode, field, &job->options, error) &&
+           raster_options_resolve(&request->region, field, &job->raster, error) &&
+           check_bands(job, request->format, error) &&
+           loaded_source_start_for(source, &job->options, export_pixel_count(job), error);
+}
