@@ -18,6 +18,5 @@ ambience_install_programs(${PROJECT_SOURCE_DIR}/sim)
 ambience_install_programs(${PROJECT_SOURCE_DIR}/viz)
 
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/assets/ DESTINATION ${CMAKE_INSTALL_DATADIR}/ambience)
-install(FILES ${PROJECT_SOURCE_DIR}/docs/ambience.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs/ TYPE DOC
-  PATTERN ambience.1 EXCLUDE PATTERN __pycache__ EXCLUDE)
+  PATTERN __pycache__ EXCLUDE)

@@ -30,8 +30,8 @@ def test_each_command_has_help_with_an_example(command):
 
 
 def test_the_manual_and_the_man_page_name_every_option():
-    pages = [(ROOT / "docs" / name).read_text().replace("\\-", "-")
-             for name in ("command-line.md", "ambience.1")]
+    pages = [path.read_text().replace("\\-", "-")
+             for path in (ROOT / "docs" / "command-line.md", BIN.parent / "ambience.1")]
     siblings = [name for name in ("view", "render", "listen", "import")
                 if (BIN / f"ambience-{name}").exists()]
     for command in OWN_COMMANDS + siblings:
