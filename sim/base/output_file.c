@@ -9,9 +9,11 @@
 #include <stdatomic.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 enum { MAX_LINKS = 40, NAME_TRIES = 100, NEW_FILE_MODE = 0666, DESCRIPTOR_PATH_BYTES = 32 };
+enum { FULL_DISK_BYTES = 1 << 20 }; /* a disk that refused a write may still show this much free */
 
 static bool fail_to_write(const output_file *file, int cause, problem *error) {
     const char *remedy = "";
@@ -184,18 +186,27 @@ static void sync_folder(const char *target) {
     free(folder);
 }
 
+bool output_file_flush(output_file *file, problem *error) {
+    if (fflush(file->stream) != 0) {
+        return fail_to_write(file, errno, error);
+    }
+    if (!ferror(file->stream)) {
+        return true;
+    }
+    /* An earlier write failed, and its errno is gone. Another write usually fails the same way, and
+     * must add nothing to an output that is written in place. */
+    const int descriptor = fileno(file->stream);
+    if (write(descriptor, "", file->target != NULL) < 0) {
+        return fail_to_write(file, errno, error);
+    }
+    struct statvfs disk;
+    const bool is_full = fstatvfs(descriptor, &disk) == 0 && disk.f_blocks > 0 &&
+                         disk.f_bavail * disk.f_frsize < FULL_DISK_BYTES;
+    return fail_to_write(file, is_full ? ENOSPC : EIO, error);
+}
+
 /* False with errno set. */
 static bool put_in_place(output_file *file, output_durability durability) {
-    if (fflush(file->stream) != 0) {
-        return false;
-    }
-    if (ferror(file->stream)) {
-        /* The failed write's errno is gone, but another write meets the same obstacle. */
-        if (file->target == NULL || write(fileno(file->stream), "", 1) == 1) {
-            errno = EIO;
-        }
-        return false;
-    }
     if (file->target == NULL) {
         return true;
     }
@@ -217,7 +228,8 @@ static bool put_in_place(output_file *file, output_durability durability) {
 }
 
 bool output_file_commit(output_file *file, output_durability durability, problem *error) {
-    const bool ok = put_in_place(file, durability) || fail_to_write(file, errno, error);
+    const bool ok = output_file_flush(file, error) &&
+                    (put_in_place(file, durability) || fail_to_write(file, errno, error));
     output_file_discard(file);
     return ok;
 }

@@ -28,6 +28,10 @@ bool output_file_write(output_file *file, const void *bytes, size_t count, probl
 bool output_file_can_amend(const output_file *file);
 bool output_file_amend(output_file *file, const void *first_bytes, size_t count, problem *error);
 
+/* Reports any write that has failed. With several outputs, flush all before committing the first.
+ */
+bool output_file_flush(output_file *file, problem *error);
+
 typedef enum output_durability {
     OUTPUT_CACHED, /* for what can be made again */
     OUTPUT_SYNCED  /* on the disk before the older file goes, so a power cut leaves one of them */

@@ -110,6 +110,10 @@ def on_terminal(arguments, stream, feed):
     with subprocess.Popen(arguments, stdin=subprocess.PIPE, **{stream: terminal}) as child:
         os.close(terminal)
         feed(child.stdin)
+    return read_screen(screen)
+
+
+def read_screen(screen):
     shown = b""
     # One read may give only part of it, and Linux ends it with an error.
     with open(screen, "rb", buffering=0) as reader, contextlib.suppress(OSError):
@@ -121,6 +125,19 @@ def on_terminal(arguments, stream, feed):
 def test_a_tables_text_is_escaped_on_a_terminal():
     shown = on_terminal([*SAMPLE, "-"], "stdout", lambda pipe: pipe.write(b"x,z,n\n1,2,\x1b[2J\n"))
     assert b"\\x1B[2J" in shown and b"\x1b" not in shown
+
+
+def test_events_are_escaped_on_a_terminal():
+    scene = json.loads((ASSETS / "village.json").read_text())
+    scene["districts"] = [{"name": "a\u009b2J", "x": 0, "z": 0}]
+    screen, terminal = pty.openpty()
+    arguments = [BIN / "ambience", "run", "-", "--days", "1", "--events", "-", "--device", "host"]
+    with subprocess.Popen(arguments, stdin=subprocess.PIPE, stdout=terminal) as child:
+        os.close(terminal)
+        child.stdin.write(json.dumps(scene).encode())
+        child.stdin.close()
+        shown = read_screen(screen)
+    assert b"a\\u009B2J" in shown and shown.isascii()
 
 
 def test_progress_shows_on_a_terminal_and_is_wiped():

@@ -2,10 +2,11 @@
 
 import json
 import re
+import subprocess
 
 import pytest
 
-from programs import ASSETS, ROOT, ambience
+from programs import ASSETS, BIN, ROOT, ambience
 
 VILLAGE = ASSETS / "village.json"
 FIXED = ROOT / "tests" / "data" / "scene-format-1" / "scene.json"
@@ -110,3 +111,25 @@ def test_a_save_takes_no_seed():
 
 def test_a_map_points_to_the_importer():
     assert "ambience import town.osm.pbf" in ambience("inspect", "town.osm.pbf", status=1).stderr
+
+
+def test_an_endless_line_in_a_pipe_is_refused_at_the_limit():
+    with subprocess.Popen([BIN / "ambience", "inspect", "-"], stdin=subprocess.PIPE,
+                          stderr=subprocess.PIPE, bufsize=0) as child:
+        with pytest.raises(BrokenPipeError):
+            for _ in range(64):
+                child.stdin.write(b"a" * 65536)
+        assert b"longer than 1 MiB" in child.stderr.read()
+    assert child.returncode == 1
+
+
+def test_emitters_with_z_up_draw_a_warning():
+    table = "x,y,z,channel\n1000,2000,0,forest\n3000,500,0,forest\n"
+    assert "give --up z" in ambience("inspect", "-", input=table).stderr
+    assert ambience("inspect", "-", "--up", "z", input=table).stderr == ""
+
+
+def test_an_amount_by_another_name_draws_a_warning():
+    done = ambience("inspect", "-", input="x,z,channel,weight\n0,0,forest,5\n")
+    assert "'weight' are not read" in done.stderr and "name it amount" in done.stderr
+    assert ambience("inspect", "-", input="x,z,channel,amount,id\n0,0,forest,5,1\n").stderr == ""

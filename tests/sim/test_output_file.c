@@ -105,6 +105,15 @@ TEST(a_write_that_nobody_checked_fails_the_commit) {
     assert_int_equal(file_count(), 1);
 }
 
+TEST(a_full_device_is_named_after_a_write_that_nobody_checked) {
+    output_file file;
+    assert_true(output_file_open(&file, "/dev/full", &error));
+    static const char plenty[1 << 16];
+    (void)fwrite(plenty, 1, sizeof plenty, file.stream);
+    assert_false(output_file_commit(&file, OUTPUT_CACHED, &error));
+    assert_contains(error.text, "No space left");
+}
+
 /* Ends by `ending`, or by exit if that is 0, while it writes. The second file stands for an output
  * on a file system that has no unnamed files. */
 static void end_in_a_child(int ending) {
@@ -140,11 +149,13 @@ TEST(an_early_end_leaves_nothing_behind) {
 int main(void) {
     /* A shell ignores it in the jobs that it runs in the background. */
     (void)signal(SIGINT, SIG_DFL);
-    const struct CMUnitTest tests[] = {IN_FOLDER(the_older_file_stays_until_the_commit),
-                                       IN_FOLDER(links_and_permissions_are_kept),
-                                       IN_FOLDER(a_fifo_is_written_in_place),
-                                       IN_FOLDER(a_bad_path_fails_at_once),
-                                       IN_FOLDER(a_write_that_nobody_checked_fails_the_commit),
-                                       IN_FOLDER(an_early_end_leaves_nothing_behind)};
+    const struct CMUnitTest tests[] = {
+        IN_FOLDER(the_older_file_stays_until_the_commit),
+        IN_FOLDER(links_and_permissions_are_kept),
+        IN_FOLDER(a_fifo_is_written_in_place),
+        IN_FOLDER(a_bad_path_fails_at_once),
+        IN_FOLDER(a_write_that_nobody_checked_fails_the_commit),
+        IN_FOLDER(a_full_device_is_named_after_a_write_that_nobody_checked),
+        IN_FOLDER(an_early_end_leaves_nothing_behind)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

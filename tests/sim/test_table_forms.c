@@ -67,7 +67,31 @@ TEST(what_is_passed_over_is_mentioned) {
     assert_contains(read_table("Survey\nx,z\n1,2\n")->notes, "header is on line 2");
     assert_contains(read_table("x,z,Height (m)\n1,2,3\n")->notes, "'Height (m)' is not read");
     assert_contains(read_table("x,y,elevation\n1,2,3\n")->notes, "--up z");
-    assert_string_equal(read_table("x,z,year\n1,2,3\n")->notes, "");
+    assert_string_equal(read_table("x,z,name\n1,2,3\n1,2,a\n")->notes, "");
+    assert_string_equal(read_table("x,y,z,year\n1,2,3,4\n")->notes, "");
+    assert_contains(read_table("x;z;h\n1;2;\n1;2;3,5\n")->notes,
+                    "numbers in 'h' are not read; to use such a column, name it y");
+    assert_contains(read_table("x,y,h\n1,2,3\n")->notes, "name it z with --up z");
+    assert_contains(read_table("x,z,n\n1,2,\xE4\n")->notes, "read as Windows-1252");
+}
+
+TEST(swapped_axes_draw_a_warning) {
+    assert_contains(read_table("x,y,z\n-1800,1650,0\n-1250,1150,0\n")->notes, "give --up z");
+    assert_contains(read_table("x,y,z\n0,0,2\n900,700,45\n")->notes, "give --up z");
+    assert_contains(read_repeated("x,y,z\n", "0,0,0\n", 20000, "50,50,0\n")->notes, "give --up z");
+    const table_options z_up = {.up = UP_Z};
+    assert_contains(read_with("x,y,z\n0,2,0\n900,2,700\n", z_up)->notes, "leave out --up z");
+    assert_string_equal(read_with("x,y,z\n0,0,2\n900,700,45\n", z_up)->notes, "");
+    const char *const climb = "x,y,z\n5,0,5\n5,900,5\n";
+    const char *const line_over_hills = "x,y,z\n0,0,5\n900,40,5\n";
+    assert_string_equal(read_table(climb)->notes, "");
+    assert_string_equal(read_table(line_over_hills)->notes, "");
+}
+
+TEST(a_character_that_the_first_part_cuts_still_shows_utf8) {
+    const size_t filler = RAW_PART_BYTES - strlen("x,z,n\n1,2,a\n3,4,") - 1;
+    const table_outcome *outcome = read_repeated("x,z,n\n1,2,a", " ", filler, "\n3,4,€\n");
+    assert_contains(outcome->copy, "3,4,€\n");
 }
 
 TEST(thousands_need_something_to_settle_them) {
@@ -172,7 +196,9 @@ TEST(limits_are_reached_and_not_passed) {
     expect_positions(read_repeated("x,z", ",", 16382, "\n1,2\n"), "1 0 2|");
     expect_refusal(read_repeated("x,z", ",", 16383, "\n1,2\n"), "t:1:", "16384 cells");
     expect_positions(read_repeated("", "title\n", 200, "x,z\n1,2\n"), "1 0 2|");
-    expect_refusal(read_repeated("", "title\n", 201, "x,z\n1,2\n"), "t:1:1", "no header");
+    expect_refusal(read_repeated("", "title\n", 201, "x,z\n1,2\n"), "t:1:1", "at most 200 lines");
+    expect_positions(read_repeated("x,z\n1,", "0", 399, "2\n"), "1 0 2|");
+    expect_refusal(read_repeated("x,z\n1,", "0", 400, "2\n"), "t:2:2", "limit for a number is 400");
 }
 
 TEST(named_columns_give_numbers_text_and_fallbacks) {
@@ -204,6 +230,8 @@ int main(void) {
         cmocka_unit_test(columns_are_found_by_name),
         cmocka_unit_test(y_is_north_where_there_is_no_z),
         cmocka_unit_test(what_is_passed_over_is_mentioned),
+        cmocka_unit_test(swapped_axes_draw_a_warning),
+        cmocka_unit_test(a_character_that_the_first_part_cuts_still_shows_utf8),
         cmocka_unit_test(thousands_need_something_to_settle_them),
         cmocka_unit_test(a_late_row_may_not_contradict_the_beginning),
         cmocka_unit_test(a_late_row_may_show_what_the_beginning_did_not),

@@ -9,9 +9,9 @@
 
 /* Each of these gives the members that follow "type", to be freed. */
 
-static char *radio_members(const city_event *event) {
+static char *radio_members(const city_event *event, bool as_ascii) {
     json_t *text = json_string(event->headline);
-    char *quoted = json_dumps(text, JSON_ENCODE_ANY);
+    char *quoted = json_dumps(text, JSON_ENCODE_ANY | (as_ascii ? JSON_ENSURE_ASCII : 0));
     char *members =
         format_text(",\"event\":%" PRIu64 ",\"segment\":\"%s\",\"headline\":%s", event->story,
                     broadcast_segment_name(event->segment), quoted != NULL ? quoted : "null");
@@ -41,7 +41,7 @@ void event_log_add(void *context, const city_event *event) {
         return;
     }
     char *members = event->type == EVENT_SWEEP ? copy_text("")
-                    : event->headline != NULL  ? radio_members(event)
+                    : event->headline != NULL  ? radio_members(event, log->is_terminal)
                                                : request_members(event);
     char *line = format_text("{\"frame\":%" PRIu64 ",\"type\":\"%s\"%s}\n", event->frame,
                              city_event_name(event->type), members);

@@ -7,6 +7,7 @@
 
 typedef struct event_log {
     output_file file;
+    bool is_terminal; /* so text is written as ASCII, since a terminal obeys U+009B and the like */
     uint64_t counts[EVENT_TYPE_COUNT];
     bool failed;
     problem failure;

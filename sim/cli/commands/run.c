@@ -10,10 +10,8 @@
 #include "cli/commands/event_log.h"
 #include "cli/flags/loaded_source.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <math.h>
-#include <string.h>
 #include <unistd.h>
 
 enum { FRAMES_BETWEEN_CHECKS = 1024 };
@@ -83,6 +81,7 @@ static bool open_outputs(run_state *run, problem *error) {
     if (run->save.stream != NULL && isatty(fileno(run->save.stream))) {
         return FAIL_CALL(error, "a save is not text; send it to a file, as in --save city.amb");
     }
+    run->log.is_terminal = run->log.file.stream != NULL && isatty(fileno(run->log.file.stream));
     if (run->save.target != NULL && has_extension(run->save_path, ".json")) {
         note(NOTE_WARNING, "%s: a .json file is loaded as a scene; end a save's name in .amb",
              run->save_path);
@@ -120,10 +119,8 @@ static bool run_frames(run_state *run, problem *error) {
 /* Both files are written out before either replaces an older one. */
 static bool finish_outputs(run_state *run, problem *error) {
     output_file *events = &run->log.file;
-    if (events->stream != NULL && fflush(events->stream) != 0) {
-        return FAIL(error, "%s: cannot write: %s", events->name, strerror(errno));
-    }
-    return (run->save.stream == NULL || (save_write_stream(run->source.town, &run->save, error) &&
+    return (events->stream == NULL || output_file_flush(events, error)) &&
+           (run->save.stream == NULL || (save_write_stream(run->source.town, &run->save, error) &&
                                          output_file_commit(&run->save, OUTPUT_SYNCED, error))) &&
            (events->stream == NULL || output_file_commit(events, OUTPUT_CACHED, error));
 }

@@ -1,6 +1,7 @@
 #include "cli/flags/program.h"
 
 #include "base/locate.h"
+#include "base/output_file.h"
 #include "base/progress.h"
 
 #include <errno.h>
@@ -29,10 +30,8 @@ int run_program(command_function *command, int argc, char **argv) {
     problem error = {0};
     bool ok = command(argc, argv, &error);
     progress_clear();
-    if (ok && (fflush(stdout) != 0 || ferror(stdout))) {
-        ok = FAIL(&error, "standard output: cannot write: %s", strerror(errno));
-    }
-    if (ok) {
+    if (ok &&
+        output_file_flush(&(output_file){.stream = stdout, .name = "standard output"}, &error)) {
         return EXIT_SUCCESS;
     }
     note(NOTE_ERROR, "%s", error.text);

@@ -26,6 +26,7 @@ foreach(command IN LISTS commands)
   # Each option becomes a tagged paragraph.
   string(REGEX REPLACE "\n    +" "  " body "${body}")
   string(REGEX REPLACE "\n  ([^ \n]+( [^ \n]+)*)  +" "\n.TP\n\\\\fB\\1\\\\fR\n" body "${body}")
+  string(REPLACE "  " " " body "${body}")
 
   # Groups other than a command's own "Options" are printed once, in a section of their own.
   set(shared_titles "")

@@ -24,18 +24,13 @@ static void add_bare(csv_text *out, const char *text, size_t length) {
     out->items[out->count++] = ',';
 }
 
-static bool is_number(cell text, char mark) {
-    spelling number;
-    return number_spell(text.text, text.length, mark, &number);
-}
-
 static bool looks_like_formula(cell text) {
     const cell bare = cell_trimmed(text);
     if (bare.length == 0) {
         return false;
     }
     if (bare.text[0] == '+' || bare.text[0] == '-') {
-        return !is_number(bare, '.') && !is_number(bare, ',');
+        return !cell_is_number(bare);
     }
     return bare.text[0] == '=' || bare.text[0] == '@' || bare.text[0] == '\r' ||
            bare.text[0] == '\n' || text.text[0] == '\t';

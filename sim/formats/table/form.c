@@ -1,7 +1,5 @@
 #include "formats/table/form.h"
 
-#include "formats/table/number_parse.h"
-
 #include <ctype.h>
 #include <inttypes.h>
 #include <string.h>
@@ -16,6 +14,7 @@ typedef struct candidate {
     char delimiter;
     split_result split;
     column_layout layout;
+    bool search_was_cut; /* by the limits on a title */
 } candidate;
 
 static bool in_preview(const table *reader, const char *at) {
@@ -67,8 +66,8 @@ static candidate find_header(table *reader, const char *delimiters) {
     candidate best = {0};
     uint64_t line = reader->line;
     int tried = 0;
-    for (const char *at = reader->stream.at; in_preview(reader, at) && tried <= MAX_TITLE_LINES;
-         at = skip_line(at), line++) {
+    const char *at = reader->stream.at;
+    for (; in_preview(reader, at) && tried <= MAX_TITLE_LINES; at = skip_line(at), line++) {
         if (is_blank_line(at)) {
             continue;
         }
@@ -82,6 +81,7 @@ static candidate find_header(table *reader, const char *delimiters) {
             break;
         }
     }
+    best.search_was_cut = at < reader->stream.end;
     return best;
 }
 
@@ -105,24 +105,22 @@ static bool refuse_without_header(table *reader, const candidate *closest, probl
                     header);
     }
     const cell shown = {.text = closest->at, .length = (uint32_t)strcspn(closest->at, "\r\n")};
+    const char *limit = closest->search_was_cut
+                            ? "; a title above the header may have at most 200 lines and 64 KiB"
+                            : "";
     if (closest->layout.found == 0) {
         return FAIL(error,
                     "%s:%" PRIu64 ":1: no header names the columns; the table begins '%.*s', and "
-                    "needs a line such as %s, with commas, semicolons or tabs",
-                    file, closest->line, CELL_EXCERPT(shown), header);
+                    "needs a line such as %s, with commas, semicolons or tabs%s",
+                    file, closest->line, CELL_EXCERPT(shown), header, limit);
     }
-    return FAIL(error, "%s:%" PRIu64 ":1: the header '%.*s' has no column %s; it needs at least %s",
-                file, closest->line, CELL_EXCERPT(shown), closest->layout.missing, header);
+    return FAIL(error,
+                "%s:%" PRIu64 ":1: the header '%.*s' has no column %s; it needs at least %s%s",
+                file, closest->line, CELL_EXCERPT(shown), closest->layout.missing, header, limit);
 }
 
 static bool holds_number(const record *row, int column) {
-    if ((size_t)column >= row->count) {
-        return false;
-    }
-    const cell text = cell_trimmed(row->cells[column]);
-    spelling number;
-    return number_spell(text.text, text.length, '.', &number) ||
-           number_spell(text.text, text.length, ',', &number);
+    return (size_t)column < row->count && cell_is_number(row->cells[column]);
 }
 
 /* Lines above the header are skipped as a title, so a row of data there is an error. */
@@ -161,7 +159,7 @@ static size_t filled_width(const record *row) {
 }
 
 /* Looks at the preview's rows. Columns at the end with neither a name nor a value are dropped. */
-static void observe_rows(table *reader) {
+static void observe_rows(table *reader, column_content *contents) {
     const size_t header_cells = reader->row.count;
     record *row = &reader->row;
     reader->width = filled_width(row);
@@ -179,6 +177,10 @@ static void observe_rows(table *reader) {
             const bool is_read =
                 role < ROLE_NAMED ||
                 (role < ROLE_COUNT && reader->def.columns[role - ROLE_NAMED].type != COLUMN_TEXT);
+            if (role == ROLE_COUNT && contents[i] != CONTENT_TEXT &&
+                cell_trimmed(row->cells[i]).length > 0) {
+                contents[i] = cell_is_number(row->cells[i]) ? CONTENT_NUMBERS : CONTENT_TEXT;
+            }
             number_form_observe(&reader->numbers, row->cells[i], is_read, line);
         }
     }
@@ -255,8 +257,10 @@ bool table_detect_form(table *reader, problem *error) {
     (void)record_split(&reader->row, &reader->stream, header.at, header.delimiter);
     reader->next_line = header.line + reader->row.lines;
     reader->stream.at = reader->row.next;
-    layout_report(&reader->layout, &reader->row, &reader->def, reader->options.up, file);
-    observe_rows(reader);
+    column_content *contents = allocate(reader->row.count, sizeof *contents);
+    observe_rows(reader, contents);
     (void)record_split(&reader->row, &reader->stream, header.at, header.delimiter);
+    layout_report(&reader->layout, &reader->row, contents, &reader->def, reader->options.up, file);
+    free(contents);
     return true;
 }

@@ -7,6 +7,9 @@
 #include <string.h>
 #include <strings.h>
 
+static const char longitudes[] = "lon|long|lng|longitude";
+static const char latitudes[] = "lat|latitude";
+
 static cell column_name(const record *header, size_t column) {
     cell name = cell_trimmed(header->cells[column]);
     if (column == 0 && name.length > 0 && name.text[0] == '#') { /* as NumPy's savetxt writes */
@@ -64,9 +67,7 @@ static const char *north_name(up_axis up) {
 }
 
 column_layout layout_of(const record *header, const table_def *def, up_axis up) {
-    static const char longitudes[] = "lon|long|lng|longitude";
-    static const char latitudes[] = "lat|latitude";
-    column_layout layout = {.repeated = NO_COLUMN};
+    column_layout layout = {.repeated = NO_COLUMN, .unread_height = NO_COLUMN};
     for (int role = 0; role < ROLE_COUNT; role++) {
         layout.columns[role] = NO_COLUMN;
     }
@@ -85,6 +86,8 @@ column_layout layout_of(const record *header, const table_def *def, up_axis up) 
     }
     if (!def->without_position && !def->on_ground && !is_flat) {
         assign(&layout, header, ROLE_UP, up_name(up), up_name(up), false);
+    } else if (!def->without_position && !is_flat) {
+        layout.unread_height = find_column(header, up_name(up), 0);
     }
     for (int i = 0; i < MAX_NAMED_COLUMNS && def->columns[i].name != NULL; i++) {
         const table_column *column = &def->columns[i];
@@ -116,32 +119,60 @@ static bool resembles(cell name, const char *wanted, bool is_height) {
     return closest_name(typed, &wanted, 1) != NULL;
 }
 
-static void warn_of_lookalike(const column_layout *layout, const record *header, const char *wanted,
+static bool warn_of_lookalike(const column_layout *layout, const record *header, const char *wanted,
                               bool is_height, const char *file) {
     for (size_t i = 0; i < header->count; i++) {
         const cell name = column_name(header, i);
         if (layout_role(layout, i) == ROLE_COUNT && resembles(name, wanted, is_height)) {
             note(NOTE_WARNING, "%s: the column '%.*s' is not read; to use it%s, name it %s", file,
                  CELL_EXCERPT(name), is_height ? " as the height" : "", wanted);
-            return;
+            return true;
         }
+    }
+    return false;
+}
+
+static void warn_of_numbers(const column_layout *layout, const record *header,
+                            const column_content *contents, const char *const *absent,
+                            size_t absent_count, const char *file) {
+    cell first = {0};
+    size_t count = 0;
+    for (size_t i = 0; i < header->count; i++) {
+        const cell name = column_name(header, i);
+        if (contents[i] == CONTENT_NUMBERS && (int)i != layout->unread_height &&
+            !is_one_of(name, longitudes) && !is_one_of(name, latitudes)) {
+            first = count++ == 0 ? name : first;
+        }
+    }
+    if (count > 0 && absent_count > 0) {
+        char wanted[128];
+        list_names(wanted, sizeof wanted, absent, absent_count);
+        note(NOTE_WARNING,
+             "%s: the numbers in '%.*s'%s are not read; to use such a column, name it %s", file,
+             CELL_EXCERPT(first), count > 1 ? " and other columns" : "", wanted);
     }
 }
 
-void layout_report(const column_layout *layout, const record *header, const table_def *def,
-                   up_axis up, const char *file) {
+void layout_report(const column_layout *layout, const record *header,
+                   const column_content *contents, const table_def *def, up_axis up,
+                   const char *file) {
     const bool is_flat =
         !def->without_position && strcmp(layout->names[ROLE_NORTH], up_name(up)) == 0;
     if (is_flat) {
         note(NOTE_INFO, "%s has no column %s, so %s is north", file, north_name(up), up_name(up));
     }
-    if (is_flat && !def->on_ground) {
-        warn_of_lookalike(layout, header,
-                          up == UP_Z ? "y and leave out --up z" : "z and give --up z", true, file);
+    const char *absent[ROLE_COUNT]; /* the optional columns of numbers that have no lookalike */
+    size_t absent_count = 0;
+    const char *height = up == UP_Z ? "y without --up z" : "z with --up z";
+    if (is_flat && !def->on_ground && !warn_of_lookalike(layout, header, height, true, file)) {
+        absent[absent_count++] = height;
     }
     for (int role = 0; role < ROLE_COUNT; role++) {
-        if (layout->names[role] != NULL && layout->columns[role] == NO_COLUMN) {
-            warn_of_lookalike(layout, header, layout->names[role], role == ROLE_UP, file);
+        if (layout->names[role] != NULL && layout->columns[role] == NO_COLUMN &&
+            !warn_of_lookalike(layout, header, layout->names[role], role == ROLE_UP, file) &&
+            (role < ROLE_NAMED || def->columns[role - ROLE_NAMED].type != COLUMN_TEXT)) {
+            absent[absent_count++] = layout->names[role];
         }
     }
+    warn_of_numbers(layout, header, contents, absent, absent_count, file);
 }

@@ -12,10 +12,11 @@ enum { ROLE_EAST, ROLE_UP, ROLE_NORTH, ROLE_NAMED, ROLE_COUNT = ROLE_NAMED + MAX
 typedef struct column_layout {
     int columns[ROLE_COUNT];       /* places in a row, or NO_COLUMN */
     const char *names[ROLE_COUNT]; /* for messages */
-    bool in_degrees;               /* east and north are longitude and latitude */
-    int found;                     /* how many of the columns that it needs it has */
-    const char *missing;           /* the first that it lacks, or NULL */
-    int repeated;                  /* a column that has the name of one before it, or NO_COLUMN */
+    int unread_height; /* the height column of a table whose rows are on the ground, or NO_COLUMN */
+    bool in_degrees;   /* east and north are longitude and latitude */
+    int found;         /* how many of the columns that it needs it has */
+    const char *missing; /* the first that it lacks, or NULL */
+    int repeated;        /* a column that has the name of one before it, or NO_COLUMN */
 } column_layout;
 
 /* Takes a row as the header. */
@@ -24,8 +25,13 @@ column_layout layout_of(const record *header, const table_def *def, up_axis up);
 /* ROLE_COUNT for a column that is not read. */
 int layout_role(const column_layout *layout, size_t column);
 
-/* Notes if y is taken for north, and warns of an unread column that resembles a missing one. */
-void layout_report(const column_layout *layout, const record *header, const table_def *def,
-                   up_axis up, const char *file);
+/* What an unread column holds in the first rows. */
+typedef enum column_content { CONTENT_NONE, CONTENT_NUMBERS, CONTENT_TEXT } column_content;
+
+/* Notes if y is taken for north. Where an optional column is absent, warns of an unread one that
+ * has a similar name, or else of the unread ones that hold numbers. */
+void layout_report(const column_layout *layout, const record *header,
+                   const column_content *contents, const table_def *def, up_axis up,
+                   const char *file);
 
 #endif

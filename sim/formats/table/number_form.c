@@ -89,6 +89,11 @@ static bool refuse_as_no_number(cell text, problem *error) {
     if (text.length == 0) {
         return FAIL(error, "the cell is empty; give a number, or remove the row");
     }
+    if (text.length > MAX_NUMBER_BYTES) {
+        return FAIL(error,
+                    "'%.*s...' has %u bytes, and the limit for a number is %d; give fewer digits",
+                    CELL_EXCERPT(text), text.length, MAX_NUMBER_BYTES);
+    }
     const size_t sign = text.text[0] == '-' || text.text[0] == '+';
     for (size_t i = 0; i < COUNT_OF(not_finite); i++) {
         if (text.length == sign + strlen(not_finite[i]) &&

@@ -5,7 +5,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { AXES = 3, BLOCK_POINTS = NPY_BLOCK_VALUES / AXES };
+enum { AXES = 3, BLOCK_POINTS = NPY_BLOCK_VALUES / AXES, CHECKED_POINTS = 500 };
 
 bool point_array_open(point_array *array, input source, const table_options *options,
                       problem *error) {
@@ -118,6 +118,13 @@ bool point_array_read(point_array *array, size_t count, float *positions, float 
         }
         first += part;
         array->done += part;
+    }
+    /* A sample of the points is enough, and costs nothing beside reading them. */
+    for (size_t i = 0; i < count; i += count / CHECKED_POINTS + 1) {
+        up_check_add(&array->axes, &positions[i * AXES]);
+    }
+    if (array->done == array->count) {
+        up_check_finish(&array->axes, array->up, array->source.name);
     }
     return count == 0 || array->done < array->count || npy_check_end(&array->source, error);
 }

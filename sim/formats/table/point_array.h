@@ -3,7 +3,7 @@
 #define AMBIENCE_SIM_POINT_ARRAY_H
 
 #include "formats/npy.h"
-#include "formats/table/table_def.h"
+#include "formats/table/up_check.h"
 
 typedef struct point_array {
     input source;
@@ -13,6 +13,7 @@ typedef struct point_array {
     npy_header header;
     up_axis up;
     double unit;
+    up_check axes;
 } point_array;
 
 /* Takes over `source`, which is closed with input_close even if this fails. */

@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "formats/table/layout.h"
 #include "formats/table/number_form.h"
+#include "formats/table/up_check.h"
 
 struct table {
     const char *name; /* for messages */
@@ -17,6 +18,7 @@ struct table {
     size_t width; /* cells in each row */
     uint64_t header_line;
     number_form numbers;
+    up_check axes;
 
     record row;    /* the header, until the first row is read */
     uint64_t line; /* where it begins */

@@ -1,6 +1,7 @@
 #include "formats/table/record.h"
 
 #include "base/memory.h"
+#include "formats/table/number_parse.h"
 
 #include <assert.h>
 #include <endian.h>
@@ -70,6 +71,13 @@ cell cell_trimmed(cell padded) {
         padded.length -= (uint32_t)space;
     }
     return padded;
+}
+
+bool cell_is_number(cell padded) {
+    const cell text = cell_trimmed(padded);
+    spelling number;
+    return number_spell(text.text, text.length, '.', &number) ||
+           number_spell(text.text, text.length, ',', &number);
 }
 
 /* The closing quote of the cell whose text begins at `at`, or NULL. */

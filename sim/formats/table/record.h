@@ -42,6 +42,9 @@ bool record_fail(const record *row, const text_stream *stream, split_result faul
 /* Without padding, also that within quotes. */
 cell cell_trimmed(cell padded);
 
+/* With either decimal mark. */
+bool cell_is_number(cell padded);
+
 /* Whether the cells from `first` on are all empty. */
 bool record_is_blank_from(const record *row, size_t first);
 

@@ -1,6 +1,7 @@
 #include "formats/table/table.h"
 
 #include "formats/table/form.h"
+#include "formats/table/number_parse.h"
 
 #include <assert.h>
 #include <float.h>
@@ -237,10 +238,28 @@ static bool read_row(table *reader, table_row *row, problem *error) {
     return true;
 }
 
+static void check_axes(table *reader, const table_row *row) {
+    double height = row->y;
+    if (reader->layout.unread_height != NO_COLUMN) {
+        const cell *unread = &reader->row.cells[reader->layout.unread_height];
+        (void)number_parse_quickly(unread->text, unread->length,
+                                   reader->numbers.mark == ',' ? ',' : '.', true, &height);
+        height = fmax(-FLT_MAX, fmin(height * reader->options.unit, FLT_MAX));
+    }
+    up_check_add(&reader->axes, (const float[]){row->x, (float)height, row->z});
+}
+
 table_step table_next(table *reader, table_row *row, problem *error) {
     const table_step step = next_record(reader, error);
+    if (step == TABLE_END && !reader->layout.in_degrees) {
+        up_check_finish(&reader->axes, reader->options.up, reader->name);
+    }
     if (step != TABLE_ROW) {
         return step;
     }
-    return check_width(reader, error) && read_row(reader, row, error) ? TABLE_ROW : TABLE_FAILED;
+    if (!check_width(reader, error) || !read_row(reader, row, error)) {
+        return TABLE_FAILED;
+    }
+    check_axes(reader, row);
+    return TABLE_ROW;
 }
