@@ -6,8 +6,8 @@ list(JOIN version_parts "." version)
 project(ambience VERSION ${version} LANGUAGES C
   DESCRIPTION "What a game's world sounds like at any place")
 
-option(AMBIENCE_OPENCL "Run kernels through OpenCL; OFF leaves the host path alone" ON)
-option(AMBIENCE_PROGRAMS "Build the ambience command and its siblings" ${PROJECT_IS_TOP_LEVEL})
+option(AMBIENCE_OPENCL "Run kernels through OpenCL; OFF builds only the host path" ON)
+option(AMBIENCE_PROGRAMS "Build the command, the viewer and the importer" ${PROJECT_IS_TOP_LEVEL})
 option(AMBIENCE_TESTS "Build the tests and the benchmark" ${AMBIENCE_PROGRAMS})
 option(AMBIENCE_INSTALL "Make the install and CPack rules" ${PROJECT_IS_TOP_LEVEL})
 option(AMBIENCE_FUZZ "Build the libFuzzer targets; needs clang and AMBIENCE_SANITIZE" OFF)
@@ -35,7 +35,7 @@ if(AMBIENCE_SANITIZE)
   add_link_options(-fsanitize=${AMBIENCE_SANITIZE})
 endif()
 if(AMBIENCE_FUZZ)
-  # Edge counters alone. Tracing comparisons too would slow the other tests of this build severalfold.
+  # Count edges only. Tracing comparisons would make this build's other tests several times slower.
   add_compile_options(-fsanitize-coverage=inline-8bit-counters,pc-table)
 endif()
 

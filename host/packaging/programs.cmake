@@ -1,5 +1,5 @@
-# Installs each program that a folder, or one below it, builds. Those whose libraries are missing
-# have no target.
+# Installs every executable target in a folder and its subfolders. A program whose libraries are
+# missing has no target, and so is left out.
 function(ambience_install_programs folder)
   get_directory_property(targets DIRECTORY ${folder} BUILDSYSTEM_TARGETS)
   foreach(target ${targets})

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Runs a kernel test on small inputs on Oclgrind's simulated device. Any report fails it.
+# Runs a kernel test, with small inputs, on Oclgrind's simulated OpenCL device. The test fails if
+# Oclgrind reports anything, such as a data race or an access out of bounds.
 set -euo pipefail
 
 log=$(mktemp)

@@ -1,7 +1,8 @@
-"""Holds the library's exported symbols and public declarations against the record in abi.txt.
+"""Compares the library's exported symbols and public declarations with the record in abi.txt.
 
-The record is a list of facts. One may be added, and a struct that begins with `size` may grow at
-its end. Any other difference would break a program built against an earlier release.
+The record has one fact on each line, such as a function's type. Facts may be added, and a struct
+that begins with `size` may grow at its end. Any other difference would break a program built
+against an earlier release.
 """
 
 import argparse
@@ -17,7 +18,7 @@ RECORD = Path(__file__).with_name("abi.txt")
 INCLUDE = Path(__file__).resolve().parents[2] / "host" / "include"
 HEADING = "# The library's ABI on 64-bit systems. `./dev abi` writes this file.\n"
 
-# Version numbers rise by design, and the other two differ between compilers.
+# Version numbers are meant to change. AMB_API and AMB_LINKAGE differ between compilers.
 UNRECORDED = re.compile(r"AMB_(VERSION_\w+|\w+_VERSION|API|LINKAGE)")
 
 Facts = dict[str, str]

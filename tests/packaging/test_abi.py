@@ -1,4 +1,4 @@
-"""The ABI keeps its record, and the check notices each way to break it."""
+"""The ABI matches its record, and the comparison detects each kind of break."""
 
 import shutil
 

@@ -1,4 +1,4 @@
-"""What `./dev` installs and runs, seen through stand-ins for the system's tools."""
+"""What `./dev` installs and runs, checked with fakes of the system's tools."""
 
 import shutil
 import subprocess
@@ -8,7 +8,7 @@ import pytest
 from outside import ROOT
 
 
-def stand_in(path, script=""):
+def fake_tool(path, script=""):
     """A program that logs its call, and then runs `script`."""
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(f'#!/bin/sh\necho "{path.name} $*" >>"$CALLS"\n{script}\n')
@@ -20,20 +20,20 @@ def debian_machine(tmp_path):
     """A checkout on a machine that lacks cglm and GDAL, as an ordinary user."""
     shutil.copy(ROOT / "dev", tmp_path)
     tools = tmp_path / "tools"
-    stand_in(tmp_path / "build" / "release" / "bin" / "ambience")
-    stand_in(tools / "dpkg-query", 'case "$*" in *cglm* | *libgdal*) exit 1;; esac; echo installed')
-    stand_in(tools / "id", "echo 1000")
-    stand_in(tools / "sudo", '"$@"')
-    stand_in(tools / "ctest", 'echo "full=$AMBIENCE_TEST_FULL" >>"$CALLS"')
+    fake_tool(tmp_path / "build" / "release" / "bin" / "ambience")
+    fake_tool(tools / "dpkg-query", 'case "$*" in *cglm* | *libgdal*) ;; *) echo installed;; esac')
+    fake_tool(tools / "id", "echo 1000")
+    fake_tool(tools / "sudo", '"$@"')
+    fake_tool(tools / "ctest", 'echo "full=$AMBIENCE_TEST_FULL" >>"$CALLS"')
     for name in ("apt-get", "cmake"):
-        stand_in(tools / name)
+        fake_tool(tools / name)
     for name in ("bash", "cat", "dirname", "env", "getconf", "grep", "uname"):
         (tools / name).symlink_to(shutil.which(name))
     return tmp_path
 
 
 def dev(machine, *arguments, status=0, **environment):
-    """All that it printed, and the calls that it made."""
+    """Runs `./dev`. Returns what it printed, and the calls that the fake tools logged."""
     calls = machine / "calls"
     calls.write_text("")
     done = subprocess.run(
@@ -48,34 +48,54 @@ def dev(machine, *arguments, status=0, **environment):
 
 
 def test_run_installs_only_what_is_missing_and_ends_in_the_viewer(machine):
-    said, calls = dev(machine, "run", DISPLAY=":0")
-    assert "Installing: libcglm-dev\n" in said
+    output, calls = dev(machine, "run", DISPLAY=":0")
+    assert "Installing: libcglm-dev\n" in output
     assert "sudo env DEBIAN_FRONTEND=noninteractive apt-get install" in calls
     assert "gdal" not in calls and "cmocka" not in calls
     assert calls.endswith("ambience view demo\n")
 
 
 def test_run_with_no_display_writes_files_and_says_where(machine):
-    said, calls = dev(machine, "run", "my town.json")
+    output, calls = dev(machine, "run", "my town.json")
     assert "ambience render my town.json" in calls and "ambience sample my town.json" in calls
     for name in ("map.png", "samples.csv"):
-        assert f"{machine}/build/{name}" in said and f"-o {machine}/build/{name}" in calls
+        assert f"{machine}/build/{name}" in output and f"-o {machine}/build/{name}" in calls
 
 
 def test_root_needs_no_sudo_and_a_user_without_it_is_told_what_to_run(machine):
     (machine / "tools" / "sudo").unlink()
-    said, _ = dev(machine, "test", status=1)
-    assert "apt-get install libcglm-dev libgdal-dev" in said
-    stand_in(machine / "tools" / "id", "echo 0")
+    output, _ = dev(machine, "test", status=1)
+    assert "apt-get install libcglm-dev libgdal-dev" in output
+    fake_tool(machine / "tools" / "id", "echo 0")
     _, calls = dev(machine, "test")
     assert "--no-install-recommends libcglm-dev libgdal-dev\n" in calls
 
 
 def test_another_system_gets_a_list(machine):
     (machine / "tools" / "apt-get").unlink()
-    said, calls = dev(machine, "run")
-    assert "not Debian or Ubuntu" in said and "libjansson-dev" in said
+    output, calls = dev(machine, "run")
+    assert "not Debian or Ubuntu" in output and "libjansson-dev" in output
     assert "sudo" not in calls
+
+
+def test_oclgrind_is_optional_except_in_ci(machine):
+    tools = machine / "tools"
+    fake_tool(tools / "dpkg-query", 'case "$*" in *oclgrind) exit 1;; esac; echo installed')
+    _, calls = dev(machine, "test")
+    assert "--no-install-recommends oclgrind\n" in calls
+    fake_tool(tools / "apt-get", 'case "$*" in *oclgrind) exit 100;; esac')  # as on Debian 13
+    _, calls = dev(machine, "test")
+    assert "ctest" in calls and "sudo" not in calls
+    _, calls = dev(machine, "test", status=100, CI="true")
+    assert "ctest" not in calls
+
+
+def test_a_part_that_is_left_out_is_named_and_fails_only_ci(machine):
+    fake_tool(machine / "tools" / "cmake", "echo '-- Leaving out the viewer'")
+    output, calls = dev(machine, "test")
+    assert "Leaving out the viewer" in output and "ctest" in calls
+    output, calls = dev(machine, "test", status=1, CI="true")
+    assert "Leaving out the viewer" in output and "ctest" not in calls
 
 
 def test_only_full_runs_the_long_tests(machine):
@@ -87,7 +107,7 @@ def test_only_full_runs_the_long_tests(machine):
 
 @pytest.mark.parametrize("tool", ["apt-get", "cmake", "ctest"])
 def test_a_failed_step_fails_the_command(machine, tool):
-    stand_in(machine / "tools" / tool, "exit 1")
+    fake_tool(machine / "tools" / tool, "exit 1")
     dev(machine, "test", status=1)
 
 
