@@ -27,8 +27,9 @@ endif()
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_EXTENSIONS OFF)
-add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes
-  -Wmissing-prototypes -Wvla -Wundef -Wformat=2 $<$<BOOL:${AMBIENCE_WERROR}>:-Werror>)
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wvla -Wundef -Wformat=2
+  "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>"
+  $<$<BOOL:${AMBIENCE_WERROR}>:-Werror>)
 if(AMBIENCE_SANITIZE)
   add_compile_options(-fsanitize=${AMBIENCE_SANITIZE} -fno-sanitize-recover=all
     -fno-omit-frame-pointer)
@@ -49,10 +50,11 @@ if(AMBIENCE_PROGRAMS)
   add_subdirectory(sim)
   add_subdirectory(viz)
   include(sim/cli/man/man_page.cmake)
-  if(AMBIENCE_TESTS)
-    enable_testing()
-    add_subdirectory(tests)
-  endif()
+endif()
+
+if(AMBIENCE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
 endif()
 
 if(AMBIENCE_INSTALL)

@@ -1,13 +1,13 @@
-# kernels.cmake adds the files that depend on OpenCL or on an instruction set.
-set(systems archive base device field lights listener radio requests sampling signals)
-list(TRANSFORM systems APPEND /*.c)
-file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${systems})
+# Each folder is one system. kernels.cmake adds the files that need OpenCL or an instruction set.
+file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*.c)
 list(FILTER sources EXCLUDE REGEX "opencl|host_avx")
 add_library(ambience_objects OBJECT ${sources})
 set_target_properties(ambience_objects PROPERTIES
   POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
 target_include_directories(ambience_objects PRIVATE include . ${PROJECT_SOURCE_DIR})
 target_compile_definitions(ambience_objects PRIVATE _POSIX_C_SOURCE=200809L AMB_BUILDING_SHARED)
+# A fused multiply-add rounds differently, and stored fields must be the same on every processor.
+target_compile_options(ambience_objects PRIVATE -ffp-contract=off)
 
 add_library(ambience_shared SHARED $<TARGET_OBJECTS:ambience_objects>)
 add_library(ambience_static STATIC $<TARGET_OBJECTS:ambience_objects>)
@@ -15,17 +15,25 @@ add_library(ambience::ambience ALIAS ambience_shared)
 add_library(ambience::static ALIAS ambience_static)
 set_target_properties(ambience_shared PROPERTIES
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
-if(MINGW)
-  # A game should not have to ship MinGW's own DLLs.
-  target_link_options(ambience_shared PRIVATE -static)
-endif()
 
 foreach(library ambience_shared ambience_static)
   set_target_properties(${library} PROPERTIES OUTPUT_NAME ambience)
   target_include_directories(${library} PUBLIC
     $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
     $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-  target_link_libraries(${library} PRIVATE Threads::Threads $<$<PLATFORM_ID:Linux>:m>)
+  target_link_libraries(${library} PRIVATE
+    Threads::Threads $<$<PLATFORM_ID:Linux>:m> $<$<PLATFORM_ID:Windows>:ws2_32>)
 endforeach()
+
+if(MINGW)
+  include(packaging/mingw.cmake)
+endif()
+
+# The OpenCL headers are the same for every system, so a cross build can use this machine's. They are
+# copied because the rest of /usr/include would hide the target's own headers.
+if(CMAKE_CROSSCOMPILING AND NOT OpenCL_INCLUDE_DIR AND EXISTS /usr/include/CL/cl.h)
+  file(COPY /usr/include/CL DESTINATION opencl)
+  set(OpenCL_INCLUDE_DIR ${CMAKE_CURRENT_BINARY_DIR}/opencl CACHE PATH "Holds CL/cl.h" FORCE)
+endif()
 
 include(kernels.cmake)

@@ -4,6 +4,10 @@ set_target_properties(ambience_shared PROPERTIES EXPORT_NAME ambience)
 set_target_properties(ambience_static PROPERTIES EXPORT_NAME static)
 install(TARGETS ambience_shared ambience_static EXPORT ambience)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/host/include/ambience TYPE INCLUDE)
+if(MINGW)
+  install(FILES $<TARGET_FILE_DIR:ambience_shared>/libambience.dll TYPE BIN)
+  install(FILES $<TARGET_LINKER_FILE_DIR:ambience_shared>/ambience.lib TYPE LIB OPTIONAL)
+endif()
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/ambience)
 install(EXPORT ambience NAMESPACE ambience:: FILE ambience-targets.cmake
@@ -17,7 +21,11 @@ install(FILES
 
 file(RELATIVE_PATH headers_from_pc
   ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
-set(private_libraries "-lm -pthread")
+if(WIN32)
+  set(private_libraries -lws2_32)
+else()
+  set(private_libraries "-lm -pthread")
+endif()
 if(AMBIENCE_OPENCL)
   string(PREPEND private_libraries "-lOpenCL ")
 endif()

@@ -1,5 +1,13 @@
-# `cpack` in the build folder makes a Debian package.
-set(CPACK_GENERATOR DEB)
+# `cpack` in the build folder makes an archive of the installed tree. A native build for Linux also
+# gets a Debian package.
+if(WIN32)
+  set(CPACK_GENERATOR ZIP)
+elseif(CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT CMAKE_CROSSCOMPILING)
+  set(CPACK_GENERATOR TGZ DEB)
+else()
+  set(CPACK_GENERATOR TGZ)
+endif()
+string(TOLOWER ${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR} CPACK_SYSTEM_NAME)
 set(CPACK_PACKAGE_CONTACT "The Ambience project")
 set(CPACK_PACKAGE_DESCRIPTION
   "A C library that keeps a grid of ambience channels and samples it, on OpenCL or the host,

@@ -1,5 +1,10 @@
 ambience_add_tests_here()
 ambience_run_under_thread_sanitizer(signals)
+get_directory_property(library_tests TESTS)
+if(CMAKE_CROSSCOMPILING)
+  # A skipped test would hide that a feature does not work on that platform.
+  set_property(TEST ${library_tests} PROPERTY FAIL_REGULAR_EXPRESSION "\\[  SKIPPED \\]")
+endif()
 include(field.cmake)
 
 if(WIN32)

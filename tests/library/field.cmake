@@ -4,7 +4,6 @@
 set_property(TEST accuracy batch_shapes resident_batches sweep texture APPEND PROPERTY
   LABELS kernels)
 
-get_directory_property(library_tests TESTS)
 if(NOT AMBIENCE_OPENCL OR CMAKE_CROSSCOMPILING)
   set_property(TEST ${library_tests} APPEND PROPERTY ENVIRONMENT AMBIENCE_TEST_PATHS=host)
   return()

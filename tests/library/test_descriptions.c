@@ -62,7 +62,9 @@ TEST(a_device_past_the_last_cannot_be_described) {
     amb_device_info info;
     assert_refused(amb_device_describe(amb_device_count(), &info, sizeof info), AMB_NO_DEVICE,
                    "OpenCL");
-    assert_refused(amb_device_describe(0, NULL, sizeof info), AMB_INVALID_ARGUMENT, "NULL");
+    if (amb_device_count() > 0) {
+        assert_refused(amb_device_describe(0, NULL, sizeof info), AMB_INVALID_ARGUMENT, "NULL");
+    }
 }
 
 int main(void) {

@@ -1,16 +1,33 @@
 """Builds and runs things outside the checkout, as the library's users do."""
 
 import os
+import re
 import shutil
 import subprocess
 from pathlib import Path
 
 import pytest
 
+import abi
+
 ROOT = Path(__file__).resolve().parents[2]
-BUILD = Path(os.environ.get("AMBIENCE_BUILD", ROOT / "build" / "release"))
+BUILD = ROOT / "build" / "release"
+PACKAGES = ROOT / "build" / "packages"
 GAME = Path(__file__).with_name("game")
 WERROR = "-DAMBIENCE_WERROR=" + os.environ.get("AMBIENCE_WERROR", "OFF")
+
+# How to compile for each platform that has a package, and how to run the result here.
+COMPILERS = {
+    "linux-x86_64": "gcc",
+    "windows-x86_64": "x86_64-w64-mingw32-gcc",
+    "linux-aarch64": "aarch64-linux-gnu-gcc",
+}
+RUNNERS = {
+    "linux-x86_64": [],
+    "windows-x86_64": [ROOT / "tests" / "support" / "under_wine.sh", "wine"],
+    "linux-aarch64": ["qemu-aarch64", "-L", "/usr/aarch64-linux-gnu"],
+}
+LINUX, WINDOWS, ARM = COMPILERS
 
 # The far sample at the centre of a default cell that holds 1000, among empty cells.
 WEIGHTS = [
@@ -37,6 +54,13 @@ def run(*command, cwd=None, **environment):
     return done.stdout
 
 
+def package(pattern):
+    """The one file of that name among those that `./dev package` made."""
+    found = list(PACKAGES.glob(pattern))
+    assert len(found) == 1, f"expected one {pattern} in {PACKAGES}; run ./dev package"
+    return found[0]
+
+
 def cmake_build(source, build, *options):
     run("cmake", "-S", source, "-B", build, "-GNinja", *options)
     run("cmake", "--build", build, "--parallel", os.cpu_count())
@@ -48,12 +72,12 @@ def build_game(folder, *options):
     return folder / "build"
 
 
-def assert_game_samples(program, device="opencl", **environment):
-    assert float(run(program, device, **environment)) == EXPECTED
+def assert_game_samples(program, device="opencl", platform=LINUX, **environment):
+    assert float(run(*RUNNERS[platform], program, device, **environment)) == EXPECTED
 
 
 def assert_command_samples(prefix, folder):
-    """The main job, on OpenCL, with the command under `prefix`."""
+    """Samples a table on OpenCL, with the command that is installed under `prefix`."""
     (folder / "emitters.csv").write_text("x,z,channel,amount\n100,100,forest,1000\n")
     (folder / "points.csv").write_text("x,z\n112,112\n")
     table = run(
@@ -68,3 +92,10 @@ def dynamic_entries(binary, tag):
     """The values of one kind of entry, such as NEEDED, in an ELF file's dynamic section."""
     rows = (line.split() for line in run("objdump", "-p", binary).splitlines())
     return [row[1] for row in rows if len(row) == 2 and row[0] == tag]
+
+
+def exports_of(library):
+    """The names that a shared library or DLL exports."""
+    if library.suffix == ".dll":
+        return set(re.findall(r"^\t\[ *\d+\] (\w+)$", run("objdump", "-p", library), re.M))
+    return {key.split()[1] for key in abi.exported_symbols(library)}

@@ -5,9 +5,10 @@ import shutil
 import pytest
 
 import abi
-from outside import BUILD, run
+from outside import ARM, BUILD, COMPILERS, WINDOWS, run
 
 HEADERS = sorted(header.name for header in abi.INCLUDE.glob("ambience/*.h"))
+MSVC_TARGET = "clang --target=x86_64-pc-windows-msvc -ffreestanding"
 
 
 @pytest.fixture(scope="module", name="present")
@@ -69,7 +70,22 @@ def test_an_edited_header_is_judged_rightly(present, tmp_path, old, new, complai
     assert any(complaint in line for line in found) if complaint else found == []
 
 
-@pytest.mark.parametrize("compiler", ["gcc -xc -std=c11", "g++ -xc++ -std=c++11"])
+@pytest.mark.parametrize("compiler", [COMPILERS[WINDOWS], COMPILERS[ARM], MSVC_TARGET])
+def test_structs_have_one_layout_on_every_platform(present, tmp_path, compiler):
+    structs = names(present, "struct")
+    checks = [f"sizeof({name}) == {abi.size_of(name, present)}" for name in structs]
+    for name in names(present, "field"):
+        offset = present[f"field {name}"].split()[-1]
+        checks.append(f"__builtin_offsetof({name.replace('.', ', ')}) == {offset}")
+    assert len(checks) > 100
+    lines = [f'_Static_assert({check}, "{check}");' for check in checks]
+    (tmp_path / "layout.c").write_text("\n".join(["#include <ambience/ambience.h>", *lines]))
+    run(*compiler.split(), "-fsyntax-only", f"-I{abi.INCLUDE}", tmp_path / "layout.c")
+
+
+@pytest.mark.parametrize(
+    "compiler", ["gcc -xc -std=c11", "g++ -xc++ -std=c++11", f"{MSVC_TARGET} -xc++ -std=c++14"]
+)
 def test_each_header_compiles_alone(compiler):
     warnings = "-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Werror".split()
     paths = [abi.INCLUDE / "ambience" / header for header in HEADERS]

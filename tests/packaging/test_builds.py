@@ -3,27 +3,20 @@
 import re
 import shutil
 import subprocess
-from pathlib import Path
 
-import abi
 from outside import (
     BUILD,
-    GAME,
     ROOT,
     WERROR,
     assert_game_samples,
     build_game,
     cmake_build,
     dynamic_entries,
+    exports_of,
     run,
 )
 
-MINGW = "x86_64-w64-mingw32-"
 LIBRARY_ALONE = ["-DAMBIENCE_PROGRAMS=OFF", "-DCMAKE_BUILD_TYPE=None", WERROR]
-
-
-def exports_of(library):
-    return {key.split()[1] for key in abi.exported_symbols(library)}
 
 
 def snapshot(repository):
@@ -62,35 +55,3 @@ def test_without_opencl_the_api_is_the_same_and_the_host_does_the_work(tmp_path)
     assert_game_samples(game, "auto")
     refused = subprocess.run([game, "opencl"], capture_output=True, text=True, check=False)
     assert refused.returncode == 1 and "OpenCL" in refused.stdout
-
-
-def windows_sdk(folder):
-    """Debian has no OpenCL SDK for Windows, but the headers and the loader's names are the same."""
-    shutil.copytree("/usr/include/CL", folder / "include" / "CL")
-    loader = Path(run("gcc", "-print-file-name=libOpenCL.so").strip())
-    functions = sorted({name.split("@")[0] for name in exports_of(loader) if name.startswith("cl")})
-    (folder / "OpenCL.def").write_text("\n".join(["LIBRARY OpenCL.dll", "EXPORTS", *functions]))
-    run(MINGW + "dlltool", "--input-def=OpenCL.def", "--output-lib=libOpenCL.a", cwd=folder)
-    return folder
-
-
-def test_mingw_makes_a_windows_library_that_a_game_links(tmp_path):
-    sdk = windows_sdk(tmp_path / "sdk")
-    windows = [
-        "-DCMAKE_SYSTEM_NAME=Windows",
-        f"-DCMAKE_C_COMPILER={MINGW}gcc",
-        f"-DCMAKE_PREFIX_PATH={sdk};{tmp_path / 'prefix'}",
-        f"-DOpenCL_INCLUDE_DIR={sdk / 'include'}",
-        f"-DOpenCL_LIBRARY={sdk / 'libOpenCL.a'}",
-    ]
-    cmake_build(ROOT, tmp_path / "library", *LIBRARY_ALONE, *windows)
-    run("cmake", "--install", tmp_path / "library", "--prefix", tmp_path / "prefix")
-    (dll,) = (tmp_path / "prefix" / "bin").glob("*ambience.dll")
-    description = run(MINGW + "objdump", "-p", dll)
-    exported = set(re.findall(r"^\t\[ *\d+\] (\w+)$", description, re.M))
-    assert exported == exports_of(BUILD / "lib" / "libambience.so")
-    imported = {name.lower() for name in re.findall(r"DLL Name: (\S+)", description)}
-    assert imported == {"kernel32.dll", "msvcrt.dll", "opencl.dll"}
-    cmake_build(GAME, tmp_path / "game", *windows)
-    assert dll.name in run(MINGW + "objdump", "-p", tmp_path / "game" / "game_shared.exe")
-    assert dll.name not in run(MINGW + "objdump", "-p", tmp_path / "game" / "game_static.exe")

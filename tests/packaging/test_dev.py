@@ -1,5 +1,6 @@
 """What `./dev` installs and runs, checked with fakes of the system's tools."""
 
+import re
 import shutil
 import subprocess
 
@@ -27,7 +28,7 @@ def debian_machine(tmp_path):
     fake_tool(tools / "ctest", 'echo "full=$AMBIENCE_TEST_FULL" >>"$CALLS"')
     for name in ("apt-get", "cmake"):
         fake_tool(tools / name)
-    for name in ("bash", "cat", "dirname", "env", "getconf", "grep", "uname"):
+    for name in ("bash", "cat", "dirname", "env", "getconf", "grep", "mkdir", "rm", "uname"):
         (tools / name).symlink_to(shutil.which(name))
     return tmp_path
 
@@ -96,6 +97,24 @@ def test_a_part_that_is_left_out_is_named_and_fails_only_ci(machine):
     assert "Leaving out the viewer" in output and "ctest" in calls
     output, calls = dev(machine, "test", status=1, CI="true")
     assert "Leaving out the viewer" in output and "ctest" not in calls
+
+
+def test_package_packs_a_platform_only_if_its_tests_pass(machine):
+    tests = machine / "tests"
+    fake_tool(machine / "tools" / "cpack", 'mkdir -p "$4/_CPack_Packages"; echo >"$4/a.zip"')
+    fake_tool(machine / "tools" / "ctest", 'echo "small=$AMBIENCE_TEST_SMALL" >>"$CALLS"')
+    fake_tool(tests / "support" / "fetch_cmocka.sh")
+    fake_tool(tests / "support" / "under_wine.sh", '"$@"')
+    (tests / "packaging").mkdir()
+    (tests / "packaging" / "test_fake.py").write_text("def test_fake(): pass")
+    output, calls = dev(machine, "package")
+    assert "1 passed" in output and f"The packages:\n{machine}/build/packages/a.zip\n" in output
+    assert re.findall(r"(\w+)/CPackConfig", calls) == ["release", "windows", "aarch64"]
+    assert re.findall(r"under_wine.sh ctest \S+ \S+/(\w+)", calls) == ["windows"]
+    assert re.findall("small=(.*)", calls) == ["", "1"]
+    fake_tool(tests / "support" / "under_wine.sh", "exit 1")
+    _, calls = dev(machine, "package", status=1)
+    assert re.findall(r"(\w+)/CPackConfig", calls) == ["release"]
 
 
 def test_only_full_runs_the_long_tests(machine):

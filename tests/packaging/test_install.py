@@ -1,4 +1,4 @@
-"""An installed tree works wherever it is moved, and so does the Debian package's."""
+"""The Linux archive works wherever it is unpacked, and so do the Debian package's files."""
 
 import re
 
@@ -7,29 +7,27 @@ import pytest
 from outside import (
     BUILD,
     GAME,
+    LINUX,
     ROOT,
     assert_command_samples,
     assert_game_samples,
     build_game,
     dynamic_entries,
+    package,
     run,
 )
 
 
 @pytest.fixture(scope="module", name="prefix")
-def moved_tree(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("install")
-    run("cmake", "--install", BUILD, "--prefix", folder / "first")
-    return (folder / "first").rename(folder / "moved")
+def linux_tree(trees):
+    return trees[LINUX]
 
 
-@pytest.fixture(scope="module", name="package")
-def debian_package(tmp_path_factory):
+@pytest.fixture(scope="module", name="usr")
+def debian_tree(tmp_path_factory):
     folder = tmp_path_factory.mktemp("deb")
-    run("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", folder)
-    (package,) = folder.glob("*.deb")
-    run("dpkg-deb", "--extract", package, folder / "root")
-    return package
+    run("dpkg-deb", "--extract", package("*.deb"), folder)
+    return folder / "usr"
 
 
 def library_folder(prefix):
@@ -47,8 +45,8 @@ def test_the_tree_has_every_part(prefix):
     assert dynamic_entries(library, "SONAME") == ["libambience.so.1"]
 
 
-def test_no_installed_file_points_into_the_checkout_or_the_first_prefix(prefix):
-    places = [str(place).encode() for place in (f"{ROOT}/assets", BUILD, prefix.parent)]
+def test_no_installed_file_points_into_the_checkout(prefix):
+    places = [str(place).encode() for place in (f"{ROOT}/assets", ROOT / "build")]
     for path in prefix.rglob("*"):
         if path.is_file():
             assert not any(place in path.read_bytes() for place in places), path
@@ -96,19 +94,18 @@ def test_a_game_builds_through_pkg_config(prefix, tmp_path, compiler, static):
     assert_game_samples(tmp_path / "game", LD_LIBRARY_PATH="" if static else folder)
 
 
-def test_the_package_depends_on_every_library_that_it_uses(package):
-    choices = run("dpkg-deb", "--field", package, "Depends").split(",")
+def test_the_package_depends_on_every_library_that_it_uses(usr):
+    deb = package("*.deb")
+    choices = run("dpkg-deb", "--field", deb, "Depends").split(",")
     depends = [choice.split()[0] for choice in choices]
-    usr = package.parent / "root" / "usr"
     binaries = [*(usr / "bin").iterdir(), library_folder(usr) / "libambience.so"]
     needed = {name for binary in binaries for name in dynamic_entries(binary, "NEEDED")}
     provided = {path.split("/")[-1] for path in run("dpkg-query", "-L", *depends).splitlines()}
     assert needed and needed <= provided
     assert not any(name.endswith("-dev") for name in depends)
-    assert "Inst ambience" in run("apt-get", "install", "--simulate", "--reinstall", package)
+    assert "Inst ambience" in run("apt-get", "install", "--simulate", "--reinstall", deb)
 
 
-def test_the_package_samples(package, tmp_path):
-    usr = package.parent / "root" / "usr"
+def test_the_package_samples(usr, tmp_path):
     assert_command_samples(usr, tmp_path)
     assert_game_samples(build_game(tmp_path, f"-DCMAKE_PREFIX_PATH={usr}") / "game_shared")

@@ -23,7 +23,12 @@ uint64_t reference_value_count(const reference_field *field) {
 }
 
 float reference_line(const reference_field *field, float origin, double k) {
+#ifdef __MINGW32__
+    /* The fmaf of MinGW-w64 10 rounds more than once. */
+    return (float)((long double)(float)k * field->cell_size + origin);
+#else
     return fmaf((float)k, field->cell_size, origin);
+#endif
 }
 
 int reference_cell(const reference_field *field, float origin, float coordinate) {

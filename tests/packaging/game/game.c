@@ -1,4 +1,5 @@
-/* The main job, as C and as C++: prints one sample. Usage: game opencl|auto */
+/* Deposits, sweeps and prints one sample. It compiles as C and as C++.
+ * Usage: game opencl|auto */
 #include <ambience/ambience.h>
 
 #include <stdio.h>
