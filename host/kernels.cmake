@@ -15,6 +15,8 @@ endfunction()
 
 embed_kernel(sample types.h lanes.cl gather.h positions.h window.h plain_window.h powers.h weights.h planes.h colors.h
   regions.h blend.h span.h sample.cl)
+embed_kernel(reach types.h lanes.cl gather.h positions.h window.h ground.h reach_tiles.h shadows.h
+  reach.h reach.cl)
 embed_kernel(sweep types.h sweep.h sweep.cl)
 
 if(AMBIENCE_OPENCL)

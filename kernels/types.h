@@ -48,6 +48,11 @@ typedef int word __attribute__((may_alias));
 #define IS_CPU
 #endif
 
+#define MAX_LANES 16 /* floats in the widest vector of any path */
+
+/* A position with a coordinate beyond this, either way, is not valid. */
+#define FARTHEST 1e9f
+
 #define SIDE 5  /* of the window */
 #define REACH 2 /* cells from the window's middle to its rim */
 #define WINDOW (SIDE * SIDE)
@@ -71,6 +76,7 @@ typedef int word __attribute__((may_alias));
 #define OUTPUT_TABLE 2
 #define OUTPUT_COMPOSITE 3
 #define OUTPUT_STREAM 4
+#define OUTPUT_REACH 5 /* a reach sample for each of `reach.channels` */
 
 /* Work-items in a group, where there is one for each position. */
 #define SCALAR_GROUP 64
@@ -135,11 +141,44 @@ typedef struct ambi_power {
     float octaves[8];         /* for e from 1 to 8 */
 } ambi_power;
 
+/* The most points at which a path is tested against the ground; one less than a power of two. */
+#define MAX_PATH_STEPS 255
+
+/* Describes the array of floats that the reach kernels get beside the values. In order, it holds:
+ * - the x of each column's centres, MAX_LANES spare floats, and the z of each row's centres;
+ * - for each step along a path, its fraction f of the way and 1 / sqrt(f (1 - f));
+ * - for each terrain sample, its height and that of the sample to its north. The four corners of a
+ *   quad are then four floats in a row, which is one load. */
+typedef struct ambi_land {
+    float west; /* of the first sample */
+    float south;
+    float columns_per_metre;
+    float rows_per_metre;
+    int columns; /* 0 on level ground */
+    int rows;
+    int steps;   /* where the second part begins */
+    int heights; /* and the third */
+} ambi_land;
+
+INLINE int row_centres_start(const ambi_grid *grid) {
+    return grid->side + MAX_LANES;
+}
+
+typedef struct ambi_reach {
+    ambi_land land;
+    float radius;         /* metres */
+    float inverse_square; /* 1 / radius^2 */
+    int path_steps;       /* 2^n - 1 */
+    int world_height;
+    int channels; /* planes to sum: one, or all */
+} ambi_reach;
+
 typedef struct ambi_query {
     ambi_grid grid;
     ambi_pixels pixels;
     ambi_paint paint;
     ambi_power power;
+    ambi_reach reach;
     uint32_t stride; /* floats from a position to the next; 0 takes the positions from `pixels` */
     int smooth;
     float flat; /* the squared distance within which a weight no longer grows */

@@ -4,8 +4,6 @@
 
 #include "kernels/positions.h"
 
-#define FARTHEST 1e9f
-
 /* Adding this and taking it away again rounds a small float to a whole number. */
 #define ROUNDER 0x1.8p23f
 

@@ -16,6 +16,7 @@ PLAIN_FLAGS = "-std=c11 -D_GNU_SOURCE -fopenmp -I. -Ihost -Ihost/include -Isim -
 
 def files(*patterns: str) -> list[str]:
     command = ["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard", *patterns]
+    command.append(":!tests/data/")  # files kept from earlier releases, byte for byte
     names = subprocess.check_output(command, cwd=ROOT, text=True).split("\0")
     return [name for name in names if (ROOT / name).is_file()]
 

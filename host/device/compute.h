@@ -98,6 +98,7 @@ static inline amb_status ambi_kernel_finish(ambi_queue *queue, ambi_marker **ker
 
 /* Made from kernels/ at build time. */
 extern const char ambi_sample_source[];
+extern const char ambi_reach_source[];
 extern const char ambi_sweep_source[];
 
 #endif

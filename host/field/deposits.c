@@ -1,8 +1,8 @@
-/* Adding amounts to accumulators. A call checks all its input first, then holds the lock once. */
+/* Adding amounts to accumulators and standing totals. A call checks all its
+ * input first, then holds the lock once. */
 #include "field/field.h"
 
 #include "base/error.h"
-#include "kernels/sweep.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -28,92 +28,158 @@ static inline amb_status check_deposit(const amb_field *field, uint64_t index, u
     return AMB_OK;
 }
 
-static inline void accumulate(int64_t *totals, int32_t *carries, size_t index, float amount) {
-    /* Scaling by a power of two is exact, and llrintf rounds to nearest even. */
-    const int64_t fixed = llrintf(amount * FIXED_ONE);
-    if (__builtin_add_overflow(totals[index], fixed, &totals[index])) {
-        /* A carry that would overflow too stays put: the value is long saturated. */
-        int32_t carry = 0;
-        if (!__builtin_add_overflow(carries[index], fixed > 0 ? 1 : -1, &carry)) {
-            carries[index] = carry;
-        }
+/* Scaling by a power of two is exact, and llrintf rounds to nearest even. */
+static inline int64_t to_fixed(float amount) {
+    return llrintf(amount * FIXED_ONE);
+}
+
+static inline void add_to(const ambi_totals *sums, size_t index, int64_t fixed) {
+    const int carry = ambi_add_with_carry(&sums->totals[index], fixed);
+    if (__builtin_expect(carry != 0, 0)) {
+        sums->carries[index] = ambi_limit_carry((int64_t)sums->carries[index] + carry);
     }
 }
 
-/* Locks the accumulators for `count` deposits of at most `largest` into any one cell. */
-static ambi_accumulators *begin(amb_field *field, uint64_t count, float largest) {
+/* What one call has done so far. */
+typedef struct deposit_call {
+    ambi_accumulators *sums;
+    size_t cell_count;
+    bool is_standing;
+    uint64_t channels; /* a bit for each that got something */
+    uint64_t skipped;
+} deposit_call;
+
+INLINE void accumulate(deposit_call *call, uint32_t channel, size_t cell, int64_t fixed) {
+    const size_t index = channel * call->cell_count + cell;
+    add_to(&call->sums->next, index, fixed);
+    if (call->is_standing) {
+        add_to(&call->sums->standing, index, fixed);
+    }
+    call->channels |= UINT64_C(1) << channel;
+}
+
+/* Locks the accumulators for deposits that add up to at most `most` in any one cell. */
+INLINE amb_status begin(amb_field *field, bool is_standing, double most, deposit_call *call) {
     ambi_accumulators *sums = &field->accumulators;
     ambi_mutex_lock(&sums->lock);
-    sums->bound += (double)count * largest;
-    return sums;
-}
-
-static amb_status finish(ambi_accumulators *sums, uint64_t skipped) {
-    if (skipped > 0) {
-        sums->skipped += skipped;
+    if (is_standing && ambi_field_allocate_standing(field) != AMB_OK) {
+        ambi_mutex_unlock(&sums->lock);
+        return AMB_OUT_OF_MEMORY;
     }
-    ambi_mutex_unlock(&sums->lock);
+    sums->next.bound += most;
+    sums->standing.bound += is_standing ? most : 0;
+    *call = (deposit_call){sums, field->settings.cell_count, is_standing, 0, 0};
     return AMB_OK;
 }
 
-/* Returns how many were off the map. */
-static size_t accumulate_cells(amb_field *field, const amb_cell_deposit *deposits, size_t count) {
-    const size_t cell_count = field->settings.cell_count;
-    int64_t *totals = field->accumulators.totals;
-    int32_t *carries = field->accumulators.carries;
-    size_t skipped = 0;
-    for (const amb_cell_deposit *at = deposits; at < deposits + count; at++) {
-        if (at->cell < cell_count) {
-            accumulate(totals, carries, at->channel * cell_count + at->cell, at->amount);
-        } else {
-            skipped++;
-        }
+INLINE amb_status finish(const deposit_call *call) {
+    ambi_totals *changed = call->is_standing ? &call->sums->standing : &call->sums->next;
+    if ((call->channels & ~changed->channels) != 0) {
+        changed->channels |= call->channels;
     }
-    return skipped;
+    if (call->skipped > 0) {
+        call->sums->skipped += call->skipped;
+    }
+    ambi_mutex_unlock(&call->sums->lock);
+    return AMB_OK;
 }
 
-/* Deposits of either kind; inlining makes `is_placed` a constant. */
-INLINE amb_status deposit_all(amb_field *field, const amb_deposit *placed,
-                              const amb_cell_deposit *indexed, bool is_placed, uint64_t count) {
-    float largest = 0;
+INLINE void accumulate_cells(deposit_call *call, const amb_cell_deposit *deposits, uint64_t count) {
     for (uint64_t i = 0; i < count; i++) {
-        AMBI_TRY(check_deposit(field, i, is_placed ? placed[i].channel : indexed[i].channel,
-                               is_placed ? placed[i].amount : indexed[i].amount, &largest));
+        if (deposits[i].cell < call->cell_count) {
+            accumulate(call, deposits[i].channel, deposits[i].cell, to_fixed(deposits[i].amount));
+        } else {
+            call->skipped++;
+        }
     }
-    ambi_accumulators *sums = begin(field, count, largest);
-    uint64_t skipped = 0;
-    /* Cells are found a block ahead: a CPU may hold back loads behind a store whose address it has
-     * yet to work out. */
+}
+
+/* Cells are found a block ahead: a CPU may hold back loads behind a store whose address it has yet
+ * to work out. */
+INLINE void accumulate_positions(deposit_call *call, const amb_field *field,
+                                 const amb_deposit *deposits, uint64_t count) {
     for (uint64_t first = 0; first < count; first += BLOCK) {
         const size_t length = count - first < BLOCK ? (size_t)(count - first) : BLOCK;
         amb_cell_deposit located[BLOCK];
-        for (size_t i = 0; is_placed && i < length; i++) {
-            const amb_deposit *at = &placed[first + i];
+        for (size_t i = 0; i < length; i++) {
+            const amb_deposit *at = &deposits[first + i];
             located[i] = (amb_cell_deposit){(uint32_t)ambi_field_cell(field, at->x, at->z),
                                             at->channel, at->amount};
         }
-        skipped += accumulate_cells(field, is_placed ? located : indexed + first, length);
+        accumulate_cells(call, located, length);
     }
-    return finish(sums, skipped);
 }
 
-amb_status amb_field_deposit(amb_field *field, const amb_deposit *deposits, uint64_t count) {
-    AMBI_REQUIRE(field);
-    AMBI_REQUIRE_ITEMS(deposits, count);
-    return deposit_all(field, deposits, NULL, true, count);
+/* The other column or row that shares a deposit in `cell`. */
+typedef struct neighbour {
+    int step;     /* -1 or 1; 0 at the border, where the cell keeps everything */
+    double share; /* 0 to 0.5 */
+} neighbour;
+
+static neighbour find_neighbour(const ambi_grid *grid, float origin, int cell, float coordinate) {
+    const double offset = (double)coordinate - ambi_grid_line(grid, origin, cell + 0.5);
+    const int step = offset < 0 ? -1 : 1;
+    const bool is_on_map = cell + step >= 0 && cell + step < grid->side;
+    return (neighbour){is_on_map ? step : 0, fabs(offset) / grid->cell_size};
 }
 
-amb_status amb_field_deposit_cells(amb_field *field, const amb_cell_deposit *deposits,
-                                   uint64_t count) {
-    AMBI_REQUIRE(field);
-    AMBI_REQUIRE_ITEMS(deposits, count);
-    return deposit_all(field, NULL, deposits, false, count);
+/* Shares are rounded towards zero and the rest stays in the cell. So they add up exactly, and the
+ * negated amount gives the negated shares. */
+static void accumulate_spread(deposit_call *call, const amb_field *field, const amb_deposit *at) {
+    const ambi_grid *grid = &field->settings.grid;
+    const int cell = ambi_field_cell(field, at->x, at->z);
+    if (cell < 0) {
+        call->skipped++;
+        return;
+    }
+    const neighbour across = find_neighbour(grid, grid->west, cell % grid->side, at->x);
+    const neighbour along = find_neighbour(grid, grid->south, cell / grid->side, at->z);
+    const int64_t whole = to_fixed(at->amount);
+    const int64_t beside = (int64_t)((double)whole * across.share);
+    for (int i = 0; i < 2; i++) {
+        const int64_t column_total = i == 0 ? whole - beside : beside;
+        const int64_t other_row = (int64_t)((double)column_total * along.share);
+        const int own_cell = cell + i * across.step;
+        const int other_cell = own_cell + along.step * grid->side;
+        accumulate(call, at->channel, (size_t)own_cell, column_total - other_row);
+        accumulate(call, at->channel, (size_t)other_cell, other_row);
+    }
 }
 
-amb_status amb_field_deposit_plane(amb_field *field, uint32_t channel, const float *amounts,
-                                   uint64_t count) {
-    AMBI_REQUIRE(field);
-    AMBI_REQUIRE(amounts);
+/* These three are inlined so that `is_standing` is a constant in their loops. */
+INLINE amb_status deposit_positions(amb_field *field, bool is_standing, const amb_deposit *deposits,
+                                    uint64_t count) {
+    float largest = 0;
+    for (uint64_t i = 0; i < count; i++) {
+        AMBI_TRY(check_deposit(field, i, deposits[i].channel, deposits[i].amount, &largest));
+    }
+    deposit_call call;
+    AMBI_TRY(begin(field, is_standing, (double)count * largest, &call));
+    if (field->settings.spread) {
+        deposit_call spreading = call; /* `call` stays in registers if its address is not taken */
+        for (uint64_t i = 0; i < count; i++) {
+            accumulate_spread(&spreading, field, &deposits[i]);
+        }
+        return finish(&spreading);
+    }
+    accumulate_positions(&call, field, deposits, count);
+    return finish(&call);
+}
+
+INLINE amb_status deposit_cells(amb_field *field, bool is_standing,
+                                const amb_cell_deposit *deposits, uint64_t count) {
+    float largest = 0;
+    for (uint64_t i = 0; i < count; i++) {
+        AMBI_TRY(check_deposit(field, i, deposits[i].channel, deposits[i].amount, &largest));
+    }
+    deposit_call call;
+    AMBI_TRY(begin(field, is_standing, (double)count * largest, &call));
+    accumulate_cells(&call, deposits, count);
+    return finish(&call);
+}
+
+INLINE amb_status deposit_plane(amb_field *field, bool is_standing, uint32_t channel,
+                                const float *amounts, uint64_t count) {
     AMBI_TRY(ambi_field_check_channel(field, channel));
     const size_t cell_count = field->settings.cell_count;
     if (count != cell_count) {
@@ -124,9 +190,51 @@ amb_status amb_field_deposit_plane(amb_field *field, uint32_t channel, const flo
     for (size_t cell = 0; cell < cell_count; cell++) {
         AMBI_TRY(check_deposit(field, cell, channel, amounts[cell], &largest));
     }
-    ambi_accumulators *sums = begin(field, 1, largest);
+    deposit_call call;
+    AMBI_TRY(begin(field, is_standing, largest, &call));
     for (size_t cell = 0; cell < cell_count; cell++) {
-        accumulate(sums->totals, sums->carries, channel * cell_count + cell, amounts[cell]);
+        accumulate(&call, channel, cell, to_fixed(amounts[cell]));
     }
-    return finish(sums, 0);
+    return finish(&call);
+}
+
+amb_status amb_field_deposit(amb_field *field, const amb_deposit *deposits, uint64_t count) {
+    AMBI_REQUIRE(field);
+    AMBI_REQUIRE_ITEMS(deposits, count);
+    return deposit_positions(field, false, deposits, count);
+}
+
+amb_status amb_field_deposit_cells(amb_field *field, const amb_cell_deposit *deposits,
+                                   uint64_t count) {
+    AMBI_REQUIRE(field);
+    AMBI_REQUIRE_ITEMS(deposits, count);
+    return deposit_cells(field, false, deposits, count);
+}
+
+amb_status amb_field_deposit_plane(amb_field *field, uint32_t channel, const float *amounts,
+                                   uint64_t count) {
+    AMBI_REQUIRE(field);
+    AMBI_REQUIRE(amounts);
+    return deposit_plane(field, false, channel, amounts, count);
+}
+
+amb_status amb_field_deposit_standing(amb_field *field, const amb_deposit *deposits,
+                                      uint64_t count) {
+    AMBI_REQUIRE(field);
+    AMBI_REQUIRE_ITEMS(deposits, count);
+    return deposit_positions(field, true, deposits, count);
+}
+
+amb_status amb_field_deposit_standing_cells(amb_field *field, const amb_cell_deposit *deposits,
+                                            uint64_t count) {
+    AMBI_REQUIRE(field);
+    AMBI_REQUIRE_ITEMS(deposits, count);
+    return deposit_cells(field, true, deposits, count);
+}
+
+amb_status amb_field_deposit_standing_plane(amb_field *field, uint32_t channel,
+                                            const float *amounts, uint64_t count) {
+    AMBI_REQUIRE(field);
+    AMBI_REQUIRE(amounts);
+    return deposit_plane(field, true, channel, amounts, count);
 }

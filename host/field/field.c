@@ -4,7 +4,6 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/sized.h"
-#include "sampling/device_path.h"
 
 #include <inttypes.h>
 
@@ -12,6 +11,13 @@ static uint64_t memory_bytes(const ambi_settings *settings) {
     const uint64_t edges = 2 * ((uint64_t)settings->grid.side + 1);
     return sizeof(amb_field) + settings->value_count * (sizeof(int64_t) + sizeof(int32_t)) +
            (edges + 2 * (settings->planes_size + settings->interleaved_size)) * sizeof(float);
+}
+
+static uint64_t optional_bytes(const amb_field *field) {
+    const uint64_t standing =
+        field->accumulators.has_standing_memory ? field->settings.value_count : 0;
+    return standing * (sizeof(int64_t) + sizeof(int32_t)) +
+           (field->terrains[0].float_count + field->terrains[1].float_count) * sizeof(float);
 }
 
 static amb_status check_fit(const ambi_settings *settings, const ambi_compute *compute) {
@@ -41,18 +47,25 @@ static bool allocate_parts(amb_field *field) {
     const ambi_settings *settings = &field->settings;
     const amb_allocator *allocator = &field->allocator;
     for (int i = 0; i < 2; i++) {
-        ambi_snapshot *snapshot = &field->snapshots.pair[i];
+        ambi_snapshot *snapshot = &field->snapshots[i];
         snapshot->planes = ambi_allocate(allocator, settings->planes_size, sizeof(float));
         snapshot->interleaved = ambi_allocate(allocator, settings->interleaved_size, sizeof(float));
         if (snapshot->planes == NULL || snapshot->interleaved == NULL) {
             return false;
         }
     }
-    field->accumulators.totals = ambi_allocate(allocator, settings->value_count, sizeof(int64_t));
-    field->accumulators.carries = ambi_allocate(allocator, settings->value_count, sizeof(int32_t));
     field->edges = ambi_allocate(allocator, (uint64_t)settings->grid.side + 1, 2 * sizeof(float));
-    return field->accumulators.totals != NULL && field->accumulators.carries != NULL &&
-           field->edges != NULL;
+    return field->edges != NULL &&
+           ambi_totals_allocate(&field->accumulators.next, allocator, settings->value_count) ==
+               AMB_OK &&
+           ambi_terrain_make_level(&field->terrains[0], &settings->grid, allocator) == AMB_OK;
+}
+
+amb_status ambi_field_allocate_standing(amb_field *field) {
+    ambi_accumulators *sums = &field->accumulators;
+    AMBI_TRY(ambi_totals_allocate(&sums->standing, &field->allocator, field->settings.value_count));
+    sums->has_standing_memory = true;
+    return AMB_OK;
 }
 
 amb_status amb_field_create(amb_device *device, const amb_field_def *def, amb_field **field) {
@@ -72,7 +85,8 @@ amb_status amb_field_create(amb_device *device, const amb_field_def *def, amb_fi
     made->device = device;
     made->host_limit = ambi_device_host_limit(device);
     made->host_lanes = ambi_device_host_lanes(device);
-    made->snapshots.current = &made->snapshots.pair[0];
+    made->values = (ambi_double_buffer){&made->snapshots[0].slot, &made->snapshots[1].slot};
+    made->terrain = (ambi_double_buffer){&made->terrains[0].slot, &made->terrains[1].slot};
     ambi_mutex_init(&made->accumulators.lock);
     ambi_mutex_init(&made->publishing);
     ambi_mutex_init(&made->sampling);
@@ -93,14 +107,17 @@ void amb_field_destroy(amb_field *field) {
     if (field == NULL) {
         return;
     }
-    ambi_device_sampler_release(field);
+    if (field->sampler != NULL) {
+        field->release_sampler(field);
+    }
     ambi_queue_release(field->sweep_queue);
     for (int i = 0; i < 2; i++) {
-        ambi_release(&field->allocator, field->snapshots.pair[i].planes);
-        ambi_release(&field->allocator, field->snapshots.pair[i].interleaved);
+        ambi_release(&field->allocator, field->snapshots[i].planes);
+        ambi_release(&field->allocator, field->snapshots[i].interleaved);
+        ambi_release(&field->allocator, field->terrains[i].data);
     }
-    ambi_release(&field->allocator, field->accumulators.totals);
-    ambi_release(&field->allocator, field->accumulators.carries);
+    ambi_totals_release(&field->accumulators.next, &field->allocator);
+    ambi_totals_release(&field->accumulators.standing, &field->allocator);
     ambi_release(&field->allocator, field->edges);
     ambi_mutex_destroy(&field->accumulators.lock);
     ambi_mutex_destroy(&field->publishing);
@@ -112,7 +129,7 @@ amb_status amb_field_get_info(const amb_field *field, amb_field_info *info, uint
     AMBI_REQUIRE(field);
     AMBI_REQUIRE(info);
     const ambi_settings *settings = &field->settings;
-    ambi_snapshot *snapshot = ambi_snapshot_hold(&ambi_field_inner(field)->snapshots);
+    const ambi_snapshot *snapshot = ambi_slot_hold(&field->values);
     const amb_field_info found = {
         .cells_per_side = (uint32_t)settings->grid.side,
         .channel_count = (uint32_t)settings->grid.channels,
@@ -128,11 +145,14 @@ amb_status amb_field_get_info(const amb_field *field, amb_field_info *info, uint
         .saturated_cell = snapshot->saturation.cell,
         .saturated_channel = snapshot->saturation.channel,
         .frame = field->frame,
-        .revision = snapshot->revision,
+        .revision = snapshot->slot.revision,
         .skipped_deposits = field->accumulators.skipped,
-        .memory_bytes = memory_bytes(settings),
+        .memory_bytes = memory_bytes(settings) + optional_bytes(field),
+        .spread = settings->spread,
+        .has_standing = field->accumulators.standing.channels != 0,
+        .has_waiting_deposits = field->accumulators.next.channels != 0,
     };
-    ambi_snapshot_let_go(snapshot);
+    ambi_slot_release(&snapshot->slot);
     ambi_sized_give(info, size, &found, sizeof found);
     return AMB_OK;
 }
@@ -143,6 +163,16 @@ amb_status ambi_field_check_channel(const amb_field *field, uint32_t channel) {
                          field->settings.grid.channels);
     }
     return AMB_OK;
+}
+
+amb_status ambi_field_channel_range(const amb_field *field, uint32_t channel,
+                                    ambi_channel_range *range) {
+    if (channel == AMB_ALL_CHANNELS) {
+        *range = (ambi_channel_range){0, (size_t)field->settings.grid.channels};
+        return AMB_OK;
+    }
+    *range = (ambi_channel_range){channel, channel + 1};
+    return ambi_field_check_channel(field, channel);
 }
 
 uint32_t amb_field_channel_count(const amb_field *field) {

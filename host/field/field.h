@@ -6,18 +6,10 @@
 
 #include "base/os.h"
 #include "device/device.h"
+#include "field/accumulators.h"
 #include "field/settings.h"
 #include "field/snapshot.h"
-
-/* For each channel and cell, carry * 2^64 + total, in units of 2^-30. Integers make the sum exact,
- * and so the same in any order. */
-typedef struct ambi_accumulators {
-    ambi_mutex lock;
-    int64_t *totals;
-    int32_t *carries;
-    double bound; /* no accumulator is further from zero */
-    _Atomic uint64_t skipped;
-} ambi_accumulators;
+#include "field/terrain.h"
 
 /* What sampling keeps on an OpenCL device. */
 typedef struct ambi_device_sampler ambi_device_sampler;
@@ -29,15 +21,19 @@ struct amb_field {
     uint64_t host_limit;
     uint32_t host_lanes;
     float *edges; /* side + 1 from the west, then as many from the south */
-    ambi_snapshots snapshots;
+    ambi_snapshot snapshots[2];
+    ambi_double_buffer values; /* of `snapshots` */
+    ambi_terrain terrains[2];
+    ambi_double_buffer terrain; /* of `terrains` */
     ambi_accumulators accumulators;
 
-    ambi_mutex publishing; /* taken before accumulators.lock; over the next two as well */
+    ambi_mutex publishing; /* over both double buffers and the next two; before the other locks */
     _Atomic uint64_t frame;
     ambi_queue *sweep_queue;
 
-    ambi_mutex sampling; /* over the next */
+    ambi_mutex sampling; /* over the next two */
     ambi_device_sampler *sampler;
+    void (*release_sampler)(amb_field *field); /* set with `sampler` */
 };
 
 /* A const field is one whose contents stay; its locks and reader counts still change. */
@@ -50,6 +46,18 @@ ambi_compute *ambi_field_compute(const amb_field *field, uint64_t positions);
 
 /* Fails unless the field has this channel. */
 amb_status ambi_field_check_channel(const amb_field *field, uint32_t channel);
+
+typedef struct ambi_channel_range {
+    size_t first;
+    size_t end;
+} ambi_channel_range;
+
+/* One channel, or all for AMB_ALL_CHANNELS. Fails unless the field has it. */
+amb_status ambi_field_channel_range(const amb_field *field, uint32_t channel,
+                                    ambi_channel_range *range);
+
+/* Allocates the standing totals if there are none yet. Needs the accumulators' lock. */
+amb_status ambi_field_allocate_standing(amb_field *field);
 
 /* The column or row that holds a coordinate, given its axis's edges; -1 outside, or for NaN. */
 static inline int32_t ambi_field_locate(const ambi_grid *grid, const float *edges,

@@ -8,7 +8,6 @@
 
 #define MOST_VALUES (1u << 26)
 #define LARGEST_MAP 1e6f
-#define FARTHEST_POSITION 1e9
 #define MOST_CELLS_FROM_ORIGIN 65536.0
 
 /* Padding a cell's channels to whole vectors makes blend's loads aligned. It is paid from the
@@ -46,8 +45,8 @@ static amb_status check_counts(const amb_field_def *def) {
                          "sweeps a day must be a power of two up to %d, not %u", AMB_FRAMES_PER_DAY,
                          sweeps);
     }
-    if (def->reserved != 0) {
-        return AMBI_FAIL(AMB_INVALID_ARGUMENT, "amb_field_def.reserved must be 0");
+    if (def->reserved != 0 || def->reserved2 != 0) {
+        return AMBI_FAIL(AMB_INVALID_ARGUMENT, "amb_field_def.reserved and reserved2 must be 0");
     }
     return AMB_OK;
 }
@@ -80,7 +79,7 @@ static bool lines_are_exact(const ambi_grid *grid, float origin) {
     for (int half = -2 * BORDER; half <= 2 * (grid->side + BORDER); half++) {
         const double distance = 0.5 * half * grid->cell_size;
         if ((float)distance != distance || (float)(origin + distance) != origin + distance ||
-            fabs(origin + distance) > FARTHEST_POSITION) {
+            fabs(origin + distance) > FARTHEST) {
             return false;
         }
     }
@@ -110,6 +109,7 @@ static void lay_out(const amb_field_def *def, ambi_settings *settings) {
     settings->center_x = def->center_x;
     settings->center_z = def->center_z;
     settings->sweeps_per_day = def->sweeps_per_day;
+    settings->spread = def->spread != 0;
     settings->is_exact = lines_are_exact(grid, grid->west) && lines_are_exact(grid, grid->south);
     settings->cell_count = (size_t)grid->side * (size_t)grid->side;
     settings->value_count = settings->cell_count * def->channel_count;

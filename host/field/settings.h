@@ -12,6 +12,7 @@ typedef struct ambi_settings {
     float center_x;
     float center_z;
     uint32_t sweeps_per_day;
+    bool spread;
     bool is_exact; /* no edge or centre needs rounding, and every position on the map is valid */
     size_t cell_count;
     size_t value_count;      /* cells times channels */
@@ -32,6 +33,6 @@ amb_status ambi_channel_names_take(const char *const *given, uint32_t count,
 float ambi_grid_line(const ambi_grid *grid, float origin, double cells);
 
 /* Floats of spare room after a layout, since vectors are loaded whole. */
-enum { AMBI_SPARE_FLOATS = 8 };
+enum { AMBI_SPARE_FLOATS = MAX_LANES };
 
 #endif

@@ -2,15 +2,15 @@
 #include "field/field.h"
 
 #include "base/error.h"
-#include "kernels/sweep.h"
+#include "base/memory.h"
 
 #include <math.h>
 #include <string.h>
 
-enum { LAYOUT_VERSION = 1, ACCUMULATOR_BYTES = sizeof(int64_t) + sizeof(int32_t) };
+/* Layout 2 is layout 1 followed by spread, standing totals and terrain. */
+enum { LAYOUT_VERSION = 2, TOTAL_BYTES = sizeof(int64_t) + sizeof(int32_t) };
 
 static void write_settings(const ambi_settings *settings, amb_writer *writer) {
-    amb_write_u32(writer, LAYOUT_VERSION);
     amb_write_u32(writer, (uint32_t)settings->grid.side);
     amb_write_f32(writer, settings->map_size);
     amb_write_f32(writer, settings->center_x);
@@ -24,17 +24,44 @@ static void write_settings(const ambi_settings *settings, amb_writer *writer) {
     }
 }
 
-/* Straight after a sweep they are all zero, and are then left out. */
-static void write_accumulators(const amb_field *field, amb_writer *writer) {
+static ambi_total total_at(const amb_field *field, bool is_standing, size_t index) {
+    return is_standing ? ambi_totals_get(&field->accumulators.standing, index)
+                       : ambi_accumulator(&field->accumulators, index);
+}
+
+static bool has_totals(const amb_field *field, bool is_standing) {
     const ambi_accumulators *sums = &field->accumulators;
-    bool has_any = false;
-    for (size_t i = 0; i < field->settings.value_count && !has_any; i++) {
-        has_any = sums->totals[i] != 0 || sums->carries[i] != 0;
+    const bool had_deposits = (is_standing ? sums->standing.channels : sums->next.channels) != 0;
+    for (size_t i = 0; had_deposits && i < field->settings.value_count; i++) {
+        const ambi_total sum = total_at(field, is_standing, i);
+        if (sum.total != 0 || sum.carry != 0) {
+            return true;
+        }
     }
+    return false;
+}
+
+/* If they are all zero, as accumulators are after a sweep, they are left out. */
+static void write_totals(const amb_field *field, bool is_standing, amb_writer *writer) {
+    const bool has_any = has_totals(field, is_standing);
     amb_write_u8(writer, has_any);
     for (size_t i = 0; has_any && i < field->settings.value_count; i++) {
-        amb_write_u64(writer, (uint64_t)sums->totals[i]);
-        amb_write_u32(writer, (uint32_t)sums->carries[i]);
+        const ambi_total sum = total_at(field, is_standing, i);
+        amb_write_u64(writer, (uint64_t)sum.total);
+        amb_write_u32(writer, (uint32_t)sum.carry);
+    }
+}
+
+static void write_terrain(const ambi_terrain *terrain, amb_writer *writer) {
+    const amb_terrain_info *info = &terrain->info;
+    amb_write_u32(writer, info->columns);
+    amb_write_u32(writer, info->rows);
+    amb_write_f32(writer, info->extent.west);
+    amb_write_f32(writer, info->extent.south);
+    amb_write_f32(writer, info->extent.east);
+    amb_write_f32(writer, info->extent.north);
+    for (size_t i = 0; i < (size_t)info->columns * info->rows; i++) {
+        amb_write_f32(writer, ambi_terrain_height(terrain, i));
     }
 }
 
@@ -45,10 +72,14 @@ amb_status amb_field_write(const amb_field *field, amb_writer *writer) {
     amb_field *inner = ambi_field_inner(field);
     ambi_mutex_lock(&inner->publishing);
     ambi_mutex_lock(&inner->accumulators.lock);
+    const ambi_terrain *terrain = (const ambi_terrain *)field->terrain.current;
+    const bool needs_layout_2 =
+        field->settings.spread || has_totals(field, true) || terrain->info.columns > 0;
+    amb_write_u32(writer, needs_layout_2 ? 2 : 1);
     write_settings(&field->settings, writer);
     amb_write_u64(writer, field->frame);
     amb_write_u64(writer, field->accumulators.skipped);
-    const ambi_snapshot *snapshot = field->snapshots.current;
+    const ambi_snapshot *snapshot = (const ambi_snapshot *)field->values.current;
     for (size_t channel = 0; channel < (size_t)grid->channels; channel++) {
         for (int row = 0; row < grid->side; row++) {
             for (int column = 0; column < grid->side; column++) {
@@ -56,13 +87,19 @@ amb_status amb_field_write(const amb_field *field, amb_writer *writer) {
             }
         }
     }
-    write_accumulators(field, writer);
+    write_totals(field, false, writer);
+    if (needs_layout_2) {
+        amb_write_u8(writer, field->settings.spread);
+        write_totals(field, true, writer);
+        write_terrain(terrain, writer);
+    }
     ambi_mutex_unlock(&inner->accumulators.lock);
     ambi_mutex_unlock(&inner->publishing);
     return amb_writer_check(writer);
 }
 
 typedef struct stored_settings {
+    uint32_t layout;
     amb_field_def def;
     const char *pointers[AMB_MAX_CHANNELS];
     char names[AMB_MAX_CHANNELS][AMB_MAX_CHANNEL_NAME + 1];
@@ -86,7 +123,8 @@ static amb_status read_names(amb_reader *reader, stored_settings *stored) {
 static amb_status read_settings(amb_reader *reader, stored_settings *stored) {
     const uint32_t version = amb_read_u32(reader);
     AMBI_TRY(reader->status);
-    if (version != LAYOUT_VERSION) {
+    stored->layout = version;
+    if (version < 1 || version > LAYOUT_VERSION) {
         return version == 0
                    ? AMBI_FAIL(AMB_BAD_DATA, "there is no field layout 0")
                    : AMBI_FAIL(AMB_NEWER_VERSION,
@@ -113,7 +151,7 @@ static amb_status read_settings(amb_reader *reader, stored_settings *stored) {
 
 static amb_status read_values(amb_reader *reader, amb_field *field) {
     const ambi_grid *grid = &field->settings.grid;
-    ambi_snapshot *next = ambi_snapshot_next(&field->snapshots);
+    ambi_snapshot *next = ambi_slot_wait_for_spare(&field->values);
     for (size_t channel = 0; channel < (size_t)grid->channels; channel++) {
         for (int cell = 0; cell < grid->side * grid->side; cell++) {
             const float value = amb_read_f32(reader);
@@ -124,25 +162,69 @@ static amb_status read_values(amb_reader *reader, amb_field *field) {
             ambi_snapshot_set(next, grid, channel, cell % grid->side, cell / grid->side, value);
         }
     }
-    ambi_snapshot_publish(&field->snapshots, next);
+    ambi_slot_publish(&field->values);
     return reader->status;
 }
 
-static amb_status read_accumulators(amb_reader *reader, amb_field *field) {
-    const uint8_t has_any = amb_read_u8(reader);
-    if (has_any > 1) {
-        return AMBI_FAIL(AMB_BAD_DATA, "the stored field's accumulator flag is %u", has_any);
+static amb_status read_flag(amb_reader *reader, const char *name, bool *flag) {
+    const uint8_t byte = amb_read_u8(reader);
+    *flag = byte == 1;
+    return byte <= 1 ? reader->status
+                     : AMBI_FAIL(AMB_BAD_DATA, "the stored field's %s flag is %u", name, byte);
+}
+
+static amb_status read_totals(amb_reader *reader, bool is_standing, amb_field *field) {
+    bool has_any = false;
+    AMBI_TRY(read_flag(reader, is_standing ? "standing" : "accumulator", &has_any));
+    if (!has_any) {
+        return AMB_OK;
     }
-    const size_t count = has_any ? field->settings.value_count : 0;
-    AMBI_TRY(amb_reader_expect(reader, count, ACCUMULATOR_BYTES));
+    const size_t count = field->settings.value_count;
+    AMBI_TRY(amb_reader_expect(reader, count, TOTAL_BYTES));
+    AMBI_TRY(is_standing ? ambi_field_allocate_standing(field) : AMB_OK);
     ambi_accumulators *sums = &field->accumulators;
+    ambi_totals *stored = is_standing ? &sums->standing : &sums->next;
+    uint64_t channels = 0;
     for (size_t i = 0; i < count; i++) {
-        sums->totals[i] = (int64_t)amb_read_u64(reader);
-        sums->carries[i] = (int32_t)amb_read_u32(reader);
-        sums->bound =
-            fmax(sums->bound, fabsf(accumulated_value(sums->totals[i], sums->carries[i])));
+        ambi_total sum = {.total = (int64_t)amb_read_u64(reader)};
+        sum.carry = (int32_t)amb_read_u32(reader);
+        ambi_totals_set(stored, i, sum);
+        if (sum.total != 0 || sum.carry != 0) {
+            channels |= UINT64_C(1) << (i / field->settings.cell_count);
+        }
+        if (is_standing) {
+            ambi_totals_set(&sums->next, i, ambi_total_add(ambi_totals_get(&sums->next, i), sum));
+        }
     }
+    stored->channels = channels;
+    ambi_totals_measure(stored, count);
+    sums->next.bound += sums->standing.bound;
     return AMB_OK;
+}
+
+static amb_status read_terrain(amb_reader *reader, amb_field *field) {
+    const uint32_t columns = amb_read_u32(reader);
+    const uint32_t rows = amb_read_u32(reader);
+    amb_extent extent;
+    extent.west = amb_read_f32(reader);
+    extent.south = amb_read_f32(reader);
+    extent.east = amb_read_f32(reader);
+    extent.north = amb_read_f32(reader);
+    const uint64_t count = (uint64_t)columns * rows;
+    AMBI_TRY(amb_reader_expect(reader, count, sizeof(float)));
+    if (columns == 0 && rows == 0) {
+        return AMB_OK;
+    }
+    float *heights = ambi_allocate(&field->allocator, count, sizeof *heights);
+    if (heights == NULL) {
+        return AMB_OUT_OF_MEMORY;
+    }
+    for (uint64_t i = 0; i < count; i++) {
+        heights[i] = amb_read_f32(reader);
+    }
+    const amb_status status = amb_field_set_terrain(field, heights, columns, rows, &extent);
+    ambi_release(&field->allocator, heights);
+    return status == AMB_INVALID_ARGUMENT ? AMB_BAD_DATA : status;
 }
 
 static amb_status read_field(amb_reader *reader, amb_device *device, const amb_allocator *allocator,
@@ -154,7 +236,13 @@ static amb_status read_field(amb_reader *reader, amb_device *device, const amb_a
     (*made)->frame = amb_read_u64(reader);
     (*made)->accumulators.skipped = amb_read_u64(reader);
     AMBI_TRY(read_values(reader, *made));
-    return read_accumulators(reader, *made);
+    AMBI_TRY(read_totals(reader, false, *made));
+    if (stored.layout == 1) {
+        return AMB_OK;
+    }
+    AMBI_TRY(read_flag(reader, "spread", &(*made)->settings.spread));
+    AMBI_TRY(read_totals(reader, true, *made));
+    return read_terrain(reader, *made);
 }
 
 amb_status amb_field_read(amb_reader *reader, amb_device *device, const amb_allocator *allocator,

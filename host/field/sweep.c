@@ -10,7 +10,7 @@
 
 static void sweep_on_host(const amb_field *field, bool may_saturate, ambi_snapshot *next) {
     const ambi_grid grid = field->settings.grid;
-    const ambi_accumulators *sums = &field->accumulators;
+    const ambi_totals *sums = &field->accumulators.next;
     for (int row = 0; row < grid.side; row++) {
         for (int column = 0; column < grid.side; column += SWEEP_RUN) {
             const int length = grid.side - column < SWEEP_RUN ? grid.side - column : SWEEP_RUN;
@@ -27,9 +27,9 @@ static amb_status launch_sweep(amb_field *field, ambi_compute *compute, int32_t 
     const ambi_settings *settings = &field->settings;
     const uint64_t planes_bytes = settings->planes_size * sizeof(float);
     const uint64_t interleaved_bytes = settings->interleaved_size * sizeof(float);
-    AMBI_TRY(ambi_buffer_create(compute, AMBI_BUFFER_INPUT, field->accumulators.totals,
+    AMBI_TRY(ambi_buffer_create(compute, AMBI_BUFFER_INPUT, field->accumulators.next.totals,
                                 settings->value_count * sizeof(int64_t), &buffers[TOTALS]));
-    AMBI_TRY(ambi_buffer_create(compute, AMBI_BUFFER_INPUT, field->accumulators.carries,
+    AMBI_TRY(ambi_buffer_create(compute, AMBI_BUFFER_INPUT, field->accumulators.next.carries,
                                 (may_saturate ? settings->value_count : 1) * sizeof(int32_t),
                                 &buffers[CARRIES]));
     AMBI_TRY(ambi_buffer_create(compute, AMBI_BUFFER_OUTPUT, next->planes, planes_bytes,
@@ -83,7 +83,7 @@ static amb_status sweep_on_device(amb_field *field, ambi_compute *compute, bool 
 }
 
 static ambi_saturation find_saturation(const amb_field *field) {
-    const ambi_accumulators *sums = &field->accumulators;
+    const ambi_totals *sums = &field->accumulators.next;
     ambi_saturation found = {0};
     for (size_t i = 0; i < field->settings.value_count; i++) {
         const bool is_beyond = sums->carries[i] != 0 || sums->totals[i] > FIXED_LIMIT ||
@@ -98,8 +98,7 @@ static ambi_saturation find_saturation(const amb_field *field) {
 
 static amb_status sweep_into(amb_field *field, ambi_snapshot *next) {
     ambi_accumulators *sums = &field->accumulators;
-    /* The margin covers the rounding of the bound and of the amounts. */
-    const bool may_saturate = sums->bound > 0.5 * VALUE_LIMIT;
+    const bool may_saturate = ambi_totals_may_saturate(&sums->next);
     ambi_compute *compute = ambi_field_compute(field, AMBI_MEDIUM_WORK);
     const amb_status status =
         compute != NULL ? sweep_on_device(field, compute, may_saturate, next) : AMB_OK;
@@ -110,19 +109,21 @@ static amb_status sweep_into(amb_field *field, ambi_snapshot *next) {
         sweep_on_host(field, may_saturate, next);
     }
     next->saturation = may_saturate ? find_saturation(field) : (ambi_saturation){0};
-    ambi_snapshot_publish(&field->snapshots, next);
+    ambi_slot_publish(&field->values);
 
-    memset(sums->totals, 0, field->settings.value_count * sizeof *sums->totals);
-    if (may_saturate) {
-        memset(sums->carries, 0, field->settings.value_count * sizeof *sums->carries);
+    ambi_accumulators_reset(sums, 0, field->settings.value_count);
+    /* Standing deposits that were taken back still count in the bound, until it is measured. */
+    if (ambi_totals_may_saturate(&sums->standing)) {
+        ambi_totals_measure(&sums->standing, field->settings.value_count);
     }
-    sums->bound = 0;
+    sums->next.bound = sums->standing.bound;
+    sums->next.channels = 0;
     return AMB_OK;
 }
 
 /* Under `publishing`. Depositors are not held up while the last readers leave. */
 static amb_status sweep(amb_field *field) {
-    ambi_snapshot *next = ambi_snapshot_next(&field->snapshots);
+    ambi_snapshot *next = ambi_slot_wait_for_spare(&field->values);
     ambi_mutex_lock(&field->accumulators.lock);
     const amb_status status = sweep_into(field, next);
     ambi_mutex_unlock(&field->accumulators.lock);
@@ -143,11 +144,9 @@ static amb_status advance(amb_field *field, uint64_t frames, bool *swept) {
     if (frames > UINT64_MAX - start) {
         return AMBI_FAIL(AMB_INVALID_ARGUMENT, "so many frames would overflow the 64-bit clock");
     }
-    /* A second sweep finds nothing deposited, and a third would change nothing. */
-    const uint64_t due = (start + frames) / interval - start / interval;
-    for (uint64_t done = 0; done < due && done < 2; done++) {
+    /* Once at most: a second sweep would find nothing deposited, and publish silence. */
+    if ((start + frames) / interval > start / interval) {
         AMBI_TRY(sweep(field));
-        field->frame = (start / interval + done + 1) * interval;
         *swept = true;
     }
     field->frame = start + frames;

@@ -1,26 +1,15 @@
-/* Copying planes of values and accumulators to and from the caller. */
+/* Copying planes of values, accumulators and standing totals to and from the caller. */
 #include "field/field.h"
 
 #include "base/error.h"
-#include "kernels/sweep.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
-typedef struct channel_range {
-    size_t first;
-    size_t end;
-} channel_range;
-
 static amb_status choose_planes(const amb_field *field, uint32_t channel, uint64_t count,
-                                channel_range *range) {
-    if (channel == AMB_ALL_CHANNELS) {
-        *range = (channel_range){0, (size_t)field->settings.grid.channels};
-    } else {
-        AMBI_TRY(ambi_field_check_channel(field, channel));
-        *range = (channel_range){channel, channel + 1};
-    }
+                                ambi_channel_range *range) {
+    AMBI_TRY(ambi_field_channel_range(field, channel, range));
     const uint64_t needed = (range->end - range->first) * field->settings.cell_count;
     if (count != needed) {
         return AMBI_FAIL(AMB_INVALID_ARGUMENT,
@@ -33,17 +22,17 @@ amb_status amb_field_get_values(const amb_field *field, uint32_t channel, float 
                                 uint64_t count) {
     AMBI_REQUIRE(field);
     AMBI_REQUIRE(values);
-    channel_range range;
+    ambi_channel_range range;
     AMBI_TRY(choose_planes(field, channel, count, &range));
     const ambi_grid *grid = &field->settings.grid;
-    ambi_snapshot *snapshot = ambi_snapshot_hold(&ambi_field_inner(field)->snapshots);
+    const ambi_snapshot *snapshot = ambi_slot_hold(&field->values);
     for (size_t plane = range.first; plane < range.end; plane++) {
         for (int row = 0; row < grid->side; row++, values += grid->side) {
             memcpy(values, snapshot->planes + plane_index(grid, plane, 0, row),
                    (size_t)grid->side * sizeof *values);
         }
     }
-    ambi_snapshot_let_go(snapshot);
+    ambi_slot_release(&snapshot->slot);
     return AMB_OK;
 }
 
@@ -51,7 +40,7 @@ amb_status amb_field_set_values(amb_field *field, uint32_t channel, const float 
                                 uint64_t count) {
     AMBI_REQUIRE(field);
     AMBI_REQUIRE(values);
-    channel_range range;
+    ambi_channel_range range;
     AMBI_TRY(choose_planes(field, channel, count, &range));
     for (uint64_t i = 0; i < count; i++) {
         if (!(fabsf(values[i]) <= AMB_MAX_VALUE)) {
@@ -62,8 +51,8 @@ amb_status amb_field_set_values(amb_field *field, uint32_t channel, const float 
     }
     const ambi_settings *settings = &field->settings;
     ambi_mutex_lock(&field->publishing);
-    const ambi_snapshot *last = field->snapshots.current;
-    ambi_snapshot *next = ambi_snapshot_next(&field->snapshots);
+    const ambi_snapshot *last = (const ambi_snapshot *)field->values.current;
+    ambi_snapshot *next = ambi_slot_wait_for_spare(&field->values);
     if (count < settings->value_count) {
         memcpy(next->planes, last->planes, settings->planes_size * sizeof(float));
         memcpy(next->interleaved, last->interleaved, settings->interleaved_size * sizeof(float));
@@ -78,8 +67,23 @@ amb_status amb_field_set_values(amb_field *field, uint32_t channel, const float 
         }
     }
     next->saturation = last->saturation;
-    ambi_snapshot_publish(&field->snapshots, next);
+    ambi_slot_publish(&field->values);
     ambi_mutex_unlock(&field->publishing);
+    return AMB_OK;
+}
+
+static amb_status get_totals(const amb_field *field, bool is_standing, uint32_t channel,
+                             float *totals, uint64_t count) {
+    ambi_channel_range range;
+    AMBI_TRY(choose_planes(field, channel, count, &range));
+    ambi_accumulators *sums = &ambi_field_inner(field)->accumulators;
+    const size_t first = range.first * field->settings.cell_count;
+    ambi_mutex_lock(&sums->lock);
+    for (size_t i = 0; i < count; i++) {
+        totals[i] = ambi_total_value(is_standing ? ambi_totals_get(&sums->standing, first + i)
+                                                 : ambi_accumulator(sums, first + i));
+    }
+    ambi_mutex_unlock(&sums->lock);
     return AMB_OK;
 }
 
@@ -87,14 +91,12 @@ amb_status amb_field_get_accumulators(const amb_field *field, uint32_t channel, 
                                       uint64_t count) {
     AMBI_REQUIRE(field);
     AMBI_REQUIRE(totals);
-    channel_range range;
-    AMBI_TRY(choose_planes(field, channel, count, &range));
-    ambi_accumulators *sums = &ambi_field_inner(field)->accumulators;
-    const size_t first = range.first * field->settings.cell_count;
-    ambi_mutex_lock(&sums->lock);
-    for (size_t i = 0; i < count; i++) {
-        totals[i] = accumulated_value(sums->totals[first + i], sums->carries[first + i]);
-    }
-    ambi_mutex_unlock(&sums->lock);
-    return AMB_OK;
+    return get_totals(field, false, channel, totals, count);
+}
+
+amb_status amb_field_get_standing(const amb_field *field, uint32_t channel, float *totals,
+                                  uint64_t count) {
+    AMBI_REQUIRE(field);
+    AMBI_REQUIRE(totals);
+    return get_totals(field, true, channel, totals, count);
 }

@@ -5,6 +5,8 @@
 #include <math.h>
 #include <string.h>
 
+enum { MOST_SAMPLED_CELLS = 4096 };
+
 static uint32_t byte_of(float value, int shift) {
     uint32_t bits = 0;
     memcpy(&bits, &value, sizeof bits);
@@ -45,6 +47,35 @@ static float percentile_95(float *values, uint32_t count) {
     return positive > 0 ? select_positive(values, positive, (positive * 19 + 19) / 20 - 1) : 0;
 }
 
+/* Replaces the plane by S(reach), without shadows, at up to MOST_SAMPLED_CELLS of its positive
+ * cells, evenly chosen. Returns how many. */
+static uint32_t sample_positive_cells(const amb_field *field, uint32_t channel, float reach,
+                                      float *plane, uint32_t cell_count) {
+    uint32_t positive = 0;
+    for (uint32_t cell = 0; cell < cell_count; cell++) {
+        positive += plane[cell] > 0;
+    }
+    const uint64_t wanted = positive < MOST_SAMPLED_CELLS ? positive : MOST_SAMPLED_CELLS;
+    const float inverse_square = ambi_inverse_square(reach);
+    const ambi_reach_settings settings = {
+        .longest = reach,
+        .ignores_shadows = true,
+        .count = 1,
+        .items = {{(int)channel, inverse_square, inverse_square}}};
+    ambi_probe probe = ambi_probe_begin(field, (const float[]){0, 2, 0}, false);
+    uint32_t done = 0;
+    for (uint32_t cell = 0, seen = 0; cell < cell_count && done < wanted; cell++) {
+        if (plane[cell] > 0 && seen++ == (2 * done + 1) * (uint64_t)positive / (2 * wanted)) {
+            ambi_reach_result result;
+            (void)amb_field_cell_center(field, cell, &probe.position[0], &probe.position[2]);
+            ambi_probe_reach(&probe, &settings, &result);
+            plane[done++] = result.heard;
+        }
+    }
+    ambi_probe_end(&probe);
+    return done;
+}
+
 static amb_status find_scales(const amb_listener *listener, amb_calibration which, float *plane,
                               uint32_t cell_count, ambi_tuning *tuning) {
     const double cells = listener->cell_size / (double)AMB_SCALE_CELL_SIZE;
@@ -54,7 +85,11 @@ static amb_status find_scales(const amb_listener *listener, amb_calibration whic
             continue;
         }
         AMBI_TRY(amb_field_get_values(listener->field, channel, plane, cell_count));
-        const float loud = percentile_95(plane, cell_count);
+        const float reach = tuning->channels[channel].reach;
+        const float loud =
+            percentile_95(plane, reach > 0 ? sample_positive_cells(listener->field, channel, reach,
+                                                                   plane, cell_count)
+                                           : cell_count);
         if (loud > 0) {
             *scale = (float)fmin(cells * cells / loud, AMB_MAX_SCALE);
         }

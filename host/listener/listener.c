@@ -5,36 +5,17 @@
 #include "base/sized.h"
 
 #include <math.h>
+#include <string.h>
 
 /* Marks the response in the middle as one that no update has taken yet. */
 enum { UNREAD = 4 };
 
 /* 300 dB down: the tail of a fade ends here, before it can reach the slow denormal numbers. */
-static const double nothing = 1e-15;
-
-static ambi_height_fade height_fade(float full, float silent) {
-    return (ambi_height_fade){.silent = silent, .slope = 1 / ((double)silent - full)};
-}
+static const double inaudible = 1e-15;
 
 void ambi_listener_publish(amb_listener *listener) {
-    ambi_response *response = &listener->responses[listener->being_written];
-    const double cells = (double)AMB_SCALE_CELL_SIZE / listener->cell_size;
-    response->fade_seconds = listener->tuning.shared.fade_seconds;
-    response->smooth = listener->tuning.shared.smooth != 0;
-    for (uint32_t channel = 0; channel < listener->channel_count; channel++) {
-        const amb_channel_settings *settings = &listener->tuning.channels[channel];
-        const double scale = settings->scale == AMB_SCALE_AUTO ? 1 : settings->scale;
-        /* The limit keeps the cap a normal float. */
-        const double k = fmin(scale * cells * cells, AMB_MAX_SCALE);
-        response->probes[channel] =
-            (ambi_probe_setting){.max_per_cell = k * AMB_MAX_VALUE > 1 ? (float)(1 / k) : INFINITY,
-                                 .near_weight = settings->near_weight};
-        response->channels[channel].k = k;
-        response->channels[channel].far_layer =
-            height_fade(settings->far_full, settings->far_silent);
-        response->channels[channel].near_layer =
-            height_fade(settings->near_full, settings->near_silent);
-    }
+    ambi_response_from(&listener->tuning, listener->channel_count, listener->cell_size,
+                       &listener->responses[listener->being_written]);
     listener->being_written =
         atomic_exchange(&listener->in_the_middle, listener->being_written | UNREAD) % UNREAD;
 }
@@ -84,6 +65,7 @@ amb_status amb_listener_create(const amb_field *field, const amb_listener_def *d
     atomic_init(&made->in_the_middle, 2);
     ambi_mutex_init(&made->tuning_lock);
     ambi_tuning_init(&made->tuning, info.cell_size, info.map_size);
+    ambi_spots_init(&made->spots, ours.seed);
     ambi_listener_publish(made);
     *listener = made;
     return AMB_OK;
@@ -122,20 +104,18 @@ amb_status amb_listener_set_field(amb_listener *listener, const amb_field *field
     return AMB_OK;
 }
 
-/* NaN gives 0. */
-static double clamp_unit(double value) {
-    const double positive = value > 0 ? value : 0;
-    return positive < 1 ? positive : 1;
-}
-
-static double layer_target(double k, float sample, ambi_height_fade fade, float height) {
-    return clamp_unit(k * sample) * clamp_unit((fade.silent - height) * fade.slope);
-}
-
 static float follow(double *value, double target, double share_left) {
     const double next = target + (*value - target) * share_left;
-    *value = fabs(next) < nothing ? 0 : next;
+    *value = fabs(next) < inaudible ? 0 : next;
     return (float)*value;
+}
+
+static amb_status check_count(const amb_listener *listener, uint32_t count) {
+    if (count != listener->channel_count) {
+        return AMBI_FAIL(AMB_INVALID_ARGUMENT, "`count` is %u, but the field has %u channels",
+                         count, listener->channel_count);
+    }
+    return AMB_OK;
 }
 
 amb_status amb_listener_update(amb_listener *listener, const float *position, float seconds,
@@ -143,30 +123,54 @@ amb_status amb_listener_update(amb_listener *listener, const float *position, fl
     AMBI_REQUIRE(listener);
     AMBI_REQUIRE(position);
     AMBI_REQUIRE(gains);
-    if (count != listener->channel_count) {
-        return AMBI_FAIL(AMB_INVALID_ARGUMENT, "`count` is %u, but the field has %u channels",
-                         count, listener->channel_count);
-    }
+    AMBI_TRY(check_count(listener, count));
     if (!(seconds >= 0)) {
         return AMBI_FAIL(AMB_INVALID_ARGUMENT, "`seconds` is %g; it must be 0 or more", seconds);
     }
     const ambi_response *response = newest_response(listener);
-    ambi_probe_result probed[AMB_MAX_CHANNELS];
-    ambi_field_probe(listener->field, position, response->smooth, response->probes, probed);
+    ambi_heard targets[AMB_MAX_CHANNELS];
+    double spot_levels[AMB_MAX_CHANNELS];
+    const ambi_probe probe = ambi_probe_begin(listener->field, position, response->world_height);
+    ambi_response_hear(response, &probe, targets, spot_levels);
+    ambi_spots_update(&listener->spots, response, &probe, spot_levels, seconds);
+    ambi_probe_end(&probe);
 
-    const float height = position[1];
     const double left = exp(-seconds / response->fade_seconds);
     for (uint32_t channel = 0; channel < count; channel++) {
-        const double k = response->channels[channel].k;
-        const double far_target = layer_target(k, probed[channel].far_sample,
-                                               response->channels[channel].far_layer, height);
-        const double near_target = layer_target(k, probed[channel].near_sample,
-                                                response->channels[channel].near_layer, height);
-        gains[channel] = (amb_gains){
-            .far_gain = follow(&listener->heard[channel].far_gain, far_target, left),
-            .near_gain = follow(&listener->heard[channel].near_gain, near_target, left),
-            .east = follow(&listener->heard[channel].east, probed[channel].east, left),
-            .north = follow(&listener->heard[channel].north, probed[channel].north, left)};
+        ambi_heard *heard = &listener->heard[channel];
+        const ambi_heard *target = &targets[channel];
+        gains[channel] =
+            (amb_gains){.far_gain = follow(&heard->far_gain, target->far_gain, left),
+                        .near_gain = follow(&heard->near_gain, target->near_gain, left),
+                        .east = follow(&heard->east, target->east, left),
+                        .north = follow(&heard->north, target->north, left)};
+        (void)follow(&heard->occlusion, target->occlusion, left);
+    }
+    return AMB_OK;
+}
+
+amb_status amb_listener_get_occlusion(const amb_listener *listener, float *occlusion,
+                                      uint32_t count) {
+    AMBI_REQUIRE(listener);
+    AMBI_REQUIRE(occlusion);
+    AMBI_TRY(check_count(listener, count));
+    for (uint32_t channel = 0; channel < count; channel++) {
+        occlusion[channel] = (float)listener->heard[channel].occlusion;
+    }
+    return AMB_OK;
+}
+
+amb_status amb_listener_get_spots(const amb_listener *listener, amb_spot *spots, uint32_t capacity,
+                                  uint32_t *count) {
+    AMBI_REQUIRE(listener);
+    AMBI_REQUIRE_ITEMS(spots, capacity);
+    AMBI_REQUIRE(count);
+    *count = listener->spots.count;
+    if (*count > capacity) {
+        return AMBI_FAIL(AMB_FULL, "there are %u spots, and room for %u", *count, capacity);
+    }
+    if (*count > 0) {
+        memcpy(spots, listener->spots.made, *count * sizeof *spots);
     }
     return AMB_OK;
 }

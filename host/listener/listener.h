@@ -3,28 +3,9 @@
 #define AMBIENCE_LISTENER_LISTENER_H
 
 #include "base/os.h"
-#include "listener/tuning.h"
-#include "sampling/probe.h"
+#include "listener/spots.h"
 
 #include <stdatomic.h>
-
-/* The share of a layer that is heard at height y is (silent - y) * slope, within 0 and 1. */
-typedef struct ambi_height_fade {
-    double silent;
-    double slope;
-} ambi_height_fade;
-
-/* A tuning in the form that an update uses. */
-typedef struct ambi_response {
-    double fade_seconds;
-    bool smooth;
-    ambi_probe_setting probes[AMB_MAX_CHANNELS];
-    struct {
-        double k;
-        ambi_height_fade far_layer;
-        ambi_height_fade near_layer;
-    } channels[AMB_MAX_CHANNELS];
-} ambi_response;
 
 struct amb_listener {
     amb_allocator allocator;
@@ -41,13 +22,8 @@ struct amb_listener {
     _Atomic uint32_t in_the_middle;
     uint32_t being_read;
 
-    /* Double, because at a thousand updates a second a long fade moves by less than a float can. */
-    struct {
-        double far_gain;
-        double near_gain;
-        double east;
-        double north;
-    } heard[AMB_MAX_CHANNELS];
+    ambi_heard heard[AMB_MAX_CHANNELS];
+    ambi_spots spots;
 };
 
 /* A copy of the present settings. */

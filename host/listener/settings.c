@@ -58,6 +58,7 @@ static amb_status change_shared(amb_listener *listener, const amb_listener_setti
                          ours.fade_seconds, fault);
     }
     ours.smooth = ours.smooth != 0;
+    ours.world_height = ours.world_height != 0;
     listener->tuning.shared = ours;
     ambi_listener_publish(listener);
     return AMB_OK;
@@ -68,7 +69,7 @@ static amb_status change_channel(amb_listener *listener, uint32_t channel,
     amb_channel_settings ours = listener->tuning.channels[channel];
     AMBI_TRY(take(&ours, sizeof ours, given, "amb_channel_settings"));
     for (ambi_channel_key key = 0; key < AMBI_KEY_COUNT; key++) {
-        const char *fault = ambi_key_fault(key, ambi_key_get(&ours, key));
+        const char *fault = ambi_key_fault(key, ambi_key_get(&ours, key), listener->cell_size);
         if (fault != NULL) {
             return AMBI_FAIL(AMB_INVALID_ARGUMENT, "%s is %g; it must be %s", ambi_key_name(key),
                              ambi_key_get(&ours, key), fault);

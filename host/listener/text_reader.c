@@ -27,9 +27,7 @@ static amb_status end_line(const ambi_scanner *scan) {
     if (ambi_scan_at_line_end(scan)) {
         return AMB_OK;
     }
-    return AMBI_SCAN_FAIL(scan, scan->next, "%s",
-                          *scan->next == ',' ? "a number has '.' for its point, and no commas"
-                                             : "expected the end of the line, or a # comment");
+    return AMBI_SCAN_FAIL(scan, scan->next, "expected the end of the line, or a # comment");
 }
 
 static amb_status read_signature(ambi_scanner *scan) {
@@ -92,22 +90,26 @@ static amb_status read_section(reading *text) {
 }
 
 static amb_status read_number(ambi_scanner *scan, const char *key, float *value) {
-    return ambi_scan_number(scan, value)
-               ? AMB_OK
-               : AMBI_SCAN_FAIL(scan, scan->next,
-                                "expected a number for %s, such as 0.5, with no quotes and only "
-                                "plain spaces before it",
-                                key);
+    const bool found = ambi_scan_number(scan, value);
+    const char *place = scan->next;
+    if (ambi_scan_mark(scan, ',')) {
+        return AMBI_SCAN_FAIL(scan, place, "a number has '.' for its point, and no commas");
+    }
+    return found ? AMB_OK
+                 : AMBI_SCAN_FAIL(scan, place,
+                                  "expected a number for %s, such as 0.5, with no quotes and only "
+                                  "plain spaces before it",
+                                  key);
 }
 
-static amb_status read_unit(reading *text, float *height) {
+static amb_status read_length_unit(reading *text, float *metres) {
     ambi_scanner *scan = &text->scan;
     if (ambi_scan_word(scan, "cells") || ambi_scan_word(scan, "cell")) {
-        *height *= text->info.cell_size;
+        *metres *= text->info.cell_size;
     } else if (ambi_scan_word(scan, "maps") || ambi_scan_word(scan, "map")) {
-        *height *= text->info.map_size;
+        *metres *= text->info.map_size;
     } else if (!ambi_scan_word(scan, "m") && ambi_scan_word_length(scan) > 0) {
-        return AMBI_SCAN_FAIL(scan, scan->next, "a height's unit is m, cells or maps");
+        return AMBI_SCAN_FAIL(scan, scan->next, "a length's unit is m, cells or maps");
     }
     return AMB_OK;
 }
@@ -120,17 +122,19 @@ static amb_status read_channel_value(reading *text, ambi_channel_key key) {
         AMBI_TRY(read_number(scan, ambi_key_name(key), &value));
         if (key == AMBI_KEY_SCALE && value < 0) {
             value = NAN; /* so that -1 is not taken for AMB_SCALE_AUTO */
-        } else if (key >= AMBI_KEY_NEAR_FULL) {
-            AMBI_TRY(read_unit(text, &value));
+        } else if (ambi_key_unit(key) == AMBI_UNIT_METRES) {
+            AMBI_TRY(read_length_unit(text, &value));
+        } else if (ambi_key_unit(key) == AMBI_UNIT_DECIBELS) {
+            (void)(ambi_scan_word(scan, "dB") || ambi_scan_word(scan, "db"));
         }
     }
-    const char *fault = ambi_key_fault(key, value);
+    const char *fault = ambi_key_fault(key, value, text->info.cell_size);
     if (fault != NULL) {
         return AMBI_SCAN_FAIL(scan, place, "%s must be %s", ambi_key_name(key), fault);
     }
     for (uint32_t channel = text->first_channel; channel < text->end_channel; channel++) {
         ambi_key_set(&text->tuning.channels[channel], key, value);
-        if (key >= AMBI_KEY_NEAR_FULL) {
+        if (key >= AMBI_KEY_NEAR_FULL && key <= AMBI_KEY_FAR_SILENT) {
             text->height_places[channel][key >= AMBI_KEY_FAR_FULL] = place;
         }
     }
@@ -169,7 +173,8 @@ static amb_status read_setting(reading *text) {
     if (key == KEY_UNKNOWN) {
         return AMBI_SCAN_FAIL(scan, place, "expected a [section], or %s",
                               text->in_section ? "scale, near_weight, near_full, near_silent, "
-                                                 "far_full or far_silent"
+                                                 "far_full, far_silent, reach, near_reach, "
+                                                 "near_fader, far_fader, floor or spots_per_minute"
                                                : "fade_seconds or smooth");
     }
     if (text->in_section != (key < AMBI_KEY_COUNT)) {

@@ -28,10 +28,24 @@ static void put_name(amb_writer *writer, const char *name) {
     }
 }
 
+/* Release 1.0 reads only version 1, so that is written if it can hold the settings. */
+static bool needs_version_2(const amb_listener *listener, const ambi_tuning *tuning) {
+    bool needs = false;
+    for (uint32_t channel = 0; channel < listener->channel_count; channel++) {
+        for (ambi_channel_key key = AMBI_KEY_REACH; key < AMBI_KEY_COUNT; key++) {
+            needs |= ambi_key_get(&tuning->channels[channel], key) != 0;
+        }
+    }
+    return needs;
+}
+
 static void put_tuning(amb_writer *writer, const amb_listener *listener,
                        const ambi_tuning *tuning) {
-    put(writer, AMBI_TEXT_SIGNATURE " ");
-    put_number(writer, AMB_LISTENER_TEXT_VERSION);
+    static const char *const units[] = {
+        [AMBI_UNIT_NONE] = "\n", [AMBI_UNIT_METRES] = " m\n", [AMBI_UNIT_DECIBELS] = " dB\n"};
+    const bool is_version_2 = needs_version_2(listener, tuning);
+    const ambi_channel_key key_count = is_version_2 ? AMBI_KEY_COUNT : AMBI_KEY_REACH;
+    put(writer, is_version_2 ? AMBI_TEXT_SIGNATURE " 2" : AMBI_TEXT_SIGNATURE " 1");
     put(writer, "\nfade_seconds = ");
     put_number(writer, tuning->shared.fade_seconds);
     put(writer, tuning->shared.smooth ? "\nsmooth = on\n" : "\nsmooth = off\n");
@@ -39,7 +53,7 @@ static void put_tuning(amb_writer *writer, const amb_listener *listener,
         put(writer, "\n[channel ");
         put_name(writer, amb_field_channel_name(listener->field, channel));
         put(writer, "]\n");
-        for (ambi_channel_key key = 0; key < AMBI_KEY_COUNT; key++) {
+        for (ambi_channel_key key = 0; key < key_count; key++) {
             const float value = ambi_key_get(&tuning->channels[channel], key);
             put(writer, ambi_key_name(key));
             put(writer, " = ");
@@ -48,7 +62,7 @@ static void put_tuning(amb_writer *writer, const amb_listener *listener,
             } else {
                 put_number(writer, value);
             }
-            put(writer, key >= AMBI_KEY_NEAR_FULL ? " m\n" : "\n");
+            put(writer, units[ambi_key_unit(key)]);
         }
     }
     amb_write_u8(writer, 0);

@@ -1,19 +1,41 @@
 #include "listener/tuning.h"
 
-#include <ambience/sample.h>
+#include "sampling/reach.h"
 
 #include <math.h>
 #include <stddef.h>
 #include <string.h>
 
-#define KEY(member)                                                                                \
-    { #member, offsetof(amb_channel_settings, member) }
+#define KEY(member) #member, offsetof(amb_channel_settings, member)
+#define HEIGHT AMBI_UNIT_METRES, -1e9f, 1e9f, "from -1e9 to 1e9 metres"
+#define REACH_LENGTH AMBI_UNIT_METRES, 0, INFINITY, "from 0 to 128 cells"
+#define FADER AMBI_UNIT_DECIBELS, AMB_MIN_FADER, AMB_MAX_FADER, "from -60 to 12 dB"
 
 static const struct {
     const char *name;
     size_t offset;
-} keys[AMBI_KEY_COUNT] = {KEY(scale),       KEY(near_weight), KEY(near_full),
-                          KEY(near_silent), KEY(far_full),    KEY(far_silent)};
+    ambi_unit unit;
+    float low;
+    float high;
+    const char *range;
+} keys[AMBI_KEY_COUNT] = {
+    {KEY(scale), AMBI_UNIT_NONE, 0, AMB_MAX_SCALE, "auto, or from 0 to 1e30"},
+    {KEY(near_weight), AMBI_UNIT_NONE, AMB_MIN_NEAR_WEIGHT, AMB_MAX_NEAR_WEIGHT, "from -1 to 16"},
+    {KEY(near_full), HEIGHT},
+    {KEY(near_silent), HEIGHT},
+    {KEY(far_full), HEIGHT},
+    {KEY(far_silent), HEIGHT},
+    {KEY(reach), REACH_LENGTH},
+    {KEY(near_reach), REACH_LENGTH},
+    {KEY(near_fader), FADER},
+    {KEY(far_fader), FADER},
+    {KEY(floor), AMBI_UNIT_NONE, 0, 1, "from 0 to 1"},
+    {KEY(spots_per_minute), AMBI_UNIT_NONE, 0, AMB_MAX_SPOTS_PER_MINUTE, "from 0 to 60000"},
+};
+
+ambi_unit ambi_key_unit(ambi_channel_key key) {
+    return keys[key].unit;
+}
 
 const char *ambi_key_name(ambi_channel_key key) {
     return keys[key].name;
@@ -45,17 +67,11 @@ void ambi_tuning_init(ambi_tuning *tuning, float cell_size, float map_size) {
     }
 }
 
-const char *ambi_key_fault(ambi_channel_key key, float value) {
-    if (key == AMBI_KEY_SCALE) {
-        return value == AMB_SCALE_AUTO || (value >= 0 && value <= AMB_MAX_SCALE)
-                   ? NULL
-                   : "auto, or from 0 to 1e30";
-    }
-    if (key == AMBI_KEY_NEAR_WEIGHT) {
-        return value >= AMB_MIN_NEAR_WEIGHT && value <= AMB_MAX_NEAR_WEIGHT ? NULL
-                                                                            : "from -1 to 16";
-    }
-    return fabsf(value) <= 1e9f ? NULL : "from -1e9 to 1e9 metres";
+const char *ambi_key_fault(ambi_channel_key key, float value, float cell_size) {
+    const bool is_reach = key == AMBI_KEY_REACH || key == AMBI_KEY_NEAR_REACH;
+    const float high = is_reach ? ambi_longest_reach(cell_size) : keys[key].high;
+    const bool is_auto = key == AMBI_KEY_SCALE && value == AMB_SCALE_AUTO;
+    return is_auto || (value >= keys[key].low && value <= high) ? NULL : keys[key].range;
 }
 
 const char *ambi_fade_fault(float seconds) {

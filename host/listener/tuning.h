@@ -15,13 +15,22 @@ typedef struct ambi_tuning {
 typedef enum ambi_channel_key {
     AMBI_KEY_SCALE,
     AMBI_KEY_NEAR_WEIGHT,
-    AMBI_KEY_NEAR_FULL, /* this and the rest are heights, each `full` before its `silent` */
+    AMBI_KEY_NEAR_FULL, /* four heights, each `full` before its `silent` */
     AMBI_KEY_NEAR_SILENT,
     AMBI_KEY_FAR_FULL,
     AMBI_KEY_FAR_SILENT,
+    AMBI_KEY_REACH, /* this and the rest came with version 2, and are 0 by default */
+    AMBI_KEY_NEAR_REACH,
+    AMBI_KEY_NEAR_FADER,
+    AMBI_KEY_FAR_FADER,
+    AMBI_KEY_FLOOR,
+    AMBI_KEY_SPOTS_PER_MINUTE,
     AMBI_KEY_COUNT
 } ambi_channel_key;
 
+typedef enum ambi_unit { AMBI_UNIT_NONE, AMBI_UNIT_METRES, AMBI_UNIT_DECIBELS } ambi_unit;
+
+ambi_unit ambi_key_unit(ambi_channel_key key);
 const char *ambi_key_name(ambi_channel_key key);
 float ambi_key_get(const amb_channel_settings *settings, ambi_channel_key key);
 void ambi_key_set(amb_channel_settings *settings, ambi_channel_key key, float value);
@@ -29,7 +38,7 @@ void ambi_key_set(amb_channel_settings *settings, ambi_channel_key key, float va
 void ambi_tuning_init(ambi_tuning *tuning, float cell_size, float map_size);
 
 /* Each gives NULL for a valid value, or else what it must be, such as "from 0 to 1". */
-const char *ambi_key_fault(ambi_channel_key key, float value);
+const char *ambi_key_fault(ambi_channel_key key, float value, float cell_size);
 const char *ambi_fade_fault(float seconds);
 
 /* The `full` key of a layer that is not silent above it, or AMBI_KEY_COUNT if both are. */

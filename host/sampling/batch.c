@@ -21,7 +21,8 @@ struct amb_batch {
 
     ambi_compute *compute; /* NULL on the host path */
     ambi_stage stage;
-    ambi_mirror values;   /* a copy, so that sweeps may go on while the kernel runs */
+    ambi_mirror values; /* a copy, so that sweeps may go on while the kernel runs */
+    ambi_mirror terrain;
     uint64_t moved_first; /* the positions that the device has yet to see */
     uint64_t moved_end;
     ambi_marker *in_flight;
@@ -37,8 +38,9 @@ static void leave_device(amb_batch *batch) {
     ambi_stage_release(&batch->stage);
     ambi_marker_release(batch->in_flight);
     ambi_buffer_release(batch->values.buffer);
+    ambi_buffer_release(batch->terrain.buffer);
     batch->in_flight = NULL;
-    batch->values = (ambi_mirror){0};
+    batch->values = batch->terrain = (ambi_mirror){0};
     batch->compute = NULL;
 }
 
@@ -52,10 +54,10 @@ static amb_status run_on_host(amb_batch *batch) {
         return AMB_OUT_OF_MEMORY;
     }
     batch->job.results = batch->results;
-    ambi_snapshot *snapshot = ambi_snapshot_hold(&batch->field->snapshots);
+    const ambi_snapshot *snapshot = ambi_job_hold(&batch->job, batch->field);
     ambi_job_run_on_host(&batch->job, batch->field,
                          ambi_job_values(&batch->job, batch->field, snapshot).items);
-    ambi_snapshot_let_go(snapshot);
+    ambi_job_release(&batch->job, snapshot);
     return AMB_OK;
 }
 
@@ -198,11 +200,15 @@ amb_status amb_batch_set_positions(amb_batch *batch, uint64_t first, uint64_t co
 static amb_status start_on_device(amb_batch *batch) {
     ambi_stage *stage = &batch->stage;
     const ambi_job *job = &batch->job;
-    ambi_snapshot *snapshot = ambi_snapshot_hold(&batch->field->snapshots);
-    const amb_status status =
+    const ambi_snapshot *snapshot = ambi_job_hold(&batch->job, batch->field);
+    amb_status status =
         ambi_mirror_update(&batch->values, batch->compute, AMBI_BUFFER_COPY,
-                           ambi_job_values(job, batch->field, snapshot), snapshot->revision);
-    ambi_snapshot_let_go(snapshot);
+                           ambi_job_values(job, batch->field, snapshot), snapshot->slot.revision);
+    if (status == AMB_OK && job->terrain != NULL) {
+        status = ambi_mirror_update(&batch->terrain, batch->compute, AMBI_BUFFER_COPY, job->table,
+                                    job->terrain->slot.revision);
+    }
+    ambi_job_release(&batch->job, snapshot);
     AMBI_TRY(status);
 
     const uint64_t first = batch->moved_first;
@@ -214,6 +220,7 @@ static amb_status start_on_device(amb_batch *batch) {
         batch->moved_first = batch->moved_end = 0;
     }
     const ambi_job_buffers buffers = {.values = batch->values.buffer,
+                                      .table = batch->terrain.buffer,
                                       .positions = stage->positions.on_device,
                                       .results = stage->results.on_device};
     AMBI_TRY(ambi_job_launch(job, batch->compute, stage->queue, buffers, &stage->kernel));
@@ -226,7 +233,8 @@ static amb_status start_on_device(amb_batch *batch) {
 static amb_status submit(amb_batch *batch, const ambi_job *job) {
     AMBI_TRY(check_range(0, job->count, batch->def.capacity, "places"));
     if (job->outputs > batch->outputs) {
-        return AMBI_FAIL(AMB_INVALID_ARGUMENT, "a blend needs a batch made with `for_blend`");
+        return AMBI_FAIL(AMB_INVALID_ARGUMENT,
+                         "sampling every channel needs a batch made with `for_blend`");
     }
     AMBI_TRY(check_idle(batch));
     batch->job = *job;

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/minmax.h"
 #include "sampling/stage.h"
 
 #include <string.h>
@@ -9,15 +10,14 @@
 /* While the device works on one stage, the host and the bus serve the other. */
 enum { STAGES = 2, STAGE_POSITIONS = 1 << 17, STAGE_RESULTS = 1 << 19 };
 
-struct ambi_device_sampler {
-    ambi_queue *queue;                         /* for work in place */
-    ambi_stage stages[STAGES];                 /* for staged work */
-    ambi_mirror mirrors[AMB_MAX_CHANNELS + 1]; /* each plane, then the interleaved layout */
-};
+/* The mirrors that follow the one for each plane. */
+enum { INTERLEAVED = AMB_MAX_CHANNELS, ALL_PLANES, TERRAIN, MIRRORS };
 
-static uint64_t least(uint64_t a, uint64_t b) {
-    return a < b ? a : b;
-}
+struct ambi_device_sampler {
+    ambi_queue *queue;         /* for work in place */
+    ambi_stage stages[STAGES]; /* for staged work */
+    ambi_mirror mirrors[MIRRORS];
+};
 
 static amb_status launch_in_place(const ambi_job *part, ambi_compute *compute, ambi_queue *queue,
                                   ambi_job_buffers *buffers, ambi_marker **kernel) {
@@ -40,7 +40,7 @@ static amb_status run_in_place(const ambi_job *job, ambi_device_sampler *sampler
     }
     const uint64_t widest = job->outputs > job->query.stride ? job->outputs : job->query.stride;
     const uint64_t fitting = ambi_compute_info(compute)->max_buffer_bytes / sizeof(float) / widest;
-    const uint64_t length = least(fitting > 0 ? fitting : 1, AMBI_LONGEST_PART);
+    const uint64_t length = ambi_min(fitting > 0 ? fitting : 1, ambi_job_longest_part(job));
     for (uint64_t first = 0; first < job->count; first += length) {
         const ambi_job part = ambi_job_part(job, first, length);
         ambi_job_buffers buffers = shared;
@@ -72,14 +72,15 @@ static amb_status start_stage(ambi_stage *stage, ambi_job part, ambi_compute *co
 static amb_status run_staged(const ambi_job *job, ambi_device_sampler *sampler,
                              ambi_compute *compute, ambi_job_buffers shared) {
     const uint64_t limit = ambi_compute_info(compute)->max_buffer_bytes;
-    const uint64_t positions = least(STAGE_POSITIONS, limit / AMBI_POSITION_BYTES);
-    const uint64_t results = least(STAGE_RESULTS, limit / sizeof(float));
+    const uint64_t positions = ambi_min(STAGE_POSITIONS, limit / AMBI_POSITION_BYTES);
+    const uint64_t results = ambi_min(STAGE_RESULTS, limit / sizeof(float));
     for (int i = 0; i < STAGES; i++) {
         if (sampler->stages[i].queue == NULL) {
             AMBI_TRY(ambi_stage_create(&sampler->stages[i], compute, positions, results));
         }
     }
-    const uint64_t length = least(positions, results / job->outputs);
+    const uint64_t length =
+        ambi_min(ambi_min(positions, results / job->outputs), ambi_job_longest_part(job));
     const uint64_t parts = (job->count + length - 1) / length;
     for (uint64_t turn = 0; turn < parts + STAGES; turn++) {
         ambi_stage *stage = &sampler->stages[turn % STAGES];
@@ -104,12 +105,16 @@ static amb_status run_with_inputs(const ambi_job *job, amb_field *field, ambi_co
     const bool in_place = ambi_compute_works_in_place(compute);
     const ambi_buffer_kind kind = in_place ? AMBI_BUFFER_INPUT : AMBI_BUFFER_COPY;
     ambi_mirror *values = job->variant.output == OUTPUT_COMPOSITE ? mixed
-                          : job->variant.output == OUTPUT_BLEND
-                              ? &sampler->mirrors[AMB_MAX_CHANNELS]
-                              : &sampler->mirrors[job->channel];
+                          : job->variant.output == OUTPUT_BLEND   ? &sampler->mirrors[INTERLEAVED]
+                          : job->outputs > 1                      ? &sampler->mirrors[ALL_PLANES]
+                                                                  : &sampler->mirrors[job->channel];
     AMBI_TRY(ambi_mirror_update(values, compute, kind, ambi_job_values(job, field, snapshot),
-                                snapshot->revision));
-    if (job->table.items != NULL) {
+                                snapshot->slot.revision));
+    if (job->terrain != NULL) {
+        table = &sampler->mirrors[TERRAIN];
+        AMBI_TRY(ambi_mirror_update(table, compute, AMBI_BUFFER_COPY, job->table,
+                                    job->terrain->slot.revision));
+    } else if (job->table.items != NULL) {
         AMBI_TRY(ambi_mirror_update(table, compute, AMBI_BUFFER_COPY, job->table, 0));
     }
     const ambi_job_buffers shared = {.values = values->buffer, .table = table->buffer};
@@ -123,12 +128,25 @@ static amb_status run_with_inputs(const ambi_job *job, amb_field *field, ambi_co
     return status;
 }
 
+static void release_sampler(amb_field *field) {
+    ambi_device_sampler *sampler = field->sampler;
+    ambi_queue_release(sampler->queue);
+    for (int i = 0; i < STAGES; i++) {
+        ambi_stage_release(&sampler->stages[i]);
+    }
+    for (int i = 0; i < MIRRORS; i++) {
+        ambi_buffer_release(sampler->mirrors[i].buffer);
+    }
+    ambi_release(&field->allocator, sampler);
+}
+
 amb_status ambi_device_path(const ambi_job *job, amb_field *field, ambi_compute *compute,
                             const ambi_snapshot *snapshot) {
     ambi_mutex_lock(&field->sampling);
     const double start = ambi_os_seconds();
     if (field->sampler == NULL) {
         field->sampler = ambi_allocate(&field->allocator, 1, sizeof *field->sampler);
+        field->release_sampler = release_sampler;
     }
     ambi_mirror mixed = {0};
     ambi_mirror table = {0};
@@ -140,19 +158,4 @@ amb_status ambi_device_path(const ambi_job *job, amb_field *field, ambi_compute 
     ambi_compute_add_time(compute, ambi_os_seconds() - start);
     ambi_mutex_unlock(&field->sampling);
     return status;
-}
-
-void ambi_device_sampler_release(amb_field *field) {
-    ambi_device_sampler *sampler = field->sampler;
-    if (sampler == NULL) {
-        return;
-    }
-    ambi_queue_release(sampler->queue);
-    for (int i = 0; i < STAGES; i++) {
-        ambi_stage_release(&sampler->stages[i]);
-    }
-    for (int i = 0; i <= AMB_MAX_CHANNELS; i++) {
-        ambi_buffer_release(sampler->mirrors[i].buffer);
-    }
-    ambi_release(&field->allocator, sampler);
 }

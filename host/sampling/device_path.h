@@ -8,6 +8,4 @@
 amb_status ambi_device_path(const ambi_job *job, amb_field *field, ambi_compute *compute,
                             const ambi_snapshot *snapshot);
 
-void ambi_device_sampler_release(amb_field *field);
-
 #endif

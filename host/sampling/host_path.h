@@ -4,8 +4,14 @@
 #define AMBIENCE_SAMPLING_HOST_PATH_H
 
 #include "sampling/job.h"
+#include "sampling/probe.h"
 
 void ambi_host_path_portable(const ambi_job *job, const float *values);
 void ambi_host_path_avx2(const ambi_job *job, const float *values);
+
+void ambi_probe_reach_portable(const ambi_probe *probe, const ambi_reach_settings *settings,
+                               ambi_reach_result *results);
+void ambi_probe_reach_avx2(const ambi_probe *probe, const ambi_reach_settings *settings,
+                           ambi_reach_result *results);
 
 #endif

@@ -5,6 +5,7 @@
 #include "sampling/host_path.h"
 #include "sampling/lanes.h"
 
+#include "kernels/reach.h"
 #include "kernels/span.h"
 
 /* The query is copied so that the compiler knows that no result overwrites it. */
@@ -43,6 +44,12 @@ __attribute__((noinline)) static void blend_default(const ambi_job *job, const f
     blend_span(&query, true, values, job->positions, 0, count, count, job->results);
 }
 
+__attribute__((noinline)) static void reach_sum(const ambi_job *job, const float *values) {
+    const ambi_query query = job->query;
+    const uint32_t count = (uint32_t)job->count;
+    reach_span(&query, values, job->table.items, job->positions, 0, count, count, job->results);
+}
+
 /* Textures have no plain variants here: the general ones give the same picture, in less code. */
 static void run_variant(const ambi_job *job, const float *values) {
     static void (*const variants[][WEIGH_CELL + 1][2])(const ambi_job *, const float *) = {
@@ -55,6 +62,7 @@ static void run_variant(const ambi_job *job, const float *values) {
                               {composite_power, composite_power},
                               {composite_cell}},
         [OUTPUT_STREAM] = {{stream, stream}},
+        [OUTPUT_REACH] = {{reach_sum}},
     };
     variants[job->variant.output][job->variant.weighing][job->variant.plain](job, values);
 }

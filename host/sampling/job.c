@@ -9,6 +9,8 @@
 
 enum { POSITION_BYTES = 3 * sizeof(float), LONGEST_STRIDE = 1 << 20, MOST_PIXELS_A_SIDE = 65536 };
 
+enum { FEWEST_COSTLY_POSITIONS = 1024 };
+
 static const amb_sample_options defaults = {.mode = AMB_MODE_FAR,
                                             .near_weight = 0.5f,
                                             .max_per_cell = INFINITY,
@@ -28,7 +30,7 @@ amb_status ambi_check_stride(uint32_t stride) {
 }
 
 static amb_status check_options(const amb_sample_options *options) {
-    if (options->mode < AMB_MODE_FAR || options->mode > AMB_MODE_STREAM) {
+    if (options->mode < AMB_MODE_FAR || options->mode > AMB_MODE_REACH) {
         return AMBI_FAIL(AMB_INVALID_ARGUMENT, "%d is not a sampling mode", options->mode);
     }
     if (!(options->near_weight >= AMB_MIN_NEAR_WEIGHT &&
@@ -95,6 +97,22 @@ static void choose_weighing(ambi_job *job, const ambi_settings *settings,
     }
 }
 
+static amb_status choose_reach(ambi_job *job, const amb_sample_options *options, bool is_all) {
+    const ambi_grid *grid = &job->query.grid;
+    const float longest = ambi_longest_reach(grid->cell_size);
+    if (!(options->reach > 0 && options->reach <= longest)) {
+        return AMBI_FAIL(AMB_INVALID_ARGUMENT,
+                         "the reach must be more than 0 and at most %d cells, which is %.9g m on "
+                         "this grid, not %.9g",
+                         AMB_MAX_REACH_CELLS, longest, options->reach);
+    }
+    job->variant = (ambi_variant){.output = OUTPUT_REACH};
+    job->query.reach = ambi_reach_of(options->reach, options->world_height != 0);
+    job->query.reach.channels = is_all ? grid->channels : 1;
+    job->outputs = (uint32_t)job->query.reach.channels;
+    return AMB_OK;
+}
+
 amb_status ambi_job_init(ambi_job *job, const amb_field *field, const amb_sample_options *options,
                          bool uses_channel) {
     amb_sample_options taken;
@@ -105,7 +123,10 @@ amb_status ambi_job_init(ambi_job *job, const amb_field *field, const amb_sample
     }
     AMBI_TRY(check_options(options));
     const bool is_blend = options->mode == AMB_MODE_BLEND;
-    job->channel = uses_channel && !is_blend ? options->channel : 0;
+    const bool is_reach = options->mode == AMB_MODE_REACH;
+    const bool is_all =
+        !uses_channel || is_blend || (is_reach && options->channel == AMB_ALL_CHANNELS);
+    job->channel = is_all ? 0 : options->channel;
     if (job->channel >= (uint32_t)field->settings.grid.channels) {
         return ambi_field_check_channel(field, job->channel);
     }
@@ -118,8 +139,10 @@ amb_status ambi_job_init(ambi_job *job, const amb_field *field, const amb_sample
                                                              : OUTPUT_CHANNEL;
     job->outputs = is_blend ? (uint32_t)field->settings.grid.channels : 1;
     job->mixed = job->table = (ambi_floats){0};
+    job->terrain = NULL;
+    job->cost = 1;
     choose_weighing(job, &field->settings, options);
-    return AMB_OK;
+    return is_reach ? choose_reach(job, options, is_all) : AMB_OK;
 }
 
 amb_status ambi_job_set_raster(ambi_job *job, const amb_raster *raster) {
@@ -184,8 +207,9 @@ void ambi_job_run_on_host(const ambi_job *job, const amb_field *field, const flo
 
 amb_status ambi_job_run(const ambi_job *job, const amb_field *field,
                         const ambi_snapshot *snapshot) {
-    ambi_compute *compute =
-        job->count > field->host_limit ? ambi_field_compute(field, job->count) : NULL;
+    /* A device needs many positions to keep its cores busy, however much each one costs. */
+    const uint64_t work = job->count * (job->count >= FEWEST_COSTLY_POSITIONS ? job->cost : 1);
+    ambi_compute *compute = work > field->host_limit ? ambi_field_compute(field, work) : NULL;
     if (compute != NULL) {
         const amb_status status = ambi_device_path(job, ambi_field_inner(field), compute, snapshot);
         if (status == AMB_OK || !ambi_device_hands_over(field->device, status)) {

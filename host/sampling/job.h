@@ -4,7 +4,7 @@
 
 #include <ambience/sample.h>
 
-#include "field/field.h"
+#include "sampling/reach.h"
 
 #define AMBI_FAR_FLAT 10.0f
 #define AMBI_NEAR_FLAT 100.0f
@@ -25,13 +25,33 @@ typedef struct ambi_job {
     const float *positions; /* NULL for a raster */
     uint64_t count;
     float *results;
-    ambi_floats mixed; /* a composite's planes, read in place of the field's */
-    ambi_floats table; /* a texture's colours */
+    ambi_floats mixed;           /* a composite's planes, read in place of the field's */
+    ambi_floats table;           /* a texture's colours, or the terrain's data for reach */
+    const ambi_terrain *terrain; /* for reach, while the job holds it */
+    uint32_t cost;               /* of a position, in window samples */
 } ambi_job;
 
 /* Everything that the options decide. NULL means the defaults. */
 amb_status ambi_job_init(ambi_job *job, const amb_field *field, const amb_sample_options *options,
                          bool uses_channel);
+
+/* Holds the field's present values, and its terrain for reach, until ambi_job_release. */
+static inline const ambi_snapshot *ambi_job_hold(ambi_job *job, const amb_field *field) {
+    if (job->variant.output == OUTPUT_REACH) {
+        job->terrain = ambi_slot_hold(&field->terrain);
+        job->table = (ambi_floats){job->terrain->data, job->terrain->float_count};
+        ambi_reach_use_terrain(&job->query.reach, &job->query.grid, job->terrain);
+        job->cost = ambi_reach_cost(&job->query.reach, &job->query.grid);
+    }
+    return ambi_slot_hold(&field->values);
+}
+
+static inline void ambi_job_release(const ambi_job *job, const ambi_snapshot *snapshot) {
+    if (job->terrain != NULL) {
+        ambi_slot_release(&job->terrain->slot);
+    }
+    ambi_slot_release(&snapshot->slot);
+}
 
 /* Takes the positions from a raster. */
 amb_status ambi_job_set_raster(ambi_job *job, const amb_raster *raster);
@@ -40,6 +60,13 @@ amb_status ambi_check_stride(uint32_t stride);
 
 /* Positions `first` to `first + count - 1` of a job, as a job. */
 ambi_job ambi_job_part(const ambi_job *job, uint64_t first, uint64_t count);
+
+/* The most positions of a job in one launch. A GPU's watchdog ends a kernel that runs for seconds.
+ */
+static inline uint64_t ambi_job_longest_part(const ambi_job *job) {
+    const uint64_t affordable = (UINT64_C(1) << 30) / job->cost;
+    return affordable < AMBI_LONGEST_PART ? affordable : AMBI_LONGEST_PART;
+}
 
 /* The values that a job reads. */
 static inline ambi_floats ambi_job_values(const ambi_job *job, const amb_field *field,
@@ -51,7 +78,8 @@ static inline ambi_floats ambi_job_values(const ambi_job *job, const amb_field *
     case OUTPUT_BLEND:
         return (ambi_floats){snapshot->interleaved, field->settings.interleaved_size};
     default:
-        return (ambi_floats){snapshot->planes + job->channel * plane_size, plane_size};
+        return (ambi_floats){snapshot->planes + job->channel * plane_size,
+                             job->outputs * plane_size};
     }
 }
 

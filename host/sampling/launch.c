@@ -9,11 +9,12 @@ enum { SPANS_PER_UNIT = 16, SHORTEST_SPAN = 1024 };
 
 amb_status ambi_mirror_update(ambi_mirror *mirror, ambi_compute *compute, ambi_buffer_kind kind,
                               ambi_floats values, uint64_t revision) {
-    if (mirror->buffer != NULL && mirror->values == values.items && mirror->revision == revision) {
+    if (mirror->buffer != NULL && mirror->values.items == values.items &&
+        mirror->values.count == values.count && mirror->revision == revision) {
         return AMB_OK;
     }
     ambi_buffer_release(mirror->buffer);
-    *mirror = (ambi_mirror){.values = values.items, .revision = revision};
+    *mirror = (ambi_mirror){.values = values, .revision = revision};
     return ambi_buffer_create(compute, kind, values.items, values.count * sizeof(float),
                               &mirror->buffer);
 }
@@ -24,8 +25,9 @@ amb_status ambi_job_launch(const ambi_job *job, ambi_compute *compute, ambi_queu
     const bool is_vector = info->shape == AMB_KERNEL_SHAPE_VECTOR;
     const uint32_t count = (uint32_t)job->count;
     const uint32_t spans = (info->compute_units + 1) * SPANS_PER_UNIT;
-    const uint32_t span =
-        is_vector ? (count / spans / SHORTEST_SPAN + 1) * SHORTEST_SPAN : SCALAR_GROUP;
+    const bool is_reach = job->variant.output == OUTPUT_REACH;
+    const uint32_t shortest = is_reach ? MAX_LANES : SHORTEST_SPAN;
+    const uint32_t span = is_vector ? (count / spans / shortest + 1) * shortest : SCALAR_GROUP;
     /* Some drivers refuse a NULL buffer even if the kernel never reads it. */
     buffers.table = buffers.table != NULL ? buffers.table : buffers.values;
     buffers.positions = buffers.positions != NULL ? buffers.positions : buffers.values;
@@ -33,8 +35,8 @@ amb_status ambi_job_launch(const ambi_job *job, ambi_compute *compute, ambi_queu
                                        AMBI_BUFFER(buffers.table),  AMBI_BUFFER(buffers.positions),
                                        AMBI_VALUE(count),           AMBI_VALUE(span),
                                        AMBI_BUFFER(buffers.results)};
-    ambi_launch launch = {.source = ambi_sample_source,
-                          .kernel = "sample",
+    ambi_launch launch = {.source = is_reach ? ambi_reach_source : ambi_sample_source,
+                          .kernel = is_reach ? "reach" : "sample",
                           .arguments = arguments,
                           .argument_count = sizeof arguments / sizeof arguments[0],
                           .groups = (count + span - 1) / span,
@@ -45,7 +47,6 @@ amb_status ambi_job_launch(const ambi_job *job, ambi_compute *compute, ambi_queu
     (void)snprintf(launch.defines, sizeof launch.defines,
                    "-DLANES=%u -DOUTPUT=%d -DWEIGHING=%d -DPLAIN=%d -DCHANNELS=%d -DCELL_PITCH=%d",
                    info->lanes, job->variant.output, job->variant.weighing, is_plain,
-                   is_blend ? job->query.grid.channels : 0,
-                   is_blend ? job->query.grid.cell_pitch : 0);
+                   (int)job->outputs, is_blend ? job->query.grid.cell_pitch : 0);
     return ambi_compute_launch(compute, queue, &launch, kernel);
 }

@@ -7,7 +7,7 @@
 /* A buffer of values that is kept until they change. */
 typedef struct ambi_mirror {
     ambi_buffer *buffer;
-    const float *values;
+    ambi_floats values;
     uint64_t revision;
 } ambi_mirror;
 

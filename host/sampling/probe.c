@@ -1,97 +1,35 @@
-/* Every channel at one position, with a channel in each lane: each has its own cap and exponent. */
 #include "sampling/probe.h"
 
-#include "sampling/job.h"
-#include "sampling/lanes.h"
+#include "sampling/host_path.h"
 
-#include "kernels/weights.h"
-
-/* What the channels share of one cell. */
-typedef struct probed_cell {
-    const float *values;
-    float far_weight;
-    float taper;
-    float log; /* of its squared distance over the nearest cell's, as near sampling has it */
-    float east;
-    float north;
-} probed_cell;
-
-typedef struct probed_window {
-    probed_cell cells[WINDOW];
-    int count; /* cells that have no weight are left out */
-    float fade;
-} probed_window;
-
-static void find_cells(const ambi_grid *grid, const float *interleaved, const float *at,
-                       bool smooth, probed_window *found) {
-    const ambi_query query = {.grid = *grid, .smooth = smooth, .flat = AMBI_NEAR_FLAT};
-    surround around;
-    find_window(&query, (point){splat(at[0]), splat(at[1]), splat(at[2])}, &around);
-    const ambi_variant variant = {.weighing = WEIGH_POWER};
-    const vfloat unit = yardstick_for(&query, variant, &around).least;
-    found->fade = around.fade[0];
-    found->count = 0;
-    for (int cell = 0; cell < WINDOW && found->fade > 0; cell++) {
-        const int column = cell % SIDE;
-        const int row = cell / SIDE;
-        const float taper = around.columns.taper[column][0] * around.rows.taper[row][0];
-        const vfloat square = square_distance(&around, column, row, splat(1.0f));
-        const float reach = 1.0f / root(square + grid->cell_size * grid->cell_size / 4)[0];
-        const size_t index = (size_t)around.corner.lane[0] + (size_t)(row * grid->pitch + column);
-        found->cells[found->count] = (probed_cell){
-            .values = interleaved + index * (size_t)grid->cell_pitch,
-            .far_weight = taper / larger(square, splat(AMBI_FAR_FLAT))[0],
-            .taper = taper,
-            .log = log2_ratio(larger(square, unit), unit)[0],
-            .east = around.columns.offset[column][0] * reach,
-            .north = around.rows.offset[row][0] * reach,
-        };
-        found->count += taper > 0;
-    }
+ambi_probe ambi_probe_begin(const amb_field *field, const float position[3], bool world_height) {
+    const ambi_terrain *terrain = ambi_slot_hold(&field->terrain);
+    const float ground = world_height ? ambi_ground_at(terrain, position[0], position[2]) : 0;
+    return (ambi_probe){field,
+                        ambi_slot_hold(&field->values),
+                        terrain,
+                        {position[0], position[1] - ground, position[2]}};
 }
 
-static void probe_lanes(const probed_window *at, int first, int count,
-                        const ambi_probe_setting *settings, ambi_probe_result *results) {
-    vfloat cap = splat(0.0f);
-    vfloat exponent = splat(0.0f);
-    for (int lane = 0; lane < count; lane++) {
-        cap[lane] = settings[first + lane].max_per_cell;
-        exponent[lane] = (1.0f + settings[first + lane].near_weight) / 2;
-    }
-    const vfloat zero = splat(0.0f);
-    vfloat far_sum = zero, far_total = zero, near_sum = zero, near_total = zero;
-    vfloat east = zero, north = zero, heard_total = zero;
-    for (const probed_cell *cell = at->cells; cell < at->cells + at->count; cell++) {
-        const vfloat value = smaller(load(cell->values + first), cap);
-        const vfloat near_weight = cell->taper * exp2_negative(cell->log * exponent);
-        const vfloat heard = cell->far_weight * larger(value, zero);
-        far_sum += cell->far_weight * value;
-        far_total += cell->far_weight;
-        near_sum += near_weight * value;
-        near_total += near_weight;
-        east += heard * cell->east;
-        north += heard * cell->north;
-        heard_total += heard;
-    }
-    far_sum *= normaliser(splat(at->fade), far_total);
-    near_sum *= normaliser(splat(at->fade), near_total);
-    east *= normaliser(splat(1.0f), heard_total);
-    north *= normaliser(splat(1.0f), heard_total);
-    for (int lane = 0; lane < count; lane++) {
-        results[first + lane] =
-            (ambi_probe_result){far_sum[lane], near_sum[lane], east[lane], north[lane]};
-    }
+void ambi_probe_end(const ambi_probe *probe) {
+    ambi_slot_release(&probe->terrain->slot);
+    ambi_slot_release(&probe->snapshot->slot);
 }
 
-void ambi_field_probe(const amb_field *field, const float position[3], bool smooth,
-                      const ambi_probe_setting *settings, ambi_probe_result *results) {
-    const ambi_grid *grid = &field->settings.grid;
-    ambi_snapshot *snapshot = ambi_snapshot_hold(&ambi_field_inner(field)->snapshots);
-    probed_window at;
-    find_cells(grid, snapshot->interleaved, position, smooth, &at);
-    for (int first = 0; first < grid->channels; first += LANES) {
-        const int left = grid->channels - first;
-        probe_lanes(&at, first, left < LANES ? left : LANES, settings, results);
+void ambi_probe_reach(const ambi_probe *probe, const ambi_reach_settings *settings,
+                      ambi_reach_result *results) {
+#ifdef AMBI_HAS_AVX2_PATH
+    if (probe->field->host_lanes == 8) {
+        ambi_probe_reach_avx2(probe, settings, results);
+        return;
     }
-    ambi_snapshot_let_go(snapshot);
+#endif
+    ambi_probe_reach_portable(probe, settings, results);
+}
+
+void ambi_probe_visit_reach(const ambi_probe *probe, float radius, uint32_t channel,
+                            ambi_cell_visitor *visit, void *context) {
+    const ambi_reach reach = ambi_probe_reach_of(probe, radius);
+    ambi_reach_visit(&probe->field->settings.grid, &reach, probe->terrain, probe->snapshot->planes,
+                     channel, probe->position, visit, context);
 }

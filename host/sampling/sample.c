@@ -1,12 +1,12 @@
-/* Sampling arrays of positions, and rasters. */
+/* Sampling arrays of positions and rasters, and the height of the ground. */
 #include "sampling/job.h"
 
 #include "base/error.h"
 
-static amb_status run(const ambi_job *job, const amb_field *field) {
-    ambi_snapshot *snapshot = ambi_snapshot_hold(&ambi_field_inner(field)->snapshots);
+static amb_status run(ambi_job *job, const amb_field *field) {
+    const ambi_snapshot *snapshot = ambi_job_hold(job, field);
     const amb_status status = ambi_job_run(job, field, snapshot);
-    ambi_snapshot_let_go(snapshot);
+    ambi_job_release(job, snapshot);
     return status;
 }
 
@@ -46,4 +46,19 @@ amb_status amb_field_sample_raster(const amb_field *field, const amb_sample_opti
     AMBI_REQUIRE_ITEMS(results, job.count);
     job.results = results;
     return run(&job, field);
+}
+
+amb_status amb_field_get_ground(const amb_field *field, const float *positions, uint32_t stride,
+                                uint64_t count, float *heights) {
+    AMBI_REQUIRE(field);
+    AMBI_REQUIRE_ITEMS(positions, count);
+    AMBI_REQUIRE_ITEMS(heights, count);
+    AMBI_TRY(ambi_check_stride(stride));
+    const ambi_terrain *terrain = ambi_slot_hold(&field->terrain);
+    for (uint64_t i = 0; i < count; i++) {
+        const float *at = positions + i * (stride / sizeof(float));
+        heights[i] = ambi_ground_at(terrain, at[0], at[2]);
+    }
+    ambi_slot_release(&terrain->slot);
+    return AMB_OK;
 }

@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "base/sized.h"
 #include "sampling/composite.h"
+#include "sampling/reach_texture.h"
 
 #include <float.h>
 #include <math.h>
@@ -62,14 +63,18 @@ static amb_status use_table(ambi_job *job, const amb_texture_style *style, float
 }
 
 static amb_status draw(const ambi_job *job, const amb_field *field, const ambi_snapshot *snapshot,
-                       const amb_texture_style *style) {
+                       const amb_texture_style *style, const float *table) {
+    if (job->variant.output == OUTPUT_REACH) {
+        return ambi_reach_texture_run(job, field, snapshot, table, style->layers);
+    }
     return style->layers != NULL ? ambi_composite_run(job, field, snapshot, style->layers)
                                  : ambi_job_run(job, field, snapshot);
 }
 
 /* The kernels write rows without gaps, and the caller's gaps must stay as they are. */
 static amb_status draw_with_gaps(const ambi_job *job, const amb_field *field,
-                                 const ambi_snapshot *snapshot, const amb_texture_style *style) {
+                                 const ambi_snapshot *snapshot, const amb_texture_style *style,
+                                 const float *table) {
     const size_t width = job->query.pixels.width;
     const uint64_t length = MOST_STAGED_PIXELS / width * width;
     float *rows =
@@ -78,7 +83,7 @@ static amb_status draw_with_gaps(const ambi_job *job, const amb_field *field,
     for (uint64_t first = 0; status == AMB_OK && first < job->count; first += length) {
         ambi_job part = ambi_job_part(job, first, length);
         part.results = rows;
-        status = draw(&part, field, snapshot, style);
+        status = draw(&part, field, snapshot, style, table);
         for (size_t done = 0; status == AMB_OK && done < part.count; done += width) {
             memcpy((char *)job->results + (first + done) / width * style->row_pitch, rows + done,
                    width * sizeof *rows);
@@ -101,9 +106,9 @@ amb_status amb_field_fill_texture(const amb_field *field, const amb_sample_optio
     AMBI_TRY(ambi_job_set_raster(&job, raster));
     AMBI_REQUIRE_ITEMS(pixels, job.count);
     if (job.variant.output == OUTPUT_STREAM ||
-        (job.variant.output == OUTPUT_BLEND && !is_composite)) {
-        return AMBI_FAIL(AMB_INVALID_ARGUMENT,
-                         "a texture takes the modes far, near and cells, and with layers blend");
+        ((job.variant.output == OUTPUT_BLEND || job.outputs > 1) && !is_composite)) {
+        return AMBI_FAIL(AMB_INVALID_ARGUMENT, "a texture takes the modes far, near, cells and "
+                                               "reach for one channel, and with layers blend too");
     }
     const uint32_t row_bytes = raster->width * (uint32_t)sizeof *pixels;
     if ((uintptr_t)pixels % sizeof(float) != 0 || taken.row_pitch % sizeof(float) != 0 ||
@@ -115,7 +120,9 @@ amb_status amb_field_fill_texture(const amb_field *field, const amb_sample_optio
     }
     float table[AMB_MAX_TABLE_COLORS + AMBI_SPARE_FLOATS];
     AMBI_TRY(is_composite ? check_layers(field, &taken) : use_table(&job, &taken, table));
-    job.variant.output = is_composite ? OUTPUT_COMPOSITE : OUTPUT_TABLE;
+    if (job.variant.output != OUTPUT_REACH) {
+        job.variant.output = is_composite ? OUTPUT_COMPOSITE : OUTPUT_TABLE;
+    }
     job.outputs = 1;
     job.query.paint.background = packed(taken.background);
     job.query.paint.outside = packed(taken.outside);
@@ -123,10 +130,10 @@ amb_status amb_field_fill_texture(const amb_field *field, const amb_sample_optio
     if (job.count == 0) {
         return AMB_OK;
     }
-    ambi_snapshot *snapshot = ambi_snapshot_hold(&ambi_field_inner(field)->snapshots);
+    const ambi_snapshot *snapshot = ambi_job_hold(&job, field);
     const amb_status status = taken.row_pitch > row_bytes
-                                  ? draw_with_gaps(&job, field, snapshot, &taken)
-                                  : draw(&job, field, snapshot, &taken);
-    ambi_snapshot_let_go(snapshot);
+                                  ? draw_with_gaps(&job, field, snapshot, &taken, table)
+                                  : draw(&job, field, snapshot, &taken, table);
+    ambi_job_release(&job, snapshot);
     return status;
 }

@@ -68,7 +68,7 @@ TEST(gains_and_directions_follow_the_formulas) {
         assert_ok(amb_listener_set_channel(listener, channel, &tuned));
     }
     for (int trial = 0; trial < 2000; trial++) {
-        const amb_listener_settings shared = {sizeof shared, 0.5f, trial % 2};
+        const amb_listener_settings shared = {sizeof shared, 0.5f, trial % 2, false};
         assert_ok(amb_listener_set_settings(listener, &shared));
         const float at[3] = {random_between(&random, -700, 700),
                              1800 * powf(random_unit(&random), 4),
@@ -234,8 +234,8 @@ TEST(wrong_calls_are_refused_and_change_nothing) {
     assert_refused(amb_listener_update(listener, at, -1, gains, CHANNELS), wrong, "0 or more");
     assert_refused(amb_listener_update(listener, at, NAN, gains, CHANNELS), wrong, "0 or more");
     assert_refused(amb_listener_calibrate(listener, 2), wrong, "`which` is 2");
-    assert_refused(amb_listener_set_settings(listener, &(amb_listener_settings){12, 0, 1}), wrong,
-                   "fade_seconds is 0");
+    assert_refused(amb_listener_set_settings(listener, &(amb_listener_settings){12, 0, 1, 0}),
+                   wrong, "fade_seconds is 0");
     const amb_channel_settings before = settings_of(listener, 0);
     amb_channel_settings bad[] = {before, before, before, before};
     bad[0].scale = NAN;

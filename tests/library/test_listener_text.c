@@ -45,7 +45,8 @@ TEST(every_float_and_name_comes_back_to_the_bit) {
                 .far_silent = 1e9f};
             assert_ok(amb_listener_set_channel(tuned, channel, &settings));
         }
-        const amb_listener_settings shared = {sizeof shared, 1 + random_unit(&random), trial % 2};
+        const amb_listener_settings shared = {sizeof shared, 1 + random_unit(&random), trial % 2,
+                                              false};
         assert_ok(amb_listener_set_settings(tuned, &shared));
         char text[ROOM];
         write_text(tuned, text);

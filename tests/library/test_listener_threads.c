@@ -72,7 +72,7 @@ static bool tune(world *shared, int round) {
 
 static bool inspect(world *shared, int round) {
     amb_channel_settings settings;
-    const amb_listener_settings fade = {sizeof fade, (float)(1 + round % 3), 1};
+    const amb_listener_settings fade = {sizeof fade, (float)(1 + round % 3), 1, 0};
     return amb_listener_get_channel(shared->listener, 0, &settings, sizeof settings) == AMB_OK &&
            amb_listener_set_settings(shared->listener, &fade) == AMB_OK;
 }

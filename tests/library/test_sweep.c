@@ -165,7 +165,7 @@ TEST(the_clock_sweeps_at_each_multiple_of_the_interval) {
     assert_false(swept);
     deposit_times(field, 0, 2, 1);
     assert_ok(amb_field_tick(field, 1ULL << 40, NULL));
-    assert_true(value_at(field, 1, 0) == 0);
+    assert_true(value_at(field, 1, 0) == 2); /* one sweep, however many are due */
     assert_int_equal(info_of(field).frame, 2048 + (1ULL << 40));
     assert_refused(amb_field_tick(field, UINT64_MAX, NULL), AMB_INVALID_ARGUMENT, "overflow");
     amb_field_destroy(field);
@@ -208,7 +208,7 @@ TEST(a_stored_field_goes_on_where_it_stood) {
     assert_true(value_at(field, 1, 1) == 0 && value_at(field, 1, 2) == 8e9f);
     amb_field_destroy(field);
 
-    bytes[0] = 2;
+    bytes[0] = 3;
     assert_ok(amb_reader_init(&reader, bytes, writer.length, AMB_RECORD_VERSION));
     assert_refused(amb_field_read(&reader, NULL, NULL, &field), AMB_NEWER_VERSION, "newer");
 }

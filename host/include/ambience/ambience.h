@@ -14,6 +14,7 @@
 #include <ambience/requests.h>
 #include <ambience/sample.h>
 #include <ambience/signals.h>
+#include <ambience/terrain.h>
 #include <ambience/texture.h>
 
 #endif

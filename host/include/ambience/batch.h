@@ -3,7 +3,9 @@
  * On the host path, submitting does the work at once.
  *
  * Threads: a batch belongs to one thread at a time. Its calls may run beside any call on the field
- * or on other batches, and work in flight never holds up a sweep. */
+ * or on other batches, and work in flight never holds up a sweep.
+ *
+ * amb_batch_create leaves its out-pointer as it was when it fails. */
 #ifndef AMBIENCE_BATCH_H
 #define AMBIENCE_BATCH_H
 
@@ -16,7 +18,7 @@ typedef struct amb_batch amb_batch;
 typedef struct amb_batch_def {
     uint32_t size;
     uint32_t capacity;  /* 65536; positions, from 1 to AMB_MAX_BATCH_CAPACITY */
-    amb_bool for_blend; /* off; on, there is room for a result for every channel */
+    amb_bool for_blend; /* off; on, there is room for every channel: blend or AMB_ALL_CHANNELS */
     /* Off: the results follow the kernel back to the host, so that getting them does not wait for
      * the bus. On: they stay on the device, and only those asked for are sent. */
     amb_bool keep_results_on_device;

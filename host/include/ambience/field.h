@@ -2,11 +2,16 @@
  * a value. Deposits add to accumulators, a sweep moves them into the values, and samples read the
  * values (sample.h). So every value, and every sample, is 0 until the first sweep.
  *
+ * What stays in place, such as a forest, can be deposited once as a standing deposit. A sweep sets
+ * each value to its standing total plus its accumulator, and empties only the accumulator.
+ *
  * A cell's index is column + cells_per_side * row. Column 0 is the west one, row 0 the south one.
  *
  * Threads: every call may run beside any other, except amb_field_destroy. A deposit call falls
  * wholly before or after a sweep. Whatever reads values sees those of one sweep, and never waits
- * for the next; a sweep may wait for readers that began before the last one. */
+ * for the next; a sweep may wait for readers that began before the last one.
+ *
+ * A call that fails leaves its out-pointer as it was. */
 #ifndef AMBIENCE_FIELD_H
 #define AMBIENCE_FIELD_H
 
@@ -58,6 +63,10 @@ typedef struct amb_field_def {
     /* `channel_count` distinct names, or NULL for the first so many of the default ones. */
     const char *const *channel_names;
     const amb_allocator *allocator;
+    /* Off. On, a deposit by position is shared bilinearly among the four nearest cell centres, so
+     * that a moving source glides between cells. The shares add up to exactly the amount. */
+    amb_bool spread;
+    uint32_t reserved2; /* 0 */
 } amb_field_def;
 
 typedef struct amb_field_info {
@@ -79,7 +88,11 @@ typedef struct amb_field_info {
     uint64_t frame;
     uint64_t revision;         /* rises whenever new values are published */
     uint64_t skipped_deposits; /* outside the map or not finite, since the field was made */
-    uint64_t memory_bytes;     /* on the host */
+    uint64_t memory_bytes;     /* on the host, standing totals and terrain included */
+    amb_bool spread;
+    amb_bool has_standing;         /* a channel has had standing deposits since it was cleared */
+    amb_bool has_waiting_deposits; /* an accumulator has had a deposit since the last sweep */
+    uint32_t reserved;
 } amb_field_info;
 
 typedef struct amb_deposit {
@@ -101,7 +114,8 @@ AMB_API const char *amb_default_channel_name(uint32_t channel);
 /* Whether two names mean one channel: they match whatever their case, spaces, '-' and '_'. */
 AMB_API amb_bool amb_channel_names_match(const char *first, const char *second);
 
-/* Finds `name` among `count` names. If it is not there, the error text suggests the closest. */
+/* Finds `name` among `count` names. If it is not there, the error text suggests a close name, or
+ * else lists the names. */
 AMB_API amb_status amb_find_channel(const char *const *names, uint32_t count, const char *name,
                                     uint32_t *channel);
 
@@ -146,15 +160,31 @@ AMB_API amb_status amb_field_deposit_cells(amb_field *field, const amb_cell_depo
 AMB_API amb_status amb_field_deposit_plane(amb_field *field, uint32_t channel, const float *amounts,
                                            uint64_t count);
 
-/* Sets each value to its accumulator, and the accumulator to zero. A failed sweep loses nothing. */
+/* The same three, adding to standing totals. These count in the next sweep and in every later one.
+ * The same deposit with its amount negated takes one back exactly. The first call allocates 12
+ * bytes for each cell and channel. */
+AMB_API amb_status amb_field_deposit_standing(amb_field *field, const amb_deposit *deposits,
+                                              uint64_t count);
+AMB_API amb_status amb_field_deposit_standing_cells(amb_field *field,
+                                                    const amb_cell_deposit *deposits,
+                                                    uint64_t count);
+AMB_API amb_status amb_field_deposit_standing_plane(amb_field *field, uint32_t channel,
+                                                    const float *amounts, uint64_t count);
+
+/* Sets each value to its standing total plus its accumulator, and the accumulator to zero. A failed
+ * sweep loses nothing. */
 AMB_API amb_status amb_field_sweep(amb_field *field);
 
-/* Advances the clock by `frames`, and sweeps at each multiple of the sweep interval on the way.
- * `swept`, which may be NULL, tells whether it did. */
+/* Advances the clock by `frames`, and sweeps once if that reaches or passes any multiple of the
+ * sweep interval. `swept`, which may be NULL, tells whether it did. */
 AMB_API amb_status amb_field_tick(amb_field *field, uint64_t frames, amb_bool *swept);
 
-/* Stands for all the channels, one plane after another, in the next three calls. */
+/* As a `channel` in the calls below, this means all of them, one plane after another. */
 #define AMB_ALL_CHANNELS 0xFFFFFFFFu
+
+/* Each sets a channel's totals to zero. The values stay until the next sweep. */
+AMB_API amb_status amb_field_clear_standing(amb_field *field, uint32_t channel);
+AMB_API amb_status amb_field_clear_accumulators(amb_field *field, uint32_t channel);
 
 /* Each copies a channel's plane, in cell order. `count` must be the number of floats copied. Values
  * to set must be within AMB_MAX_VALUE; they last until the next sweep. */
@@ -164,12 +194,16 @@ AMB_API amb_status amb_field_set_values(amb_field *field, uint32_t channel, cons
                                         uint64_t count);
 AMB_API amb_status amb_field_get_accumulators(const amb_field *field, uint32_t channel,
                                               float *totals, uint64_t count);
+AMB_API amb_status amb_field_get_standing(const amb_field *field, uint32_t channel, float *totals,
+                                          uint64_t count);
 
-/* Stores a field's settings, frame, accumulators and values. The bytes are the same on any device.
+/* Stores a field's settings, frame, values, accumulators, standing totals and terrain. The bytes
+ * are the same on any device. Without spread, standing totals and terrain, release 1.0 reads them.
  */
 AMB_API amb_status amb_field_write(const amb_field *field, amb_writer *writer);
 
-/* Makes a field from what amb_field_write stored. `device` and `allocator` may be NULL. */
+/* Makes a field from what amb_field_write stored, or from a .field file of `ambience export`. It
+ * does not read the programs' .amb saves. `device` and `allocator` may be NULL. */
 AMB_API amb_status amb_field_read(amb_reader *reader, amb_device *device,
                                   const amb_allocator *allocator, amb_field **field);
 

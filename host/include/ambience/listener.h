@@ -1,28 +1,51 @@
-/* The listener turns a field into what an audio engine needs: for each channel, a gain for its far
- * layer, a gain for its near layer, and a direction. With s for the cell size and y for the height:
+/* The listener turns a field into what an audio engine needs. For each channel it gives a gain for
+ * a far recording, a gain for a near one, a direction, an occlusion, and one-off sounds (spots).
  *
- *     k      = scale * (224 / s)^2
- *     level  = clamp(k * sample(max_per_cell = 1 / k), 0, 1)
- *     target = level * clamp((silent - y) / (silent - full), 0, 1)
+ * Gains are powers: take the square root for an amplitude, or 10 * log10 for decibels.
+ *
+ * With s for the cell size, y for the height above the ground, and k = scale * (224 / s)^2, a
+ * channel with no reach samples the 5x5 window, in the far and the near mode:
+ *
+ *     level = clamp(k * sample(max_per_cell = 1 / k), 0, 1)
+ *
+ * A channel with a reach uses S(r), the reach sample with R = r and negative values counted as 0,
+ * and U(r), what S(r) is in an endless field of ones:
+ *
+ *     close      = min(1, (S(near_reach) / U(near_reach)) / (S(reach) / U(reach)))
+ *     near level = clamp(k * S(reach), 0, 1) * close
+ *     far level  = clamp(k * S(reach), 0, 1) * (1 - close)
+ *
+ * The far level is then raised to `floor`, and for each layer:
+ *
+ *     target = min(1, level * clamp((silent - y) / (silent - full), 0, 1) * 10^(fader / 10))
  *     gain  += (target - gain) * (1 - exp(-seconds / fade_seconds))
  *
- * Threads: a field takes any number of listeners. One listener's amb_listener_update calls must not
- * overlap each other. Every call that gets, sets, reads, writes or calibrates settings may overlap
- * an update, and neither waits for the other: an update sees all of such a call's changes or none.
- * Those calls may also overlap each other, and then take turns. All of these may overlap any call
- * on the field. amb_listener_set_field must not overlap any other call on its listener. */
+ * amb_listener_create leaves its out-pointer as it was when it fails.
+ *
+ * Threads: a field takes any number of listeners. One listener's amb_listener_update,
+ * amb_listener_get_occlusion and amb_listener_get_spots calls must not overlap each other. Every
+ * call that gets, sets, reads, writes or calibrates settings may overlap an update, and neither
+ * waits for the other: an update sees all of such a call's changes or none. Those calls may also
+ * overlap each other, and then take turns. All of these may overlap any call on the field.
+ * amb_listener_set_field must not overlap any other call on its listener. */
 #ifndef AMBIENCE_LISTENER_H
 #define AMBIENCE_LISTENER_H
 
 #include <ambience/field.h>
 
-/* The version of the settings text that amb_listener_write_settings writes. */
-#define AMB_LISTENER_TEXT_VERSION 1
+/* The newest version of the settings text. Settings that version 1 can hold are written as that. */
+#define AMB_LISTENER_TEXT_VERSION 2
 
-/* A scale that nobody has given. It acts as 1 until calibration replaces it. */
+/* A scale that nobody has given. It acts as 1 until amb_listener_calibrate replaces it. The
+ * `ambience` programs calibrate such scales on loading, and the library never does so by itself. To
+ * hear in a game what the viewer played, load the settings that the viewer saved. */
 #define AMB_SCALE_AUTO (-1.0f)
 #define AMB_MAX_SCALE 1e30f
 #define AMB_SCALE_CELL_SIZE 224.0f /* metres; a scale is stated for a cell of this size */
+#define AMB_MIN_FADER (-60.0f)     /* dB */
+#define AMB_MAX_FADER 12.0f
+#define AMB_MAX_SPOTS_PER_MINUTE 60000.0f
+#define AMB_MAX_SPOTS 64 /* from one update */
 
 typedef struct amb_listener amb_listener;
 
@@ -30,6 +53,7 @@ typedef struct amb_listener_def {
     uint32_t size;
     uint32_t reserved; /* 0 */
     const amb_allocator *allocator;
+    uint64_t seed; /* 0; the same seed and the same updates give the same spots */
 } amb_listener_def;
 
 /* The settings that all channels share. */
@@ -37,6 +61,9 @@ typedef struct amb_listener_settings {
     uint32_t size;
     float fade_seconds; /* 0.5; 0.001 to 3600 */
     amb_bool smooth;    /* on; see amb_sample_options */
+    /* Off. On, a position's y is a height in the world, and the ground's is subtracted from it.
+     * This belongs to the game and not to the mix, so the settings text leaves it alone. */
+    amb_bool world_height;
 } amb_listener_settings;
 
 /* A layer is heard fully up to its `full` height, and not at all from its `silent` height, which
@@ -49,6 +76,14 @@ typedef struct amb_channel_settings {
     float near_silent; /* twice the cell size */
     float far_full;    /* four times the cell size, or the map size if that is less */
     float far_silent;  /* twice the map size */
+    float reach;       /* 0, which uses the window; or metres, up to AMB_MAX_REACH_CELLS cells */
+    /* 0, which means the lesser of 4 cells and half the reach; or metres, with the same limit. The
+     * near recording plays for sound within it. More than `reach` counts as `reach`. */
+    float near_reach;
+    float near_fader; /* 0; dB, AMB_MIN_FADER to AMB_MAX_FADER */
+    float far_fader;
+    float floor;            /* 0; up to 1. The least far level, for wind that is everywhere */
+    float spots_per_minute; /* 0; the mean rate at a level of 1, up to AMB_MAX_SPOTS_PER_MINUTE */
 } amb_channel_settings;
 
 /* What is heard of one channel. (east, north) points to where the sound comes from; its length, 0
@@ -59,6 +94,20 @@ typedef struct amb_gains {
     float east;
     float north;
 } amb_gains;
+
+/* A one-off sound, such as a bird's call. Its cell is drawn in proportion to what that cell adds to
+ * the channel's sample. */
+typedef struct amb_spot {
+    uint32_t channel;
+    float x; /* anywhere in the cell */
+    float y; /* the ground's height there, in the world; 0 without terrain */
+    float z;
+    /* A power, 0 to 1: the cell's weight times its transmission. With the window it is the far
+     * weight, 1 / max(1, d^2 / 10). Faders and heights do not change it. */
+    float gain;
+    float occlusion; /* 0 to 0.99: one less the transmission */
+    uint32_t random; /* for choosing a variation */
+} amb_spot;
 
 /* Which channels amb_listener_calibrate changes. */
 typedef int32_t amb_calibration;
@@ -92,6 +141,17 @@ AMB_API amb_status amb_listener_set_field(amb_listener *listener, const amb_fiel
 AMB_API amb_status amb_listener_update(amb_listener *listener, const float *position, float seconds,
                                        amb_gains *gains, uint32_t count);
 
+/* Copies each channel's occlusion as of the last update: the share of its sound, 0 to 1, that the
+ * terrain blocks. It fades as the gains do. The gains already include that loss, so use it only for
+ * a low-pass filter. `count` must be the field's number of channels. */
+AMB_API amb_status amb_listener_get_occlusion(const amb_listener *listener, float *occlusion,
+                                              uint32_t count);
+
+/* Copies the spots that the last update made; AMB_MAX_SPOTS is always room enough. `count` takes
+ * their number, also on AMB_FULL. An update with infinite `seconds` makes none. */
+AMB_API amb_status amb_listener_get_spots(const amb_listener *listener, amb_spot *spots,
+                                          uint32_t capacity, uint32_t *count);
+
 /* To change a setting, get the struct, change it and set it. `size` is sizeof *settings. */
 AMB_API amb_status amb_listener_get_settings(const amb_listener *listener,
                                              amb_listener_settings *settings, uint32_t size);
@@ -103,7 +163,9 @@ AMB_API amb_status amb_listener_set_channel(amb_listener *listener, uint32_t cha
                                             const amb_channel_settings *settings);
 
 /* Sets scales so that k is 1 over the 95th percentile (by nearest rank) of each channel's positive
- * values. A channel with none keeps its scale. It allocates one plane of floats while it runs. */
+ * values. For a channel with a reach it is the percentile of S(reach), with no shadows, 2 m above
+ * up to 4096 of its positive cells; so set the reach first. A channel with no positive cell keeps
+ * its scale. It allocates one plane of floats while it runs. */
 AMB_API amb_status amb_listener_calibrate(amb_listener *listener, amb_calibration which);
 
 /* Lays `length` bytes of settings text over the present settings: what the text leaves out stays as
@@ -113,7 +175,7 @@ AMB_API amb_status amb_listener_calibrate(amb_listener *listener, amb_calibratio
  *     ambience-listener 1
  *     fade_seconds = 0.5
  *     [all]                     # every channel
- *     near_silent = 2 cells     # heights are in m, cells or maps
+ *     near_silent = 2 cells     # lengths are in m, cells or maps
  *     [channel forest]
  *     scale = 0.25              # or auto
  */

@@ -43,8 +43,10 @@ typedef struct amb_texture_style {
 /* Fills a style with the defaults. `size` is sizeof *style. */
 AMB_API void amb_texture_style_init(amb_texture_style *style, uint32_t size);
 
-/* Colours each pixel of a raster. One channel takes the modes cells, far and near. A composite
- * also takes blend, and no notice of options->channel. `pixels` must be aligned to 4 bytes. */
+/* Colours each pixel of a raster. One channel takes the modes cells, far, near and reach. A
+ * composite also takes blend, and ignores options->channel. With reach, a composite's levels come
+ * from each channel's sample, so a layer's `full` is a sample and not a cell's value. `pixels` must
+ * be aligned to 4 bytes. */
 AMB_API amb_status amb_field_fill_texture(const amb_field *field, const amb_sample_options *options,
                                           const amb_raster *raster, const amb_texture_style *style,
                                           amb_color *pixels);

@@ -1,0 +1,47 @@
+#include "field/accumulators.h"
+
+#include "base/memory.h"
+
+#include <math.h>
+#include <string.h>
+
+amb_status ambi_totals_allocate(ambi_totals *sums, const amb_allocator *allocator, size_t count) {
+    if (sums->totals != NULL) {
+        return AMB_OK;
+    }
+    sums->totals = ambi_allocate(allocator, count, sizeof *sums->totals);
+    sums->carries = ambi_allocate(allocator, count, sizeof *sums->carries);
+    if (sums->totals == NULL || sums->carries == NULL) {
+        ambi_totals_release(sums, allocator);
+        return AMB_OUT_OF_MEMORY;
+    }
+    return AMB_OK;
+}
+
+void ambi_totals_release(ambi_totals *sums, const amb_allocator *allocator) {
+    ambi_release(allocator, sums->totals);
+    ambi_release(allocator, sums->carries);
+    sums->totals = NULL;
+    sums->carries = NULL;
+}
+
+void ambi_totals_measure(ambi_totals *sums, size_t count) {
+    float largest = 0;
+    for (size_t i = 0; i < count; i++) {
+        const float size = fabsf(ambi_total_value(ambi_totals_get(sums, i)));
+        largest = size > largest ? size : largest;
+    }
+    sums->bound = largest;
+}
+
+void ambi_accumulators_reset(ambi_accumulators *sums, size_t first, size_t count) {
+    const bool has_carries = ambi_totals_may_saturate(&sums->next);
+    if (sums->standing.channels != 0) {
+        memcpy(sums->next.totals + first, sums->standing.totals + first, count * sizeof(int64_t));
+        memcpy(sums->next.carries + first, sums->standing.carries + first,
+               has_carries ? count * sizeof(int32_t) : 0);
+    } else {
+        memset(sums->next.totals + first, 0, count * sizeof(int64_t));
+        memset(sums->next.carries + first, 0, has_carries ? count * sizeof(int32_t) : 0);
+    }
+}

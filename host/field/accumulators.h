@@ -1,0 +1,44 @@
+/* What has been deposited, and is not yet in the values. */
+#ifndef AMBIENCE_FIELD_ACCUMULATORS_H
+#define AMBIENCE_FIELD_ACCUMULATORS_H
+
+#include <ambience/base.h>
+
+#include "base/os.h"
+#include "field/totals.h"
+
+typedef struct ambi_accumulators {
+    ambi_mutex lock;
+    /* The next sweep's values: the standing totals plus the API's accumulators. Keeping their sum
+     * lets a sweep read one array. Its `channels` are those with deposits that do not stand. */
+    ambi_totals next;
+    ambi_totals standing; /* allocated by the first standing deposit */
+    atomic_bool has_standing_memory;
+    _Atomic uint64_t skipped;
+} ambi_accumulators;
+
+/* All of these need the lock, or an object that no other thread has yet. */
+
+/* Allocates `count` sums, unless there are some already. */
+amb_status ambi_totals_allocate(ambi_totals *sums, const amb_allocator *allocator, size_t count);
+void ambi_totals_release(ambi_totals *sums, const amb_allocator *allocator);
+
+/* Lowers the bound to the largest of `count` sums. */
+void ambi_totals_measure(ambi_totals *sums, size_t count);
+
+/* An accumulator as the API shows it: without the standing total. */
+static inline ambi_total ambi_accumulator(const ambi_accumulators *sums, size_t index) {
+    return ambi_total_subtract(ambi_totals_get(&sums->next, index),
+                               ambi_totals_get(&sums->standing, index));
+}
+
+/* Sets `count` accumulators from `first` on to zero. */
+void ambi_accumulators_reset(ambi_accumulators *sums, size_t first, size_t count);
+
+/* Whether a sum may be beyond the limit of a value. If not, every carry is 0. The margin covers the
+ * rounding of the bound and of the amounts. */
+static inline bool ambi_totals_may_saturate(const ambi_totals *sums) {
+    return sums->bound > 0.5 * VALUE_LIMIT;
+}
+
+#endif

@@ -1,0 +1,41 @@
+/* Emptying a channel's accumulators or standing totals. */
+#include "field/field.h"
+
+#include "base/error.h"
+
+static amb_status clear(amb_field *field, bool is_standing, uint32_t channel) {
+    ambi_channel_range range;
+    AMBI_TRY(ambi_field_channel_range(field, channel, &range));
+    ambi_accumulators *sums = &field->accumulators;
+    ambi_totals *cleared = is_standing ? &sums->standing : &sums->next;
+    const size_t cell_count = field->settings.cell_count;
+    ambi_mutex_lock(&sums->lock);
+    for (size_t plane = range.first; plane < range.end; plane++) {
+        const uint64_t bit = UINT64_C(1) << plane;
+        if ((cleared->channels & bit) == 0) {
+            continue;
+        }
+        const size_t first = plane * cell_count;
+        if (is_standing) {
+            for (size_t i = first; i < first + cell_count; i++) {
+                ambi_totals_set(&sums->next, i, ambi_accumulator(sums, i));
+                ambi_totals_set(&sums->standing, i, (ambi_total){0});
+            }
+        } else {
+            ambi_accumulators_reset(sums, first, cell_count);
+        }
+        cleared->channels &= ~bit;
+    }
+    ambi_mutex_unlock(&sums->lock);
+    return AMB_OK;
+}
+
+amb_status amb_field_clear_standing(amb_field *field, uint32_t channel) {
+    AMBI_REQUIRE(field);
+    return clear(field, true, channel);
+}
+
+amb_status amb_field_clear_accumulators(amb_field *field, uint32_t channel) {
+    AMBI_REQUIRE(field);
+    return clear(field, false, channel);
+}

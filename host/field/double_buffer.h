@@ -1,0 +1,56 @@
+/* Two slots of data. Readers use the current one without a lock. One writer at a time fills the
+ * other, and then makes it current in one step. */
+#ifndef AMBIENCE_FIELD_DOUBLE_BUFFER_H
+#define AMBIENCE_FIELD_DOUBLE_BUFFER_H
+
+#include "base/os.h"
+
+#include <assert.h>
+#include <stdatomic.h>
+
+/* The first member of the data. */
+typedef struct ambi_slot {
+    atomic_uint readers;
+    uint64_t revision;
+} ambi_slot;
+
+typedef struct ambi_double_buffer {
+    ambi_slot *_Atomic current;
+    ambi_slot *spare; /* the writer's */
+} ambi_double_buffer;
+
+/* Increments the current slot's count of readers. It never waits: it tries again only if the slots
+ * were swapped between two of its instructions. */
+static inline void *ambi_slot_hold(const ambi_double_buffer *buffer) {
+    for (;;) {
+        ambi_slot *slot = buffer->current;
+        slot->readers++;
+        if (buffer->current == slot) {
+            return slot;
+        }
+        slot->readers--;
+    }
+}
+
+static inline void ambi_slot_release(const ambi_slot *slot) {
+    assert(slot->readers > 0);
+    atomic_fetch_sub_explicit(&((ambi_slot *)slot)->readers, 1, memory_order_release);
+}
+
+/* The slot to write, once its last readers have left. */
+static inline void *ambi_slot_wait_for_spare(ambi_double_buffer *buffer) {
+    while (buffer->spare->readers > 0) {
+        ambi_os_pause();
+    }
+    return buffer->spare;
+}
+
+/* Makes the spare slot current. */
+static inline void ambi_slot_publish(ambi_double_buffer *buffer) {
+    ambi_slot *former = buffer->current;
+    buffer->spare->revision = former->revision + 1;
+    buffer->current = buffer->spare;
+    buffer->spare = former;
+}
+
+#endif

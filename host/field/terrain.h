@@ -1,0 +1,28 @@
+/* The ground, in the form that the reach kernels read. ambi_land in kernels/types.h describes it.
+ */
+#ifndef AMBIENCE_FIELD_TERRAIN_H
+#define AMBIENCE_FIELD_TERRAIN_H
+
+#include <ambience/terrain.h>
+
+#include "field/double_buffer.h"
+#include "kernels/types.h"
+
+/* A field always has one. Without heights it is level, and holds only the cells' centres. */
+typedef struct ambi_terrain {
+    ambi_slot slot;
+    ambi_land land;
+    amb_terrain_info info;
+    float *data;
+    _Atomic size_t float_count; /* in `data` */
+} ambi_terrain;
+
+amb_status ambi_terrain_make_level(ambi_terrain *terrain, const ambi_grid *grid,
+                                   const amb_allocator *allocator);
+
+/* The height of sample number `index`, counted row after row. */
+static inline float ambi_terrain_height(const ambi_terrain *terrain, size_t index) {
+    return terrain->data[(size_t)terrain->land.heights + 2 * index];
+}
+
+#endif

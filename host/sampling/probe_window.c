@@ -1,0 +1,112 @@
+/* The window of every channel, with a channel in each lane: each has its own cap and exponent. */
+#include "sampling/probe.h"
+
+#include "sampling/job.h"
+#include "sampling/lanes.h"
+
+#include "kernels/weights.h"
+
+/* What the channels share of one cell. */
+typedef struct probed_cell {
+    const float *values;
+    int cell;
+    float far_weight;
+    float taper;
+    float log; /* of its squared distance over the nearest cell's, as near sampling has it */
+    float east;
+    float north;
+} probed_cell;
+
+typedef struct probed_window {
+    probed_cell cells[WINDOW];
+    int count; /* cells that have no weight are left out */
+    float fade;
+} probed_window;
+
+static void find_cells(const ambi_grid *grid, const float *interleaved, const float *at,
+                       bool smooth, probed_window *found) {
+    const ambi_query query = {.grid = *grid, .smooth = smooth, .flat = AMBI_NEAR_FLAT};
+    surround around;
+    find_window(&query, (point){splat(at[0]), splat(at[1]), splat(at[2])}, &around);
+    const ambi_variant variant = {.weighing = WEIGH_POWER};
+    const vfloat unit = yardstick_for(&query, variant, &around).least;
+    found->fade = around.fade[0];
+    found->count = 0;
+    for (int cell = 0; cell < WINDOW && found->fade > 0; cell++) {
+        const int column = cell % SIDE;
+        const int row = cell / SIDE;
+        const float taper = around.columns.taper[column][0] * around.rows.taper[row][0];
+        const vfloat square = square_distance(&around, column, row, splat(1.0f));
+        const float per_metre = 1.0f / root(square + grid->cell_size * grid->cell_size / 4)[0];
+        const size_t index = (size_t)around.corner.lane[0] + (size_t)(row * grid->pitch + column);
+        found->cells[found->count] = (probed_cell){
+            .values = interleaved + index * (size_t)grid->cell_pitch,
+            .cell = (int)around.columns.cell[0] + column - REACH +
+                    grid->side * ((int)around.rows.cell[0] + row - REACH),
+            .far_weight = taper / larger(square, splat(AMBI_FAR_FLAT))[0],
+            .taper = taper,
+            .log = log2_ratio(larger(square, unit), unit)[0],
+            .east = around.columns.offset[column][0] * per_metre,
+            .north = around.rows.offset[row][0] * per_metre,
+        };
+        found->count += taper > 0;
+    }
+}
+
+static void probe_lanes(const probed_window *at, int first, int count,
+                        const ambi_window_setting *settings, ambi_window_result *results) {
+    vfloat cap = splat(0.0f);
+    vfloat exponent = splat(0.0f);
+    for (int lane = 0; lane < count; lane++) {
+        cap[lane] = settings[first + lane].max_per_cell;
+        exponent[lane] = (1.0f + settings[first + lane].near_weight) / 2;
+    }
+    const vfloat zero = splat(0.0f);
+    vfloat far_sum = zero, far_total = zero, near_sum = zero, near_total = zero;
+    vfloat east = zero, north = zero, heard_total = zero;
+    for (const probed_cell *cell = at->cells; cell < at->cells + at->count; cell++) {
+        const vfloat value = smaller(load(cell->values + first), cap);
+        const vfloat near_weight = cell->taper * exp2_negative(cell->log * exponent);
+        const vfloat heard = cell->far_weight * larger(value, zero);
+        far_sum += cell->far_weight * value;
+        far_total += cell->far_weight;
+        near_sum += near_weight * value;
+        near_total += near_weight;
+        east += heard * cell->east;
+        north += heard * cell->north;
+        heard_total += heard;
+    }
+    far_sum *= normaliser(splat(at->fade), far_total);
+    near_sum *= normaliser(splat(at->fade), near_total);
+    east *= normaliser(splat(1.0f), heard_total);
+    north *= normaliser(splat(1.0f), heard_total);
+    for (int lane = 0; lane < count; lane++) {
+        results[first + lane] =
+            (ambi_window_result){far_sum[lane], near_sum[lane], east[lane], north[lane]};
+    }
+}
+
+void ambi_probe_window(const ambi_probe *probe, bool smooth, const ambi_window_setting *settings,
+                       ambi_window_result *results) {
+    const ambi_grid *grid = &probe->field->settings.grid;
+    probed_window at;
+    find_cells(grid, probe->snapshot->interleaved, probe->position, smooth, &at);
+    for (int first = 0; first < grid->channels; first += LANES) {
+        const int left = grid->channels - first;
+        probe_lanes(&at, first, left < LANES ? left : LANES, settings, results);
+    }
+}
+
+void ambi_probe_visit_window(const ambi_probe *probe, bool smooth, uint32_t channel,
+                             float max_per_cell, ambi_cell_visitor *visit, void *context) {
+    probed_window at;
+    find_cells(&probe->field->settings.grid, probe->snapshot->interleaved, probe->position, smooth,
+               &at);
+    for (const probed_cell *cell = at.cells; cell < at.cells + at.count; cell++) {
+        const float weight = fminf(AMBI_FAR_FLAT * cell->far_weight / cell->taper, 1);
+        if (cell->values[channel] > 0) {
+            visit(context, (amb_reach_cell){(uint32_t)cell->cell, weight, cell->taper},
+                  fminf(cell->values[channel], max_per_cell));
+        }
+    }
+}

@@ -1,0 +1,64 @@
+/* The height of the terrain. Coordinates here are in terrain samples, not in metres. */
+#ifndef AMBIENCE_KERNELS_GROUND_H
+#define AMBIENCE_KERNELS_GROUND_H
+
+#include "kernels/window.h"
+
+INLINE float first_lane(vfloat v) {
+    const float_lanes lanes = {v};
+    return lanes.lane[0];
+}
+
+INLINE float lane_sum(vfloat v) {
+    float_lanes lanes = {v};
+    UNROLL for (int width = LANES / 2; width > 0; width /= 2) {
+        UNROLL for (int lane = 0; lane < width; lane++) {
+            lanes.lane[lane] += lanes.lane[lane + width];
+        }
+    }
+    return lanes.lane[0];
+}
+
+/* NaN gives 0. */
+INLINE float held_within(float x, float high) {
+    const float raised = x > 0.0f ? x : 0.0f;
+    return raised < high ? raised : high;
+}
+
+/* Where each lane lies between two columns of samples. */
+typedef struct ground_columns {
+    int_lanes offsets; /* of the western one, in floats */
+    vfloat fraction;
+} ground_columns;
+
+INLINE ground_columns find_ground_columns(const ambi_land *land, vfloat column) {
+    const vfloat held = clamped(column, 0.0f, (float)(land->columns - 1));
+    const vint whole = to_int(held);
+    const ground_columns found = {{whole + whole}, held - to_float(whole)};
+    return found;
+}
+
+/* Bilinear. In the last column the fraction is 0, so the floats after it do not count. */
+INLINE vfloat ground_height(const ambi_land *land, const GLOBAL float *data,
+                            const ground_columns *columns, float row) {
+    const float held = held_within(row, (float)(land->rows - 1));
+    const int whole = (int)held;
+    vfloat corners[4]; /* south-west, north-west, south-east, north-east */
+    gather_four(data + (land->heights + 2 * land->columns * whole), &columns->offsets, corners);
+    const vfloat south = corners[0] + (corners[2] - corners[0]) * columns->fraction;
+    const vfloat north = corners[1] + (corners[3] - corners[1]) * columns->fraction;
+    return south + (north - south) * (held - (float)whole);
+}
+
+/* The ground's height at one place, given in metres. */
+INLINE float ground_at(const ambi_land *land, const GLOBAL float *data, float x, float z) {
+    if (land->columns == 0) {
+        return 0.0f;
+    }
+    const ground_columns columns =
+        find_ground_columns(land, splat((x - land->west) * land->columns_per_metre));
+    return first_lane(
+        ground_height(land, data, &columns, (z - land->south) * land->rows_per_metre));
+}
+
+#endif
