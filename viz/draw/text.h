@@ -5,22 +5,20 @@
 #include "draw/canvas.h"
 #include "draw/fonts.h"
 
-#pragma GCC diagnostic ignored "-Wmissing-braces"
-#pragma GCC diagnostic ignored "-Wmissing-field-initializers"
 typedef enum alignment { ALIGN_LEFT, ALIGN_CENTER, ALIGN_RIGHT } alignment;
 
 typedef struct text_style {
     font_role role;
     color paint;
     alignment align;
-    union { bool tabular, figures; }; /* for numbers that change: digits of equal width, and no ellipsis */
+    bool tabular; /* for numbers that change: digits of equal width, and no ellipsis */
     bool halo;    /* a dark edge, for text over the map */
 } text_style;
 
 /* A canvas with the fonts for its density. */
 typedef struct painter {
     canvas target;
-    union { fonts *fonts, *type; };
+    fonts *fonts;
 } painter;
 
 float text_width(const painter *pen, font_role role, const char *text);

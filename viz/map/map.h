@@ -11,9 +11,9 @@
 enum { DEFAULT_PICTURE_WIDTH = 1280, DEFAULT_PICTURE_HEIGHT = 800 };
 
 typedef struct map_content {
-    union { const city *city, *town; };
+    const city *city;
     const amb_field *field; /* the city's own, or a preview */
-    union { const map_style *style, *look; };
+    const map_style *style;
     const camera *view;
 } map_content;
 

@@ -70,17 +70,3 @@ static inline bool style_has_channel(const map_style *style, uint32_t channel) {
 }
 
 #endif
-/* Former names, until the viewer has moved. */
-#define map_look map_style
-#define look_init style_init
-#define look_fit_ranges style_fit_ranges
-#define look_sample_options style_sample_options
-#define look_caption style_caption
-#define look_shows style_shows
-#define look_is_composite style_is_composite
-#define look_has_channel style_has_channel
-#define map_subject map_content
-#define significant round_to_digits
-#define ground_cache_age ground_cache_mark_stale
-#define ground_cache_favor ground_cache_continue_at
-#define ground_cache_drop ground_cache_invalidate

@@ -1,1 +1,0 @@
-#include "draw/canvas_png.h"

@@ -1,1 +1,0 @@
-#include "map/labels.h"
