@@ -1,5 +1,6 @@
 #include "base/random.h"
 #include "draw/icons.h"
+#include "draw/image.h"
 #include "draw/theme.h"
 #include "support/check.h"
 
@@ -100,6 +101,21 @@ TEST(scrolling_moves_the_picture_each_way) {
     canvas_free(&target);
 }
 
+TEST(an_image_is_interpolated_between_its_pixel_centres_and_stays_in_its_box) {
+    canvas target = blank(2);
+    canvas image = canvas_create(2, 2, 1);
+    image.pixels[3] = COLOR_WHITE;
+    box place = {20, 10, 80, 40};
+    draw_image(&target, place, &image, NULL, NULL);
+    assert_int_equal(canvas_row(&target, 30)[190], BLACK);
+    assert_int_equal(canvas_row(&target, 99)[199], COLOR_WHITE);
+    assert_in_range(canvas_row(&target, 90)[120] & 0xFF, 126, 131);
+    assert_in_range(canvas_row(&target, 60)[120] & 0xFF, 62, 68);
+    assert_true(ink(&target) == ink_within(&target, place));
+    canvas_free(&image);
+    canvas_free(&target);
+}
+
 TEST(text_stays_in_its_box_at_any_density) {
     for (int density = 1; density <= 2; density++) {
         problem error;
@@ -131,6 +147,7 @@ int main(void) {
         cmocka_unit_test(lines_in_a_layer_do_not_add_up_where_they_cross),
         cmocka_unit_test(nothing_is_drawn_outside_the_clip_however_far_a_shape_reaches),
         cmocka_unit_test(scrolling_moves_the_picture_each_way),
+        cmocka_unit_test(an_image_is_interpolated_between_its_pixel_centres_and_stays_in_its_box),
         cmocka_unit_test(text_stays_in_its_box_at_any_density),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

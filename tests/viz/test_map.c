@@ -67,7 +67,7 @@ TEST(every_channel_is_listed_once_in_a_colour_of_its_own) {
     for (int i = AMB_DEFAULT_CHANNEL_COUNT; i < AMB_MAX_CHANNELS; i++) {
         snprintf(map.channels[i], sizeof map.channels[i], "own %d", i);
     }
-    color colors[AMB_MAX_CHANNELS];
+    color colors[AMB_MAX_CHANNELS] = {0};
     uint8_t order[AMB_MAX_CHANNELS];
     palette_channels(&map, colors, order);
     for (int i = 0; i < AMB_MAX_CHANNELS; i++) {
@@ -76,6 +76,37 @@ TEST(every_channel_is_listed_once_in_a_colour_of_its_own) {
         }
     }
     assert_int_equal(order[1], AMB_CHANNEL_RESIDENTIAL_MEDIUM);
+}
+
+static int difference(color first, color second) {
+    int sum = 0;
+    for (int shift = 0; shift < 24; shift += 8) {
+        sum += abs(color_part(first, shift) - color_part(second, shift));
+    }
+    return sum;
+}
+
+TEST(names_suggest_colours_that_are_clear_of_each_other_and_of_the_ground) {
+    static const char *const names[] = {
+        "zzz",  "OldRiver",       "lakes",  "dark_woods", "village", "herd",    "wind",
+        "rail", "waterfront_low", "forest", "tavern",     "s",       "\xC3\xA9"};
+    field_settings map = {.channel_count = COUNT_OF(names)};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        snprintf(map.channels[i], sizeof map.channels[i], "%s", names[i]);
+    }
+    color colors[AMB_MAX_CHANNELS] = {[9] = 0xFFFF0000};
+    uint8_t order[AMB_MAX_CHANNELS];
+    palette_channels(&map, colors, order);
+    assert_int_equal(colors[9], 0xFFFF0000);
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        assert_true(difference(colors[i], COLOR_GROUND) > 150);
+        for (size_t k = 0; k < i; k++) {
+            assert_true(difference(colors[i], colors[k]) > 50);
+        }
+    }
+    assert_true(color_part(colors[1], 0) > color_part(colors[1], 16) + 80);
+    assert_true(color_part(colors[2], 0) > color_part(colors[2], 16) + 80);
+    assert_true(color_part(colors[3], 8) > color_part(colors[3], 16) + 50);
 }
 
 TEST(one_outlier_does_not_wash_out_the_range) {
@@ -116,9 +147,10 @@ typedef struct fixture {
 static void fixture_init(fixture *s) {
     s->town = busy_town(1, NULL);
     const field_settings *settings = &city_scene(s->town)->field;
-    style_init(&s->style, settings, city_field(s->town));
+    style_init(&s->style, city_scene(s->town), city_field(s->town));
     s->view = camera_fitted(region_of_map(settings), 200, 150);
-    s->map = (map_content){s->town, city_field(s->town), &s->style, &s->view};
+    s->map = (map_content){
+        .city = s->town, .field = city_field(s->town), .style = &s->style, .view = &s->view};
     s->picture = canvas_create(400, 300, 2);
 }
 
@@ -198,6 +230,7 @@ int main(void) {
         cmocka_unit_test(
             the_colour_scale_brightens_evenly_even_if_red_counts_for_much_more_or_less),
         cmocka_unit_test(every_channel_is_listed_once_in_a_colour_of_its_own),
+        cmocka_unit_test(names_suggest_colours_that_are_clear_of_each_other_and_of_the_ground),
         cmocka_unit_test(one_outlier_does_not_wash_out_the_range),
         cmocka_unit_test(numbers_are_short_and_round_into_the_next_unit),
         cmocka_unit_test(a_pixel_has_the_colour_of_the_sample_under_it),

@@ -59,6 +59,14 @@ box canvas_bounds(const canvas *target) {
                  (float)target->height / target->density};
 }
 
+box canvas_clip_box(const canvas *target) {
+    pixel_area clip = target->clip;
+    float density = target->density;
+    return (box){(float)clip.left / density, (float)clip.top / density,
+                 (float)(clip.right - clip.left) / density,
+                 (float)(clip.bottom - clip.top) / density};
+}
+
 void canvas_fill_area(const canvas *target, pixel_area area, color paint) {
     area = area_intersection(area, target->clip);
     uint32_t weight = color_weight(paint);

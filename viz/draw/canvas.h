@@ -33,6 +33,7 @@ canvas canvas_part(const canvas *target, box place);
 canvas canvas_clipped(const canvas *target, box place);
 
 box canvas_bounds(const canvas *target);
+box canvas_clip_box(const canvas *target);
 
 /* A box rounded to whole pixels and cut to the clip. */
 pixel_area canvas_area(const canvas *target, box place);

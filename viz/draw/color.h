@@ -13,6 +13,16 @@ static inline color color_mix(color under, color over, uint32_t weight) {
     return 0xFF000000u | (((red_blue & 0xFF00FF00u) | (green & 0xFF0000u)) >> 8);
 }
 
+/* Blue, green or red, for a `shift` of 0, 8 or 16. */
+static inline int color_part(color paint, int shift) {
+    return (int)(paint >> shift & 0xFF);
+}
+
+/* The reverse, with `level` clamped to a byte. */
+static inline color color_from_part(int level, int shift) {
+    return (color)(level < 0 ? 0 : level > 255 ? 255 : level) << shift;
+}
+
 /* A colour's opacity as a weight for color_mix. */
 static inline uint32_t color_weight(color paint) {
     return (paint >> 24) + (paint >> 31);

@@ -43,6 +43,10 @@ static const char *const outlines[ICON_COUNT] = {
     [ICON_SHIELD] = "F 16 3 27 7 26 18 22 25 16 30 10 25 6 18 5 7",
     [ICON_CROSS] = "F 12 4 20 4 20 28 12 28 F 4 12 28 12 28 20 4 20",
     [ICON_NORTH] = "F 16 3 16 22 7 28 L 16 4 24 27 16 22",
+    [ICON_WALK] = ("D 18 4 3 L 17 10 15 19 20 24 21 30 L 15 19 13 25 9 30 L 9 18 11 12 17 10 20 15 "
+                   "25 17"),
+    [ICON_RECORD] = "D 16 16 9",
+    [ICON_EDIT] = "L 22 4 28 10 12 26 4 28 6 20 22 4 L 18 8 24 14",
 };
 
 void draw_icon(const canvas *target, icon which, point center, float size, color paint) {

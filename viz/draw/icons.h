@@ -34,6 +34,9 @@ typedef enum icon {
     ICON_SHIELD,
     ICON_CROSS,
     ICON_NORTH,
+    ICON_WALK,
+    ICON_RECORD,
+    ICON_EDIT,
     ICON_COUNT
 } icon;
 

@@ -140,8 +140,14 @@ void draw_arc(const canvas *target, point center, float radius, float turn, floa
     for (int y = area.top; y < area.bottom; y++) {
         color *row = canvas_row(target, y);
         float dy = (float)y + 0.5f - center.y;
+        float inner = greater(radius - half, 0);
+        float hole = sqrtf(greater(inner * inner - dy * dy, 0)) - 1;
         for (int x = area.left; x < area.right; x++) {
             float dx = (float)x + 0.5f - center.x;
+            if (fabsf(dx) < hole) { /* skips the inside, which is most of a large ring */
+                x += (int)lesser(hole - dx, (float)area.right);
+                continue;
+            }
             float coverage = half - fabsf(sqrtf(dx * dx + dy * dy) - radius);
             if (coverage > 0 && (turn >= 1 || atan2f(-dx, dy) / (2 * (float)M_PI) + 0.5f < turn)) {
                 cover(&row[x], paint, coverage, (float)color_weight(paint));

@@ -1,19 +1,32 @@
 #include "map/camera.h"
 
-camera camera_make(map_point center, float scale, float width, float height) {
-    camera view = {.center = center, .scale = scale, .width = width, .height = height};
+static camera with_scales(map_point center, float across, float up, float width, float height) {
+    camera view = {
+        .center = center, .scale = greater(across, up), .width = width, .height = height};
     glm_translate2d_make(view.to_screen, (vec2){width / 2, height / 2});
-    glm_scale2d(view.to_screen, (vec2){scale, -scale});
-    glm_scale2d_make(view.to_map, (vec2){1 / scale, -1 / scale});
+    glm_scale2d(view.to_screen, (vec2){across, -up});
+    glm_scale2d_make(view.to_map, (vec2){1 / across, -1 / up});
     glm_translate2d(view.to_map, (vec2){-width / 2, -height / 2});
     return view;
 }
 
+static map_point center_of(map_region region) {
+    return (map_point){(region.west + region.east) / 2, (region.south + region.north) / 2};
+}
+
+camera camera_make(map_point center, float scale, float width, float height) {
+    return with_scales(center, scale, scale, width, height);
+}
+
 camera camera_fitted(map_region region, float width, float height) {
-    map_point center = {(region.west + region.east) / 2, (region.south + region.north) / 2};
     float scale =
         lesser(width / (region.east - region.west), height / (region.north - region.south));
-    return camera_make(center, scale, width, height);
+    return camera_make(center_of(region), scale, width, height);
+}
+
+camera camera_stretched(map_region region, float width, float height) {
+    return with_scales(center_of(region), width / (region.east - region.west),
+                       height / (region.north - region.south), width, height);
 }
 
 map_region region_of_map(const field_settings *map) {

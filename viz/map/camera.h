@@ -31,6 +31,9 @@ camera camera_make(map_point center, float scale, float width, float height);
 /* The closest view of all of `region`. */
 camera camera_fitted(map_region region, float width, float height);
 
+/* Shows exactly `region`, so the two axes may differ in scale. `scale` is the greater one. */
+camera camera_stretched(map_region region, float width, float height);
+
 /* Each keeps the centre on the map, and limits the zoom in both directions. */
 void camera_limit(camera *view, const field_settings *map);
 void camera_zoom(camera *view, const field_settings *map, point about, float factor);
@@ -63,6 +66,12 @@ static inline box camera_box(const camera *view, map_region region) {
 static inline bool region_meets(map_region region, map_point low, map_point high) {
     return (high.x >= region.west) & (low.x <= region.east) & (high.z >= region.south) &
            (low.z <= region.north);
+}
+
+/* Where they do not meet, west is beyond east or south is beyond north. */
+static inline map_region region_intersection(map_region first, map_region second) {
+    return (map_region){greater(first.west, second.west), greater(first.south, second.south),
+                        lesser(first.east, second.east), lesser(first.north, second.north)};
 }
 
 static inline bool region_holds(map_region region, map_point place) {

@@ -1,5 +1,6 @@
 #include "map/field_picture.h"
 
+#include "draw/image.h"
 #include "draw/theme.h"
 
 #include <ambience/texture.h>
@@ -41,44 +42,11 @@ bool field_picture_fill(const amb_field *field, const map_style *style, const am
         amb_field_fill_texture(field, &options, raster, &texture, (amb_color *)pixels), error);
 }
 
-/* `width` by `height` samples `step` pixels apart, the first on the clip's first pixel. */
-static amb_raster raster_from_clip(const canvas *target, const camera *view, const map_style *style,
-                                   int width, int height, int step) {
-    float shift = (float)(step - 1) / 2;
-    box part = {((float)target->clip.left - shift) / target->density,
-                ((float)target->clip.top - shift) / target->density,
-                (float)(width * step) / target->density, (float)(height * step) / target->density};
-    map_region region = camera_region(view, part);
+static amb_raster raster_over(box place, const camera *view, const map_style *style, int width,
+                              int height) {
+    map_region region = camera_region(view, place);
     return (amb_raster){region.west,   region.north,    region.east,     region.south,
                         style->height, (uint32_t)width, (uint32_t)height};
-}
-
-static void widen_row(color *restrict wide, int width, const color *restrict narrow, int step) {
-    for (int x = 0; x < width; narrow++) {
-        for (int i = 0; i < step && x < width; i++) {
-            wide[x++] = color_mix(narrow[0], narrow[1], (uint32_t)(i * (256 / step)));
-        }
-    }
-}
-
-static void enlarge(const canvas *target, const canvas *coarse, int step) {
-    pixel_area clip = target->clip;
-    int width = clip.right - clip.left;
-    canvas wide = canvas_create(width, 2, 1);
-    widen_row(wide.pixels, width, coarse->pixels, step);
-    for (int row = 0, y = clip.top; y < clip.bottom; row++) {
-        const color *above = canvas_row(&wide, row & 1);
-        color *below = canvas_row(&wide, ~row & 1);
-        widen_row(below, width, canvas_row(coarse, row + 1), step);
-        for (int i = 0; i < step && y < clip.bottom; i++) {
-            color *restrict pixels = canvas_row(target, y++) + clip.left;
-            uint32_t weight = (uint32_t)(i * (256 / step));
-            for (int x = 0; x < width; x++) {
-                pixels[x] = color_mix(above[x], below[x], weight);
-            }
-        }
-    }
-    canvas_free(&wide);
 }
 
 bool field_picture_draw(const canvas *target, const camera *view, const amb_field *field,
@@ -89,16 +57,22 @@ bool field_picture_draw(const canvas *target, const camera *view, const amb_fiel
     if (area_is_empty(clip)) {
         return true;
     }
+    box place = canvas_clip_box(target);
     if (step <= 1) {
-        amb_raster raster = raster_from_clip(target, view, style, width, height, 1);
+        amb_raster raster = raster_over(place, view, style, width, height);
         return field_picture_fill(field, style, &raster, canvas_row(target, clip.top) + clip.left,
                                   target->pitch, error);
     }
     canvas coarse = canvas_create(width / step + 2, height / step + 2, 1);
-    amb_raster raster = raster_from_clip(target, view, style, coarse.width, coarse.height, step);
+    /* The first sample is at the centre of the clip's first pixel. */
+    float pitch = (float)step / target->density;
+    float shift = (pitch - 1 / target->density) / 2;
+    place = (box){place.x - shift, place.y - shift, (float)coarse.width * pitch,
+                  (float)coarse.height * pitch};
+    amb_raster raster = raster_over(place, view, style, coarse.width, coarse.height);
     bool filled = field_picture_fill(field, style, &raster, coarse.pixels, coarse.pitch, error);
     if (filled) {
-        enlarge(target, &coarse, step);
+        draw_image(target, place, &coarse, NULL, NULL);
     }
     canvas_free(&coarse);
     return filled;

@@ -1,4 +1,4 @@
-/* The field in colour, through the library's texture API. */
+/* The field in colour, through the library's texture API. The reach view has reach_layer.h. */
 #ifndef AMBIENCE_VIZ_FIELD_PICTURE_H
 #define AMBIENCE_VIZ_FIELD_PICTURE_H
 

@@ -2,18 +2,9 @@
 
 #include "city/watch.h"
 #include "map/field_picture.h"
+#include "map/layers.h"
 
 #define MAX_EMITTER_RADIUS 4.5f
-
-/* The part of the map under the clip, widened by `margin` points. */
-static map_region clip_region(const canvas *target, const camera *view, float margin) {
-    pixel_area clip = target->clip;
-    float density = target->density;
-    box part = {(float)clip.left / density, (float)clip.top / density,
-                (float)(clip.right - clip.left) / density,
-                (float)(clip.bottom - clip.top) / density};
-    return camera_region(view, box_inset(part, -margin, -margin));
-}
 
 /* Zoomed out, only every second, fourth or eighth edge is drawn. */
 static void draw_grid(const canvas *target, const camera *view, const field_settings *settings) {
@@ -122,13 +113,42 @@ static void draw_emitters(const canvas *target, const map_content *map) {
     }
 }
 
+bool map_has_layer(const map_content *map, map_layer layer) {
+    const scene *world = city_scene(map->city);
+    switch (layer) {
+    case LAYER_ROADS:
+        return world->roads.count > 0;
+    case LAYER_LIGHTS:
+        return world->junctions.count > 0;
+    case LAYER_SERVICES:
+    case LAYER_REQUESTS:
+        return world->stations.count > 0;
+    case LAYER_RELIEF:
+        return field_has_terrain(city_field(map->city));
+    case LAYER_BACKDROP:
+        return false;
+    default:
+        return true;
+    }
+}
+
 bool map_draw_ground(const canvas *target, const map_content *map, int step, problem *error) {
     const field_settings *settings = &city_scene(map->city)->field;
     if (area_is_empty(target->clip)) {
         return true;
     }
-    if (!field_picture_draw(target, map->view, map->field, map->style, step, error)) {
+    bool is_reach = map->style->view == VIEW_REACH;
+    if (is_reach) {
+        draw_reach_colors(target, map);
+    } else if (!field_picture_draw(target, map->view, map->field, map->style, step, error)) {
         return false;
+    }
+    canvas on_map = canvas_clipped(target, map_outline(map));
+    if (style_shows(map->style, LAYER_RELIEF) && map_has_layer(map, LAYER_RELIEF)) {
+        draw_relief(&on_map, map, step);
+    }
+    if (is_reach && step == 1) {
+        draw_reach_contours(&on_map, map);
     }
     if (style_shows(map->style, LAYER_GRID)) {
         draw_grid(target, map->view, settings);
@@ -139,7 +159,6 @@ bool map_draw_ground(const canvas *target, const map_content *map, int step, pro
     if (style_shows(map->style, LAYER_EMITTERS)) {
         draw_emitters(target, map);
     }
-    draw_frame(target, box_inset(camera_box(map->view, region_of_map(settings)), -1, -1), 1,
-               COLOR_RAISED);
+    draw_frame(target, box_inset(map_outline(map), -1, -1), 1, COLOR_RAISED);
     return true;
 }

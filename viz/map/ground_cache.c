@@ -1,6 +1,7 @@
 #include "map/ground_cache.h"
 
 #include "base/clock.h"
+#include "map/reach_layer.h"
 
 #include <string.h>
 
@@ -119,6 +120,10 @@ bool ground_cache_update(ground_cache *cache, const canvas *like, const map_cont
         cache->picture = canvas_create(like->width, like->height, like->density);
         cache->stale = allocate((size_t)like->height, sizeof *cache->stale);
         cache->seconds_per_pixel = FIRST_GUESS_SECONDS_PER_PIXEL;
+    }
+    if (map->style->view == VIEW_REACH && map->reach->version != cache->reach_version) {
+        cache->reach_version = map->reach->version;
+        ground_cache_mark_stale(cache);
     }
     cache->valid = follow_camera(cache, map, error) && refine(cache, map, deadline, error);
     return cache->valid;

@@ -14,6 +14,7 @@ typedef struct ground_cache {
     int scrolled_right;
     int scrolled_down;
     map_style style;
+    uint64_t reach_version;
     bool valid;
     double seconds_per_pixel;
 } ground_cache;

@@ -103,7 +103,7 @@ static void draw_name(marker_layout *layout, point at, text_style style, const c
     char text[4 * PLACE_NAME_BYTES];
     text_escape(text, sizeof text, name);
     box place = box_around(at, text_width(layout->pen, style.role, text) + 6, 14);
-    box edges = camera_box(layout->map->view, region_of_map(&city_scene(layout->map->city)->field));
+    box edges = map_outline(layout->map);
     if (box_holds(edges, at)) {
         place.x = clamped(place.x, edges.x, box_right(edges) - place.width);
     }
@@ -203,12 +203,17 @@ static void draw_requests(marker_layout *layout, bool tags) {
 void map_draw_markers(const painter *pen, const map_content *map) {
     marker_layout layout = {
         .pen = pen, .map = map, .shown = box_inset(canvas_bounds(&pen->target), -60, -30)};
+    occupy(&layout, map->keys.legend);
+    occupy(&layout, map->keys.credit);
+    occupy(&layout, map->keys.scale_bar);
     if (style_shows(map->style, LAYER_SERVICES)) {
         draw_vehicles(&layout);
         draw_stations(&layout);
     }
     if (style_shows(map->style, LAYER_REQUESTS)) {
         draw_requests(&layout, false);
+    }
+    if (style_shows(map->style, LAYER_REQUESTS) && map_has_layer(map, LAYER_REQUESTS)) {
         draw_requests(&layout, true);
     }
     if (style_shows(map->style, LAYER_LABELS)) {

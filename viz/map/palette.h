@@ -10,7 +10,8 @@ enum { RAMP_COLORS = 256 };
  * colours does not depend on telling hues apart. */
 void palette_ramp(color ramp[RAMP_COLORS]);
 
-/* A colour for each channel, and the order in which to list them, with related ones together. */
+/* Gives each channel whose colour is 0 one that suits its name and differs from the others. `order`
+ * gets the order in which to list the channels, with related ones together. */
 void palette_channels(const field_settings *map, color colors[AMB_MAX_CHANNELS],
                       uint8_t order[AMB_MAX_CHANNELS]);
 

@@ -1,26 +1,40 @@
 #include "map/style.h"
 
+#include "draw/theme.h"
 #include "map/camera.h"
 
 #include <stdio.h>
+#include <string.h>
 
-const char *const view_names[VIEW_COUNT + 1] = {"cells", "far", "near", NULL};
-const char *const layer_names[LAYER_COUNT + 1] = {
-    "grid", "roads", "emitters", "lights", "services", "requests", "labels", "legend", NULL};
+const char *const view_names[] = {"cells", "far", "near", "reach", NULL};
+const char *const layer_names[] = {"grid",     "roads",    "emitters", "lights",
+                                   "services", "requests", "labels",   "legend",
+                                   "relief",   "backdrop", NULL};
 
-void style_init(map_style *style, const field_settings *map, const amb_field *field) {
+void style_init(map_style *style, const scene *world, const amb_field *field) {
+    float cell = map_cell_size(&world->field);
     amb_sample_options defaults;
     amb_sample_options_init(&defaults, sizeof defaults);
     *style = (map_style){.view = VIEW_FAR,
                          .channel = AMB_ALL_CHANNELS,
                          .smooth = true,
-                         .height = round_to_digits(map_cell_size(map) / 2, 3),
+                         .height = round_to_digits(cell / 2, 3),
+                         .reach = round_to_digits(16 * cell, 1),
                          .near_weight = defaults.near_weight,
                          .max_per_cell = defaults.max_per_cell,
                          .layers = ALL_LAYERS & ~(1u << LAYER_GRID)};
     palette_ramp(style->ramp);
-    palette_channels(map, style->colors, style->order);
+    style_set_colors(style, world);
     style_fit_ranges(style, field, true);
+}
+
+void style_set_colors(map_style *style, const scene *world) {
+    memset(style->colors, 0, sizeof style->colors);
+    palette_channels(&world->field, style->colors, style->order);
+}
+
+float style_max_reach(const field_settings *map) {
+    return AMB_MAX_REACH_CELLS * map_cell_size(map);
 }
 
 void style_fit_ranges(map_style *style, const amb_field *field, bool all) {
@@ -28,6 +42,7 @@ void style_fit_ranges(map_style *style, const amb_field *field, bool all) {
     if (amb_field_get_info(field, &info, sizeof info) != AMB_OK) {
         return;
     }
+    style->given_ranges = all ? 0 : style->given_ranges;
     size_t cells = (size_t)info.cells_per_side * info.cells_per_side;
     float *values = allocate(cells, sizeof *values);
     for (uint32_t channel = 0; channel < info.channel_count; channel++) {
@@ -42,23 +57,28 @@ void style_fit_ranges(map_style *style, const amb_field *field, bool all) {
 bool styles_match(const map_style *first, const map_style *second) {
     for (int i = 0; i < AMB_MAX_CHANNELS; i++) {
         if (first->ranges[i].low != second->ranges[i].low ||
-            first->ranges[i].high != second->ranges[i].high) {
+            first->ranges[i].high != second->ranges[i].high ||
+            first->colors[i] != second->colors[i]) {
             return false;
         }
     }
     return first->view == second->view && first->channel == second->channel &&
            first->smooth == second->smooth && first->height == second->height &&
+           first->reach == second->reach && first->given_ranges == second->given_ranges &&
            first->near_weight == second->near_weight &&
            first->max_per_cell == second->max_per_cell && first->layers == second->layers;
 }
 
 amb_sample_options style_sample_options(const map_style *style) {
-    static const amb_mode modes[VIEW_COUNT] = {AMB_MODE_CELLS, AMB_MODE_FAR, AMB_MODE_NEAR};
+    static const amb_mode modes[] = {AMB_MODE_CELLS, AMB_MODE_FAR, AMB_MODE_NEAR, AMB_MODE_REACH};
     amb_sample_options options;
     amb_sample_options_init(&options, sizeof options);
     options.mode = modes[style->view];
     options.channel = style_is_composite(style) ? 0 : style->channel;
-    if (style->view != VIEW_CELLS) {
+    if (style->view == VIEW_REACH) {
+        options.channel = style->channel;
+        options.reach = style->reach;
+    } else if (style->view != VIEW_CELLS) {
         options.smooth = style->smooth;
         options.near_weight = style->near_weight;
         options.max_per_cell = style->max_per_cell;
@@ -66,9 +86,16 @@ amb_sample_options style_sample_options(const map_style *style) {
     return options;
 }
 
+color style_silent_color(const map_style *style) {
+    return style_is_composite(style) ? COLOR_GROUND : style->ramp[0];
+}
+
 label style_caption(const map_style *style) {
     label caption = {"Raw cells"};
-    if (style->view != VIEW_CELLS) {
+    if (style->view == VIEW_REACH) {
+        snprintf(caption.text, sizeof caption.text, "Reach %.32s, at %.32s",
+                 distance_label(style->reach).text, distance_label(style->height).text);
+    } else if (style->view != VIEW_CELLS) {
         snprintf(caption.text, sizeof caption.text, "%.8s%s, at %.32s",
                  name_label(view_names[style->view]).text, style->smooth ? ", smooth" : "",
                  distance_label(style->height).text);

@@ -8,7 +8,13 @@
 
 #include <ambience/sample.h>
 
-typedef enum map_view { VIEW_CELLS, VIEW_FAR, VIEW_NEAR, VIEW_COUNT } map_view;
+typedef enum map_view {
+    VIEW_CELLS,
+    VIEW_FAR,
+    VIEW_NEAR,
+    VIEW_COUNT,
+    VIEW_REACH = VIEW_COUNT
+} map_view;
 
 typedef enum map_layer {
     LAYER_GRID,
@@ -19,14 +25,17 @@ typedef enum map_layer {
     LAYER_REQUESTS,
     LAYER_LABELS,
     LAYER_LEGEND,
-    LAYER_COUNT
+    LAYER_COUNT,
+    LAYER_RELIEF = LAYER_COUNT,
+    LAYER_BACKDROP
 } map_layer;
 
-#define ALL_LAYERS ((1u << LAYER_COUNT) - 1)
+#define ALL_LAYERS ((2u << LAYER_BACKDROP) - 1)
+#define HEAD_HEIGHT 1.7f
 
 /* Each is indexed by its enum, and ends in NULL. */
-extern const char *const view_names[VIEW_COUNT + 1];
-extern const char *const layer_names[LAYER_COUNT + 1];
+extern const char *const view_names[];
+extern const char *const layer_names[];
 
 typedef struct map_style {
     map_view view;
@@ -35,8 +44,11 @@ typedef struct map_style {
     float height;
     float near_weight;
     float max_per_cell;
-    uint32_t layers; /* a bit for each map_layer */
-    color_range ranges[AMB_MAX_CHANNELS];
+    float reach;                          /* metres */
+    uint32_t layers;                      /* a bit for each map_layer */
+    color_range ranges[AMB_MAX_CHANNELS]; /* fitted to the cells; the reach view fits its own */
+    uint64_t
+        given_ranges; /* a bit for each range that the user chose, which the reach view uses too */
 
     color ramp[RAMP_COLORS];
     color colors[AMB_MAX_CHANNELS];
@@ -44,7 +56,13 @@ typedef struct map_style {
 } map_style;
 
 /* The composite, sampled far and smooth from half a cell up, with ranges fitted to `field`. */
-void style_init(map_style *style, const field_settings *map, const amb_field *field);
+void style_init(map_style *style, const scene *world, const amb_field *field);
+
+/* Call it when a channel is added, renamed or recoloured. */
+void style_set_colors(map_style *style, const scene *world);
+
+/* The greatest reach that the library accepts on this map. */
+float style_max_reach(const field_settings *map);
 
 /* Fits every range, or only those of channels that were empty. */
 void style_fit_ranges(map_style *style, const amb_field *field, bool all);
@@ -53,6 +71,9 @@ void style_fit_ranges(map_style *style, const amb_field *field, bool all);
 bool styles_match(const map_style *first, const map_style *second);
 
 amb_sample_options style_sample_options(const map_style *style);
+
+/* The colour of the map where nothing is heard. */
+color style_silent_color(const map_style *style);
 
 /* Such as "Far, smooth, at 112 m". */
 label style_caption(const map_style *style);

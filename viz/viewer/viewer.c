@@ -96,7 +96,7 @@ bool viewer_adopt(viewer *state, document *doc, bool reload, problem *error) {
         style_fit_ranges(&state->style, field, true);
     } else {
         uint32_t layers = state->style.layers;
-        style_init(&state->style, &level->field, field);
+        style_init(&state->style, level, field);
         state->style.layers = state->city_version > 1 ? layers : state->style.layers;
         state->tools.channel = state->style.order[0];
         probe_unpin(&state->probe);

@@ -39,15 +39,16 @@ static bool read_range(const option *self, const char *text, void *value, proble
 
 option_group map_option_group(map_options *options) {
     static const option entries[] = {
-        {"mode", "cells|far|near",
-         "the raw cells, or a sample at every pixel (far, with --smooth, from half a cell up)",
+        {"mode", "cells|far|near|reach",
+         "the raw cells, or a sample at every pixel (far, with --smooth, from half a cell up). "
+         "reach is drawn in dB, as heard 1.7 m up unless --height is given",
          CHOICE_OPTION(map_options, view)},
         {"range", "LOW,HIGH",
          "the values at the ends of a channel's colour scale (0 to its 95th percentile)",
          CUSTOM_OPTION(map_options, range, read_range)},
         {"layers", "A,B,...",
-         "all, none, or some of grid, roads, emitters, lights, services, requests, labels and "
-         "legend (all but grid)",
+         "all, none, or some of grid, roads, emitters, lights, services, requests, labels, "
+         "legend, relief and backdrop (all but grid)",
          CUSTOM_OPTION(map_options, layers, read_layers)},
         {"scale", "S", "pixels for each point of text and line, from 1 to 4, for dense screens",
          NUMBER_OPTION(map_options, density, 1, 4)},
@@ -59,6 +60,10 @@ option_group map_option_group(map_options *options) {
 bool map_options_check(const command_line *line, const map_options *options, bool one_view,
                        problem *error) {
     map_style style = {.view = options->view};
+    if (options->view == VIEW_REACH && options->range.fitted && options->range.high <= 0) {
+        return FAIL_CALL(error,
+                         "--range: HIGH must be above 0 with --mode reach, which is drawn in dB");
+    }
     return (options->sampling.channel != NULL ||
             refuse_option(line, "range", "without --channel, since each has its own", error)) &&
            (!one_view || (sampling_options_check(line, style_sample_options(&style).mode, error) &&
@@ -69,20 +74,22 @@ bool map_options_check(const command_line *line, const map_options *options, boo
 bool map_options_apply(const command_line *line, const map_options *options, const amb_field *field,
                        map_style *style, problem *error) {
     amb_sample_options sampling;
-    if (!sampling_options_resolve(&options->sampling, AMB_MODE_FAR, field, &sampling, error)) {
+    amb_mode mode = AMB_MODE_FAR;
+    if (!sampling_options_resolve(&options->sampling, mode, field, &sampling, error)) {
         return false;
     }
     bool mode_given = option_given(line, "mode");
     style->view = options->view;
     style->channel = options->sampling.channel != NULL ? sampling.channel : AMB_ALL_CHANNELS;
     style->smooth = !mode_given || sampling.smooth;
-    style->height =
-        mode_given || option_given(line, "height") ? options->raster.height : style->height;
+    float usual_height = options->view == VIEW_REACH ? HEAD_HEIGHT : mode_given ? 0 : style->height;
+    style->height = option_given(line, "height") ? options->raster.height : usual_height;
     style->near_weight = sampling.near_weight;
     style->max_per_cell = sampling.max_per_cell;
     style->layers = option_given(line, "layers") ? options->layers : style->layers;
     if (option_given(line, "range")) {
         style->ranges[style->channel] = options->range;
+        style->given_ranges = UINT64_C(1) << style->channel;
     }
     return true;
 }

@@ -23,7 +23,7 @@ bool map_options_check(const command_line *line, const map_options *options, boo
                        problem *error);
 
 /* Applies the flags to a style from style_init. Once --mode is given, sampling is as for `sample`:
- * on the ground, and not smooth, unless flags say otherwise. */
+ * on the ground, and not smooth, unless flags say otherwise. Reach is heard at head height. */
 bool map_options_apply(const command_line *line, const map_options *options, const amb_field *field,
                        map_style *style, problem *error);
 

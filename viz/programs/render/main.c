@@ -4,7 +4,9 @@
 #include "cli/flags/program.h"
 #include "draw/canvas_png.h"
 #include "map/field_picture.h"
+#include "map/layers.h"
 #include "map/map.h"
+#include "map/reach_layer.h"
 #include "programs/flags/map_options.h"
 
 #include <string.h>
@@ -16,6 +18,7 @@ typedef struct render_request {
     bool texture;
     map_options map;
     loaded_source source;
+    reach_layer reach;
 } render_request;
 
 static const option render_options[] = {
@@ -39,7 +42,7 @@ static bool check_request(const command_line *line, render_request *request, pro
                                   refuse_option(line, "scale", reason, error)));
 }
 
-/* A large picture is worth starting OpenCL for. */
+/* Also starts OpenCL, if the picture is enough work to repay that. */
 static bool make_canvas(render_request *request, uint32_t width, uint32_t height, float density,
                         canvas *target, problem *error) {
     uint64_t pixels = (uint64_t)width * height;
@@ -51,20 +54,43 @@ static bool make_canvas(render_request *request, uint32_t width, uint32_t height
     return pixels < LARGE_JOB_POSITIONS || device_start(request->source.device, error);
 }
 
-static bool draw_texture(render_request *request, const map_style *style, canvas *target,
+static bool check_scale(const camera *view, problem *error) {
+    return view->scale < 1e6f ||
+           FAIL_CALL(error, "--region is too small to draw; give a wider one");
+}
+
+/* Samples the reach view, with at least `spacing` points between samples. */
+static bool sample_reach(render_request *request, const map_content *map, float spacing,
                          problem *error) {
-    const amb_field *field = city_field(request->source.town);
+    return map->style->view != VIEW_REACH ||
+           reach_layer_complete(&request->reach, map, spacing, error);
+}
+
+static bool draw_texture(render_request *request, map_content map, canvas *target, problem *error) {
     amb_raster raster;
-    return raster_options_resolve(&request->map.raster, field, &raster, error) &&
-           make_canvas(request, raster.width, raster.height, 1, target, error) &&
-           field_picture_fill(field, style, &raster, target->pixels, target->pitch, error);
+    if (!raster_options_resolve(&request->map.raster, map.field, &raster, error) ||
+        !make_canvas(request, raster.width, raster.height, 1, target, error)) {
+        return false;
+    }
+    if (map.style->view != VIEW_REACH) {
+        return field_picture_fill(map.field, map.style, &raster, target->pixels, target->pitch,
+                                  error);
+    }
+    camera view =
+        camera_stretched((map_region){raster.left, raster.bottom, raster.right, raster.top},
+                         (float)raster.width, (float)raster.height);
+    map.view = &view;
+    bool sampled = check_scale(&view, error) && sample_reach(request, &map, 0.5f, error);
+    if (sampled) {
+        draw_reach_colors(target, &map);
+    }
+    return sampled;
 }
 
 /* The composite's legend is tall, so the map is moved to its right and not covered by it. */
 static void fit_beside_legend(const painter *pen, box room, map_region region, camera *view,
                               const map_content *map) {
-    painter hidden = {canvas_clipped(&pen->target, (box){0}), pen->fonts};
-    box legend = map_draw_keys(&hidden, room, map, LEGEND_WHOLE);
+    box legend = map_measure_keys(pen, room, map, LEGEND_WHOLE).legend;
     float taken = box_right(legend) + MARGIN;
     if (legend.width > 0 && camera_box(view, region).x < taken) {
         camera beside = camera_fitted(region, view->width - taken, view->height);
@@ -73,35 +99,35 @@ static void fit_beside_legend(const painter *pen, box room, map_region region, c
     }
 }
 
-static bool draw_layers(const painter *pen, const city *town, const map_style *style,
-                        const map_options *options, problem *error) {
+static bool draw_layers(render_request *request, const painter *pen, map_content map,
+                        problem *error) {
     box bounds = canvas_bounds(&pen->target);
     box room = box_inset(bounds, MARGIN, MARGIN);
-    map_region region = map_options_region(options, &city_scene(town)->field);
+    map_region region = map_options_region(&request->map, &city_scene(map.city)->field);
     camera view = camera_fitted(region, bounds.width, bounds.height);
-    if (!(view.scale < 1e6f)) {
-        return FAIL_CALL(error, "--region is too small to draw; give a wider one");
+    map.view = &view;
+    /* The legend's size depends on the samples. Moving the map beside it needs no new ones. */
+    if (!check_scale(&view, error) || !sample_reach(request, &map, REACH_SPACING, error)) {
+        return false;
     }
-    map_content map = {town, city_field(town), style, &view};
-    if (style_is_composite(style) && !options->raster.has_region) {
+    if (style_is_composite(map.style) && !request->map.raster.has_region) {
         fit_beside_legend(pen, room, region, &view, &map);
     }
     if (!map_draw_ground(&pen->target, &map, 1, error)) {
         return false;
     }
+    map.keys = map_measure_keys(pen, room, &map, LEGEND_WHOLE);
     map_draw_lights(&pen->target, &map);
     map_draw_markers(pen, &map);
     if (map_draw_keys(pen, room, &map, LEGEND_WHOLE).width == 0 &&
-        style_shows(style, LAYER_LEGEND)) {
+        style_shows(map.style, LAYER_LEGEND)) {
         note(NOTE_WARNING, "the picture is too small for its legend");
     }
     return true;
 }
 
-static bool draw_map(render_request *request, const map_style *style, canvas *target,
-                     problem *error) {
+static bool draw_map(render_request *request, map_content map, canvas *target, problem *error) {
     const map_options *options = &request->map;
-    const city *town = request->source.town;
     float density = options->density > 0 ? options->density : 1;
     bool sized = options->raster.size[0] != 0;
     if (!make_canvas(request,
@@ -111,20 +137,23 @@ static bool draw_map(render_request *request, const map_style *style, canvas *ta
         return false;
     }
     painter pen = {*target, fonts_open(density, error)};
-    bool drawn = pen.fonts != NULL && draw_layers(&pen, town, style, options, error);
+    bool drawn = pen.fonts != NULL && draw_layers(request, &pen, map, error);
     fonts_close(pen.fonts);
     return drawn;
 }
 
 static bool render(const command_line *line, render_request *request, output_file *file,
                    problem *error) {
-    const city *town = request->source.town;
+    const city *the_city = request->source.town;
     map_style style;
-    style_init(&style, &city_scene(town)->field, city_field(town));
+    style_init(&style, city_scene(the_city), city_field(the_city));
+    map_content map = {
+        .city = the_city, .field = city_field(the_city), .style = &style, .reach = &request->reach};
     canvas target = {0};
-    bool done = map_options_apply(line, &request->map, city_field(town), &style, error) &&
-                (request->texture ? draw_texture : draw_map)(request, &style, &target, error) &&
-                canvas_write_png(&target, file, city_scene(town)->credit, error);
+    bool done = map_options_apply(line, &request->map, city_field(the_city), &style, error) &&
+                (request->texture ? draw_texture : draw_map)(request, map, &target, error) &&
+                canvas_write_png(&target, file, city_scene(the_city)->credit, error);
+    reach_layer_free(&request->reach);
     canvas_free(&target);
     return done;
 }
@@ -138,8 +167,10 @@ static bool render_command(int argc, char **argv, problem *error) {
                    "Without --channel it shows all channels as a land-use composite. The picture "
                    "is 1280x800 unless --size says otherwise, and holds all of --region with north "
                    "up. " SOURCE_HELP,
-        .example = "ambience render demo -o city.png\n"
-                   "ambience render demo -o forest.png --channel forest --mode near --size 800x800",
+        .example =
+            "ambience render demo -o city.png\n"
+            "ambience render demo -o forest.png --channel forest --mode near --size 800x800\n"
+            "ambience render demo:valley -o river.png --mode reach --reach 300 --channel river",
         .operand_name = "SOURCE",
         .min_operands = 1,
         .max_operands = 1,

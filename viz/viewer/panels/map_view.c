@@ -97,7 +97,10 @@ void draw_map_view(screen *display, box place) {
     bool edited = state->edited;
     viewer_refresh(state);
 
-    map_content map = {state->doc.city, viewer_field(state), &state->style, &state->view};
+    map_content map = {.city = state->doc.city,
+                       .field = viewer_field(state),
+                       .style = &state->style,
+                       .view = &state->view};
     draw_ground(display, &pen.target, map, edited);
     map_draw_lights(&pen.target, &map);
     map_draw_markers(&pen, &map);

@@ -1,0 +1,40 @@
+/* Everything that a map is drawn from. */
+#ifndef AMBIENCE_VIZ_CONTENT_H
+#define AMBIENCE_VIZ_CONTENT_H
+
+#include "city/city.h"
+#include "map/camera.h"
+#include "map/style.h"
+
+#include <ambience/terrain.h>
+
+typedef struct reach_layer reach_layer;
+
+/* Where the legend, the credit and the scale bar are. A box is empty if its part is not drawn. */
+typedef struct map_keys {
+    box legend;
+    box credit;
+    box scale_bar;
+} map_keys;
+
+typedef struct map_content {
+    const city *city;
+    const amb_field *field; /* the city's own, or a preview */
+    const map_style *style;
+    const camera *view;
+    const reach_layer *reach; /* needed for VIEW_REACH only */
+    map_keys keys;            /* labels keep clear of these */
+} map_content;
+
+static inline bool field_has_terrain(const amb_field *field) {
+    amb_terrain_info terrain;
+    return amb_field_get_terrain_info(field, &terrain, sizeof terrain) == AMB_OK &&
+           terrain.columns > 0;
+}
+
+/* The whole map, on the screen. */
+static inline box map_outline(const map_content *map) {
+    return camera_box(map->view, region_of_map(&city_scene(map->city)->field));
+}
+
+#endif
