@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 
+#include <stdio.h>
 #include <string.h>
 #include <unicode/ucnv.h>
 #include <unicode/ucsdet.h>
@@ -36,6 +37,7 @@ static text_encoding recognise(const char *bytes, size_t count) {
     return best;
 }
 
+/* Plain ASCII with no zero byte is UTF-8 already, and tells nothing of the encoding. */
 static bool needs_decoding(const char *bytes, size_t count) {
     unsigned char high_bits = 0;
     for (size_t i = 0; i < count; i++) {
@@ -140,8 +142,10 @@ bool read_text_file(const char *path, size_t most_bytes, char **text, size_t *le
 }
 
 void decode_head(const input *source, char text[HEAD_TEXT_BYTES]) {
-    text[0] = '\0';
-    (void)ucnv_convert("UTF-8", names[recognise(source->head, source->head_count)], text,
-                       HEAD_TEXT_BYTES, source->head, (int32_t)source->head_count,
-                       &(UErrorCode){U_ZERO_ERROR});
+    (void)snprintf(text, HEAD_TEXT_BYTES, "%.*s", (int)source->head_count, source->head);
+    if (needs_decoding(source->head, source->head_count)) {
+        (void)ucnv_convert("UTF-8", names[recognise(source->head, source->head_count)], text,
+                           HEAD_TEXT_BYTES, source->head, (int32_t)source->head_count,
+                           &(UErrorCode){U_ZERO_ERROR});
+    }
 }
