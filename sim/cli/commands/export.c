@@ -28,7 +28,7 @@ bool export_command(int argc, char **argv, problem *error) {
         export_parse(&request, argc, argv, error) &&
         (request.format == EXPORT_TIF ? hand_over("ambience-import", "GDAL", handed, error)
                                       : write_export(&request, error));
-    loaded_source_close(&request.source);
+    export_close(&request);
     free(handed);
     return ok;
 }

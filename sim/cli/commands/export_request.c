@@ -4,15 +4,19 @@
 
 #include <string.h>
 
-enum { MAX_EXPORT_VALUES = 1 << 28 }; /* the most floats that are held at once */
+enum {
+    MAX_EXPORT_VALUES = 1 << 28, /* the most floats that are held at once */
+    MAX_SHARED_VALUES = 1 << 26  /* beyond this, reach too samples one channel at a time */
+};
 
 static const option export_options[] = {
     {"output", "OUT", "the file to write, or - with --format", TEXT_OPTION(export_request, output),
      .letter = 'o', .required = true},
     {"format", "npy|csv|png|tif", "the format (that of OUT's extension; csv for -)",
      CHOICE_OPTION(export_request, format)},
-    {"mode", "far|near|blend|cells", "what a pixel holds: a sample, or its cell's value (cells)",
-     CHOICE_OPTION(export_request, mode)},
+    {"mode", "cells|far|near|blend|reach",
+     "what a pixel holds: a sample, or its cell's value (cells)",
+     CUSTOM_OPTION(export_request, mode, option_read_mode)},
     {"range", "LOW,HIGH", "the values of black and white in a PNG (0 and the greatest)",
      RANGE_OPTION(export_request, job.range), MARKS(export_request, job.has_range)},
     {0}};
@@ -100,8 +104,25 @@ bool export_load(export_request *request, problem *error) {
     /* Blend is far for each channel, and bands are made one at a time. */
     const amb_mode mode = request->mode == AMB_MODE_BLEND ? AMB_MODE_FAR : request->mode;
     const amb_field *field = city_field(job->source);
-    return sampling_options_resolve(&request->sampling, mode, field, &job->options, error) &&
-           raster_options_resolve(&request->region, field, &job->raster, error) &&
-           check_bands(job, request->format, error) &&
-           loaded_source_start_for(source, &job->options, export_pixel_count(job), error);
+    if (!sampling_options_resolve(&request->sampling, mode, field, &job->options, error) ||
+        !raster_options_resolve(&request->region, field, &job->raster, error) ||
+        !check_bands(job, request->format, error)) {
+        return false;
+    }
+    const size_t pixels = export_pixel_count(job);
+    const amb_sample_options whole = job->options;
+    job->options.channel = job->is_one_channel ? whole.channel : 0;
+    if (whole.channel != AMB_ALL_CHANNELS || pixels * job->band_count > MAX_SHARED_VALUES) {
+        const size_t passes = mode == AMB_MODE_CELLS ? 1 : job->band_count;
+        return loaded_source_start_for(source, &job->options, pixels * passes, error);
+    }
+    /* One pass for all channels finds each shadow once. */
+    job->all_bands = allocate(pixels * job->band_count, sizeof *job->all_bands);
+    return loaded_source_start_for(source, &whole, pixels, error) &&
+           library_ok(amb_field_sample_raster(field, &whole, &job->raster, job->all_bands), error);
+}
+
+void export_close(export_request *request) {
+    free(request->job.all_bands);
+    loaded_source_close(&request->source);
 }

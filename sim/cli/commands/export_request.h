@@ -7,7 +7,7 @@
 
 typedef enum export_format { EXPORT_NPY, EXPORT_CSV, EXPORT_PNG, EXPORT_TIF } export_format;
 
-/* Initialise it to zero, and close its source at the end. */
+/* Initialise it to zero. */
 typedef struct export_request {
     const char *output;
     export_format format;
@@ -22,5 +22,6 @@ bool export_parse(export_request *request, int argc, char **argv, problem *error
 
 /* Loads the source and completes the job. */
 bool export_load(export_request *request, problem *error);
+void export_close(export_request *request);
 
 #endif

@@ -20,9 +20,10 @@ static const option sample_options[] = {
     {"points", "FILE",
      "where to sample: a table with x, z and optionally y for height, or an .npy of N x 3",
      TEXT_OPTION(sample_request, points), .required = true},
-    {"mode", "far|near|blend",
-     "far and near give one channel, blend gives all (far with --channel, otherwise blend)",
-     CHOICE_OPTION(sample_request, mode)},
+    {"mode", "far|near|blend|reach",
+     "far and near give one channel and blend gives all, for a camera in the air; reach, for a "
+     "listener on foot, gives one or all (far with --channel, otherwise blend)",
+     CUSTOM_OPTION(sample_request, mode, option_read_mode)},
     {"output", "OUT", "the file to write (standard output)", TEXT_OPTION(sample_request, output),
      .letter = 'o'},
     {"format", "csv|npy", "the output's format (npy if OUT ends in .npy, otherwise csv)",
@@ -47,7 +48,7 @@ static bool check_request(const command_line *line, sample_request *request, pro
     if (!option_given(line, "mode")) {
         request->mode = has_channel ? AMB_MODE_FAR : AMB_MODE_BLEND;
     }
-    if (request->mode != AMB_MODE_BLEND && !has_channel) {
+    if ((request->mode == AMB_MODE_FAR || request->mode == AMB_MODE_NEAR) && !has_channel) {
         return FAIL_CALL(error, "--mode %s needs a channel; give --channel NAME",
                          request->mode == AMB_MODE_FAR ? "far" : "near");
     }
@@ -64,8 +65,8 @@ static bool write_csv(sample_job *job, const char *points_name, problem *error) 
     csv_text header = {0};
     points_add_header(job->reader, &header);
     for (uint32_t i = 0; i < job->channel_count; i++) {
-        const char *name =
-            amb_field_channel_name(city_field(job->source->town), job->options.channel + i);
+        const char *name = amb_field_channel_name(city_field(job->source->town),
+                                                  job->is_one_channel ? job->options.channel : i);
         if (points_have_column(job->reader, name)) {
             note(NOTE_WARNING, "%s has a column %s already; the sample is the later of the two",
                  points_name, name);
@@ -82,7 +83,7 @@ static bool write_csv(sample_job *job, const char *points_name, problem *error) 
 }
 
 static bool write_npy(sample_job *job, problem *error) {
-    npy_shape shape = {job->options.mode == AMB_MODE_BLEND ? 2 : 1, {0, job->channel_count}};
+    npy_shape shape = {job->is_one_channel ? 1 : 2, {0, job->channel_count}};
     const bool is_counted = points_are_counted(job->reader, &shape.sides[0]);
     if (!is_counted && !output_file_can_amend(job->output)) {
         return FAIL_CALL(error,
@@ -130,7 +131,8 @@ static bool sample_into(const command_line *line, sample_request *request, outpu
         return false;
     }
     const scene *content = city_scene(source->town);
-    job.channel_count = request->mode == AMB_MODE_BLEND ? content->field.channel_count : 1;
+    job.is_one_channel = request->sampling.channel != NULL;
+    job.channel_count = job.is_one_channel ? 1 : content->field.channel_count;
     projector plane;
     job.reader = points_open(points_input, &source->tables,
                              projection_for_tables(&content->projection, &plane), error);
@@ -146,12 +148,14 @@ bool sample_command(int argc, char **argv, problem *error) {
     command_line line = {
         .name = "sample",
         .usage = "SOURCE --points FILE [--channel NAME] [-o OUT] [OPTIONS]",
-        .summary = "Samples the field at each point. " SOURCE_HELP " A file named - is standard "
-                   "input or output.\n\nCSV output repeats the points' columns, and adds one for "
-                   "each channel. An .npy is float32 of shape (N,) or, for blend, (N, channels).",
+        .summary =
+            "Samples the field at each point. " SOURCE_HELP " A file named - is standard "
+            "input or output.\n\nCSV output repeats the points' columns, and adds one for "
+            "each channel. An .npy is float32 of shape (N,) or, for every channel, (N, channels).",
         .example =
             "ambience sample assets/emitters.csv --points assets/points.csv --channel forest\n"
-            "ambience sample demo --points points.npy -o blend.npy",
+            "ambience sample demo --points points.npy -o blend.npy\n"
+            "ambience sample demo:valley --points points.csv --mode reach --reach 300",
         .operand_name = "SOURCE",
         .min_operands = 1,
         .max_operands = 1,

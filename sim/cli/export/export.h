@@ -13,6 +13,7 @@ typedef struct export_job {
     amb_raster raster;          /* north row first */
     uint32_t band_count;
     bool is_one_channel; /* so an .npy has no axis for the channels */
+    float *all_bands;    /* every band, pixel after pixel, if they were sampled together; or NULL */
     bool has_range;
     float range[2]; /* the values of black and white in a PNG */
 } export_job;
@@ -26,13 +27,7 @@ static inline const char *export_band_name(const export_job *job, uint32_t band)
 }
 
 /* Fills a float for each pixel. */
-static inline bool export_band(const export_job *job, uint32_t band, float *values,
-                               problem *error) {
-    amb_sample_options options = job->options;
-    options.channel += band;
-    return library_ok(
-        amb_field_sample_raster(city_field(job->source), &options, &job->raster, values), error);
-}
+bool export_band(const export_job *job, uint32_t band, float *values, problem *error);
 
 /* Each writes into an open file, which the caller then commits. */
 bool export_write_npy(const export_job *job, output_file *file, problem *error);

@@ -5,7 +5,22 @@
 #include "formats/npy.h"
 #include "formats/table/csv_write.h"
 
+#include <assert.h>
 #include <unistd.h>
+
+bool export_band(const export_job *job, uint32_t band, float *values, problem *error) {
+    assert(band < job->band_count);
+    if (job->all_bands != NULL) {
+        for (size_t pixel = 0; pixel < export_pixel_count(job); pixel++) {
+            values[pixel] = job->all_bands[pixel * job->band_count + band];
+        }
+        return true;
+    }
+    amb_sample_options options = job->options;
+    options.channel += band;
+    return library_ok(
+        amb_field_sample_raster(city_field(job->source), &options, &job->raster, values), error);
+}
 
 bool export_write_npy(const export_job *job, output_file *file, problem *error) {
     const size_t width = job->raster.width;

@@ -38,8 +38,10 @@ static size_t quantize(const float *values, size_t count, grey_scale scale, uint
 
 static bool write_pixels(const export_job *job, const uint16_t *pixels, grey_scale scale,
                          output_file *file, problem *error) {
-    static const char *const modes[] = {
-        [AMB_MODE_FAR] = "far", [AMB_MODE_NEAR] = "near", [AMB_MODE_CELLS] = "cells"};
+    static const char *const modes[] = {[AMB_MODE_FAR] = "far",
+                                        [AMB_MODE_NEAR] = "near",
+                                        [AMB_MODE_CELLS] = "cells",
+                                        [AMB_MODE_REACH] = "reach"};
     const amb_raster *raster = &job->raster;
     char offset[32];
     char step[32];

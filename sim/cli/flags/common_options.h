@@ -36,21 +36,26 @@ option_group table_option_group(table_options *options);
 /* The first of those that was given, without its dashes, or NULL. */
 const char *first_table_flag(const command_line *line);
 
-/* --channel, --near-weight, --max-per-cell and --smooth. The command has its own --mode. */
+/* --channel, --near-weight, --max-per-cell, --smooth and --reach. The command has its own --mode.
+ */
 typedef struct sampling_options {
     const char *channel; /* NULL if not given */
     float near_weight;
     float max_per_cell;
     bool smooth;
+    float reach; /* 0 if not given */
 } sampling_options;
 
 option_group sampling_option_group(sampling_options *options);
 
-/* Refuses the options that do not apply to `mode`. Whether it needs a channel is the command's to
- * check. */
+/* An amb_mode, from one of the words in a value name such as "far|near|reach". */
+option_reader option_read_mode;
+
+/* Refuses the options that do not apply to `mode`, and demands --reach where it does. Whether it
+ * needs a channel is the command's to check. */
 bool sampling_options_check(const command_line *line, amb_mode mode, problem *error);
 
-/* The library's options; the channel is 0 if none was given. */
+/* The library's options; with no --channel the channel is 0, or for reach AMB_ALL_CHANNELS. */
 bool sampling_options_resolve(const sampling_options *options, amb_mode mode,
                               const amb_field *field, amb_sample_options *resolved, problem *error);
 

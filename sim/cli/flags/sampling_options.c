@@ -3,6 +3,8 @@
 
 #include <float.h>
 #include <math.h>
+#include <stdio.h>
+#include <strings.h>
 
 enum { MAX_RASTER_SIDE = 65536 };
 
@@ -15,6 +17,8 @@ option_group sampling_option_group(sampling_options *options) {
          NUMBER_OPTION(sampling_options, max_per_cell, -AMB_MAX_VALUE, FLT_MAX)},
         {"smooth", NULL, "remove the jump at cell edges, and fade out at the border",
          FLAG_OPTION(sampling_options, smooth)},
+        {"reach", "METRES", "how far sound carries in --mode reach; at most 128 cells",
+         NUMBER_OPTION(sampling_options, reach, 1e-6, 1e9)},
         {0}};
     amb_sample_options defaults;
     amb_sample_options_init(&defaults, sizeof defaults);
@@ -23,17 +27,37 @@ option_group sampling_option_group(sampling_options *options) {
     return (option_group){"Sampling", entries, options};
 }
 
+static const char *const mode_names[] = {[AMB_MODE_FAR] = "far",
+                                         [AMB_MODE_NEAR] = "near",
+                                         [AMB_MODE_BLEND] = "blend",
+                                         [AMB_MODE_CELLS] = "cells",
+                                         [AMB_MODE_REACH] = "reach"};
+
+bool option_read_mode(const option *self, const char *text, void *value, problem *error) {
+    const bool ok = option_read_choice(self, text, value, error);
+    for (amb_mode mode = 0; mode < (amb_mode)COUNT_OF(mode_names); mode++) {
+        if (mode_names[mode] != NULL && strcasecmp(text, mode_names[mode]) == 0) {
+            *(amb_mode *)value = mode;
+        }
+    }
+    return ok;
+}
+
 bool sampling_options_check(const command_line *line, amb_mode mode, problem *error) {
-    static const char *const reasons[] = {[AMB_MODE_FAR] = "to --mode far",
-                                          [AMB_MODE_NEAR] = "to --mode near",
-                                          [AMB_MODE_BLEND] = "to --mode blend",
-                                          [AMB_MODE_CELLS] = "to --mode cells"};
+    if ((mode == AMB_MODE_REACH) != option_given(line, "reach")) {
+        return mode == AMB_MODE_REACH
+                   ? FAIL_CALL(error, "--mode reach needs --reach METRES, such as --reach 300")
+                   : FAIL_CALL(error, "--reach does not apply to --mode %s; give --mode reach",
+                               mode_names[mode]);
+    }
+    char reason[32];
+    (void)snprintf(reason, sizeof reason, "to --mode %s", mode_names[mode]);
     const bool has_cap = mode == AMB_MODE_FAR || mode == AMB_MODE_NEAR;
     return (mode != AMB_MODE_BLEND ||
             refuse_option(line, "channel", "to --mode blend, which gives every channel", error)) &&
-           (mode == AMB_MODE_NEAR || refuse_option(line, "near-weight", reasons[mode], error)) &&
-           (has_cap || refuse_option(line, "max-per-cell", reasons[mode], error)) &&
-           (mode != AMB_MODE_CELLS || refuse_option(line, "smooth", reasons[mode], error));
+           (mode == AMB_MODE_NEAR || refuse_option(line, "near-weight", reason, error)) &&
+           (has_cap || refuse_option(line, "max-per-cell", reason, error)) &&
+           (has_cap || mode == AMB_MODE_BLEND || refuse_option(line, "smooth", reason, error));
 }
 
 bool sampling_options_resolve(const sampling_options *options, amb_mode mode,
@@ -44,21 +68,35 @@ bool sampling_options_resolve(const sampling_options *options, amb_mode mode,
     resolved->smooth = options->smooth;
     resolved->near_weight = options->near_weight;
     resolved->max_per_cell = options->max_per_cell;
+    resolved->reach = options->reach;
+    resolved->channel = mode == AMB_MODE_REACH ? AMB_ALL_CHANNELS : 0;
+    amb_field_info info;
+    if (!library_ok(amb_field_get_info(field, &info, sizeof info), error)) {
+        return false;
+    }
+    if (options->reach > AMB_MAX_REACH_CELLS * info.cell_size) {
+        return FAIL_CALL(error,
+                         "--reach %.9g is beyond the limit of %d cells, which is %.9g m here; give "
+                         "less, or use larger cells",
+                         options->reach, AMB_MAX_REACH_CELLS, AMB_MAX_REACH_CELLS * info.cell_size);
+    }
     return options->channel == NULL ||
            amb_field_find_channel(field, options->channel, &resolved->channel) == AMB_OK ||
            FAIL_CALL(error, "--channel: %s", amb_last_error());
 }
 
 option_group raster_option_group(raster_options *options) {
-    static const option entries[] = {
-        {"size", "WxH", "pixels across and down",
-         SIZE_OPTION(raster_options, size, 1, MAX_RASTER_SIDE)},
-        {"region", "WEST,SOUTH,EAST,NORTH", "the part of the map, in metres (all of it)",
-         CUSTOM_OPTION(raster_options, west, option_read_range), .high = 1e9,
-         MARKS(raster_options, has_region)},
-        {"height", "METRES", "the listener's height above the ground, when sampling (0)",
-         NUMBER_OPTION(raster_options, height, -1e9, 1e9)},
-        {0}};
+    static const option entries[] = {{"size", "WxH", "pixels across and down",
+                                      SIZE_OPTION(raster_options, size, 1, MAX_RASTER_SIDE)},
+                                     {"region", "WEST,SOUTH,EAST,NORTH",
+                                      "the part of the map, in metres (all of it)",
+                                      CUSTOM_OPTION(raster_options, west, option_read_range),
+                                      .high = 1e9, MARKS(raster_options, has_region)},
+                                     {"height", "METRES",
+                                      "the listener's height above the ground, when sampling (0; "
+                                      "render and view choose one that suits the mode)",
+                                      NUMBER_OPTION(raster_options, height, -1e9, 1e9)},
+                                     {0}};
     *options = (raster_options){0};
     return (option_group){"Raster", entries, options};
 }

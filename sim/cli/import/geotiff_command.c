@@ -95,6 +95,6 @@ bool geotiff_command(int argc, char **argv, problem *error) {
                     write_geotiff(&request, &file, error) &&
                     output_file_commit(&file, OUTPUT_CACHED, error);
     output_file_discard(&file);
-    loaded_source_close(&request.source);
+    export_close(&request);
     return ok;
 }
