@@ -44,11 +44,28 @@ static void make_deposits(const amb_field_def *def, random_stream *random, amb_d
     }
 }
 
+static void add_terrain(amb_field *field, random_stream *random) {
+    enum { COLUMNS = 23, ROWS = 17 };
+    float heights[COLUMNS * ROWS];
+    for (size_t i = 0; i < COUNT_OF(heights); i++) {
+        heights[i] = random_between(random, -30, 400);
+    }
+    /* With no extent given, the library computes the one that it stores. */
+    check(amb_field_set_terrain(field, heights, COLUMNS, ROWS, NULL));
+}
+
+/* Stores a field before and after each of two sweeps. The second has standing totals and terrain.
+ */
 static void store_history(const amb_field_def *def, random_stream *random, FILE *file) {
     static amb_deposit deposits[DEPOSITS];
     amb_field *field = NULL;
     check(amb_field_create(NULL, def, &field));
     for (int round = 0; round < 2; round++) {
+        if (round == 1) {
+            make_deposits(def, random, deposits);
+            check(amb_field_deposit_standing(field, deposits, DEPOSITS));
+            add_terrain(field, random);
+        }
         make_deposits(def, random, deposits);
         check(amb_field_deposit(field, deposits, DEPOSITS));
         field = store_and_reload(field, file);
@@ -73,6 +90,8 @@ int main(int argc, char **argv) {
     def.map_size = 1234.567f;
     def.center_x = 210000.3f;
     def.center_z = -77.7f;
+    store_history(&def, &random, file);
+    def.spread = 1;
     store_history(&def, &random, file);
     return ferror(file) || fclose(file) != 0;
 }
