@@ -74,7 +74,7 @@ bool map_options_check(const command_line *line, const map_options *options, boo
 bool map_options_apply(const command_line *line, const map_options *options, const amb_field *field,
                        map_style *style, problem *error) {
     amb_sample_options sampling;
-    amb_mode mode = AMB_MODE_FAR;
+    amb_mode mode = options->sampling.reach > 0 ? AMB_MODE_REACH : AMB_MODE_FAR;
     if (!sampling_options_resolve(&options->sampling, mode, field, &sampling, error)) {
         return false;
     }
@@ -84,10 +84,11 @@ bool map_options_apply(const command_line *line, const map_options *options, con
     style->smooth = !mode_given || sampling.smooth;
     float usual_height = options->view == VIEW_REACH ? HEAD_HEIGHT : mode_given ? 0 : style->height;
     style->height = option_given(line, "height") ? options->raster.height : usual_height;
+    style->reach = options->sampling.reach > 0 ? options->sampling.reach : style->reach;
     style->near_weight = sampling.near_weight;
     style->max_per_cell = sampling.max_per_cell;
     style->layers = option_given(line, "layers") ? options->layers : style->layers;
-    if (option_given(line, "range")) {
+    if (option_given(line, "range") && !style_is_composite(style)) {
         style->ranges[style->channel] = options->range;
         style->given_ranges = UINT64_C(1) << style->channel;
     }

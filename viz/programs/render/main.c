@@ -11,7 +11,7 @@
 
 #include <string.h>
 
-enum { MAX_PIXELS = 1 << 28 };
+enum { MAX_PIXELS = 1 << 28, PIXELS_PER_REACH_SAMPLE = 16 /* typically */ };
 
 typedef struct render_request {
     const char *output;
@@ -43,15 +43,17 @@ static bool check_request(const command_line *line, render_request *request, pro
 }
 
 /* Also starts OpenCL, if the picture is enough work to repay that. */
-static bool make_canvas(render_request *request, uint32_t width, uint32_t height, float density,
-                        canvas *target, problem *error) {
+static bool make_canvas(render_request *request, const map_style *style, uint32_t width,
+                        uint32_t height, float density, canvas *target, problem *error) {
     uint64_t pixels = (uint64_t)width * height;
     if (pixels > MAX_PIXELS) {
         return FAIL_CALL(error, "%ux%u is over %d pixels; give a smaller --size", width, height,
                          MAX_PIXELS);
     }
     *target = canvas_create((int)width, (int)height, density);
-    return pixels < LARGE_JOB_POSITIONS || device_start(request->source.device, error);
+    amb_sample_options options = style_sample_options(style);
+    uint64_t samples = style->view == VIEW_REACH ? pixels / PIXELS_PER_REACH_SAMPLE : pixels;
+    return loaded_source_start_for(&request->source, &options, samples, error);
 }
 
 static bool check_scale(const camera *view, problem *error) {
@@ -69,7 +71,7 @@ static bool sample_reach(render_request *request, const map_content *map, float 
 static bool draw_texture(render_request *request, map_content map, canvas *target, problem *error) {
     amb_raster raster;
     if (!raster_options_resolve(&request->map.raster, map.field, &raster, error) ||
-        !make_canvas(request, raster.width, raster.height, 1, target, error)) {
+        !make_canvas(request, map.style, raster.width, raster.height, 1, target, error)) {
         return false;
     }
     if (map.style->view != VIEW_REACH) {
@@ -130,7 +132,7 @@ static bool draw_map(render_request *request, map_content map, canvas *target, p
     const map_options *options = &request->map;
     float density = options->density > 0 ? options->density : 1;
     bool sized = options->raster.size[0] != 0;
-    if (!make_canvas(request,
+    if (!make_canvas(request, map.style,
                      sized ? options->raster.size[0] : (uint32_t)(DEFAULT_PICTURE_WIDTH * density),
                      sized ? options->raster.size[1] : (uint32_t)(DEFAULT_PICTURE_HEIGHT * density),
                      density, target, error)) {
