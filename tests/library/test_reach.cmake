@@ -1,0 +1,1 @@
+set_property(TEST reach APPEND PROPERTY LABELS kernels)
