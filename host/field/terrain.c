@@ -2,8 +2,6 @@
 
 #include "base/error.h"
 #include "base/memory.h"
-#include "base/sized.h"
-#include "field/field.h"
 
 #include <math.h>
 
@@ -84,8 +82,8 @@ static amb_status measure_heights(const float *heights, amb_terrain_info *info) 
 }
 
 /* The centre of one of `count` pixels that cover the map. */
-static float pixel_centre(const amb_field *field, float origin, uint32_t pixel, uint32_t count) {
-    return (float)(origin + (pixel + 0.5) * field->settings.map_size / count);
+static float pixel_centre(const ambi_settings *settings, float origin, uint32_t pixel, uint32_t count) {
+    return (float)(origin + (pixel + 0.5) * settings->map_size / count);
 }
 
 /* A single column or row has the same height everywhere, and so no samples to the metre. */
@@ -102,23 +100,23 @@ static amb_status find_density(float first, float last, uint32_t count, float *p
     return AMB_OK;
 }
 
-static amb_status make_terrain(const amb_field *field, const float *heights, uint32_t columns,
+amb_status ambi_terrain_make(const ambi_settings *settings, const amb_allocator *allocator, const float *heights, uint32_t columns,
                                uint32_t rows, const amb_extent *extent, ambi_terrain *made) {
-    const ambi_grid *grid = &field->settings.grid;
+    const ambi_grid *grid = &settings->grid;
     made->info = (amb_terrain_info){.columns = columns, .rows = rows};
     AMBI_TRY(measure_heights(heights, &made->info));
     const amb_extent at = extent != NULL
                               ? *extent
-                              : (amb_extent){pixel_centre(field, grid->west, 0, columns),
-                                             pixel_centre(field, grid->south, 0, rows),
-                                             pixel_centre(field, grid->west, columns - 1, columns),
-                                             pixel_centre(field, grid->south, rows - 1, rows)};
+                              : (amb_extent){pixel_centre(settings, grid->west, 0, columns),
+                                             pixel_centre(settings, grid->south, 0, rows),
+                                             pixel_centre(settings, grid->west, columns - 1, columns),
+                                             pixel_centre(settings, grid->south, rows - 1, rows)};
     made->info.extent = at;
     made->land =
         (ambi_land){.west = at.west, .south = at.south, .columns = (int)columns, .rows = (int)rows};
     AMBI_TRY(find_density(at.west, at.east, columns, &made->land.columns_per_metre));
     AMBI_TRY(find_density(at.south, at.north, rows, &made->land.rows_per_metre));
-    AMBI_TRY(allocate_data(made, grid, &field->allocator));
+    AMBI_TRY(allocate_data(made, grid, allocator));
 
     float *pairs = made->data + made->land.heights;
     for (size_t row = 0; row < rows; row++, heights += columns) {
@@ -129,60 +127,4 @@ static amb_status make_terrain(const amb_field *field, const float *heights, uin
         }
     }
     return AMB_OK;
-}
-
-/* Leaves the slot's count of readers alone, which a reader may be incrementing in vain. */
-static void replace_contents(const amb_field *field, ambi_terrain *spare,
-                             const ambi_terrain *with) {
-    ambi_release(&field->allocator, spare->data);
-    spare->land = with->land;
-    spare->info = with->info;
-    spare->data = with->data;
-    spare->float_count = with->float_count;
-}
-
-amb_status amb_field_set_terrain(amb_field *field, const float *heights, uint32_t columns,
-                                 uint32_t rows, const amb_extent *extent) {
-    AMBI_REQUIRE(field);
-    ambi_terrain made = {0};
-    AMBI_TRY(heights != NULL
-                 ? make_terrain(field, heights, columns, rows, extent, &made)
-                 : ambi_terrain_make_level(&made, &field->settings.grid, &field->allocator));
-    ambi_mutex_lock(&field->publishing);
-    replace_contents(field, ambi_slot_wait_for_spare(&field->terrain), &made);
-    ambi_slot_publish(&field->terrain);
-    /* If a sample is still reading the former terrain, the next change frees it. */
-    if (field->terrain.spare->readers == 0) {
-        replace_contents(field, (ambi_terrain *)field->terrain.spare, &(ambi_terrain){0});
-    }
-    ambi_mutex_unlock(&field->publishing);
-    return AMB_OK;
-}
-
-amb_status amb_field_get_terrain_info(const amb_field *field, amb_terrain_info *info,
-                                      uint32_t size) {
-    AMBI_REQUIRE(field);
-    AMBI_REQUIRE(info);
-    const ambi_terrain *terrain = ambi_slot_hold(&field->terrain);
-    amb_terrain_info found = terrain->info;
-    found.revision = terrain->slot.revision;
-    ambi_slot_release(&terrain->slot);
-    ambi_sized_give(info, size, &found, sizeof found);
-    return AMB_OK;
-}
-
-amb_status amb_field_get_terrain(const amb_field *field, float *heights, uint32_t columns,
-                                 uint32_t rows) {
-    AMBI_REQUIRE(field);
-    AMBI_REQUIRE_ITEMS(heights, columns);
-    const ambi_terrain *terrain = ambi_slot_hold(&field->terrain);
-    const amb_terrain_info info = terrain->info;
-    const bool fits = columns == info.columns && rows == info.rows;
-    for (size_t i = 0; fits && i < (size_t)columns * rows; i++) {
-        heights[i] = ambi_terrain_height(terrain, i);
-    }
-    ambi_slot_release(&terrain->slot);
-    return fits ? AMB_OK
-                : AMBI_FAIL(AMB_INVALID_ARGUMENT, "the terrain has %u by %u samples, not %u by %u",
-                            info.columns, info.rows, columns, rows);
 }

@@ -6,7 +6,7 @@
 #include <ambience/terrain.h>
 
 #include "field/double_buffer.h"
-#include "kernels/types.h"
+#include "field/settings.h"
 
 /* A field always has one. Without heights it is level, and holds only the cells' centres. */
 typedef struct ambi_terrain {
@@ -19,6 +19,10 @@ typedef struct ambi_terrain {
 
 amb_status ambi_terrain_make_level(ambi_terrain *terrain, const ambi_grid *grid,
                                    const amb_allocator *allocator);
+
+/* Checks and copies what amb_field_set_terrain was given. */
+amb_status ambi_terrain_make(const ambi_settings *settings, const amb_allocator *allocator,
+ const float *heights, uint32_t columns, uint32_t rows, const amb_extent *extent, ambi_terrain *made);
 
 /* The height of sample number `index`, counted row after row. */
 static inline float ambi_terrain_height(const ambi_terrain *terrain, size_t index) {

@@ -1,0 +1,1 @@
+set_property(TEST standing APPEND PROPERTY LABELS kernels)
