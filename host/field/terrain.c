@@ -82,7 +82,8 @@ static amb_status measure_heights(const float *heights, amb_terrain_info *info) 
 }
 
 /* The centre of one of `count` pixels that cover the map. */
-static float pixel_centre(const ambi_settings *settings, float origin, uint32_t pixel, uint32_t count) {
+static float pixel_centre(const ambi_settings *settings, float origin, uint32_t pixel,
+                          uint32_t count) {
     return (float)(origin + (pixel + 0.5) * settings->map_size / count);
 }
 
@@ -100,17 +101,18 @@ static amb_status find_density(float first, float last, uint32_t count, float *p
     return AMB_OK;
 }
 
-amb_status ambi_terrain_make(const ambi_settings *settings, const amb_allocator *allocator, const float *heights, uint32_t columns,
-                               uint32_t rows, const amb_extent *extent, ambi_terrain *made) {
+amb_status ambi_terrain_make(const ambi_settings *settings, const amb_allocator *allocator,
+                             const float *heights, uint32_t columns, uint32_t rows,
+                             const amb_extent *extent, ambi_terrain *made) {
     const ambi_grid *grid = &settings->grid;
     made->info = (amb_terrain_info){.columns = columns, .rows = rows};
     AMBI_TRY(measure_heights(heights, &made->info));
-    const amb_extent at = extent != NULL
-                              ? *extent
-                              : (amb_extent){pixel_centre(settings, grid->west, 0, columns),
-                                             pixel_centre(settings, grid->south, 0, rows),
-                                             pixel_centre(settings, grid->west, columns - 1, columns),
-                                             pixel_centre(settings, grid->south, rows - 1, rows)};
+    const amb_extent at =
+        extent != NULL ? *extent
+                       : (amb_extent){pixel_centre(settings, grid->west, 0, columns),
+                                      pixel_centre(settings, grid->south, 0, rows),
+                                      pixel_centre(settings, grid->west, columns - 1, columns),
+                                      pixel_centre(settings, grid->south, rows - 1, rows)};
     made->info.extent = at;
     made->land =
         (ambi_land){.west = at.west, .south = at.south, .columns = (int)columns, .rows = (int)rows};

@@ -22,7 +22,8 @@ amb_status ambi_terrain_make_level(ambi_terrain *terrain, const ambi_grid *grid,
 
 /* Checks and copies what amb_field_set_terrain was given. */
 amb_status ambi_terrain_make(const ambi_settings *settings, const amb_allocator *allocator,
- const float *heights, uint32_t columns, uint32_t rows, const amb_extent *extent, ambi_terrain *made);
+                             const float *heights, uint32_t columns, uint32_t rows,
+                             const amb_extent *extent, ambi_terrain *made);
 
 /* The height of sample number `index`, counted row after row. */
 static inline float ambi_terrain_height(const ambi_terrain *terrain, size_t index) {

@@ -20,7 +20,8 @@ amb_status amb_field_set_terrain(amb_field *field, const float *heights, uint32_
     AMBI_REQUIRE(field);
     ambi_terrain made = {0};
     AMBI_TRY(heights != NULL
-                 ? ambi_terrain_make(&field->settings, &field->allocator, heights, columns, rows, extent, &made)
+                 ? ambi_terrain_make(&field->settings, &field->allocator, heights, columns, rows,
+                                     extent, &made)
                  : ambi_terrain_make_level(&made, &field->settings.grid, &field->allocator));
     ambi_mutex_lock(&field->publishing);
     replace_contents(field, ambi_slot_wait_for_spare(&field->terrain), &made);

@@ -78,17 +78,19 @@ static void draw_due(uint64_t *random, double *wait, double amount, uint32_t roo
                      cell_choice *choice) {
     choice->count = 0;
     choice->total = 0;
-    for (*wait -= amount; *wait < 0; *wait -= log(next_unit(random))) {
-        if (choice->count == room) {
+    *wait -= amount;
+    while (*wait < 0) {
+        if (choice->count < room) {
+            draw *next = &choice->draws[choice->count++];
+            next->share = next_unit(random);
+            /* Clear of the edges, so that rounding cannot move it to the next cell. */
+            next->across = 0.01 + 0.98 * next_unit(random);
+            next->along = 0.01 + 0.98 * next_unit(random);
+            next->random = (uint32_t)(next_random(random) >> 32);
+        } else {
             *wait = 0; /* the rest are dropped, and not saved up for later updates */
-            continue;
         }
-        draw *next = &choice->draws[choice->count++];
-        next->share = next_unit(random);
-        /* Clear of the edges, so that rounding cannot move it to the next cell. */
-        next->across = 0.01 + 0.98 * next_unit(random);
-        next->along = 0.01 + 0.98 * next_unit(random);
-        next->random = (uint32_t)(next_random(random) >> 32);
+        *wait -= log(next_unit(random));
     }
 }
 

@@ -32,8 +32,10 @@ static amb_status end_line(const ambi_scanner *scan) {
 
 static amb_status read_signature(ambi_scanner *scan) {
     if (!ambi_scan_to_content(scan) || !ambi_scan_word(scan, AMBI_TEXT_SIGNATURE)) {
-        return AMBI_SCAN_FAIL(scan, scan->next,
-                              "listener settings are UTF-8 text that begins with '%s 1', or a later version", AMBI_TEXT_SIGNATURE);
+        return AMBI_SCAN_FAIL(
+            scan, scan->next,
+            "listener settings are UTF-8 text that begins with '%s 1', or a later version",
+            AMBI_TEXT_SIGNATURE);
     }
     const char *place = scan->next;
     float version = 0;

@@ -154,7 +154,7 @@ TEST(bad_options_are_refused) {
         amb_sample_options options;
         const char *words;
     } cases[] = {
-        {sample_options(5, false, 0, 1), "not a sampling mode"},
+        {sample_options(6, false, 0, 1), "not a sampling mode"},
         {sample_options(AMB_MODE_NEAR, false, -1.001f, 1), "near weight"},
         {sample_options(AMB_MODE_NEAR, false, NAN, 1), "near weight"},
         {sample_options(AMB_MODE_FAR, false, 0, NAN), "max per cell"},

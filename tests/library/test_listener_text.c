@@ -151,7 +151,7 @@ TEST(an_error_names_its_line_and_column_and_changes_nothing) {
         assert_refused(read_text(listener, cases[index][0]), AMB_BAD_DATA, cases[index][2]);
         assert_contains(amb_last_error(), cases[index][1]);
     }
-    assert_refused(read_text(listener, "ambience-listener 2\n?"), AMB_NEWER_VERSION, "1:19: ");
+    assert_refused(read_text(listener, "ambience-listener 3\n?"), AMB_NEWER_VERSION, "1:19: ");
     char after[ROOM];
     write_text(listener, after);
     assert_string_equal(before, after);
