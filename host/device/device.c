@@ -4,13 +4,16 @@
 #include "base/memory.h"
 #include "base/os.h"
 #include "base/sized.h"
+#include "base/tasks.h"
 
 #include <stdatomic.h>
 #include <stdio.h>
+#include <string.h>
 
 struct amb_device {
     amb_device_def def;
     amb_allocator allocator;
+    amb_task_system tasks;
     ambi_mutex opening;
     ambi_compute *_Atomic compute; /* set once, and kept until the end: fields hold its buffers */
     atomic_bool given_up;
@@ -43,6 +46,9 @@ static amb_status check_definition(const amb_device_def *def) {
     if (def->max_host_lanes > 0 && def->max_host_lanes < 4) {
         return AMBI_FAIL(AMB_INVALID_ARGUMENT, "max_host_lanes must be 0, or at least 4");
     }
+    if (def->reserved != 0) {
+        return AMBI_FAIL(AMB_INVALID_ARGUMENT, "amb_device_def.reserved must be 0");
+    }
     return AMB_OK;
 }
 
@@ -63,12 +69,15 @@ amb_status amb_device_create(const amb_device_def *def, amb_device **device) {
     AMBI_TRY(ambi_sized_take(&taken, sizeof taken, def, "amb_device_def"));
     AMBI_TRY(check_definition(&taken));
     AMBI_TRY(ambi_allocator_choose(taken.allocator, &allocator));
+    amb_task_system tasks;
+    AMBI_TRY(ambi_task_system_choose(taken.tasks, &tasks));
     amb_device *made = ambi_allocate(&allocator, 1, sizeof *made);
     if (made == NULL) {
         return AMB_OUT_OF_MEMORY;
     }
     made->def = taken;
     made->allocator = allocator;
+    made->tasks = tasks;
     ambi_mutex_init(&made->opening);
     ambi_mutex_init(&made->notice_lock);
     const bool needs_opencl = taken.choice == AMB_DEVICE_OPENCL || taken.choice == AMB_DEVICE_INDEX;
@@ -121,6 +130,10 @@ ambi_compute *ambi_device_for(amb_device *device, uint64_t positions) {
     return device->given_up ? NULL : device->compute;
 }
 
+const amb_task_system *ambi_device_tasks(const amb_device *device) {
+    return device != NULL ? &device->tasks : NULL;
+}
+
 uint32_t ambi_device_host_lanes(const amb_device *device) {
 #ifdef AMBI_HAS_AVX2_PATH
     const uint32_t limit = device != NULL ? device->def.max_host_lanes : 0;
@@ -138,11 +151,16 @@ bool ambi_device_hands_over(amb_device *device, amb_status status) {
         return false;
     }
     ambi_mutex_lock(&device->notice_lock);
+    const bool is_new = !device->given_up &&
+                        strncmp(device->notice, amb_last_error(), sizeof device->notice - 1) != 0;
     if (!device->given_up) {
         (void)snprintf(device->notice, sizeof device->notice, "%s", amb_last_error());
         device->given_up = status == AMB_DEVICE_FAILED;
     }
     ambi_mutex_unlock(&device->notice_lock);
+    if (is_new && device->def.log != NULL) {
+        device->def.log(device->def.log_context, AMB_LOG_WARNING, amb_last_error());
+    }
     return true;
 }
 
@@ -153,7 +171,7 @@ amb_status amb_device_get_info(const amb_device *device, amb_device_info *info, 
                              .index = -1,
                              .shape = AMB_KERNEL_SHAPE_VECTOR,
                              .lanes = ambi_device_host_lanes(device),
-                             .compute_units = 1,
+                             .compute_units = device->tasks.worker_count,
                              .name = "host"};
     const ambi_compute *compute = device->given_up ? NULL : device->compute;
     if (compute != NULL) {

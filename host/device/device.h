@@ -22,6 +22,9 @@ ambi_compute *ambi_device_for(amb_device *device, uint64_t positions);
 /* The largest batch that is sure to run on the host. */
 uint64_t ambi_device_host_limit(const amb_device *device);
 
+/* The game's threads, for ambi_parallel_for. */
+const amb_task_system *ambi_device_tasks(const amb_device *device);
+
 /* 8 where the host path may use AVX2, otherwise 4. */
 uint32_t ambi_device_host_lanes(const amb_device *device);
 

@@ -52,6 +52,15 @@ typedef struct amb_device_def {
     uint32_t max_host_lanes;
     amb_transfer transfer;
     const amb_allocator *allocator;
+    /* NULL. The game's threads, which then share the large samples, textures and sweeps of the host
+     * path, and the copies to and from a GPU. The struct is copied. */
+    const amb_task_system *tasks;
+    amb_log_fn *log;   /* NULL; receives every notice, until the device is destroyed */
+    void *log_context; /* NULL; passed to `log` */
+    /* Off. On, AMB_DEVICE_AUTO sweeps with OpenCL once that has started, even where the host is
+     * faster. */
+    amb_bool sweep_on_device;
+    uint32_t reserved; /* 0 */
 } amb_device_def;
 
 typedef struct amb_device_info {
@@ -60,8 +69,8 @@ typedef struct amb_device_info {
     int32_t index;          /* in the list of OpenCL devices; -1 for the host */
     amb_kernel_shape shape; /* never AMB_KERNEL_SHAPE_AUTO */
     uint32_t lanes;         /* positions in one vector */
-    uint32_t compute_units;
-    uint64_t memory_bytes; /* 0 for the host */
+    uint32_t compute_units; /* for the host, the task system's workers, or 1 */
+    uint64_t memory_bytes;  /* 0 for the host */
     uint64_t max_buffer_bytes;
     char name[128];
     char platform[128];
@@ -76,6 +85,9 @@ typedef struct amb_device_stats {
     uint64_t kernel_launches;
     double kernel_seconds; /* wall time of sweeps, samples and textures; not of amb_batch work */
     double build_seconds;
+    /* Bytes copied to and from the device's own memory. Work in place copies none. */
+    uint64_t bytes_uploaded;
+    uint64_t bytes_downloaded;
 } amb_device_stats;
 
 /* The number of OpenCL devices on all platforms; 0 where there is no OpenCL. */
