@@ -112,14 +112,15 @@ bool export_load(export_request *request, problem *error) {
     const size_t pixels = export_pixel_count(job);
     const amb_sample_options whole = job->options;
     job->options.channel = job->is_one_channel ? whole.channel : 0;
+    if (!loaded_source_start_for(source, &whole, pixels, error)) {
+        return false;
+    }
     if (whole.channel != AMB_ALL_CHANNELS || pixels * job->band_count > MAX_SHARED_VALUES) {
-        const size_t passes = mode == AMB_MODE_CELLS ? 1 : job->band_count;
-        return loaded_source_start_for(source, &job->options, pixels * passes, error);
+        return true;
     }
     /* One pass for all channels finds each shadow once. */
     job->all_bands = allocate(pixels * job->band_count, sizeof *job->all_bands);
-    return loaded_source_start_for(source, &whole, pixels, error) &&
-           library_ok(amb_field_sample_raster(field, &whole, &job->raster, job->all_bands), error);
+    return library_ok(amb_field_sample_raster(field, &whole, &job->raster, job->all_bands), error);
 }
 
 void export_close(export_request *request) {

@@ -45,6 +45,11 @@ void loaded_source_close(loaded_source *source) {
     source->device = NULL;
 }
 
+enum {
+    LARGE_JOB_WORK = 1 << 25, /* takes the host about as long as starting OpenCL does */
+    FEWEST_POSITIONS = 1024   /* the library keeps a smaller batch on the host */
+};
+
 /* The rough cost of a sample, where one channel of a window is 1. Channels share their weights, so
  * each further one adds a fraction. Over terrain, most of the work is finding each cell's shadow.
  */
@@ -70,8 +75,9 @@ static double sample_cost(const amb_field *field, const amb_sample_options *opti
 bool loaded_source_needs_opencl(const loaded_source *source, const amb_sample_options *options,
                                 uint64_t positions) {
     amb_device_info info;
-    return (double)positions * sample_cost(city_field(source->town), options) >=
-               LARGE_JOB_POSITIONS ||
+    const double work = (double)positions * sample_cost(city_field(source->town), options);
+    return positions >= LARGE_JOB_POSITIONS ||
+           (positions >= FEWEST_POSITIONS && work >= LARGE_JOB_WORK) ||
            (amb_device_get_info(source->device, &info, sizeof info) == AMB_OK &&
             info.kind != AMB_DEVICE_KIND_HOST);
 }

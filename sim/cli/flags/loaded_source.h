@@ -38,7 +38,7 @@ bool loaded_source_check_output(const loaded_source *source, const char *output,
 /* Also warns if the device failed on the way. */
 void loaded_source_close(loaded_source *source);
 
-/* Under `auto`, OpenCL starts for as much work as so many far samples of one channel. */
+/* Under `auto`, so many positions start OpenCL in any mode. */
 enum { LARGE_JOB_POSITIONS = 1 << 20 };
 
 /* Whether sampling so many positions goes to OpenCL: because the user chose it, or because under
