@@ -2,6 +2,7 @@
 
 #include "city/deposits.h"
 #include "scene/scene_check.h"
+#include "scene/scene_field.h"
 
 #include <assert.h>
 
@@ -55,7 +56,7 @@ static void run_frame(city *the_city) {
 
     const bool sweeps = (frame & (the_city->sweep_interval - 1)) == 0;
     if (sweeps) {
-        context_check(&the_city->context, city_deposit(the_city, the_city->field));
+        context_check(&the_city->context, city_deposit_for_sweep(the_city));
     }
     if (context_check(&the_city->context, amb_field_tick(the_city->field, 1, NULL)) && sweeps) {
         context_report(&the_city->context, (city_event){.type = EVENT_SWEEP});
@@ -77,28 +78,11 @@ bool city_step(city *the_city, uint64_t frames, problem *error) {
 bool city_refresh(city *the_city, problem *error) {
     emitter_cells_update(&the_city->emitter_cells, &the_city->scene, the_city->field);
     if (!the_city->context.failed &&
-        context_check(&the_city->context, city_deposit(the_city, the_city->field))) {
+        context_check(&the_city->context, city_deposit_for_sweep(the_city))) {
         context_check(&the_city->context, amb_field_sweep(the_city->field));
         warn_once_of_saturation(the_city);
     }
     return city_is_valid(the_city, error);
-}
-
-static bool create_field(const scene *the_scene, amb_device *device, amb_field **field,
-                         problem *error) {
-    const char *names[AMB_MAX_CHANNELS];
-    const amb_field_def def = field_settings_def(&the_scene->field, names);
-    return library_ok(amb_field_create(device, &def, field), error);
-}
-
-bool city_create_preview(const city *the_city, amb_device *device, amb_field **preview,
-                         problem *error) {
-    return create_field(&the_city->scene, device, preview, error);
-}
-
-bool city_preview(const city *the_city, amb_field *preview, problem *error) {
-    return library_ok(city_deposit(the_city, preview), error) &&
-           library_ok(amb_field_sweep(preview), error);
 }
 
 static bool lay_roads(city *the_city, problem *error) {
@@ -108,18 +92,16 @@ static bool lay_roads(city *the_city, problem *error) {
     traffic_init(&the_city->traffic, &the_city->roads, &the_city->scene);
     the_city->controllers =
         allocate(the_city->scene.junctions.count, sizeof *the_city->controllers);
-    const char *channel = amb_default_channel_name(AMB_CHANNEL_TRAFFIC);
     return library_ok(junctions_start(the_city->controllers, &the_city->scene), error) &&
-           (amb_field_find_channel(the_city->field, channel, &the_city->traffic_channel) !=
-                AMB_OK ||
-            road_cells_find(&the_city->traffic_cells, &the_city->roads, &the_city->scene,
-                            the_city->field, error));
+           city_find_traffic_cells(the_city, error);
 }
 
-bool city_assemble(scene *the_scene, amb_field *field, city **the_city, problem *error) {
+bool city_assemble(scene *the_scene, amb_field *field, amb_device *device, city **the_city,
+                   problem *error) {
     city *made = allocate(1, sizeof *made);
     made->scene = *the_scene;
     made->field = field;
+    made->device = device;
     *the_scene = (scene){0};
 
     amb_field_info info = {0};
@@ -127,6 +109,7 @@ bool city_assemble(scene *the_scene, amb_field *field, city **the_city, problem 
     made->context.scene = &made->scene;
     made->context.field = field;
     made->context.frame = info.frame;
+    made->context.clock_offset = clock_set(0, 0, made->scene.start_hour);
     made->services = (service_state){
         .context = &made->context, .roads = &made->roads, .traffic = &made->traffic};
     made->sweep_interval = info.sweep_interval;
@@ -146,29 +129,60 @@ bool city_assemble(scene *the_scene, amb_field *field, city **the_city, problem 
 }
 
 /* Traffic depends on the emitters' cell values, so it takes a second refresh. */
-static bool start_traffic(city *the_city, problem *error) {
+static bool refresh_with_usual_traffic(city *the_city, problem *error) {
+    if (!city_refresh(the_city, error)) {
+        return false;
+    }
+    if (the_city->scene.roads.count == 0 && the_city->scene.stations.count == 0) {
+        return true;
+    }
     take_survey(the_city);
     traffic_fill(&the_city->traffic, &the_city->roads, context_hours(&the_city->context));
     return city_refresh(the_city, error);
 }
 
+bool city_set_hour(city *the_city, float hours, problem *error) {
+    if (!(hours >= 0 && hours <= 24)) {
+        return FAIL(error, "the hour must be from 0 to 24, not %g", hours);
+    }
+    city_context *context = &the_city->context;
+    context->clock_offset = clock_set(context->clock_offset, context->frame, hours);
+    the_city->standing_until = 0;
+    return refresh_with_usual_traffic(the_city, error);
+}
+
 bool city_create(scene *the_scene, amb_device *device, city **the_city, problem *error) {
     amb_field *field = NULL;
-    if (!scene_check(the_scene, error) || !create_field(the_scene, device, &field, error)) {
+    if (!scene_check(the_scene, error) || !scene_create_field(the_scene, device, &field, error)) {
         scene_free(the_scene);
         return false;
     }
     city *made = NULL;
-    if (!city_assemble(the_scene, field, &made, error)) {
+    if (!city_assemble(the_scene, field, device, &made, error)) {
         return false;
     }
-    if (!city_refresh(made, error) ||
-        (scene_has_incidents(&made->scene) && !start_traffic(made, error))) {
+    if (!refresh_with_usual_traffic(made, error)) {
         city_destroy(made);
         return false;
     }
     *the_city = made;
     return true;
+}
+
+bool city_create_from_field(amb_field *field, amb_device *device, city **the_city, problem *error) {
+    scene the_scene;
+    amb_field_info info;
+    /* The scene's masks hold the values, so nothing else may add to the next sweep. */
+    if (!scene_from_field(&the_scene, field, error) || !scene_check(&the_scene, error) ||
+        !library_ok(amb_field_get_info(field, &info, sizeof info), error) ||
+        (info.frame > LARGEST_COUNTER && !FAIL(error, "the field's frame is beyond 2^62")) ||
+        !library_ok(amb_field_clear_standing(field, AMB_ALL_CHANNELS), error) ||
+        !library_ok(amb_field_clear_accumulators(field, AMB_ALL_CHANNELS), error)) {
+        scene_free(&the_scene);
+        amb_field_destroy(field);
+        return false;
+    }
+    return city_assemble(&the_scene, field, device, the_city, error);
 }
 
 void city_destroy(city *the_city) {
@@ -206,6 +220,10 @@ amb_field *city_field(const city *the_city) {
 
 uint64_t city_frame(const city *the_city) {
     return the_city->context.frame;
+}
+
+city_time city_clock(const city *the_city, uint64_t frame) {
+    return clock_time(the_city->context.clock_offset, frame);
 }
 
 size_t city_emitters_outside(const city *the_city) {

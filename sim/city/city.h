@@ -12,10 +12,18 @@ typedef struct city city;
 
 enum { CITY_MAX_THREADS = 64 };
 
+/* The normal speed, where a city runs beside the real clock. */
+enum { CITY_FRAMES_PER_SECOND = 60 };
+
 /* Makes a city at frame 0, seeded with the scene's seed, and refreshes it. It takes over what
  * `the_scene` holds and leaves that empty, also when it fails. `device` must outlive the city; NULL
  * means the host path. */
 bool city_create(scene *the_scene, amb_device *device, city **the_city, problem *error);
+
+/* Makes a city around a field from amb_field_read, which it takes over, also when it fails. The
+ * field's values are kept, and every later sweep gives them again, together with any paint. */
+bool city_create_from_field(amb_field *field, amb_device *device, city **the_city, problem *error);
+
 void city_destroy(city *the_city); /* accepts NULL */
 
 /* Does nothing: a city runs on its caller's thread. */
@@ -23,7 +31,8 @@ void city_set_threads(city *the_city, uint32_t threads);
 
 /* For loading a save: makes a city around a field that has the scene's settings, with no traffic,
  * incidents or refresh. It takes over the field and the checked scene, also when it fails. */
-bool city_assemble(scene *the_scene, amb_field *field, city **the_city, problem *error);
+bool city_assemble(scene *the_scene, amb_field *field, amb_device *device, city **the_city,
+                   problem *error);
 
 /* False, with the reason, once a step or an edit has failed. */
 bool city_is_valid(const city *the_city, problem *error);
@@ -39,21 +48,42 @@ uint64_t city_frames_to_sweep(const city *the_city);
  * changes nothing of what the city goes on to do. */
 bool city_refresh(city *the_city, problem *error);
 
-/* An empty field with the settings of the city's, for city_preview. The caller destroys it. */
+/* Sets the time of day, from 0 to 24, and refreshes. The frame and the day stay, and traffic
+ * becomes what is usual at that hour. */
+bool city_set_hour(city *the_city, float hours, problem *error);
+
+/* An empty field with the settings and terrain of the city's, for previews. The caller destroys it.
+ */
 bool city_create_preview(const city *the_city, amb_device *device, amb_field **preview,
                          problem *error);
 
 /* What a refresh would give now, deposited and swept in `preview`. The city stays as it is. */
 bool city_preview(const city *the_city, amb_field *preview, problem *error);
 
+/* The same with each channel at the hour of its daily peak, whatever the time now. Calibrating on
+ * this keeps the night quieter than the day. */
+bool city_preview_peak(const city *the_city, amb_field *preview, problem *error);
+
+/* A new field on the host, for a game: the city's terrain, and all that sounds now as standing
+ * deposits, swept once. The caller destroys it. */
+bool city_create_standing_field(const city *the_city, amb_field **field, problem *error);
+
 /* The scene as edits have left it. */
 const scene *city_scene(const city *the_city);
 
-/* The field as last swept: sample it and draw it, but leave deposits and sweeps to the city. It
- * stays the same object for the city's life, and other threads may read it at any time. */
+/* The field as last swept: sample it and draw it, but leave deposits and sweeps to the city. Only
+ * city_name_channel replaces it, and other threads may read it at any time. */
 amb_field *city_field(const city *the_city);
 
 uint64_t city_frame(const city *the_city);
+
+/* The time at a frame, as the clock is set now. */
+city_time city_clock(const city *the_city, uint64_t frame);
+
+/* The same for a clock that was never set. */
+static inline city_time city_time_at(uint64_t frame) {
+    return clock_time(clock_set(0, 0, DEFAULT_START_HOUR), frame);
+}
 
 /* How many emitters stand outside the map, and so deposit nothing. */
 size_t city_emitters_outside(const city *the_city);

@@ -2,59 +2,270 @@
 
 #include "scene/profile.h"
 
-enum { BATCH_DEPOSITS = 2048 };
+#include <string.h>
+
+/* With standing totals, the daily profiles advance in steps of STANDING_FRAMES, about 84 seconds.
+ */
+enum { BATCH_DEPOSITS = 1024, STANDING_FRAMES = 256 };
+
+/* A number for each channel and profile. */
+typedef float profile_table[AMB_MAX_CHANNELS][MAX_PROFILES];
 
 typedef struct batch {
     amb_field *field;
+    bool standing;
+    bool spread; /* so deposits go by position; otherwise their cells are known */
     amb_status status;
     uint32_t count;
-    amb_cell_deposit deposits[BATCH_DEPOSITS];
+    union {
+        amb_deposit by_position[BATCH_DEPOSITS];
+        amb_cell_deposit by_cell[BATCH_DEPOSITS];
+    };
+    profile_table levels;
 } batch;
 
-static void flush(batch *pending) {
-    if (pending->status == AMB_OK) {
-        pending->status =
-            amb_field_deposit_cells(pending->field, pending->deposits, pending->count);
-    }
+/* Leaves the large arrays as they are: this may run in every frame. */
+static void begin(batch *pending, const scene *the_scene, amb_field *field, deposit_layer layer) {
+    pending->field = field;
+    pending->standing = layer == INTO_STANDING_TOTALS;
+    pending->spread = the_scene->field.spread;
+    pending->status = AMB_OK;
     pending->count = 0;
 }
 
-static void add(batch *pending, amb_cell_deposit deposit) {
-    pending->deposits[pending->count++] = deposit;
-    if (pending->count == BATCH_DEPOSITS) {
-        flush(pending);
-    }
-}
-
-static void add_emitters(batch *pending, const struct city *the_city) {
-    float levels[PROFILE_COUNT];
-    for (daily_profile profile = 0; profile < PROFILE_COUNT; profile++) {
-        levels[profile] = profile_level(profile, context_hours(&the_city->context));
-    }
-    const emitter *sources = the_city->scene.emitters.items;
-    const int32_t *cells = the_city->emitter_cells.cells.items;
-    for (size_t i = 0, count = the_city->scene.emitters.count; i < count; i++) {
-        if (cells[i] >= 0) {
-            add(pending, (amb_cell_deposit){(uint32_t)cells[i], sources[i].channel,
-                                            sources[i].amount * levels[sources[i].profile]});
+static void set_hour(batch *pending, const scene *the_scene, float hours) {
+    for (uint32_t profile = 0; profile < scene_profile_count(the_scene); profile++) {
+        const float level = scene_profile_level(the_scene, profile, hours);
+        for (uint32_t channel = 0; channel < the_scene->field.channel_count; channel++) {
+            pending->levels[channel][profile] = level;
         }
     }
 }
 
-static void add_traffic(batch *pending, const struct city *the_city) {
-    for (size_t i = 0; i < the_city->traffic_cells.count; i++) {
-        const road_cell *piece = &the_city->traffic_cells.items[i];
-        const float load = traffic_load(&the_city->traffic, &the_city->roads, piece->stretch,
-                                        piece->from, piece->to);
-        add(pending,
-            (amb_cell_deposit){piece->cell, the_city->traffic_channel, piece->amount * load});
+static amb_status flush(batch *pending) {
+    if (pending->status == AMB_OK && pending->spread) {
+        pending->status = (pending->standing ? amb_field_deposit_standing : amb_field_deposit)(
+            pending->field, pending->by_position, pending->count);
+    } else if (pending->status == AMB_OK) {
+        pending->status =
+            (pending->standing ? amb_field_deposit_standing_cells : amb_field_deposit_cells)(
+                pending->field, pending->by_cell, pending->count);
+    }
+    pending->count = 0;
+    return pending->status;
+}
+
+static inline void add(batch *pending, map_point place, uint32_t cell, uint32_t channel,
+                       float amount) {
+    if (pending->spread) {
+        pending->by_position[pending->count] = (amb_deposit){place.x, place.z, channel, amount};
+    } else {
+        pending->by_cell[pending->count] = (amb_cell_deposit){cell, channel, amount};
+    }
+    if (++pending->count == BATCH_DEPOSITS) {
+        (void)flush(pending);
     }
 }
 
-amb_status city_deposit(const struct city *the_city, amb_field *field) {
-    batch pending = {.field = field};
-    add_emitters(&pending, the_city);
-    add_traffic(&pending, the_city);
-    flush(&pending);
-    return pending.status;
+/* `cell` is -1 outside the map. */
+static inline void add_emitter(batch *pending, const emitter *source, map_point place,
+                               int32_t cell) {
+    if (cell >= 0) {
+        add(pending, place, (uint32_t)cell, source->channel,
+            source->amount * pending->levels[source->channel][source->profile]);
+    }
+}
+
+static void add_mask(batch *pending, const scene_mask *layer, size_t count) {
+    float largest = 0;
+    for (size_t cell = 0; cell < count; cell++) {
+        largest = greater(largest, fabsf(layer->cells[cell]));
+    }
+    /* A stored field's value may be eight times the largest deposit. */
+    const int parts = largest > AMB_MAX_AMOUNT ? 8 : 1;
+    const float share = pending->levels[layer->channel][layer->profile] / (float)parts;
+    float *amounts = allocate(count, sizeof *amounts);
+    for (size_t cell = 0; cell < count; cell++) {
+        amounts[cell] = layer->cells[cell] * share;
+    }
+    for (int part = 0; part < parts && pending->status == AMB_OK; part++) {
+        pending->status =
+            (pending->standing ? amb_field_deposit_standing_plane : amb_field_deposit_plane)(
+                pending->field, layer->channel, amounts, count);
+    }
+    free(amounts);
+}
+
+static void add_emitters_and_masks(batch *pending, const struct city *the_city) {
+    const scene *the_scene = &the_city->scene;
+    const emitter *sources = the_scene->emitters.items;
+    const int32_t *cells = the_city->emitter_cells.cells.items;
+    for (size_t i = 0, count = the_scene->emitters.count; i < count; i++) {
+        add_emitter(pending, &sources[i], (map_point){sources[i].x, sources[i].z}, cells[i]);
+    }
+    for (size_t i = 0; i < the_scene->masks.count; i++) {
+        add_mask(pending, &the_scene->masks.items[i],
+                 (size_t)the_scene->field.grid * the_scene->field.grid);
+    }
+}
+
+static void add_movers(batch *pending, const scene *the_scene, double total_hours) {
+    for (size_t i = 0; i < the_scene->movers.count; i++) {
+        const mover *walker = &the_scene->movers.items[i];
+        const map_point place = mover_place(walker, total_hours);
+        add_emitter(pending, &walker->source, place,
+                    amb_field_cell_at(pending->field, place.x, place.z));
+    }
+}
+
+static void add_traffic(batch *pending, const struct city *the_city, const traffic_flow *traffic) {
+    for (size_t i = 0; i < the_city->traffic_cells.count; i++) {
+        const road_cell *piece = &the_city->traffic_cells.items[i];
+        const float load =
+            traffic_load(traffic, &the_city->roads, piece->stretch, piece->from, piece->to);
+        add(pending, piece->middle, piece->cell, the_city->traffic_channel, piece->amount * load);
+    }
+}
+
+/* A scene of release 1.0 has none of these, and is deposited and saved as it was then. */
+static bool uses_standing_totals(const struct city *the_city) {
+    const scene *the_scene = &the_city->scene;
+    return the_city->sweep_interval < STANDING_FRAMES &&
+           (the_scene->field.spread || the_scene->masks.count > 0 || the_scene->movers.count > 0);
+}
+
+static void begin_now(batch *pending, const struct city *the_city, amb_field *field,
+                      deposit_layer layer) {
+    const city_context *now = &the_city->context;
+    const uint64_t late = uses_standing_totals(the_city) ? now->frame % STANDING_FRAMES : 0;
+    begin(pending, &the_city->scene, field, layer);
+    set_hour(pending, &the_city->scene, clock_time(now->clock_offset, now->frame - late).hours);
+}
+
+static void add_moving(batch *pending, const struct city *the_city) {
+    const city_context *now = &the_city->context;
+    add_movers(pending, &the_city->scene, clock_total_hours(now->clock_offset, now->frame));
+    add_traffic(pending, the_city, &the_city->traffic);
+}
+
+amb_status city_deposit(const struct city *the_city, amb_field *field, deposit_layer layer) {
+    batch pending;
+    begin_now(&pending, the_city, field, layer);
+    add_emitters_and_masks(&pending, the_city);
+    add_moving(&pending, the_city);
+    return flush(&pending);
+}
+
+amb_status city_deposit_for_sweep(struct city *the_city) {
+    if (!uses_standing_totals(the_city)) {
+        return city_deposit(the_city, the_city->field, INTO_ACCUMULATORS);
+    }
+    const uint64_t frame = the_city->context.frame;
+    batch pending;
+    begin_now(&pending, the_city, the_city->field, INTO_STANDING_TOTALS);
+    if (frame >= the_city->standing_until) {
+        the_city->standing_until = frame - frame % STANDING_FRAMES + STANDING_FRAMES;
+        pending.status = amb_field_clear_standing(the_city->field, AMB_ALL_CHANNELS);
+        add_emitters_and_masks(&pending, the_city);
+        (void)flush(&pending);
+    }
+    pending.standing = false;
+    add_moving(&pending, the_city);
+    return flush(&pending);
+}
+
+static void sum_amounts(const struct city *the_city, profile_table sums) {
+    const scene *the_scene = &the_city->scene;
+    for (size_t i = 0; i < the_scene->emitters.count; i++) {
+        const emitter *source = &the_scene->emitters.items[i];
+        sums[source->channel][source->profile] +=
+            the_city->emitter_cells.cells.items[i] >= 0 ? source->amount : 0;
+    }
+    for (size_t i = 0; i < the_scene->movers.count; i++) {
+        const emitter *source = &the_scene->movers.items[i].source;
+        sums[source->channel][source->profile] += source->amount;
+    }
+    for (size_t i = 0; i < the_scene->masks.count; i++) {
+        const scene_mask *layer = &the_scene->masks.items[i];
+        double sum = 0;
+        for (size_t cell = 0; cell < (size_t)the_scene->field.grid * the_scene->field.grid;
+             cell++) {
+            sum += layer->cells[cell];
+        }
+        sums[layer->channel][layer->profile] += (float)sum;
+    }
+}
+
+typedef struct peak_search {
+    profile_table sums;
+    float greatest[AMB_MAX_CHANNELS];
+} peak_search;
+
+/* Gives this hour's levels to each channel that is louder now than at any hour tried before. */
+static void try_hour(batch *pending, peak_search *search, const scene *the_scene, float hours) {
+    const uint32_t count = scene_profile_count(the_scene);
+    float levels[MAX_PROFILES];
+    for (uint32_t profile = 0; profile < count; profile++) {
+        levels[profile] = scene_profile_level(the_scene, profile, hours);
+    }
+    for (uint32_t channel = 0; channel < the_scene->field.channel_count; channel++) {
+        float total = 0;
+        for (uint32_t profile = 0; profile < count; profile++) {
+            total += search->sums[channel][profile] * levels[profile];
+        }
+        if (total > search->greatest[channel]) {
+            search->greatest[channel] = total;
+            memcpy(pending->levels[channel], levels, count * sizeof *levels);
+        }
+    }
+}
+
+/* Profiles are linear between their points, so a sum of them peaks at one of those. */
+static void set_peak_hours(batch *pending, const struct city *the_city) {
+    const scene *the_scene = &the_city->scene;
+    peak_search search = {0};
+    sum_amounts(the_city, search.sums);
+    set_hour(pending, the_scene,
+             DEFAULT_START_HOUR); /* for a channel whose sum is never positive */
+    for (int hour = 0; hour < 24; hour++) {
+        try_hour(pending, &search, the_scene, (float)hour);
+    }
+    for (size_t i = 0; i < the_scene->profiles.count; i++) {
+        for (uint32_t point = 0; point < the_scene->profiles.items[i].point_count; point++) {
+            try_hour(pending, &search, the_scene, the_scene->profiles.items[i].points[point].hour);
+        }
+    }
+}
+
+amb_status city_deposit_peak(const struct city *the_city, const traffic_flow *traffic,
+                             amb_field *field) {
+    batch pending;
+    begin(&pending, &the_city->scene, field, INTO_ACCUMULATORS);
+    set_peak_hours(&pending, the_city);
+    add_emitters_and_masks(&pending, the_city);
+    add_movers(&pending, &the_city->scene, 0);
+    if (traffic != NULL) {
+        add_traffic(&pending, the_city, traffic);
+    }
+    return flush(&pending);
+}
+
+bool city_find_traffic_cells(struct city *the_city, problem *error) {
+    const char *name = amb_default_channel_name(AMB_CHANNEL_TRAFFIC);
+    uint32_t channel = 0;
+    road_cells cells = {0};
+    while (channel < the_city->scene.field.channel_count &&
+           !amb_channel_names_match(name, the_city->scene.field.channels[channel]) &&
+           !amb_channel_names_match(name, the_city->scene.former_names[channel])) {
+        channel++;
+    }
+    if (channel < the_city->scene.field.channel_count &&
+        !road_cells_find(&cells, &the_city->roads, &the_city->scene, the_city->field, error)) {
+        ARRAY_FREE(cells);
+        return false;
+    }
+    ARRAY_FREE(the_city->traffic_cells);
+    the_city->traffic_cells = cells;
+    the_city->traffic_channel = channel;
+    return true;
 }

@@ -1,10 +1,24 @@
-/* What a city puts into a field. */
+/* What a city puts into a field. Each `field` must have the city's settings. */
 #ifndef AMBIENCE_SIM_CITY_DEPOSITS_H
 #define AMBIENCE_SIM_CITY_DEPOSITS_H
 
 #include "city/state.h"
 
-/* Deposits the emitters and the traffic, as they are now, in any field with the city's settings. */
-amb_status city_deposit(const struct city *the_city, amb_field *field);
+typedef enum deposit_layer { INTO_ACCUMULATORS, INTO_STANDING_TOTALS } deposit_layer;
+
+/* Deposits everything as it is now. */
+amb_status city_deposit(const struct city *the_city, amb_field *field, deposit_layer layer);
+
+/* The same for the next sweep of the city's own field. Where sweeps are frequent, what does not
+ * move stays in the standing totals, and is deposited again only when it has changed. */
+amb_status city_deposit_for_sweep(struct city *the_city);
+
+/* Deposits each channel's emitters, masks and movers at the hour of the day when their sum is
+ * greatest, and `traffic` unless it is NULL. */
+amb_status city_deposit_peak(const struct city *the_city, const traffic_flow *traffic,
+                             amb_field *field);
+
+/* Finds the traffic channel, if the field has one, and the cells that the roads cross. */
+bool city_find_traffic_cells(struct city *the_city, problem *error);
 
 #endif

@@ -3,6 +3,8 @@
 #include "city/state.h"
 #include "scene/scene_check.h"
 
+#include <string.h>
+
 static bool check_emitter(const city *the_city, const emitter *source, problem *error) {
     const char *fault = emitter_fault(&the_city->scene, source);
     return fault == NULL || FAIL(error, "the emitter is not valid: %s", fault);
@@ -42,7 +44,27 @@ static void move_slot(city *the_city, uint32_t from, uint32_t to) {
     }
 }
 
+/* A scene links to its tables, so it records which of their rows are gone. */
+static void note_removal(scene *the_scene, emitter source) {
+    if (source.from_table) {
+        ARRAY_PUSH(the_scene->erased, source);
+    }
+}
+
+/* An emitter stays a table's row only if it restores one that was erased, as an undo does. */
+static void note_arrival(scene *the_scene, emitter *source) {
+    emitter *erased = the_scene->erased.items;
+    for (size_t i = the_scene->erased.count; source->from_table && i-- > 0;) {
+        if (emitter_compare(&erased[i], source) == 0) {
+            memmove(&erased[i], &erased[i + 1], (--the_scene->erased.count - i) * sizeof *erased);
+            return;
+        }
+    }
+    source->from_table = false;
+}
+
 static void add_emitter(city *the_city, city_edit *edit) {
+    note_arrival(&the_city->scene, &edit->source);
     const uint32_t end = (uint32_t)the_city->scene.emitters.count;
     ARRAY_PUSH(the_city->scene.emitters, edit->source);
     ARRAY_PUSH(the_city->emitter_cells.cells, -1);
@@ -56,6 +78,7 @@ static void add_emitter(city *the_city, city_edit *edit) {
 
 static void remove_emitter(city *the_city, city_edit *edit) {
     edit->source = the_city->scene.emitters.items[edit->index];
+    note_removal(&the_city->scene, edit->source);
     amb_signal_clear(the_city->emitter_cells.moved, edit->index);
     the_city->emitter_cells.cells.count = --the_city->scene.emitters.count;
     move_slot(the_city, (uint32_t)the_city->scene.emitters.count, edit->index);
@@ -64,6 +87,8 @@ static void remove_emitter(city *the_city, city_edit *edit) {
 
 static void set_emitter(city *the_city, city_edit *edit) {
     const emitter before = the_city->scene.emitters.items[edit->index];
+    note_removal(&the_city->scene, before);
+    note_arrival(&the_city->scene, &edit->source);
     if (before.x != edit->source.x || before.z != edit->source.z) {
         amb_signal_set(the_city->emitter_cells.moved, edit->index);
     }
@@ -103,6 +128,7 @@ bool city_apply(city *the_city, city_edit *edits, size_t count, problem *error) 
     for (size_t i = 0; i < count && !the_city->context.failed; i++) {
         actions[edits[i].kind](the_city, &edits[i]);
     }
+    the_city->standing_until = 0;
     for (size_t i = 0; i < count / 2; i++) {
         const city_edit first = edits[i];
         edits[i] = edits[count - 1 - i];

@@ -12,6 +12,7 @@ typedef enum city_part {
     PART_LIGHTS,
     PART_WEATHER,
     PART_SERVICES,
+    PART_CLOCK, /* empty unless the clock has been set */
     CITY_PART_COUNT
 } city_part;
 

@@ -23,7 +23,9 @@ struct city {
     uint32_t traffic_channel;
 
     /* Nothing that is saved depends on these. */
+    amb_device *device;
     radio_station radio;
+    uint64_t standing_until; /* the frame at which the standing totals go out of date */
     bool warned_of_saturation;
 };
 

@@ -31,6 +31,13 @@ map_point city_stretch_point(const city *the_city, size_t index, float metres) {
     return stretch_point(&the_city->roads, (uint32_t)index, metres);
 }
 
+map_point city_mover_place(const city *the_city, size_t index) {
+    assert(index < the_city->scene.movers.count);
+    const city_context *now = &the_city->context;
+    return mover_place(&the_city->scene.movers.items[index],
+                       clock_total_hours(now->clock_offset, now->frame));
+}
+
 light_view city_light(const city *the_city, size_t junction_index, size_t light_index) {
     const uint16_t state = the_city->controllers[junction_index].lights[light_index].state;
     return (light_view){AMB_VEHICLE_LAMPS(state), AMB_PEDESTRIAN_LAMPS(state)};

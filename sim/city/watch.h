@@ -26,6 +26,9 @@ stretch_view city_stretch(const city *the_city, size_t index);
 /* The place so many metres from a stretch's first point. */
 map_point city_stretch_point(const city *the_city, size_t index, float metres);
 
+/* Where one of the scene's movers is now. */
+map_point city_mover_place(const city *the_city, size_t index);
+
 /* The library's lamp flags: red 1, yellow 2, green 4, flashing 8; 0 is dark. */
 typedef struct light_view {
     uint8_t vehicle_lamps;

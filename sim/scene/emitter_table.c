@@ -1,7 +1,6 @@
 #include "scene/emitter_table.h"
 
-#include "base/suggest.h"
-#include "scene/names.h"
+#include "scene/profile.h"
 #include "scene/projection.h"
 #include "scene/scene_check.h"
 
@@ -49,24 +48,38 @@ static bool fail_in_column(const emitter_reading *reading, size_t column, proble
     return false;
 }
 
+/* A table keeps a channel's former name when the channel is renamed in the viewer. */
+static bool find_channel(const scene *the_scene, const char *name, uint32_t *channel,
+                         problem *error) {
+    for (*channel = 0; *channel < the_scene->field.channel_count; ++*channel) {
+        const char *former = the_scene->former_names[*channel];
+        if (former[0] != '\0' && amb_channel_names_match(former, name)) {
+            return true;
+        }
+    }
+    return field_settings_find_channel(&the_scene->field, name, channel, error);
+}
+
 static bool add_row(emitter_reading *reading, const table_row *row, problem *error) {
     scene *the_scene = reading->scene;
     uint32_t index = 0;
     const char *name = row->texts[CHANNEL_COLUMN];
     cached_name *channel = cache_slot(reading->channels, name);
     if (!is_cached(channel, name)) {
-        if (!field_settings_find_channel(&the_scene->field, name, &index, error)) {
+        if (!find_channel(the_scene, name, &index, error)) {
             return fail_in_column(reading, CHANNEL_COLUMN, error);
         }
         cache_name(channel, name, index);
     }
-    emitter made = {row->x, row->z, (float)row->numbers[AMOUNT_COLUMN], channel->index,
-                    PROFILE_CONSTANT};
+    emitter made = {.x = row->x,
+                    .z = row->z,
+                    .amount = (float)row->numbers[AMOUNT_COLUMN],
+                    .channel = channel->index};
     name = row->texts[PROFILE_COLUMN];
     if (name != NULL && name[0] != '\0') {
         cached_name *profile = cache_slot(reading->profiles, name);
         if (!is_cached(profile, name)) {
-            if (!name_find(profile_names, name, &index, error)) {
+            if (!scene_find_profile(the_scene, name, &index, error)) {
                 return fail_in_column(reading, PROFILE_COLUMN, error);
             }
             cache_name(profile, name, index);
@@ -114,13 +127,6 @@ bool emitter_table_read(const char *path, const table_options *options, scene *t
     projector plane;
     const table_def def = describe_table(the_scene, &plane);
     return add_rows(table_open(path, &def, options, error), the_scene, error);
-}
-
-bool emitter_table_parse(const char *name, const void *bytes, size_t length,
-                         const table_options *options, scene *the_scene, problem *error) {
-    projector plane;
-    const table_def def = describe_table(the_scene, &plane);
-    return add_rows(table_open_memory(name, bytes, length, &def, options, error), the_scene, error);
 }
 
 bool emitter_table_read_input(input source, const table_options *options, scene *the_scene,

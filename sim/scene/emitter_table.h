@@ -9,8 +9,6 @@
  * NULL. On failure some rows may have been added. */
 bool emitter_table_read(const char *path, const table_options *options, scene *the_scene,
                         problem *error);
-bool emitter_table_parse(const char *name, const void *bytes, size_t length,
-                         const table_options *options, scene *the_scene, problem *error);
 bool emitter_table_read_input(input source, const table_options *options, scene *the_scene,
                               problem *error);
 

@@ -26,6 +26,18 @@ static inline map_point point_between(map_point from, map_point to, double share
                        (float)(from.z + ((double)to.z - from.z) * share)};
 }
 
+/* The share of a segment, from 0 to 1, at which it is nearest to `place`. */
+static inline double nearest_share(map_point from, map_point to, map_point place) {
+    const double east = (double)to.x - from.x;
+    const double north = (double)to.z - from.z;
+    const double span = east * east + north * north;
+    const double along = ((double)place.x - from.x) * east + ((double)place.z - from.z) * north;
+    return along <= 0 ? 0 : along >= span ? 1 : along / span;
+}
+
+/* Where a mover is, so many hours after it was at its first point. */
+map_point mover_place(const mover *walker, double hours);
+
 /* Degrees clockwise from north, from 0 to 360. */
 static inline float point_bearing(map_point from, map_point to) {
     const float degrees = atan2f(to.x - from.x, to.z - from.z) * (float)(180 / M_PI);

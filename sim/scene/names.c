@@ -7,6 +7,7 @@
 const char *const profile_names[PROFILE_COUNT + 1] = {"constant", "home",      "office", "shop",
                                                       "industry", "nightlife", "nature", NULL};
 const char *const road_class_names[ROAD_CLASS_COUNT + 1] = {"street", "avenue", "highway", NULL};
+const char *const mask_value_names[MASK_VALUE_COUNT + 1] = {"auto", "grey", "alpha", NULL};
 const char *const service_names[SERVICE_COUNT + 1] = {"fire", "police", "medical", NULL};
 
 void place_name_set(char name[PLACE_NAME_BYTES], const char *text) {

@@ -7,6 +7,7 @@
 /* Each is indexed by its enum, and ends in NULL. */
 extern const char *const profile_names[PROFILE_COUNT + 1];
 extern const char *const road_class_names[ROAD_CLASS_COUNT + 1];
+extern const char *const mask_value_names[MASK_VALUE_COUNT + 1];
 extern const char *const service_names[SERVICE_COUNT + 1];
 
 /* Copies as many whole characters as fit, and leaves out bytes that are not UTF-8. */

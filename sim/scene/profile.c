@@ -1,5 +1,10 @@
 #include "scene/profile.h"
 
+#include "base/suggest.h"
+#include "scene/names.h"
+
+#include <assert.h>
+
 enum { HOURS = 24 };
 
 /* Percent at each full hour from midnight. */
@@ -33,8 +38,50 @@ static float curve_level(const day_curve curve, float hours) {
     return (before + (after - before) * (hours - (float)hour)) / 100;
 }
 
-float profile_level(daily_profile profile, float hours) {
-    return profile == PROFILE_CONSTANT ? 1 : curve_level(profiles[profile], hours);
+/* Linear between the points, and from the last one past midnight to the first. */
+static float custom_level(const custom_profile *curve, float hours) {
+    const uint32_t count = curve->point_count;
+    uint32_t next = 0;
+    while (next < count && curve->points[next].hour <= hours) {
+        next++;
+    }
+    profile_point before = curve->points[(next + count - 1) % count];
+    profile_point after = curve->points[next % count];
+    before.hour -= next == 0 ? HOURS : 0;
+    after.hour += next == count ? HOURS : 0;
+    const float share =
+        hours > before.hour ? (hours - before.hour) / (after.hour - before.hour) : 0;
+    return before.level + (after.level - before.level) * share;
+}
+
+uint32_t scene_profile_count(const scene *the_scene) {
+    return PROFILE_COUNT + (uint32_t)the_scene->profiles.count;
+}
+
+const char *scene_profile_name(const scene *the_scene, uint32_t profile) {
+    assert(profile < scene_profile_count(the_scene));
+    return profile < PROFILE_COUNT ? profile_names[profile]
+                                   : the_scene->profiles.items[profile - PROFILE_COUNT].name;
+}
+
+bool scene_find_profile(const scene *the_scene, const char *name, uint32_t *profile,
+                        problem *error) {
+    const uint32_t count = scene_profile_count(the_scene);
+    assert(count <= MAX_PROFILES);
+    const char *names[MAX_PROFILES + 1];
+    for (uint32_t i = 0; i < count; i++) {
+        names[i] = scene_profile_name(the_scene, i);
+    }
+    names[count] = NULL;
+    return name_find(names, name, profile, error);
+}
+
+float scene_profile_level(const scene *the_scene, uint32_t profile, float hours) {
+    assert(profile < scene_profile_count(the_scene) && hours >= 0 && hours <= HOURS);
+    return profile == PROFILE_CONSTANT ? 1
+           : profile < PROFILE_COUNT
+               ? curve_level(profiles[profile], hours)
+               : custom_level(&the_scene->profiles.items[profile - PROFILE_COUNT], hours);
 }
 
 float travel_level(float hours) {

@@ -4,8 +4,19 @@
 
 #include "scene/scene.h"
 
-/* Each gives a level from 0 to 1 for a time since midnight. The constant profile is exactly 1. */
-float profile_level(daily_profile profile, float hours);
+/* The built-in profiles come first, and then the scene's own. */
+uint32_t scene_profile_count(const scene *the_scene);
+const char *scene_profile_name(const scene *the_scene, uint32_t profile);
+
+/* Finds a profile by any spelling of its name. The error suggests the closest. */
+bool scene_find_profile(const scene *the_scene, const char *name, uint32_t *profile,
+                        problem *error);
+
+/* Each gives a level from 0 to 1 for the hours since midnight. The constant profile is exactly 1.
+ */
+float scene_profile_level(const scene *the_scene, uint32_t profile, float hours);
 float travel_level(float hours);
+
+enum { TRAVEL_PEAK_HOUR = 17 };
 
 #endif

@@ -6,16 +6,6 @@
 
 enum { DEFAULT_JUNCTION_RADIUS = 15, DEFAULT_VEHICLES = 2 };
 
-bool read_position(json_node x_node, json_node z_node, double limit, float *x, float *z) {
-    return json_require(x_node) && json_get_float(x_node, -limit, limit, x) &&
-           json_require(z_node) && json_get_float(z_node, -limit, limit, z);
-}
-
-static bool read_x_and_z(json_node item, float *x, float *z) {
-    return read_position(json_member(item, "x"), json_member(item, "z"), SCENE_MAX_COORDINATE, x,
-                         z);
-}
-
 static bool read_name(json_node node, char name[PLACE_NAME_BYTES]) {
     const char *text = "";
     const bool ok = json_get_text(node, PLACE_NAME_BYTES - 1, &text);
@@ -23,27 +13,14 @@ static bool read_name(json_node node, char name[PLACE_NAME_BYTES]) {
     return ok;
 }
 
-static bool read_road_point(json_node node, scene *the_scene) {
-    map_point point = {0};
-    bool ok = json_require(node);
-    if (json_is_object(node.value)) {
-        ok =
-            json_expect_object(node, JSON_KEYS("x", "z")) && read_x_and_z(node, &point.x, &point.z);
-    } else {
-        ok = ok && json_expect_list(node, 2, 2) &&
-             read_position(json_item(node, 0), json_item(node, 1), SCENE_MAX_COORDINATE, &point.x,
-                           &point.z);
-    }
-    ARRAY_PUSH(the_scene->road_points, point);
-    return ok;
-}
-
-static bool read_road(json_node item, scene *the_scene) {
+static bool read_road(const scene_reading *reading, json_node item) {
     static const uint32_t lanes_each_way[ROAD_CLASS_COUNT] = {1, 2, 3};
     const json_node points = json_member(item, "points");
     uint32_t class_id = ROAD_STREET;
     bool one_way = false;
-    if (!json_expect_object(item, JSON_KEYS("points", "class", "lanes", "one_way")) ||
+    bool tunnel = false;
+    if (!json_expect_object(item, JSON_KEYS("points", "class", "lanes", "one_way", "tunnel")) ||
+        !json_get_bool(json_member(item, "tunnel"), &tunnel) ||
         !json_get_choice(json_member(item, "class"), road_class_names, &class_id) ||
         !json_get_bool(json_member(item, "one_way"), &one_way)) {
         return false;
@@ -51,16 +28,18 @@ static bool read_road(json_node item, scene *the_scene) {
     uint32_t lanes = lanes_each_way[class_id] * (one_way ? 1 : 2);
     if (!json_get_whole(json_member(item, "lanes"), 1, SCENE_MAX_LANES, &lanes) ||
         !json_require(points) ||
-        !json_expect_list(points, 2, SCENE_MAX_ROAD_POINTS - the_scene->road_points.count)) {
+        !json_expect_list(points, 2, SCENE_MAX_ROAD_POINTS - reading->scene->road_points.count)) {
         return false;
     }
-    ARRAY_PUSH(the_scene->roads,
-               (road){(uint32_t)the_scene->road_points.count, (uint32_t)json_count(points),
-                      (uint8_t)class_id, (uint8_t)lanes, one_way});
+    ARRAY_PUSH(reading->scene->roads,
+               (road){(uint32_t)reading->scene->road_points.count, (uint32_t)json_count(points),
+                      (uint8_t)class_id, (uint8_t)lanes, one_way, tunnel});
     for (size_t i = 0; i < json_count(points); i++) {
-        if (!read_road_point(json_item(points, i), the_scene)) {
+        map_point point;
+        if (!read_point(json_item(points, i), &point)) {
             return false;
         }
+        ARRAY_PUSH(reading->scene->road_points, point);
     }
     return true;
 }
@@ -115,18 +94,18 @@ static bool read_lights(json_node item, junction *crossing) {
     return true;
 }
 
-static bool read_junction(json_node item, scene *the_scene) {
+static bool read_junction(const scene_reading *reading, json_node item) {
     junction made = {.radius = DEFAULT_JUNCTION_RADIUS};
     const bool ok = json_expect_object(item, JSON_KEYS("x", "z", "radius", "groups", "lights")) &&
                     read_x_and_z(item, &made.x, &made.z) &&
                     json_get_float(json_member(item, "radius"), JUNCTION_MIN_RADIUS,
                                    JUNCTION_MAX_RADIUS, &made.radius) &&
                     read_lights(item, &made);
-    ARRAY_PUSH(the_scene->junctions, made);
+    ARRAY_PUSH(reading->scene->junctions, made);
     return ok;
 }
 
-static bool read_station(json_node item, scene *the_scene) {
+static bool read_station(const scene_reading *reading, json_node item) {
     const json_node kind = json_member(item, "service");
     station made = {0};
     uint32_t service_id = 0;
@@ -138,38 +117,29 @@ static bool read_station(json_node item, scene *the_scene) {
                     read_name(json_member(item, "name"), made.name);
     made.service_id = (uint8_t)service_id;
     made.vehicles = (uint8_t)vehicles;
-    ARRAY_PUSH(the_scene->stations, made);
+    ARRAY_PUSH(reading->scene->stations, made);
     return ok;
 }
 
-static bool read_district(json_node item, scene *the_scene) {
+static bool read_district(const scene_reading *reading, json_node item) {
     const json_node name = json_member(item, "name");
     district made = {0};
     const bool ok = json_expect_object(item, JSON_KEYS("x", "z", "name")) &&
                     read_x_and_z(item, &made.x, &made.z) && json_require(name) &&
                     read_name(name, made.name);
-    ARRAY_PUSH(the_scene->districts, made);
+    ARRAY_PUSH(reading->scene->districts, made);
     return ok;
 }
 
-static bool read_each(json_node list, size_t most, bool (*read_item)(json_node, scene *),
-                      scene *the_scene) {
-    bool ok = json_expect_list(list, 0, most);
-    for (size_t i = 0; ok && i < json_count(list); i++) {
-        ok = json_require(json_item(list, i)) && read_item(json_item(list, i), the_scene);
-    }
-    return ok;
-}
-
-bool read_places(json_node root, scene *the_scene) {
+bool read_places(const scene_reading *reading, json_node root) {
     const json_node junctions = json_member(root, "junctions");
     size_t roadless = 0;
-    return read_each(json_member(root, "roads"), SCENE_MAX_ROADS, read_road, the_scene) &&
-           read_each(junctions, SCENE_MAX_JUNCTIONS, read_junction, the_scene) &&
-           (scene_derive_lights(the_scene, &roadless) == 0 ||
+    return read_each(reading, json_member(root, "roads"), SCENE_MAX_ROADS, read_road) &&
+           read_each(reading, junctions, SCENE_MAX_JUNCTIONS, read_junction) &&
+           (scene_derive_lights(reading->scene, &roadless) == 0 ||
             JSON_FAIL(json_item(junctions, roadless),
                       "no road enters this junction; move it onto one, or give it a larger "
                       "\"radius\"")) &&
-           read_each(json_member(root, "stations"), SCENE_MAX_STATIONS, read_station, the_scene) &&
-           read_each(json_member(root, "districts"), SCENE_MAX_DISTRICTS, read_district, the_scene);
+           read_each(reading, json_member(root, "stations"), SCENE_MAX_STATIONS, read_station) &&
+           read_each(reading, json_member(root, "districts"), SCENE_MAX_DISTRICTS, read_district);
 }

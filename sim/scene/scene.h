@@ -1,12 +1,16 @@
-/* A city as plain data: what a scene file, an emitter table, the demo generator or the importer
- * describes, and what a running city starts from. */
+/* A city or a level as plain data: what a scene file, an emitter table, a demo or the importer
+ * describes, and what a running city starts from. Every path in it can be opened from the current
+ * folder, and the scene owns all that it points to. */
 #ifndef AMBIENCE_SIM_SCENE_H
 #define AMBIENCE_SIM_SCENE_H
 
 #include "base/memory.h"
 #include "base/problem.h"
 
-#include <ambience/field.h>
+#include <ambience/terrain.h>
+
+typedef ARRAY(char *) path_list;
+void path_list_free(path_list *paths);
 
 typedef struct field_settings {
     uint32_t grid;
@@ -16,6 +20,7 @@ typedef struct field_settings {
     uint32_t sweeps_per_day;
     uint32_t channel_count;
     char channels[AMB_MAX_CHANNELS][AMB_MAX_CHANNEL_NAME + 1];
+    bool spread;
 } field_settings;
 
 /* Saves store the numbers of the enums in this file, so new ones go last. */
@@ -30,18 +35,83 @@ typedef enum daily_profile {
     PROFILE_COUNT
 } daily_profile;
 
+enum { MAX_PROFILES = 64, MAX_PROFILE_POINTS = 100, PROFILE_NAME_BYTES = 64 };
+
+typedef struct profile_point {
+    float hour;  /* 0 to 24, rising from point to point */
+    float level; /* 0 to 1 */
+} profile_point;
+
+/* A daily curve of the scene's own. These are numbered from PROFILE_COUNT. */
+typedef struct custom_profile {
+    char name[PROFILE_NAME_BYTES];
+    uint32_t point_count;
+    profile_point points[MAX_PROFILE_POINTS];
+} custom_profile;
+
 typedef struct emitter {
     float x;
     float z;
     float amount; /* hectares of floor or land, or kilometres of shore */
     uint8_t channel;
-    uint8_t profile; /* a daily_profile */
+    uint8_t profile; /* a daily_profile, or one of the scene's own */
+    bool from_table; /* it is a row of one of the scene's `tables` */
 } emitter;
 
 typedef struct map_point {
     float x;
     float z;
 } map_point;
+
+/* A rectangle in metres. All zero stands for the whole map: see scene_region. */
+typedef struct scene_bounds {
+    float west;
+    float south;
+    float east;
+    float north;
+} scene_bounds;
+
+/* An emitter that goes round a loop at an even speed. */
+typedef struct mover {
+    emitter source;  /* its position is not used */
+    float lap_hours; /* on the city's clock */
+    ARRAY(map_point) points;
+} mover;
+
+typedef enum mask_value { MASK_AUTO, MASK_GREY, MASK_ALPHA, MASK_VALUE_COUNT } mask_value;
+
+/* A picture that says where a channel sounds. */
+typedef struct scene_mask {
+    char *path;   /* NULL if the cells came from a stored field */
+    float amount; /* for each hectare of full white */
+    uint8_t channel;
+    uint8_t profile;
+    uint8_t by; /* a mask_value */
+    scene_bounds region;
+    float *cells; /* what it deposits in each cell of the field at its profile's level of 1 */
+} scene_mask;
+
+typedef struct terrain_map {
+    float *heights; /* metres, south row first; NULL for level ground */
+    uint32_t columns;
+    uint32_t rows;
+    bool has_extent; /* otherwise the samples are pixels that cover the map */
+    amb_extent extent;
+    char *path; /* NULL if the heights are not from a file */
+    bool has_range;
+    float range[2]; /* the heights of a PNG's black and white */
+} terrain_map;
+
+/* A picture of the level, to draw under the field. */
+typedef struct backdrop_picture {
+    uint8_t *rgba; /* north row first; NULL for none */
+    uint32_t width;
+    uint32_t height;
+    scene_bounds region;
+    char *path;
+    char *png; /* the file's bytes, for saves */
+    size_t png_length;
+} backdrop_picture;
 
 typedef enum road_class { ROAD_STREET, ROAD_AVENUE, ROAD_HIGHWAY, ROAD_CLASS_COUNT } road_class;
 
@@ -53,6 +123,7 @@ typedef struct road {
     uint8_t class_id; /* a road_class */
     uint8_t lanes;    /* both directions together */
     bool one_way;     /* traffic runs from the first point to the last only */
+    bool tunnel;      /* it is heard only at its mouths */
 } road;
 
 enum { MAX_SIGNAL_GROUPS = 16, MAX_JUNCTION_LIGHTS = 16 };
@@ -100,15 +171,31 @@ typedef struct projection {
     double latitude;
 } projection;
 
+enum { DEFAULT_START_HOUR = 8 };
+
 typedef struct scene {
-    char *name;              /* each text is owned, and may be NULL */
+    char *name;              /* each text may be NULL */
     char *credit;            /* of the data that it was made from */
+    char *remarks;           /* the file's top-level comments, as JSON members */
     char *listener_settings; /* the text of the settings file that the scene names */
-    char *listener_path;     /* of that file, for messages; it is never stored */
+    char *listener_path;
+    bool listener_is_edited; /* so the file at `listener_path` may be out of date */
+    char *sounds_path;       /* a folder */
     uint64_t seed;
+    float start_hour;
     field_settings field;
     bool fixed_grid; /* the emitters were shared out among these very cells, as the importer does */
+    uint32_t colors[AMB_MAX_CHANNELS]; /* 0xFFRRGGBB, or 0 for the default */
+    /* A renamed channel's first name, which linked tables and sounds may still use; or empty. */
+    char former_names[AMB_MAX_CHANNELS][AMB_MAX_CHANNEL_NAME + 1];
     projection projection;
+    terrain_map terrain;
+    backdrop_picture backdrop;
+    ARRAY(custom_profile) profiles;
+    ARRAY(scene_mask) masks;
+    ARRAY(mover) movers;
+    path_list tables;
+    ARRAY(emitter) erased; /* rows of `tables` that were edited away */
     ARRAY(emitter) emitters;
     ARRAY(map_point) road_points;
     ARRAY(road) roads;
@@ -120,6 +207,19 @@ typedef struct scene {
 /* An empty scene with the default field. */
 void scene_init(scene *the_scene);
 void scene_free(scene *the_scene);
+
+/* Whether it holds anything that release 1.0 would not know, apart from links. */
+bool scene_has_level_data(const scene *the_scene);
+
+/* `region`, or the map's edges if that is all zero. */
+scene_bounds scene_region(const scene *the_scene, scene_bounds region);
+
+static inline bool region_is_whole_map(scene_bounds region) {
+    return region.west == 0 && region.south == 0 && region.east == 0 && region.north == 0;
+}
+
+/* Orders emitters by all their values but `from_table`, for qsort. */
+int emitter_compare(const void *first, const void *second);
 
 /* Whether the library accepts the settings. */
 bool field_settings_check(const field_settings *settings, problem *error);

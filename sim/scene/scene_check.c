@@ -1,6 +1,7 @@
 #include "scene/scene_check.h"
 
 #include "base/text.h"
+#include "scene/profile.h"
 
 #include <math.h>
 #include <string.h>
@@ -27,12 +28,83 @@ const char *emitter_fault(const scene *the_scene, const emitter *source) {
     return !isfinite(source->x) || !isfinite(source->z)        ? "its position is not finite"
            : !(fabsf(source->amount) <= AMB_MAX_AMOUNT)        ? "its amount is not within 1e9"
            : source->channel >= the_scene->field.channel_count ? "its channel does not exist"
-           : source->profile >= PROFILE_COUNT                  ? "its profile does not exist"
+           : source->profile >= scene_profile_count(the_scene) ? "its profile does not exist"
                                                                : NULL;
 }
 
 static const char *listed_emitter_fault(const scene *the_scene, size_t index) {
     return emitter_fault(the_scene, &the_scene->emitters.items[index]);
+}
+
+static const char *erased_fault(const scene *the_scene, size_t index) {
+    return emitter_fault(the_scene, &the_scene->erased.items[index]);
+}
+
+const char *profile_fault(const scene *the_scene, size_t index) {
+    const custom_profile *curve = &the_scene->profiles.items[index];
+    if (curve->name[0] == '\0' || !is_text(curve->name, PROFILE_NAME_BYTES - 1)) {
+        return "its name must be 1 to 63 bytes of UTF-8";
+    }
+    for (uint32_t earlier = 0; earlier < PROFILE_COUNT + index; earlier++) {
+        if (amb_channel_names_match(curve->name, scene_profile_name(the_scene, earlier))) {
+            return "there is a profile of this name already; choose another";
+        }
+    }
+    if (curve->point_count < 1 || curve->point_count > MAX_PROFILE_POINTS) {
+        return "it must have 1 to 100 points";
+    }
+    for (uint32_t i = 0; i < curve->point_count; i++) {
+        const profile_point point = curve->points[i];
+        if (!(point.hour >= 0 && point.hour <= 24 && point.level >= 0 && point.level <= 1)) {
+            return "its hours must be from 0 to 24, and its levels from 0 to 1";
+        }
+        if (i > 0 && point.hour <= curve->points[i - 1].hour) {
+            return "its hours must rise from each point to the next, starting after midnight";
+        }
+    }
+    return NULL;
+}
+
+const char *region_fault(scene_bounds region) {
+    const bool good = region.west < region.east && region.south < region.north &&
+                      !position_fault(region.west, region.south) &&
+                      !position_fault(region.east, region.north);
+    return good ? NULL
+                : "expected [west, south, east, north], with west less than east and south less "
+                  "than north";
+}
+
+static const char *picture_region_fault(scene_bounds region) {
+    return region_is_whole_map(region) ? NULL : region_fault(region);
+}
+
+static const char *mask_fault(const scene *the_scene, size_t index) {
+    const scene_mask *layer = &the_scene->masks.items[index];
+    const size_t count = (size_t)the_scene->field.grid * the_scene->field.grid;
+    for (size_t cell = 0; layer->cells != NULL && cell < count; cell++) {
+        if (!(fabsf(layer->cells[cell]) <= AMB_MAX_VALUE)) {
+            return "one of its cells is not within 8e9";
+        }
+    }
+    const char *fault = emitter_fault(
+        the_scene,
+        &(emitter){.amount = layer->amount, .channel = layer->channel, .profile = layer->profile});
+    return fault != NULL                   ? fault
+           : layer->by >= MASK_VALUE_COUNT ? "it is by neither grey nor alpha"
+                                           : picture_region_fault(layer->region);
+}
+
+static const char *mover_fault(const scene *the_scene, size_t index) {
+    const mover *walker = &the_scene->movers.items[index];
+    if (walker->points.count < 2 || walker->points.count > SCENE_MAX_MOVER_POINTS ||
+        !(walker->lap_hours >= MOVER_MIN_LAP_HOURS && walker->lap_hours <= MOVER_MAX_LAP_HOURS)) {
+        return "its number of points or its lap time is out of range";
+    }
+    const char *fault = emitter_fault(the_scene, &walker->source);
+    for (size_t i = 0; fault == NULL && i < walker->points.count; i++) {
+        fault = position_fault(walker->points.items[i].x, walker->points.items[i].z);
+    }
+    return fault;
 }
 
 static const char *road_point_fault(const scene *the_scene, size_t index) {
@@ -105,6 +177,24 @@ static bool check_field(const field_settings *settings, problem *error) {
     return field_settings_check(settings, error);
 }
 
+static bool check_level(const scene *the_scene, problem *error) {
+    for (uint32_t i = 0; i < the_scene->field.channel_count; i++) {
+        if (!is_text(the_scene->former_names[i], AMB_MAX_CHANNEL_NAME) ||
+            (the_scene->colors[i] != 0 && the_scene->colors[i] >> 24 != 0xFF)) {
+            return FAIL(error, "channels[%u]: its former name or its colour is not valid", i);
+        }
+    }
+    const terrain_map *terrain = &the_scene->terrain;
+    if (!(fabsf(terrain->range[0]) <= AMB_MAX_TERRAIN_HEIGHT &&
+          fabsf(terrain->range[1]) <= AMB_MAX_TERRAIN_HEIGHT)) {
+        return FAIL(error, "the terrain's range is not within 1e6 m");
+    }
+    const char *fault = picture_region_fault(the_scene->backdrop.region);
+    return (fault == NULL || FAIL(error, "backdrop: %s", fault)) &&
+           ((the_scene->start_hour >= 0 && the_scene->start_hour <= 24) ||
+            FAIL(error, "the start hour is not from 0 to 24"));
+}
+
 static bool check_whole(const scene *the_scene, problem *error) {
     if (!is_text(the_scene->name, SCENE_MAX_TEXT_BYTES) ||
         !is_text(the_scene->credit, SCENE_MAX_TEXT_BYTES) ||
@@ -127,7 +217,11 @@ static bool check_whole(const scene *the_scene, problem *error) {
     check_parts(the_scene, name, the_scene->list.count, most, fault_of, error)
 
 bool scene_check(const scene *the_scene, problem *error) {
-    return check_field(&the_scene->field, error) &&
+    return check_field(&the_scene->field, error) && check_level(the_scene, error) &&
+           CHECK_LIST(profiles, "profiles", MAX_PROFILES - PROFILE_COUNT, profile_fault) &&
+           CHECK_LIST(masks, "masks", SCENE_MAX_MASKS, mask_fault) &&
+           CHECK_LIST(movers, "movers", SCENE_MAX_MOVERS, mover_fault) &&
+           CHECK_LIST(erased, "erased", SCENE_MAX_EMITTERS, erased_fault) &&
            CHECK_LIST(emitters, "emitters", SCENE_MAX_EMITTERS, listed_emitter_fault) &&
            CHECK_LIST(road_points, "road points", SCENE_MAX_ROAD_POINTS, road_point_fault) &&
            CHECK_LIST(roads, "roads", SCENE_MAX_ROADS, road_fault) &&

@@ -12,11 +12,18 @@ enum {
     SCENE_MAX_STATIONS = 10000,
     SCENE_MAX_DISTRICTS = 10000,
     SCENE_MAX_LANES = 32,
+    SCENE_MAX_MASKS = 256,
+    SCENE_MAX_MASK_CELLS = 1 << 26, /* the masks times the field's cells */
+    SCENE_MAX_PICTURE_SIDE = 8192,
+    SCENE_MAX_MOVERS = 10000,
+    SCENE_MAX_MOVER_POINTS = 256,
     SCENE_MAX_TEXT_BYTES = 4096, /* of the name and of the credit */
     SCENE_MAX_LISTENER_BYTES = 1 << 20
 };
 
 #define SCENE_MAX_COORDINATE 1e9f /* either sign; emitters may have any finite position */
+#define MOVER_MIN_LAP_HOURS 0.001f
+#define MOVER_MAX_LAP_HOURS 10000.0f
 #define JUNCTION_MIN_RADIUS 1.0f
 #define JUNCTION_MAX_RADIUS 500.0f
 
@@ -24,7 +31,9 @@ enum {
  * the part, such as "roads[3]". */
 bool scene_check(const scene *the_scene, problem *error);
 
-/* What is wrong with an emitter, or NULL. */
+/* Each gives what is wrong with one part, or NULL. */
+const char *profile_fault(const scene *the_scene, size_t index);
+const char *region_fault(scene_bounds region);
 const char *emitter_fault(const scene *the_scene, const emitter *source);
 
 #endif

@@ -2,26 +2,23 @@
 #ifndef AMBIENCE_SIM_SCENE_FILE_H
 #define AMBIENCE_SIM_SCENE_FILE_H
 
+#include "base/output_file.h"
 #include "scene/field_flags.h"
-#include "scene/scene.h"
+#include "scene/overrides.h"
 
-#include <stdio.h>
-
-enum { SCENE_FORMAT_VERSION = 1 };
+enum { SCENE_FORMAT_VERSION = 2 };
 
 struct table_options;
 
-typedef ARRAY(char *) path_list;
-void path_list_free(path_list *paths);
-
 /* All zero reads a scene as it stands. */
 typedef struct scene_read_options {
-    /* Replace the file's own settings. A wrong call if the file says that its grid is fixed. */
     field_flags field;
+    const scene_overrides *overrides;   /* may be NULL */
     const struct table_options *tables; /* for the emitter tables that it names; may be NULL */
-    path_list *named_files; /* if not NULL, gains each file that it names, readable or not */
-    size_t *table_count;    /* if not NULL, rises for each table that it names */
-    bool alone;             /* a scene that names another file is refused */
+    path_list
+        *named_files; /* if not NULL, gains each file and folder that it names, readable or not */
+    size_t *table_count; /* if not NULL, rises for each table that it names */
+    bool alone;          /* a scene that names another file is refused */
 } scene_read_options;
 
 /* Each fills `the_scene` with a scene that passes scene_check, or leaves it empty. `path` names the
@@ -31,8 +28,19 @@ bool scene_read(const char *path, const scene_read_options *options, scene *the_
 bool scene_parse(const char *path, const void *bytes, size_t length,
                  const scene_read_options *options, scene *the_scene, problem *error);
 
-/* Writes one self-contained file that reads back as the same scene, bit for bit. Refuses a scene
- * that could not be read back. A write error is left on `stream` for whoever closes it. */
-bool scene_write(const scene *the_scene, FILE *stream, problem *error);
+/* Writes a scene that reads back the same, bit for bit, and commits the file. Its links are kept,
+ * and made relative to the new file. Terrain with no file goes into NAME.terrain.npy, and edited
+ * listener settings into the file that they came from. On failure the caller discards `file`. */
+bool scene_save(const scene *the_scene, output_file *file, output_durability durability,
+                problem *error);
+
+/* Writes the text alone, for a scene file at `path`. Terrain with no file goes into the text. A
+ * write error is left on `stream` for whoever closes it. */
+bool scene_write_at(const scene *the_scene, const char *path, FILE *stream, problem *error);
+
+/* The same, with links relative to the current folder. */
+static inline bool scene_write(const scene *the_scene, FILE *stream, problem *error) {
+    return scene_write_at(the_scene, "", stream, error);
+}
 
 #endif

@@ -2,64 +2,14 @@
 
 #include "base/input_file.h"
 #include "base/text.h"
-#include "scene/emitter_table.h"
-#include "scene/names.h"
+#include "scene/read_emitters.h"
+#include "scene/read_names.h"
+#include "scene/read_pictures.h"
 #include "scene/read_places.h"
 #include "scene/scene_check.h"
 
 #include <errno.h>
-#include <limits.h>
 #include <string.h>
-#include <sys/stat.h>
-
-/* Just short of what would round to infinity. */
-static const double LARGEST_FLOAT = 3.4028235e38;
-
-typedef struct scene_reading {
-    const char *path;
-    const scene_read_options *options;
-    scene *scene;
-    problem *error;
-} scene_reading;
-
-void path_list_free(path_list *paths) {
-    for (size_t i = 0; i < paths->count; i++) {
-        free(paths->items[i]);
-    }
-    ARRAY_FREE(*paths);
-}
-
-/* The path of a file that the scene names, to free; NULL on failure. Only a plain file will do: a
- * scene from elsewhere must not make the reader wait on a pipe or a device. */
-static char *find_named_file(const scene_reading *reading, json_node node) {
-    const char *name = "";
-    if (!json_get_text(node, PATH_MAX, &name)) {
-        return NULL;
-    }
-    if (reading->options->alone) {
-        json_report(node, "this scene may not name another file");
-        return NULL;
-    }
-    const char *slash = strrchr(reading->path, '/');
-    const int folder = slash != NULL && name[0] != '/' ? (int)(slash - reading->path) + 1 : 0;
-    const char *not_standard_input = folder == 0 && strcmp(name, "-") == 0 ? "./" : "";
-    char *path = format_text("%.*s%s%s", folder, reading->path, not_standard_input, name);
-    for (char *at = strchr(path + folder, '\\'); at != NULL; at = strchr(at, '\\')) {
-        *at = '/';
-    }
-    if (reading->options->named_files != NULL) {
-        ARRAY_PUSH(*reading->options->named_files, copy_text(path));
-    }
-    struct stat status;
-    const bool found = stat(path, &status) == 0;
-    if (found && S_ISREG(status.st_mode)) {
-        return path;
-    }
-    json_report(node, "cannot read \"%s\": %s; a file is found from the scene's folder", path,
-                found ? "it is not a plain file" : strerror(errno));
-    free(path);
-    return NULL;
-}
 
 static bool read_text(json_node node, size_t most_bytes, char **copy) {
     const char *text = NULL;
@@ -108,7 +58,8 @@ static bool read_field(const scene_reading *reading, json_node field) {
     field_settings *settings = &reading->scene->field;
     const json_node center = json_member(field, "center");
     if (!json_expect_object(field, JSON_KEYS("grid", "map_size", "center", "sweeps_per_day",
-                                             "channels", "fixed")) ||
+                                             "channels", "fixed", "spread")) ||
+        !json_get_bool(json_member(field, "spread"), &settings->spread) ||
         !json_get_whole(json_member(field, "grid"), 1, AMB_MAX_CELLS_PER_SIDE, &settings->grid) ||
         !json_get_float(json_member(field, "map_size"), 1.0, 1e6, &settings->map_size) ||
         !json_expect_list(center, 2, 2) ||
@@ -122,7 +73,7 @@ static bool read_field(const scene_reading *reading, json_node field) {
         return false;
     }
     if (!field_settings_check(settings, reading->error)) {
-        return JSON_FAIL(field, "%s", reading->error->text);
+        return FAIL_AT(reading, field);
     }
     const char *flag = field_flags_first(&reading->options->field);
     if (flag != NULL && reading->scene->fixed_grid) {
@@ -132,6 +83,18 @@ static bool read_field(const scene_reading *reading, json_node field) {
                          flag, reading->path);
     }
     return field_flags_apply(&reading->options->field, settings, reading->error);
+}
+
+static bool apply_overrides(const scene_reading *reading, json_node terrain) {
+    if (reading->options->overrides == NULL) {
+        return true;
+    }
+    scene_overrides overrides = *reading->options->overrides;
+    if (overrides.terrain_path == NULL &&
+        (json_is_string(terrain.value) || json_member(terrain, "file").value != NULL)) {
+        overrides.has_terrain_range = false; /* read_pictures applies it to the scene's file */
+    }
+    return scene_apply_overrides(&overrides, reading->scene, reading->error);
 }
 
 static bool read_projection(json_node node, projection *origin) {
@@ -157,7 +120,7 @@ static bool read_listener(const scene_reading *reading, json_node root) {
     if (text.value != NULL) {
         return JSON_FAIL(text, "\"listener\" names a file of settings too; keep only one");
     }
-    char *path = find_named_file(reading, file);
+    char *path = read_link(reading, file, LINK_FILE);
     size_t length = 0;
     bool ok = path != NULL &&
               read_whole_file(path, SCENE_MAX_LISTENER_BYTES, settings, &length, reading->error);
@@ -168,68 +131,35 @@ static bool read_listener(const scene_reading *reading, json_node root) {
     return ok;
 }
 
-static bool read_emitter_table(const scene_reading *reading, json_node node) {
-    char *path = find_named_file(reading, node);
-    const bool ok = path != NULL && emitter_table_read(path, reading->options->tables,
-                                                       reading->scene, reading->error);
-    free(path);
-    if (reading->options->table_count != NULL) {
-        ++*reading->options->table_count;
-    }
-    return ok;
+static bool read_sounds(const scene_reading *reading, json_node node) {
+    reading->scene->sounds_path = node.value != NULL ? read_link(reading, node, LINK_FOLDER) : NULL;
+    return node.value == NULL || reading->scene->sounds_path != NULL;
 }
 
-/* An object, or the same values as a row. */
-static bool read_emitter(const scene_reading *reading, json_node item) {
-    enum { X, Z, CHANNEL, AMOUNT, PROFILE, KEY_COUNT };
-    static const char *const keys[KEY_COUNT + 1] = {"x", "z", "channel", "amount", "profile"};
-    const bool is_row = json_is_array(item.value);
-    if (!json_require(item) ||
-        !(is_row ? json_expect_list(item, AMOUNT, KEY_COUNT) : json_expect_object(item, keys))) {
-        return false;
+/* The top-level remarks without their braces, to free; NULL if there are none. */
+static char *copy_remarks(json_node root) {
+    json_t *remarks = json_object();
+    for (void *at = json_object_iter(root.value); at != NULL;
+         at = json_object_iter_next(root.value, at)) {
+        if (is_remark(json_object_iter_key(at))) {
+            (void)json_object_set(remarks, json_object_iter_key(at), json_object_iter_value(at));
+        }
     }
-    json_node parts[KEY_COUNT];
-    for (size_t i = 0; i < KEY_COUNT; i++) {
-        parts[i] = is_row ? json_item(item, i) : json_member(item, keys[i]);
-    }
-    emitter made = {.amount = 1.0f};
-    const char *name = "";
-    uint32_t channel = 0;
-    uint32_t profile = PROFILE_CONSTANT;
-    if (!read_position(parts[X], parts[Z], LARGEST_FLOAT, &made.x, &made.z) ||
-        !json_require(parts[CHANNEL]) || !json_get_text(parts[CHANNEL], JSON_MAX_BYTES, &name) ||
-        !json_get_float(parts[AMOUNT], -AMB_MAX_AMOUNT, AMB_MAX_AMOUNT, &made.amount) ||
-        !json_get_choice(parts[PROFILE], profile_names, &profile)) {
-        return false;
-    }
-    if (!field_settings_find_channel(&reading->scene->field, name, &channel, reading->error)) {
-        return JSON_FAIL(parts[CHANNEL], "%s", reading->error->text);
-    }
-    made.channel = (uint8_t)channel;
-    made.profile = (uint8_t)profile;
-    ARRAY_PUSH(reading->scene->emitters, made);
-    return true;
-}
-
-static bool read_emitters(const scene_reading *reading, json_node list) {
-    if (json_is_string(list.value)) {
-        return read_emitter_table(reading, list);
-    }
-    bool ok = json_expect_list(list, 0, SCENE_MAX_EMITTERS);
-    for (size_t i = 0; ok && i < json_count(list); i++) {
-        const json_node item = json_item(list, i);
-        ok = json_is_string(item.value) ? read_emitter_table(reading, item)
-                                        : read_emitter(reading, item);
-    }
-    return ok;
+    const size_t flags = JSON_EMBED;
+    const size_t length = json_dumpb(remarks, NULL, 0, flags);
+    char *text = length > 0 ? allocate(length + 1, 1) : NULL;
+    (void)json_dumpb(remarks, text, length, flags);
+    json_decref(remarks);
+    return text;
 }
 
 /* Unknown keys are only warnings, so without this any JSON object would be an empty scene. */
 static bool expect_scene(json_node root) {
-    const char *const *keys =
-        JSON_KEYS("field", "emitters", "roads", "junctions", "stations", "districts", "version",
-                  "name", "credit", "seed", "projection", "listener", "listener_text");
-    enum { CONTENT_KEYS = 6 };
+    const char *const *keys = JSON_KEYS(
+        "field", "emitters", "roads", "junctions", "stations", "districts", "masks", "movers",
+        "terrain", "version", "name", "credit", "seed", "projection", "listener", "listener_text",
+        "sounds", "backdrop", "colors", "former_names", "profiles", "start_hour", "erased");
+    enum { CONTENT_KEYS = 9 };
     if (json_member(root, "type").value != NULL && json_member(root, "features").value != NULL) {
         return JSON_FAIL(root, "this is GeoJSON; make a scene of it with `ambience import`");
     }
@@ -241,9 +171,9 @@ static bool expect_scene(json_node root) {
             return true;
         }
     }
-    return JSON_FAIL(root,
-                     "this is not a scene: it has none of \"field\", \"emitters\", \"roads\", "
-                     "\"junctions\", \"stations\" and \"districts\"");
+    return JSON_FAIL(
+        root, "this is not a scene: it has none of \"field\", \"emitters\", \"masks\", \"movers\", "
+              "\"terrain\", \"roads\", \"junctions\", \"stations\" and \"districts\"");
 }
 
 static bool read_root(const scene_reading *reading, json_node root) {
@@ -252,13 +182,17 @@ static bool read_root(const scene_reading *reading, json_node root) {
         !read_text(json_member(root, "name"), SCENE_MAX_TEXT_BYTES, &the_scene->name) ||
         !read_text(json_member(root, "credit"), SCENE_MAX_TEXT_BYTES, &the_scene->credit) ||
         !read_seed(json_member(root, "seed"), &the_scene->seed) ||
+        !json_get_float(json_member(root, "start_hour"), 0, 24, &the_scene->start_hour) ||
         !read_field(reading, json_member(root, "field")) ||
+        !apply_overrides(reading, json_member(root, "terrain")) || !read_names(reading, root) ||
         !read_projection(json_member(root, "projection"), &the_scene->projection) ||
-        !read_listener(reading, root) || !read_emitters(reading, json_member(root, "emitters")) ||
-        !read_places(root, the_scene)) {
+        !read_listener(reading, root) || !read_sounds(reading, json_member(root, "sounds")) ||
+        !read_pictures(reading, root) || !read_emitters(reading, root) ||
+        !read_places(reading, root)) {
         return false;
     }
-    return scene_check(the_scene, reading->error) || JSON_FAIL(root, "%s", reading->error->text);
+    the_scene->remarks = copy_remarks(root);
+    return scene_check(the_scene, reading->error) || FAIL_AT(reading, root);
 }
 
 bool scene_parse(const char *path, const void *bytes, size_t length,

@@ -1,73 +1,31 @@
-/* Written directly, an item a line: Jansson's tree of a large city would take longer to build than
- * the city took to import, and would print every float with a double's digits. */
+/* Writes a scene as JSON, with one item on each line. */
 #include "scene/scene_file.h"
 
+#include "base/text.h"
 #include "formats/json/json_file.h"
-#include "formats/table/number_format.h"
+#include "scene/json_text.h"
+#include "scene/links.h"
 #include "scene/names.h"
+#include "scene/profile.h"
 #include "scene/scene_check.h"
 
 #include <inttypes.h>
-#include <math.h>
-#include <stdarg.h>
-#include <string.h>
 
-typedef ARRAY(char) text_buffer;
-
-static void put_bytes(text_buffer *out, const char *bytes, size_t count) {
-    ARRAY_RESERVE(*out, out->count + count);
-    memcpy(out->items + out->count, bytes, count);
-    out->count += count;
+static void put_link(text_buffer *out, const char *before, const char *owner, const char *path) {
+    char *link = path_to_link(owner, path);
+    put_text(out, before, link);
+    free(link);
 }
 
-static void put(text_buffer *out, const char *text) {
-    put_bytes(out, text, strlen(text));
+static void put_point(text_buffer *out, const char *before, map_point point) {
+    put_floats(out, before, (const float[]){point.x, point.z}, 2);
 }
 
-/* For short pieces only. */
-__attribute__((format(printf, 2, 3))) static void put_format(text_buffer *out, const char *format,
-                                                             ...) {
-    char piece[128];
-    va_list arguments;
-    va_start(arguments, format);
-    (void)vsnprintf(piece, sizeof piece, format, arguments);
-    va_end(arguments);
-    put(out, piece);
-}
-
-/* Jansson reads a double, which is then rounded to a float. The shortest digits give the same float
- * back for every value but 7.038531e-26, so tiny values get nine digits, which always do. */
-static void put_float(text_buffer *out, const char *before, float value) {
-    put(out, before);
-    if (value != 0.0f && fabsf(value) < 1e-20f) {
-        put_format(out, "%.9g", value);
-        return;
+static void put_region(text_buffer *out, scene_bounds region) {
+    if (!region_is_whole_map(region)) {
+        put_floats(out, ", \"region\": ",
+                   (const float[]){region.west, region.south, region.east, region.north}, 4);
     }
-    char digits[FLOAT_TEXT_BYTES];
-    put_bytes(out, digits, (size_t)(format_float(digits, value) - digits));
-}
-
-static void put_double(text_buffer *out, const char *before, double value) {
-    char digits[32];
-    (void)snprintf(digits, sizeof digits, "%.15g", value);
-    put_format(out, "%s%.*g", before, strtod(digits, NULL) == value ? 15 : 17, value);
-}
-
-static void put_text(text_buffer *out, const char *before, const char *text) {
-    put(out, before);
-    put(out, "\"");
-    for (const unsigned char *at = (const unsigned char *)text; *at != '\0'; at++) {
-        if (*at == '"' || *at == '\\' || *at == '\n') {
-            put_format(out, "\\%c", *at == '\n' ? 'n' : *at);
-        } else if (*at < 0x20 || *at == 0x7F) {
-            put_format(out, "\\u%04X", *at);
-        } else if (at[0] == 0xC2 && at[1] < 0xA0) {
-            put_format(out, "\\u%04X", *++at);
-        } else {
-            ARRAY_PUSH(*out, (char)*at);
-        }
-    }
-    put(out, "\"");
 }
 
 static void put_position(text_buffer *out, float x, float z) {
@@ -75,28 +33,143 @@ static void put_position(text_buffer *out, float x, float z) {
     put_float(out, ", \"z\": ", z);
 }
 
-static void put_emitter(text_buffer *out, const scene *the_scene, size_t index) {
-    const emitter *source = &the_scene->emitters.items[index];
+static void put_row(text_buffer *out, const scene *the_scene, const emitter *source) {
     put_float(out, "[", source->x);
     put_float(out, ", ", source->z);
     put_text(out, ", ", the_scene->field.channels[source->channel]);
     put_float(out, ", ", source->amount);
     if (source->profile != PROFILE_CONSTANT) {
-        put_text(out, ", ", profile_names[source->profile]);
+        put_text(out, ", ", scene_profile_name(the_scene, source->profile));
     }
     put(out, "]");
 }
 
+static void put_erased(text_buffer *out, const scene *the_scene, size_t index) {
+    put_row(out, the_scene, &the_scene->erased.items[index]);
+}
+
+/* The links to `table_count` tables stand for their rows. */
+static void put_emitters(text_buffer *out, const scene *the_scene, const char *owner,
+                         size_t table_count) {
+    const char *joint = "\n    ";
+    put(out, ",\n  \"emitters\": [");
+    for (size_t i = 0; i < table_count; i++, joint = ",\n    ") {
+        put_link(out, joint, owner, the_scene->tables.items[i]);
+    }
+    for (size_t i = 0; i < the_scene->emitters.count && out->count <= JSON_MAX_BYTES; i++) {
+        if (table_count == 0 || !the_scene->emitters.items[i].from_table) {
+            put(out, joint);
+            put_row(out, the_scene, &the_scene->emitters.items[i]);
+            joint = ",\n    ";
+        }
+    }
+    put(out, joint[0] == ',' ? "\n  ]" : "]");
+}
+
+static void put_sound(text_buffer *out, const scene *the_scene, const char *before, emitter sound) {
+    put(out, before);
+    put_text(out, "\"channel\": ", the_scene->field.channels[sound.channel]);
+    put_float(out, ", \"amount\": ", sound.amount);
+    if (sound.profile != PROFILE_CONSTANT) {
+        put_text(out, ", \"profile\": ", scene_profile_name(the_scene, sound.profile));
+    }
+}
+
+static void put_mover(text_buffer *out, const scene *the_scene, size_t index) {
+    const mover *walker = &the_scene->movers.items[index];
+    put_sound(out, the_scene, "{", walker->source);
+    put_float(out, ", \"lap_hours\": ", walker->lap_hours);
+    for (size_t i = 0; i < walker->points.count; i++) {
+        put_point(out, i == 0 ? ", \"points\": [" : ", ", walker->points.items[i]);
+    }
+    put(out, "]}");
+}
+
+static void put_masks(text_buffer *out, const scene *the_scene, const char *owner) {
+    for (size_t i = 0; i < the_scene->masks.count; i++) {
+        const scene_mask *layer = &the_scene->masks.items[i];
+        put(out, i == 0 ? ",\n  \"masks\": [" : ",");
+        put_link(out, "\n    {\"file\": ", owner, layer->path);
+        put_sound(out, the_scene, ", ",
+                  (emitter){.amount = layer->amount,
+                            .channel = layer->channel,
+                            .profile = layer->profile});
+        put_region(out, layer->region);
+        if (layer->by != MASK_AUTO) {
+            put_text(out, ", \"by\": ", mask_value_names[layer->by]);
+        }
+        put(out, i + 1 < the_scene->masks.count ? "}" : "}\n  ]");
+    }
+}
+
+static void put_terrain(text_buffer *out, const terrain_map *terrain, const char *owner) {
+    if (terrain->path != NULL) {
+        put_link(out, ",\n  \"terrain\": {\"file\": ", owner, terrain->path);
+        if (terrain->has_range) {
+            put_floats(out, ", \"range\": ", terrain->range, 2);
+        }
+    } else {
+        for (size_t row = 0; row < terrain->rows; row++) {
+            put(out, row == 0 ? ",\n  \"terrain\": {\"heights\": [" : ",");
+            put_floats(out, "\n    ", terrain->heights + row * terrain->columns, terrain->columns);
+        }
+        put(out, "\n  ]");
+    }
+    if (terrain->has_extent) {
+        const amb_extent edges = terrain->extent;
+        put_floats(out, ", \"extent\": ",
+                   (const float[]){edges.west, edges.south, edges.east, edges.north}, 4);
+    }
+    put(out, "}");
+}
+
+static void put_profiles(text_buffer *out, const scene *the_scene) {
+    for (size_t index = 0; index < the_scene->profiles.count; index++) {
+        const custom_profile *curve = &the_scene->profiles.items[index];
+        put_text(out, index == 0 ? ",\n  \"profiles\": {\n    " : ",\n    ", curve->name);
+        for (uint32_t i = 0; i < curve->point_count; i++) {
+            put_floats(out, i == 0 ? ": [" : ", ",
+                       (const float[]){curve->points[i].hour, curve->points[i].level}, 2);
+        }
+        put(out, index + 1 < the_scene->profiles.count ? "]" : "]\n  }");
+    }
+}
+
+/* An object with a member for each channel whose text is not empty; nothing if there is none. */
+static void put_channel_texts(text_buffer *out, const scene *the_scene, const char *opening,
+                              const char *const *texts) {
+    const char *joint = opening;
+    for (uint32_t channel = 0; channel < the_scene->field.channel_count; channel++) {
+        if (texts[channel][0] != '\0') {
+            put_text(out, joint, the_scene->field.channels[channel]);
+            put_text(out, ": ", texts[channel]);
+            joint = ", ";
+        }
+    }
+    put(out, joint != opening ? "}" : "");
+}
+
+static void put_channel_details(text_buffer *out, const scene *the_scene) {
+    char digits[AMB_MAX_CHANNELS][sizeof "#rrggbb"];
+    const char *colors[AMB_MAX_CHANNELS];
+    const char *former_names[AMB_MAX_CHANNELS];
+    for (uint32_t channel = 0; channel < AMB_MAX_CHANNELS; channel++) {
+        (void)snprintf(digits[channel], sizeof digits[channel], "#%06x",
+                       the_scene->colors[channel] & 0xFFFFFF);
+        colors[channel] = the_scene->colors[channel] != 0 ? digits[channel] : "";
+        former_names[channel] = the_scene->former_names[channel];
+    }
+    put_channel_texts(out, the_scene, ",\n  \"colors\": {", colors);
+    put_channel_texts(out, the_scene, ",\n  \"former_names\": {", former_names);
+}
+
 static void put_road(text_buffer *out, const scene *the_scene, size_t index) {
     const road *way = &the_scene->roads.items[index];
-    put_format(out, "{\"class\": \"%s\", \"lanes\": %u, %s\"points\": [",
+    put_format(out, "{\"class\": \"%s\", \"lanes\": %u, %s%s\"points\": [",
                road_class_names[way->class_id], way->lanes,
-               way->one_way ? "\"one_way\": true, " : "");
+               way->one_way ? "\"one_way\": true, " : "", way->tunnel ? "\"tunnel\": true, " : "");
     for (uint32_t i = 0; i < way->point_count; i++) {
-        const map_point point = the_scene->road_points.items[way->first_point + i];
-        put_float(out, i == 0 ? "[" : ", [", point.x);
-        put_float(out, ", ", point.z);
-        put(out, "]");
+        put_point(out, i == 0 ? "" : ", ", the_scene->road_points.items[way->first_point + i]);
     }
     put(out, "]}");
 }
@@ -156,9 +229,9 @@ static void put_field(text_buffer *out, const scene *the_scene) {
     const field_settings *settings = &the_scene->field;
     put_format(out, ",\n  \"field\": {\n    \"grid\": %u", settings->grid);
     put_float(out, ",\n    \"map_size\": ", settings->map_size);
-    put_float(out, ",\n    \"center\": [", settings->center_x);
-    put_float(out, ", ", settings->center_z);
-    put_format(out, "],\n    \"sweeps_per_day\": %u,\n    \"fixed\": %s,\n    \"channels\": [",
+    put_point(out, ",\n    \"center\": ", (map_point){settings->center_x, settings->center_z});
+    put(out, settings->spread ? ",\n    \"spread\": true" : "");
+    put_format(out, ",\n    \"sweeps_per_day\": %u,\n    \"fixed\": %s,\n    \"channels\": [",
                settings->sweeps_per_day, the_scene->fixed_grid ? "true" : "false");
     for (uint32_t i = 0; i < settings->channel_count; i++) {
         put(out, i > 0 ? "," : "");
@@ -167,8 +240,46 @@ static void put_field(text_buffer *out, const scene *the_scene) {
     put(out, "\n    ]\n  }");
 }
 
-static void put_scene(text_buffer *out, const scene *the_scene) {
-    put_format(out, "{\n  \"version\": %d", SCENE_FORMAT_VERSION);
+/* A table or a settings file that is gone, as when a save has been moved, is embedded. */
+static size_t count_linked_tables(const scene *the_scene) {
+    for (size_t i = 0; i < the_scene->tables.count; i++) {
+        if (!path_exists(the_scene->tables.items[i])) {
+            return 0;
+        }
+    }
+    return the_scene->tables.count;
+}
+
+static void put_links(text_buffer *out, const scene *the_scene, const char *owner) {
+    if (the_scene->listener_settings != NULL && !path_exists(the_scene->listener_path)) {
+        put_text(out, ",\n  \"listener_text\": ", the_scene->listener_settings);
+    } else if (the_scene->listener_path != NULL) {
+        put_link(out, ",\n  \"listener\": ", owner, the_scene->listener_path);
+    }
+    if (the_scene->sounds_path != NULL) {
+        put_link(out, ",\n  \"sounds\": ", owner, the_scene->sounds_path);
+    }
+    if (the_scene->backdrop.path != NULL) {
+        put_link(out, ",\n  \"backdrop\": {\"file\": ", owner, the_scene->backdrop.path);
+        put_region(out, the_scene->backdrop.region);
+        put(out, "}");
+    }
+    if (the_scene->terrain.path != NULL || the_scene->terrain.heights != NULL) {
+        put_terrain(out, &the_scene->terrain, owner);
+    }
+    put_masks(out, the_scene, owner);
+}
+
+static void put_scene(text_buffer *out, const scene *the_scene, const char *owner) {
+    const size_t table_count = count_linked_tables(the_scene);
+    const size_t erased_count = table_count > 0 ? the_scene->erased.count : 0;
+    const bool is_new =
+        scene_has_level_data(the_scene) || the_scene->sounds_path != NULL || erased_count > 0;
+    put_format(out, "{\n  \"version\": %d", is_new ? SCENE_FORMAT_VERSION : 1);
+    if (the_scene->remarks != NULL) {
+        put(out, ",\n  ");
+        put(out, the_scene->remarks);
+    }
     if (the_scene->name != NULL) {
         put_text(out, ",\n  \"name\": ", the_scene->name);
     }
@@ -177,39 +288,69 @@ static void put_scene(text_buffer *out, const scene *the_scene) {
     }
     const char *quote = the_scene->seed >> 53 != 0 ? "\"" : "";
     put_format(out, ",\n  \"seed\": %s%" PRIu64 "%s", quote, the_scene->seed, quote);
+    if (the_scene->start_hour != DEFAULT_START_HOUR) {
+        put_float(out, ",\n  \"start_hour\": ", the_scene->start_hour);
+    }
     put_field(out, the_scene);
+    put_channel_details(out, the_scene);
+    put_profiles(out, the_scene);
     if (the_scene->projection.present) {
         put(out, ",\n  \"projection\": {\"method\": \"stereographic\"");
         put_double(out, ", \"longitude\": ", the_scene->projection.longitude);
         put_double(out, ", \"latitude\": ", the_scene->projection.latitude);
         put(out, "}");
     }
-    if (the_scene->listener_settings != NULL) {
-        put_text(out, ",\n  \"listener_text\": ", the_scene->listener_settings);
-    }
+    put_links(out, the_scene, owner);
     put_list(out, the_scene, "districts", the_scene->districts.count, put_district);
     put_list(out, the_scene, "stations", the_scene->stations.count, put_station);
     put_list(out, the_scene, "junctions", the_scene->junctions.count, put_junction);
     put_list(out, the_scene, "roads", the_scene->roads.count, put_road);
-    put_list(out, the_scene, "emitters", the_scene->emitters.count, put_emitter);
+    if (the_scene->movers.count > 0) {
+        put_list(out, the_scene, "movers", the_scene->movers.count, put_mover);
+    }
+    put_emitters(out, the_scene, owner, table_count);
+    if (erased_count > 0) {
+        put_list(out, the_scene, "erased", erased_count, put_erased);
+    }
     put(out, "\n}\n");
 }
 
-bool scene_write(const scene *the_scene, FILE *stream, problem *error) {
-    if (!scene_check(the_scene, error)) {
+/* A save holds copies of these, and a scene can only link to them. */
+static bool check_linked_pictures(const scene *the_scene, problem *error) {
+    const backdrop_picture *backdrop = &the_scene->backdrop;
+    const char *lost =
+        backdrop->rgba != NULL && !path_exists(backdrop->path) ? "the backdrop" : NULL;
+    lost = lost != NULL && backdrop->path != NULL ? backdrop->path : lost;
+    for (size_t i = 0; i < the_scene->masks.count; i++) {
+        const char *path = the_scene->masks.items[i].path;
+        if (path == NULL) {
+            return FAIL(error, "a scene cannot hold the cells of a stored field; save it as .amb");
+        }
+        lost = path_exists(path) ? lost : path;
+    }
+    return lost == NULL ||
+           FAIL(error, "a scene must link to %s, which is gone; put it back, or save as .amb",
+                lost);
+}
+
+bool scene_write_at(const scene *the_scene, const char *path, FILE *stream, problem *error) {
+    if (!scene_check(the_scene, error) || !check_linked_pictures(the_scene, error)) {
         return false;
     }
     text_buffer out = {0};
-    put_scene(&out, the_scene);
+    put_scene(&out, the_scene, path);
     size_t offset = 0;
     const char *excess = json_limit_passed(out.items, out.count, &offset);
-    if (excess == NULL) {
+    const bool ok =
+        (excess == NULL || FAIL(error,
+                                "%zu emitters and %zu roads are too many for one scene: %s; use a "
+                                "coarser grid or a smaller map",
+                                the_scene->emitters.count, the_scene->roads.count, excess)) &&
+        (utf8_is_text(out.items, out.count) ||
+         FAIL(error, "the path of a linked file is not UTF-8; rename its folder"));
+    if (ok) {
         (void)fwrite(out.items, 1, out.count, stream);
     }
     ARRAY_FREE(out);
-    return excess == NULL ||
-           FAIL(error,
-                "%zu emitters and %zu roads are too many for one scene: %s; use a coarser "
-                "grid or a smaller map",
-                the_scene->emitters.count, the_scene->roads.count, excess);
+    return ok;
 }

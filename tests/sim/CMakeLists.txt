@@ -1,3 +1,3 @@
 ambience_add_module(test_towns SOURCES towns.c LINK sim_city test_support)
 ambience_add_tests_here(test_towns sim_commands sim_import)
-ambience_run_under_thread_sanitizer(determinism sample_stream)
+ambience_run_under_thread_sanitizer(sample_stream)

@@ -18,7 +18,7 @@ static city_edit random_edit(const city *town, random_stream *chance) {
     city_next_request(town, &(size_t){0}, &oldest);
     return (city_edit){kind,
                        random_below(chance, (uint32_t)city_scene(town)->emitters.count),
-                       {x, z, 2, (uint8_t)(dice % 19), (uint8_t)(dice % PROFILE_COUNT)},
+                       {x, z, 2, (uint8_t)(dice % 19), (uint8_t)(dice % PROFILE_COUNT), false},
                        {oldest.incident, {x, z}, dice % SERVICE_COUNT, dice % 5 == 0}};
 }
 

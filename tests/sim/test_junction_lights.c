@@ -54,8 +54,8 @@ TEST(every_junction_of_a_large_grid_is_found_and_roadless_ones_go) {
         for (uint32_t end = 0; end < 4; end++) {
             ARRAY_PUSH(plan.road_points, ends[end]);
         }
-        ARRAY_PUSH(plan.roads, (road){4 * i, 2, ROAD_STREET, 2, false});
-        ARRAY_PUSH(plan.roads, (road){4 * i + 2, 2, ROAD_STREET, 2, false});
+        ARRAY_PUSH(plan.roads, (road){4 * i, 2, ROAD_STREET, 2, false, false});
+        ARRAY_PUSH(plan.roads, (road){4 * i + 2, 2, ROAD_STREET, 2, false, false});
         for (int column = 0; column < SIDE; column++) {
             const float x = (float)column * 128.0f - 1024.0f;
             ARRAY_PUSH(plan.junctions, (junction){.x = x - 4.0f, .z = at - 4.0f, .radius = 10.0f});

@@ -25,9 +25,9 @@ static void assert_emitters(const scene *plan, const emitter *expected, size_t c
 }
 
 static void assert_format_one_roads(const scene *plan) {
-    static const road roads[] = {{0, 3, ROAD_AVENUE, 4, false},
-                                 {3, 2, ROAD_STREET, 1, true},
-                                 {5, 3, ROAD_HIGHWAY, 5, false}};
+    static const road roads[] = {{0, 3, ROAD_AVENUE, 4, false, false},
+                                 {3, 2, ROAD_STREET, 1, true, false},
+                                 {5, 3, ROAD_HIGHWAY, 5, false, false}};
     static const map_point points[] = {{-200, 0}, {0, 0},      {200, 0}, {0, 200},
                                        {0, 0},    {200, -300}, {200, 0}, {200, 300}};
     static const junction_light derived[] = {{0, 1, 2}, {90, 2, 1}, {270, 2, 1}};
@@ -52,15 +52,16 @@ static void assert_is_format_one(const scene *plan) {
     assert_string_equal(plan->credit, "\xC2\xA9 Ambience");
     assert_string_equal(plan->listener_settings, "ambience-listener 1\nfade_seconds = 2\n");
     assert_true(plan->seed == UINT64_MAX && plan->fixed_grid);
-    const field_settings field = {8, 800, 100, -50, 64, 3, {"wind", "Market Square", "traffic"}};
+    const field_settings field = {8,    800, 100, -50, 64, 3, {"wind", "Market Square", "traffic"},
+                                  false};
     assert_memory_equal(&plan->field, &field, sizeof field);
     assert_true(plan->projection.present && plan->projection.longitude == 24.9384 &&
                 plan->projection.latitude == 60.1699);
-    static const emitter emitters[] = {{1.5f, -2.5f, 0.25f, 1, PROFILE_SHOP},
-                                       {3, 4, 1, 0, PROFILE_CONSTANT},
-                                       {10, 20, 2, 0, PROFILE_NATURE},
-                                       {30, 40, 3, 1, PROFILE_CONSTANT},
-                                       {5, 6, -2, 2, PROFILE_NIGHTLIFE}};
+    static const emitter emitters[] = {{1.5f, -2.5f, 0.25f, 1, PROFILE_SHOP, false},
+                                       {3, 4, 1, 0, PROFILE_CONSTANT, false},
+                                       {10, 20, 2, 0, PROFILE_NATURE, false},
+                                       {30, 40, 3, 1, PROFILE_CONSTANT, false},
+                                       {5, 6, -2, 2, PROFILE_NIGHTLIFE, false}};
     assert_emitters(plan, emitters, COUNT_OF(emitters));
     assert_format_one_roads(plan);
     assert_true(plan->stations.count == 2 && plan->districts.count == 1);
@@ -86,9 +87,12 @@ static scene written_and_read(const scene *plan) {
     return copy;
 }
 
-TEST(format_one_opens_and_is_written_as_one_file) {
+TEST(format_one_opens_and_without_its_links_is_written_as_one_file) {
     scene plan = format_one();
     assert_is_format_one(&plan);
+    path_list_free(&plan.tables);
+    free(plan.listener_path);
+    plan.listener_path = NULL;
     scene copy = written_and_read(&plan);
     assert_is_format_one(&copy);
     scene_free(&copy);
@@ -98,15 +102,16 @@ TEST(format_one_opens_and_is_written_as_one_file) {
 TEST(every_float_and_text_comes_back_bit_for_bit) {
     scene plan;
     scene_init(&plan);
-    ARRAY_PUSH(plan.emitters, (emitter){FLT_MAX, -FLT_MAX, -0.0f, 0, 0});
-    ARRAY_PUSH(plan.emitters, (emitter){7.038531e-26f, FLT_TRUE_MIN, AMB_MAX_AMOUNT, 18, 6});
+    ARRAY_PUSH(plan.emitters, (emitter){FLT_MAX, -FLT_MAX, -0.0f, 0, 0, false});
+    ARRAY_PUSH(plan.emitters, (emitter){7.038531e-26f, FLT_TRUE_MIN, AMB_MAX_AMOUNT, 18, 6, false});
     random_stream random = {3};
     while (plan.emitters.count < 20000) {
         const uint64_t bits = random_next(&random);
         float place[2];
         memcpy(place, &bits, sizeof place);
         if (isfinite(place[0]) && isfinite(place[1])) {
-            ARRAY_PUSH(plan.emitters, (emitter){place[0], place[1], random_unit(&random), 1, 2});
+            ARRAY_PUSH(plan.emitters,
+                       (emitter){place[0], place[1], random_unit(&random), 1, 2, false});
         }
     }
     plan.name = copy_text("\"quoted\" \\ \t\n\x1B\x7F \xC2\x9B \xF0\x9F\x8C\x8A");
@@ -127,7 +132,7 @@ TEST(mistakes_are_refused_with_their_place) {
         {"{'name': 'x'}", "s.json:1:1: this is not a scene"},
         {"[]", "expected an object"},
         {"{'type': 'FeatureCollection', 'features': []}", "ambience import"},
-        {"{'version': 2, 'roads': 7}", "s.json:1:13: version: the file has format 2"},
+        {"{'version': 3, 'roads': 7}", "s.json:1:13: version: the file has format 3"},
         {"{'roads': [], 'seed': 9007199254740993}", "seed: expected a whole number"},
         {"{'roads': [], 'seed': '-1'}", "seed: expected a whole number"},
         {"{'roads': [], 'seed': '18446744073709551616'}", "seed: expected a whole number"},
@@ -198,7 +203,9 @@ TEST(a_scene_from_elsewhere_is_checked_in_every_part) {
 }
 
 static bool add_table(const char *text, scene *plan, problem *error) {
-    return emitter_table_parse("t.csv", text, strlen(text), NULL, plan, error);
+    input source;
+    input_open_memory(&source, "t.csv", text, strlen(text));
+    return emitter_table_read_input(source, NULL, plan, error);
 }
 
 TEST(emitter_tables_have_defaults_and_name_the_cell_at_fault) {
@@ -206,8 +213,9 @@ TEST(emitter_tables_have_defaults_and_name_the_cell_at_fault) {
     problem error;
     scene_init(&plan);
     assert_true(add_table("Channel,Z,X\nResidentialLow,2,1\nore,4,3\n", &plan, &error));
-    static const emitter expected[] = {{1, 2, 1, AMB_CHANNEL_RESIDENTIAL_LOW, PROFILE_CONSTANT},
-                                       {3, 4, 1, AMB_CHANNEL_ORE, PROFILE_CONSTANT}};
+    static const emitter expected[] = {
+        {1, 2, 1, AMB_CHANNEL_RESIDENTIAL_LOW, PROFILE_CONSTANT, false},
+        {3, 4, 1, AMB_CHANNEL_ORE, PROFILE_CONSTANT, false}};
     assert_emitters(&plan, expected, 2);
     assert_false(add_table("x,z,channel\n0,0,ore\n0,0,forrest\n", &plan, &error));
     assert_contains(error.text, "t.csv:3:");
@@ -235,7 +243,7 @@ TEST(a_long_name_is_cut_between_characters) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(format_one_opens_and_is_written_as_one_file),
+        cmocka_unit_test(format_one_opens_and_without_its_links_is_written_as_one_file),
         cmocka_unit_test(every_float_and_text_comes_back_bit_for_bit),
         cmocka_unit_test(mistakes_are_refused_with_their_place),
         cmocka_unit_test(a_scene_from_elsewhere_is_checked_in_every_part),

@@ -30,8 +30,9 @@ static float street_line(uint32_t index) {
 
 static void lay_streets(scene *plan) {
     for (uint32_t line = 0; line < 2 * STREETS; line++) {
-        ARRAY_PUSH(plan->roads, (road){(uint32_t)plan->road_points.count, STREETS,
-                                       (uint8_t)(line % ROAD_CLASS_COUNT), 2, line % 4 == 3});
+        ARRAY_PUSH(plan->roads,
+                   (road){(uint32_t)plan->road_points.count, STREETS,
+                          (uint8_t)(line % ROAD_CLASS_COUNT), 2, line % 4 == 3, false});
         for (uint32_t i = 0; i < STREETS; i++) {
             const float across = street_line(line / 2);
             ARRAY_PUSH(plan->road_points, line % 2 == 0 ? (map_point){across, street_line(i)}
@@ -55,9 +56,9 @@ city *busy_town(uint64_t seed, amb_device *device) {
     for (uint32_t i = 0; i < BUILDINGS; i++) {
         const float x = random_between(&chance, -850, 850);
         const float z = random_between(&chance, -700, 700);
-        ARRAY_PUSH(plan.emitters,
-                   (emitter){x, z, random_between(&chance, 0, 3),
-                             (uint8_t)(i % AMB_CHANNEL_TRAFFIC), (uint8_t)(i % PROFILE_COUNT)});
+        ARRAY_PUSH(plan.emitters, (emitter){x, z, random_between(&chance, 0, 3),
+                                            (uint8_t)(i % AMB_CHANNEL_TRAFFIC),
+                                            (uint8_t)(i % PROFILE_COUNT), false});
     }
     for (service kind = 0; kind < SERVICE_COUNT; kind++) {
         ARRAY_PUSH(plan.stations, (station){street_line(kind) + 20, 100, (uint8_t)kind, 1, "Base"});

@@ -2,13 +2,33 @@
 
 #include <ambience/field.h>
 
-city_time city_time_at(uint64_t frame) {
-    /* In thirds of a frame, so that 08:00 is a whole number. */
-    const uint32_t day = 3 * AMB_FRAMES_PER_DAY;
-    const uint32_t thirds = 3 * (uint32_t)(frame % AMB_FRAMES_PER_DAY) + AMB_FRAMES_PER_DAY;
-    const uint32_t minutes = thirds % day * 1440 / day;
-    return (city_time){.day = 1 + frame / AMB_FRAMES_PER_DAY + thirds / day,
+#include <assert.h>
+#include <math.h>
+
+enum { DAY = 3 * AMB_FRAMES_PER_DAY, HOUR = DAY / 24 };
+
+/* The count since the last midnight. */
+static uint32_t count_in_day(int64_t offset, uint64_t frame) {
+    return (uint32_t)((offset % DAY + DAY + 3 * (int64_t)(frame % AMB_FRAMES_PER_DAY)) % DAY);
+}
+
+city_time clock_time(int64_t offset, uint64_t frame) {
+    const uint32_t count = count_in_day(offset, frame);
+    const int64_t days = (int64_t)(frame / AMB_FRAMES_PER_DAY) +
+                         (offset + 3 * (int64_t)(frame % AMB_FRAMES_PER_DAY) - count) / DAY;
+    const uint32_t minutes = count * 60 / HOUR;
+    return (city_time){.day = days > 0 ? (uint64_t)days + 1 : 1,
                        .hour = minutes / 60,
                        .minute = minutes % 60,
-                       .hours = (float)(thirds % day) * 24 / (float)day};
+                       .hours = (float)count * 24 / (float)DAY};
+}
+
+int64_t clock_set(int64_t offset, uint64_t frame, float hours) {
+    assert(hours >= 0 && hours <= 24);
+    /* Rounded up, so that 7.1 reads 07:06. */
+    return offset + (int64_t)ceilf(hours * HOUR) % DAY - count_in_day(offset, frame);
+}
+
+double clock_total_hours(int64_t offset, uint64_t frame) {
+    return (3 * (double)frame + (double)offset) / HOUR;
 }

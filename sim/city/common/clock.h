@@ -1,4 +1,5 @@
-/* The time of day at a frame. */
+/* The time of day. A clock counts thirds of a frame, so that each full hour is a whole number. Its
+ * `offset` is its count at frame 0, from midnight of day 1. */
 #ifndef AMBIENCE_SIM_CITY_CLOCK_H
 #define AMBIENCE_SIM_CITY_CLOCK_H
 
@@ -11,7 +12,12 @@ typedef struct city_time {
     float hours; /* since midnight, from 0 up to 24 */
 } city_time;
 
-/* Frame 0 is 08:00 on day 1. */
-city_time city_time_at(uint64_t frame);
+city_time clock_time(int64_t offset, uint64_t frame);
+
+/* The offset with which `frame` has the time `hours`, from 0 to 24, on the day that it had. */
+int64_t clock_set(int64_t offset, uint64_t frame, float hours);
+
+/* Hours since midnight of day 1. */
+double clock_total_hours(int64_t offset, uint64_t frame);
 
 #endif

@@ -10,10 +10,14 @@
 /* Frames between two ticks of the requests, the vehicles and the radio. */
 enum { TICK_FRAMES = 16 };
 
+/* For frames and ids: beyond any run, and far from wrapping. */
+#define LARGEST_COUNTER (UINT64_MAX / 4)
+
 typedef struct city_context {
     const scene *scene;
     const amb_field *field;
     uint64_t frame;
+    int64_t clock_offset;
     zone_survey survey;
     weather_state weather;
     city_event_sink *sink;
@@ -36,7 +40,7 @@ static inline void context_report(const city_context *context, city_event event)
 }
 
 static inline float context_hours(const city_context *context) {
-    return city_time_at(context->frame).hours;
+    return clock_time(context->clock_offset, context->frame).hours;
 }
 
 #endif

@@ -2,6 +2,9 @@
 
 enum { MAX_ROAD_CELLS = 16000000 };
 
+/* A tunnel's mouth is as loud as this much of its road would be in the open. */
+#define MOUTH_METRES 25.0f
+
 /* How loud a lane is, relative to a lane of a street. */
 static const float class_weights[ROAD_CLASS_COUNT] = {
     [ROAD_STREET] = 1, [ROAD_AVENUE] = 1.5f, [ROAD_HIGHWAY] = 2.5f};
@@ -38,8 +41,11 @@ static double next_line(axis along, double share, double grid) {
 static void add_to_cell(road_cells *cells, road_cell piece) {
     road_cell *last = cells->count > 0 ? &cells->items[cells->count - 1] : NULL;
     if (last != NULL && last->stretch == piece.stretch && last->cell == piece.cell) {
+        const float total = last->amount + piece.amount;
+        last->middle =
+            point_between(last->middle, piece.middle, total > 0 ? piece.amount / total : 0);
         last->to = piece.to;
-        last->amount = fminf(last->amount + piece.amount, AMB_MAX_AMOUNT);
+        last->amount = fminf(total, AMB_MAX_AMOUNT);
     } else {
         ARRAY_PUSH(*cells, piece);
     }
@@ -58,12 +64,42 @@ static void share_segment(road_cells *cells, road_cell whole, const map_point en
         const map_point middle = point_between(ends[0], ends[1], (share + next) / 2);
         const int32_t cell = amb_field_cell_at(field, middle.x, middle.z);
         if (cell >= 0) {
-            add_to_cell(cells, (road_cell){whole.stretch, (uint32_t)cell,
+            add_to_cell(cells, (road_cell){whole.stretch, (uint32_t)cell, middle,
                                            whole.from + (float)(length * share),
                                            whole.from + (float)(length * next),
                                            (float)(whole.amount * (next - share))});
         }
         share = next;
+    }
+}
+
+/* For each node, whether one tunnel continues another there with no open road beside them. To free.
+ */
+static bool *find_buried_nodes(const road_network *roads, const scene *the_scene) {
+    bool *buried = allocate(roads->node_count, sizeof *buried);
+    for (uint32_t node = 0; node < roads->node_count; node++) {
+        buried[node] = roads->first_exit[node + 1] - roads->first_exit[node] > 1;
+        for (uint32_t i = roads->first_exit[node]; i < roads->first_exit[node + 1]; i++) {
+            const uint32_t way = roads->stretches.items[roads->exits[i] / 2].road;
+            buried[node] = buried[node] && the_scene->roads.items[way].tunnel;
+        }
+    }
+    return buried;
+}
+
+static void add_mouths(road_cells *cells, const road_network *roads, uint32_t index,
+                       const bool *buried, float per_metre, const amb_field *field) {
+    const stretch *part = &roads->stretches.items[index];
+    const float metres = fminf(MOUTH_METRES, part->length / 2);
+    for (uint32_t end = 0; end < 2; end++) {
+        const map_point place =
+            roads->points.items[part->first_point + end * (part->point_count - 1)];
+        const int32_t cell = amb_field_cell_at(field, place.x, place.z);
+        const float from = end == 0 ? 0 : part->length - metres;
+        if (!buried[part->nodes[end]] && cell >= 0) {
+            ARRAY_PUSH(*cells, (road_cell){index, (uint32_t)cell, place, from, from + metres,
+                                           per_metre * metres});
+        }
     }
 }
 
@@ -73,22 +109,26 @@ bool road_cells_find(road_cells *cells, const road_network *roads, const scene *
     if (!library_ok(amb_field_get_info(field, &grid, sizeof grid), error)) {
         return false;
     }
+    bool *buried = find_buried_nodes(roads, the_scene);
     for (uint32_t index = 0; index < roads->stretches.count; index++) {
         const stretch *part = &roads->stretches.items[index];
         const road *way = &the_scene->roads.items[part->road];
         const float per_metre = class_weights[way->class_id] * (float)way->lanes / 1000;
+        if (way->tunnel) {
+            add_mouths(cells, roads, index, buried, per_metre, field);
+            continue;
+        }
         float metres = 0;
-        for (uint32_t i = 0; i + 1 < part->point_count; i++) {
+        for (uint32_t i = 0; i + 1 < part->point_count && cells->count <= MAX_ROAD_CELLS; i++) {
             const map_point *ends = &roads->points.items[part->first_point + i];
             const float length = point_distance(ends[0], ends[1]);
-            const road_cell whole = {index, 0, metres, metres + length, per_metre * length};
+            const road_cell whole = {
+                index, 0, ends[0], metres, metres + length, per_metre * length};
             share_segment(cells, whole, ends, field, &grid);
             metres += length;
-            if (cells->count > MAX_ROAD_CELLS) {
-                return FAIL(error, "the roads cross more than %d cells; use a coarser grid",
-                            MAX_ROAD_CELLS);
-            }
         }
     }
-    return true;
+    free(buried);
+    return cells->count <= MAX_ROAD_CELLS ||
+           FAIL(error, "the roads cross more than %d cells; use a coarser grid", MAX_ROAD_CELLS);
 }

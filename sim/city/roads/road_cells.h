@@ -7,6 +7,7 @@
 typedef struct road_cell {
     uint32_t stretch;
     uint32_t cell;
+    map_point middle;
     float from; /* metres along the stretch */
     float to;
     float amount; /* at full load: lane-kilometres, weighted by class */
@@ -14,7 +15,7 @@ typedef struct road_cell {
 
 typedef ARRAY(road_cell) road_cells;
 
-/* In the order of the stretches. */
+/* In the order of the stretches. A tunnel has pieces only at its mouths. */
 bool road_cells_find(road_cells *cells, const road_network *roads, const scene *the_scene,
                      const amb_field *field, problem *error);
 

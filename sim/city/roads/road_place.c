@@ -5,14 +5,6 @@ static bool box_is_within(const stretch *part, map_point place, float reach) {
            part->low.z - place.z <= reach && place.z - part->high.z <= reach;
 }
 
-static double nearest_share(map_point from, map_point to, map_point place) {
-    const double east = (double)to.x - from.x;
-    const double north = (double)to.z - from.z;
-    const double span = east * east + north * north;
-    const double along = ((double)place.x - from.x) * east + ((double)place.z - from.z) * north;
-    return along <= 0 ? 0 : along >= span ? 1 : along / span;
-}
-
 static void try_stretch(const road_network *roads, uint32_t index, road_place *best) {
     const stretch *part = &roads->stretches.items[index];
     const map_point *points = roads->points.items + part->first_point;

@@ -13,21 +13,31 @@ enum {
     SECTION_REQUIRED = 1 /* a flag: a reader that does not know the section must refuse the file */
 };
 
+typedef enum section_kind {
+    SECTION_ALWAYS,   /* every save has it */
+    SECTION_OPTIONAL, /* it is left out when empty */
+    SECTION_SKIPPABLE /* the same, and a release that does not know it may skip it */
+} section_kind;
+
 typedef struct section {
     const char *tag;
+    section_kind kind;
     uint64_t length; /* of its contents */
     uint64_t offset; /* of its contents in the file; 0 until container_scan finds it */
 } section;
 
 bool container_has_magic(const void *bytes, size_t length);
 
+static inline bool section_is_written(const section *part) {
+    return part->kind == SECTION_ALWAYS || part->length > 0;
+}
+
 bool container_write_header(output_file *file, const section *sections, uint32_t count,
                             problem *error);
 bool container_write_section(output_file *file, const section *part, const uint8_t *contents,
                              problem *error);
 
-/* Checks the whole file, in little memory, and finds the sections with the given tags, all of which
- * must be there. */
+/* Checks the whole file, in little memory, and finds the sections with the given tags. */
 bool container_scan(FILE *stream, section *sections, uint32_t count, uint32_t *record_version,
                     problem *error);
 

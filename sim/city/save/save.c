@@ -2,20 +2,40 @@
 
 #include "city/parts.h"
 #include "city/save/container.h"
+#include "city/save/level_sections.h"
 #include "city/save/scene_section.h"
 #include "city/services/services.h"
+#include "scene/scene_check.h"
+#include "scene/scene_field.h"
 
 #include <errno.h>
 #include <string.h>
 
 /* The sections, in the order of reading: the field, the scene, and each city_part. */
-enum { PART_FIELD, PART_SCENE, FIRST_CITY_PART, PART_COUNT = FIRST_CITY_PART + CITY_PART_COUNT };
+enum {
+    PART_FIELD,
+    PART_SCENE,
+    PART_LEVEL,
+    PART_LINKS,
+    FIRST_CITY_PART,
+    PART_COUNT = FIRST_CITY_PART + CITY_PART_COUNT
+};
 
-static const char *const tags[PART_COUNT] = {"GRID", "PLAN", "MOVE", "ZONE",
-                                             "FLOW", "LAMP", "WTHR", "HELP"};
+static const section known_sections[PART_COUNT] = {{.tag = "GRID"},
+                                                   {.tag = "PLAN"},
+                                                   {"LEVL", .kind = SECTION_OPTIONAL},
+                                                   {"LINK", .kind = SECTION_SKIPPABLE},
+                                                   {.tag = "MOVE"},
+                                                   {.tag = "ZONE"},
+                                                   {.tag = "FLOW"},
+                                                   {.tag = "LAMP"},
+                                                   {.tag = "WTHR"},
+                                                   {.tag = "HELP"},
+                                                   {"TIME", .kind = SECTION_OPTIONAL}};
 
 typedef struct loading {
     FILE *stream;
+    const char *path; /* that its links are relative to */
     section sections[PART_COUNT];
     uint32_t record_version;
     amb_device *device;
@@ -24,39 +44,62 @@ typedef struct loading {
     city *city;
 } loading;
 
-static amb_status write_part(const city *the_city, unsigned which, amb_writer *writer) {
-    if (which == PART_SCENE) {
+static amb_status write_part(const city *the_city, const char *path, unsigned which,
+                             amb_writer *writer) {
+    switch (which) {
+    case PART_FIELD:
+        return amb_field_write(city_field(the_city), writer);
+    case PART_SCENE:
         scene_section_write(city_scene(the_city), writer);
-        return amb_writer_check(writer);
+        break;
+    case PART_LEVEL:
+        level_section_write(city_scene(the_city), writer);
+        break;
+    case PART_LINKS:
+        link_section_write(city_scene(the_city), path, writer);
+        break;
+    default:
+        return city_write_part(the_city, which - FIRST_CITY_PART, writer);
     }
-    return which == PART_FIELD ? amb_field_write(city_field(the_city), writer)
-                               : city_write_part(the_city, which - FIRST_CITY_PART, writer);
+    return amb_writer_check(writer);
 }
 
 static bool read_part(loading *load, unsigned which, amb_reader *reader, problem *error) {
-    if (which == PART_FIELD) {
-        return library_ok(amb_field_read(reader, load->device, NULL, &load->field), error);
+    switch (which) {
+    case PART_FIELD:
+        return library_ok(amb_field_read(reader, load->device, NULL, &load->field), error) &&
+               scene_copy_field_settings(&load->scene, load->field, error);
+    case PART_SCENE:
+        return scene_section_read(&load->scene, reader, error);
+    case PART_LEVEL:
+        return level_section_read(&load->scene, reader, error);
+    case PART_LINKS:
+        return link_section_read(&load->scene, load->path, reader, error);
+    default:
+        return city_read_part(load->city, which - FIRST_CITY_PART, reader, error);
     }
-    return which == PART_SCENE ? scene_section_read(&load->scene, load->field, reader, error)
-                               : city_read_part(load->city, which - FIRST_CITY_PART, reader, error);
 }
 
 bool save_write_stream(const city *the_city, output_file *file, problem *error) {
+    const char *path = file->target != NULL ? file->name : "";
     bool ok = city_is_valid(the_city, error);
     section sections[PART_COUNT];
+    memcpy(sections, known_sections, sizeof sections);
     for (unsigned which = 0; ok && which < PART_COUNT; which++) {
         amb_writer measure;
         amb_writer_init(&measure, NULL, 0);
-        ok = library_ok(write_part(the_city, which, &measure), error);
-        sections[which] = (section){.tag = tags[which], .length = measure.length};
+        ok = library_ok(write_part(the_city, path, which, &measure), error);
+        sections[which].length = measure.length;
     }
     ok = ok && container_write_header(file, sections, PART_COUNT, error);
     for (unsigned which = 0; ok && which < PART_COUNT; which++) {
-        amb_writer writer;
-        amb_writer_init(&writer, allocate(sections[which].length, 1), sections[which].length);
-        ok = library_ok(write_part(the_city, which, &writer), error) &&
-             container_write_section(file, &sections[which], writer.bytes, error);
-        free(writer.bytes);
+        if (section_is_written(&sections[which])) {
+            amb_writer writer;
+            amb_writer_init(&writer, allocate(sections[which].length, 1), sections[which].length);
+            ok = library_ok(write_part(the_city, path, which, &writer), error) &&
+                 container_write_section(file, &sections[which], writer.bytes, error);
+            free(writer.bytes);
+        }
     }
     return ok;
 }
@@ -90,14 +133,19 @@ static bool load_parts(loading *load, unsigned first, unsigned last, problem *er
     bool ok = true;
     for (unsigned which = first; ok && which <= last; which++) {
         uint8_t *contents = NULL;
-        ok = container_load(load->stream, &load->sections[which], &contents, error) &&
-             parse_part(load, which, contents, error);
+        ok = load->sections[which].offset == 0 ||
+             (container_load(load->stream, &load->sections[which], &contents, error) &&
+              parse_part(load, which, contents, error));
         free(contents);
     }
     return ok;
 }
 
 static bool assemble(loading *load, problem *error) {
+    if (!scene_check(&load->scene, error)) {
+        problem_add_place(error, "the save is damaged");
+        return false;
+    }
     /* Check before allocating: a few bytes of stations can ask for many vehicles. */
     uint64_t vehicles = 0;
     for (size_t i = 0; i < load->scene.stations.count; i++) {
@@ -108,16 +156,16 @@ static bool assemble(loading *load, problem *error) {
     }
     amb_field *field = load->field;
     load->field = NULL;
-    return city_assemble(&load->scene, field, &load->city, error);
+    return city_assemble(&load->scene, field, load->device, &load->city, error);
 }
 
-bool save_read_stream(FILE *stream, amb_device *device, city **the_city, problem *error) {
-    loading load = {.stream = stream, .device = device};
-    for (unsigned which = 0; which < PART_COUNT; which++) {
-        load.sections[which].tag = tags[which];
-    }
+static bool read_save(FILE *stream, const char *path, amb_device *device, city **the_city,
+                      problem *error) {
+    loading load = {.stream = stream, .path = path, .device = device};
+    scene_init(&load.scene);
+    memcpy(load.sections, known_sections, sizeof load.sections);
     if (container_scan(stream, load.sections, PART_COUNT, &load.record_version, error) &&
-        load_parts(&load, PART_FIELD, PART_SCENE, error) && assemble(&load, error) &&
+        load_parts(&load, PART_FIELD, PART_LINKS, error) && assemble(&load, error) &&
         load_parts(&load, FIRST_CITY_PART, PART_COUNT - 1, error)) {
         *the_city = load.city;
         return true;
@@ -128,12 +176,16 @@ bool save_read_stream(FILE *stream, amb_device *device, city **the_city, problem
     return false;
 }
 
+bool save_read_stream(FILE *stream, amb_device *device, city **the_city, problem *error) {
+    return read_save(stream, "", device, the_city, error);
+}
+
 bool save_read(const char *path, amb_device *device, city **the_city, problem *error) {
     FILE *stream = fopen(path, "rbe");
     if (stream == NULL) {
         return FAIL(error, "%s: cannot open it: %s", path, strerror(errno));
     }
-    const bool ok = save_read_stream(stream, device, the_city, error);
+    const bool ok = read_save(stream, path, device, the_city, error);
     (void)fclose(stream);
     if (!ok) {
         problem_add_place(error, "%s", path);

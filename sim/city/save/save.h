@@ -12,7 +12,8 @@ bool save_write(const city *the_city, const char *path, problem *error);
  * refresh. `device` is as for city_create. The error names the file and the cause. */
 bool save_read(const char *path, amb_device *device, city **the_city, problem *error);
 
-/* The same on what is open already, and stays so. Reading needs a stream that can seek. */
+/* The same on what is open already, and stays so. Reading needs a stream that can seek, and
+ * takes links as relative to the current folder. */
 bool save_write_stream(const city *the_city, output_file *file, problem *error);
 bool save_read_stream(FILE *stream, amb_device *device, city **the_city, problem *error);
 

@@ -1,32 +1,13 @@
 #include "city/save/scene_section.h"
 
-#include "scene/scene_check.h"
-
-#include <stdio.h>
-#include <string.h>
+#include "city/save/values.h"
 
 /* The fewest bytes that each takes. */
-enum {
-    EMITTER_BYTES = 14,
-    POINT_BYTES = 8,
-    ROAD_BYTES = 11,
-    JUNCTION_BYTES = 22,
-    STATION_BYTES = 14,
-    DISTRICT_BYTES = 12
-};
+enum { ROAD_BYTES = 11, JUNCTION_BYTES = 22, STATION_BYTES = 14, DISTRICT_BYTES = 12 };
 
 enum { FIXED_GRID = 1, HAS_PROJECTION = 2 };
 
-static void write_text(const char *text, amb_writer *writer) {
-    const size_t length = text != NULL ? strlen(text) : 0;
-    amb_write_u32(writer, (uint32_t)length);
-    amb_write_bytes(writer, text, length);
-}
-
-static void write_place(float x, float z, amb_writer *writer) {
-    amb_write_f32(writer, x);
-    amb_write_f32(writer, z);
-}
+enum { ONE_WAY = 1, TUNNEL = 2 };
 
 static void write_roads(const scene *the_scene, amb_writer *writer) {
     amb_write_u32(writer, (uint32_t)the_scene->road_points.count);
@@ -40,7 +21,7 @@ static void write_roads(const scene *the_scene, amb_writer *writer) {
         amb_write_u32(writer, way->point_count);
         amb_write_u8(writer, way->class_id);
         amb_write_u8(writer, way->lanes);
-        amb_write_u8(writer, way->one_way);
+        amb_write_u8(writer, (way->one_way ? ONE_WAY : 0) | (way->tunnel ? TUNNEL : 0));
     }
     amb_write_u32(writer, (uint32_t)the_scene->junctions.count);
     for (size_t i = 0; i < the_scene->junctions.count; i++) {
@@ -86,49 +67,10 @@ void scene_section_write(const scene *the_scene, amb_writer *writer) {
     }
     amb_write_u32(writer, (uint32_t)the_scene->emitters.count);
     for (size_t i = 0; i < the_scene->emitters.count; i++) {
-        const emitter *source = &the_scene->emitters.items[i];
-        write_place(source->x, source->z, writer);
-        amb_write_f32(writer, source->amount);
-        amb_write_u8(writer, source->channel);
-        amb_write_u8(writer, source->profile);
+        write_emitter(&the_scene->emitters.items[i], writer);
     }
     write_roads(the_scene, writer);
     write_places(the_scene, writer);
-}
-
-/* Gives 0 once the reader has failed, as it does if so many items cannot follow. */
-static uint32_t read_count(amb_reader *reader, uint64_t item_bytes) {
-    const uint32_t count = amb_read_u32(reader);
-    return amb_reader_expect(reader, count, item_bytes) == AMB_OK ? count : 0;
-}
-
-#define READ_ARRAY_COUNT(array, reader, item_bytes)                                                \
-    ((array).capacity = (array).count = read_count(reader, item_bytes),                            \
-     (array).items = allocate((array).count, sizeof *(array).items))
-
-/* `text` has room for `length` bytes, and is zeroed beyond them. */
-static bool read_characters(char *text, uint32_t length, amb_reader *reader) {
-    amb_read_bytes(reader, text, length);
-    return strlen(text) == length;
-}
-
-static bool read_text(char **text, amb_reader *reader) {
-    const uint32_t length = read_count(reader, 1);
-    if (length == 0) {
-        return true;
-    }
-    *text = allocate((size_t)length + 1, 1);
-    return read_characters(*text, length, reader);
-}
-
-static bool read_name(char name[PLACE_NAME_BYTES], amb_reader *reader) {
-    const uint32_t length = amb_read_u32(reader);
-    return length < PLACE_NAME_BYTES && read_characters(name, length, reader);
-}
-
-static void read_place(float *x, float *z, amb_reader *reader) {
-    *x = amb_read_f32(reader);
-    *z = amb_read_f32(reader);
 }
 
 static bool read_general(scene *the_scene, amb_reader *reader) {
@@ -150,11 +92,7 @@ static bool read_general(scene *the_scene, amb_reader *reader) {
 static void read_emitters(scene *the_scene, amb_reader *reader) {
     READ_ARRAY_COUNT(the_scene->emitters, reader, EMITTER_BYTES);
     for (size_t i = 0; i < the_scene->emitters.count; i++) {
-        emitter *source = &the_scene->emitters.items[i];
-        read_place(&source->x, &source->z, reader);
-        source->amount = amb_read_f32(reader);
-        source->channel = amb_read_u8(reader);
-        source->profile = amb_read_u8(reader);
+        read_emitter(&the_scene->emitters.items[i], reader);
     }
 }
 
@@ -170,11 +108,12 @@ static bool read_roads(scene *the_scene, amb_reader *reader) {
         way->point_count = amb_read_u32(reader);
         way->class_id = amb_read_u8(reader);
         way->lanes = amb_read_u8(reader);
-        const uint8_t one_way = amb_read_u8(reader);
-        if (one_way > 1) {
+        const uint8_t flags = amb_read_u8(reader);
+        if (flags > (ONE_WAY | TUNNEL)) {
             return false;
         }
-        way->one_way = one_way != 0;
+        way->one_way = (flags & ONE_WAY) != 0;
+        way->tunnel = (flags & TUNNEL) != 0;
     }
     return true;
 }
@@ -207,44 +146,23 @@ static bool read_places(scene *the_scene, amb_reader *reader) {
         read_place(&base->x, &base->z, reader);
         base->service_id = amb_read_u8(reader);
         base->vehicles = amb_read_u8(reader);
-        valid = read_name(base->name, reader);
+        valid = read_name(base->name, sizeof base->name, reader);
     }
     READ_ARRAY_COUNT(the_scene->districts, reader, DISTRICT_BYTES);
     for (size_t i = 0; valid && i < the_scene->districts.count; i++) {
         district *area = &the_scene->districts.items[i];
         read_place(&area->x, &area->z, reader);
-        valid = read_name(area->name, reader);
+        valid = read_name(area->name, sizeof area->name, reader);
     }
     return valid;
 }
 
-static bool copy_settings(field_settings *settings, const amb_field *field, problem *error) {
-    amb_field_info info;
-    if (!library_ok(amb_field_get_info(field, &info, sizeof info), error)) {
-        return false;
-    }
-    *settings = (field_settings){.grid = info.cells_per_side,
-                                 .map_size = info.map_size,
-                                 .center_x = info.center_x,
-                                 .center_z = info.center_z,
-                                 .sweeps_per_day = info.sweeps_per_day,
-                                 .channel_count = info.channel_count};
-    for (uint32_t channel = 0; channel < info.channel_count; channel++) {
-        (void)snprintf(settings->channels[channel], sizeof settings->channels[channel], "%s",
-                       amb_field_channel_name(field, channel));
-    }
-    return true;
-}
-
-bool scene_section_read(scene *the_scene, const amb_field *field, amb_reader *reader,
-                        problem *error) {
+bool scene_section_read(scene *the_scene, amb_reader *reader, problem *error) {
     if (!read_general(the_scene, reader)) {
         return FAIL(error, "a text or a flag is malformed");
     }
     read_emitters(the_scene, reader);
-    if (!read_roads(the_scene, reader) || !read_junctions(the_scene, reader) ||
-        !read_places(the_scene, reader)) {
-        return FAIL(error, "a road, a junction or a name is malformed");
-    }
-    return copy_settings(&the_scene->field, field, error) && scene_check(the_scene, error);
+    return (read_roads(the_scene, reader) && read_junctions(the_scene, reader) &&
+            read_places(the_scene, reader)) ||
+           FAIL(error, "a road, a junction or a name is malformed");
 }

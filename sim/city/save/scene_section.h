@@ -6,8 +6,7 @@
 
 void scene_section_write(const scene *the_scene, amb_writer *writer);
 
-/* Fills an empty scene, which the caller frees, and checks it. */
-bool scene_section_read(scene *the_scene, const amb_field *field, amb_reader *reader,
-                        problem *error);
+/* Fills an empty scene, which the caller checks and frees. */
+bool scene_section_read(scene *the_scene, amb_reader *reader, problem *error);
 
 #endif

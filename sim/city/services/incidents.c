@@ -15,10 +15,6 @@
 
 enum { PLACE_TRIES = 24 };
 
-bool scene_has_incidents(const scene *the_scene) {
-    return the_scene->roads.count > 0 || the_scene->stations.count > 0;
-}
-
 bool incident_report_check(const incident_report *report, problem *error) {
     if ((unsigned)report->kind >= SERVICE_COUNT) {
         return FAIL(error, "there is no service number %u", (unsigned)report->kind);
@@ -111,7 +107,7 @@ static bool draw_incident(service_state *services) {
 void incidents_update(service_state *services) {
     static const service mix[] = {SERVICE_FIRE, SERVICE_POLICE, SERVICE_POLICE, SERVICE_MEDICAL,
                                   SERVICE_MEDICAL};
-    if (scene_has_incidents(services->context->scene)) {
+    if (services->context->scene->stations.count > 0) {
         /* The first tick has a call for each service, so that there is something to see. */
         for (service kind = 0; services->context->frame == TICK_FRAMES && kind < SERVICE_COUNT;
              kind++) {

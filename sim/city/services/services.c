@@ -17,7 +17,14 @@ amb_status services_init(service_state *services, uint64_t seed) {
     amb_requests_def_init(&def, sizeof def);
     def.tick_interval = TICK_FRAMES;
     def.max_failures = MAX_FAILURES;
-    return amb_requests_create(&def, &services->requests);
+    const amb_status status = amb_requests_create(&def, &services->requests);
+    /* A city made from a stored field starts at that field's frame. */
+    const uint64_t frame = services->context->frame;
+    const amb_request_entry *due = NULL;
+    uint32_t count = 0;
+    return status == AMB_OK
+               ? amb_requests_update(services->requests, frame - frame % TICK_FRAMES, &due, &count)
+               : status;
 }
 
 void services_free(service_state *services) {

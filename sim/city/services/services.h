@@ -71,7 +71,6 @@ bool request_fail(service_state *services, request_ref *open, service kind);
 amb_request_entry request_entry(const service_state *services, request_ref open);
 
 /* incidents.c */
-bool scene_has_incidents(const scene *the_scene);
 void incidents_update(service_state *services);
 bool incident_report_check(const incident_report *report, problem *error);
 incident *incident_add(service_state *services, incident_report report);

@@ -6,9 +6,6 @@
 
 enum { CORNER_BYTES = 12 };
 
-/* Beyond any run, and far from wrapping. */
-#define LARGEST_COUNTER (UINT64_MAX / 4)
-
 static void write_request_ref(request_ref open, amb_writer *writer) {
     amb_write_u64(writer, open.id);
     amb_write_u64(writer, open.number);

@@ -1,83 +1,62 @@
 #include "scene/demo/demo.h"
 
-#include "scene/demo/stages.h"
-#include "scene/junction_lights.h"
+#include <assert.h>
+#include <string.h>
 
-enum { WARP_NOISE = 0xD1, PLACING_STREAM };
+enum { NO_CHANNEL = AMB_MAX_CHANNELS };
 
-/* A smooth distortion gives each seed its own coast and roads, and keeps roads connected. It fades
- * towards the border, so nothing leaves the map. Rounding to 1/8 m keeps the numbers short. */
-static void warp(const land *ground, float *x, float *z) {
-    const map_point moved =
-        displace(ground->seed + WARP_NOISE, (map_point){*x, *z}, 3400.0f, 300.0f);
-    const float x_freedom = clamp_unit((HALF_MAP - fabsf(*x)) / 2500.0f);
-    const float z_freedom = clamp_unit((HALF_MAP - fabsf(*z)) / 2500.0f);
-    *x = (float)(int)((*x + (moved.x - *x) * x_freedom) * 8.0f) / 8.0f;
-    *z = (float)(int)((*z + (moved.z - *z) * z_freedom) * 8.0f) / 8.0f;
+bool demo_exists(const char *name) {
+    return strcmp(name, "demo") == 0 || strcmp(name, "demo:valley") == 0;
 }
 
-#define WARP_EACH(ground, array)                                                                   \
-    for (size_t i = 0; i < (array).count; i++) {                                                   \
-        warp(ground, &(array).items[i].x, &(array).items[i].z);                                    \
-    }
-
-static void warp_scene(const land *ground, scene *the_scene) {
-    WARP_EACH(ground, the_scene->emitters)
-    WARP_EACH(ground, the_scene->road_points)
-    WARP_EACH(ground, the_scene->junctions)
-    WARP_EACH(ground, the_scene->stations)
-    WARP_EACH(ground, the_scene->districts)
-}
-
-static void split_emitters(uint32_t density, random_stream *random, scene *the_scene) {
-    const size_t count = the_scene->emitters.count;
-    ARRAY_RESERVE(the_scene->emitters, count * density);
-    the_scene->emitters.count = count * density;
-    for (size_t i = count; i-- > 0;) {
-        const emitter whole = the_scene->emitters.items[i];
-        for (size_t part = 0; part < density; part++) {
-            const map_point place = {whole.x + random_between(random, -8.0f, 8.0f),
-                                     whole.z + random_between(random, -8.0f, 8.0f)};
-            const bool strays = part > 0 && is_on_map(place);
-            the_scene->emitters.items[i * density + part] =
-                (emitter){strays ? place.x : whole.x, strays ? place.z : whole.z,
-                          whole.amount / (float)density, whole.channel, whole.profile};
+/* Moves the sources from the channels of `before` to those with the same names, and drops the rest.
+ */
+static void renumber_channels(const field_settings *before, scene *the_scene) {
+    uint8_t moved_to[AMB_MAX_CHANNELS];
+    memset(moved_to, NO_CHANNEL, sizeof moved_to);
+    for (uint8_t channel = 0; channel < the_scene->field.channel_count; channel++) {
+        uint32_t found = 0;
+        problem absent;
+        if (field_settings_find_channel(before, the_scene->field.channels[channel], &found,
+                                        &absent)) {
+            moved_to[found] = channel;
+        } else {
+            note(NOTE_WARNING, "the demo leaves a channel empty: %s", absent.text);
         }
     }
+    size_t kept = 0;
+    for (size_t i = 0; i < the_scene->emitters.count; i++) {
+        emitter source = the_scene->emitters.items[i];
+        source.channel = moved_to[source.channel];
+        the_scene->emitters.items[kept] = source;
+        kept += source.channel != NO_CHANNEL;
+    }
+    the_scene->emitters.count = kept;
+    kept = 0;
+    for (size_t i = 0; i < the_scene->movers.count; i++) {
+        mover walker = the_scene->movers.items[i];
+        walker.source.channel = moved_to[walker.source.channel];
+        if (walker.source.channel == NO_CHANNEL) {
+            ARRAY_FREE(walker.points);
+        } else {
+            the_scene->movers.items[kept++] = walker;
+        }
+    }
+    the_scene->movers.count = kept;
 }
 
-static void build_roads(land *ground, scene *the_scene) {
-    drawn_roads roads = {0};
-    draw_main_roads(ground, &roads);
-    draw_streets(ground, &roads);
-    road_crossings crossings = join_roads(&roads, the_scene);
-    place_services(ground, &crossings, the_scene);
-    ARRAY_FREE(crossings);
-    for (size_t i = 0; i < roads.count; i++) {
-        ARRAY_FREE(roads.items[i].line);
+bool demo_create(const char *name, uint64_t seed, const scene_overrides *overrides,
+                 scene *the_scene, problem *error) {
+    assert(demo_exists(name));
+    if (strcmp(name, "demo") == 0) {
+        demo_generate(seed, 1, the_scene);
+    } else {
+        valley_generate(seed, the_scene);
     }
-    ARRAY_FREE(roads);
-}
-
-void demo_generate(uint64_t seed, uint32_t density, scene *the_scene) {
-    scene_init(the_scene);
-    the_scene->name = copy_text("Selmouth");
-    the_scene->seed = seed;
-    land *ground = land_create(seed);
-    build_roads(ground, the_scene);
-
-    emitter_builder *builder = allocate(1, sizeof *builder);
-    builder->ground = ground;
-    builder->scene = the_scene;
-    builder->random.state = ground->seed + PLACING_STREAM;
-    place_buildings(builder);
-    place_countryside(builder);
-
-    warp_scene(ground, the_scene);
-    (void)scene_derive_lights(the_scene, NULL);
-    if (density > 1) {
-        split_emitters(density, &builder->random, the_scene);
+    const field_settings before = the_scene->field;
+    if (!scene_apply_overrides(overrides, the_scene, error)) {
+        return false;
     }
-    free(builder);
-    land_destroy(ground);
+    renumber_channels(&before, the_scene);
+    return true;
 }

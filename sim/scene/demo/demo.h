@@ -1,11 +1,16 @@
-/* The built-in city, generated from a seed. */
+/* The built-in scenes, each generated from a seed. */
 #ifndef AMBIENCE_SIM_DEMO_H
 #define AMBIENCE_SIM_DEMO_H
 
-#include "scene/scene.h"
+#include "scene/demo/generators.h"
+#include "scene/overrides.h"
 
-/* Fills `the_scene` with a city on the default field. `density` is 1, or more to split each emitter
- * into that many, which leaves the roads and each channel's total as they are. */
-void demo_generate(uint64_t seed, uint32_t density, scene *the_scene);
+/* True for "demo" and "demo:valley". */
+bool demo_exists(const char *name);
+
+/* A demo stays where it is on any map, and keeps those of its channels that the overrides name.
+ * The caller frees the scene, also on failure. */
+bool demo_create(const char *name, uint64_t seed, const scene_overrides *overrides,
+                 scene *the_scene, problem *error);
 
 #endif

@@ -186,8 +186,10 @@ static void add_road(road_joiner *work, const meeting *meetings, size_t count, s
         the_scene->road_points.count = first;
         return;
     }
-    ARRAY_PUSH(the_scene->roads, (road){(uint32_t)first, (uint32_t)point_count,
-                                        (uint8_t)drawn->class_id, drawn->lanes, false});
+    ARRAY_PUSH(the_scene->roads, (road){.first_point = (uint32_t)first,
+                                        .point_count = (uint32_t)point_count,
+                                        .class_id = (uint8_t)drawn->class_id,
+                                        .lanes = drawn->lanes});
 }
 
 road_crossings join_roads(const drawn_roads *roads, scene *the_scene) {

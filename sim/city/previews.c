@@ -1,0 +1,51 @@
+/* The city, deposited in fields other than its own. */
+#include "city/city.h"
+
+#include "city/deposits.h"
+#include "scene/profile.h"
+#include "scene/scene_field.h"
+
+static bool sweep_after(amb_status deposited, amb_field *field, problem *error) {
+    return library_ok(deposited, error) && library_ok(amb_field_sweep(field), error);
+}
+
+bool city_create_preview(const city *the_city, amb_device *device, amb_field **preview,
+                         problem *error) {
+    return scene_create_field(&the_city->scene, device, preview, error);
+}
+
+bool city_preview(const city *the_city, amb_field *preview, problem *error) {
+    return sweep_after(city_deposit(the_city, preview, INTO_ACCUMULATORS), preview, error);
+}
+
+bool city_preview_peak(const city *the_city, amb_field *preview, problem *error) {
+    if (!sweep_after(city_deposit_peak(the_city, NULL, preview), preview, error)) {
+        return false;
+    }
+    if (the_city->traffic_cells.count == 0) {
+        return true;
+    }
+    /* The city's own survey and traffic depend on the hour, so the peak has its own. */
+    zone_survey survey = the_city->context.survey;
+    if (!library_ok(survey_take(&survey, &the_city->scene.field, preview), error)) {
+        return false;
+    }
+    traffic_flow rush;
+    traffic_init(&rush, &the_city->roads, &the_city->scene);
+    traffic_set_demand(&rush, &the_city->roads, &the_city->scene, &survey);
+    traffic_fill(&rush, &the_city->roads, TRAVEL_PEAK_HOUR);
+    const bool ok = sweep_after(city_deposit_peak(the_city, &rush, preview), preview, error);
+    traffic_free(&rush);
+    return ok;
+}
+
+bool city_create_standing_field(const city *the_city, amb_field **field, problem *error) {
+    amb_field *made = NULL;
+    if (!scene_create_field(&the_city->scene, NULL, &made, error) ||
+        !sweep_after(city_deposit(the_city, made, INTO_STANDING_TOTALS), made, error)) {
+        amb_field_destroy(made);
+        return false;
+    }
+    *field = made;
+    return true;
+}

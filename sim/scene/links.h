@@ -1,0 +1,16 @@
+/* A scene or a save names other files relative to its own folder. `owner` is its path. */
+#ifndef AMBIENCE_SIM_LINKS_H
+#define AMBIENCE_SIM_LINKS_H
+
+#include <stdbool.h>
+
+/* The path, to free, of a file that `owner` names. */
+char *link_to_path(const char *owner, const char *link);
+
+/* The reverse: how `owner` names the file at `path`. To free. */
+char *path_to_link(const char *owner, const char *path);
+
+/* False for NULL. */
+bool path_exists(const char *path);
+
+#endif

@@ -1,0 +1,136 @@
+#include "scene/read_emitters.h"
+
+#include "scene/emitter_table.h"
+#include "scene/scene_check.h"
+
+static bool read_table(const scene_reading *reading, json_node node) {
+    scene *the_scene = reading->scene;
+    if (reading->options->table_count != NULL) {
+        ++*reading->options->table_count;
+    }
+    char *path = read_link(reading, node, LINK_FILE);
+    if (path == NULL) {
+        return false;
+    }
+    ARRAY_PUSH(the_scene->tables, path);
+    const size_t first = the_scene->emitters.count;
+    const bool ok = emitter_table_read(path, reading->options->tables, the_scene, reading->error);
+    for (size_t i = first; i < the_scene->emitters.count; i++) {
+        the_scene->emitters.items[i].from_table = true;
+    }
+    return ok;
+}
+
+/* An object, or the same values as a row. */
+static bool read_emitter(const scene_reading *reading, json_node item, emitter *source) {
+    enum { X, Z, CHANNEL, AMOUNT, PROFILE, KEY_COUNT };
+    static const char *const keys[KEY_COUNT + 1] = {"x", "z", "channel", "amount", "profile"};
+    const bool is_row = json_is_array(item.value);
+    if (!(is_row ? json_expect_list(item, AMOUNT, KEY_COUNT) : json_expect_object(item, keys))) {
+        return false;
+    }
+    json_node parts[KEY_COUNT];
+    for (size_t i = 0; i < KEY_COUNT; i++) {
+        parts[i] = is_row ? json_item(item, i) : json_member(item, keys[i]);
+    }
+    return read_position(parts[X], parts[Z], LARGEST_FLOAT, &source->x, &source->z) &&
+           read_sound(reading, parts[CHANNEL], parts[AMOUNT], parts[PROFILE], source);
+}
+
+static bool read_emitter_or_table(const scene_reading *reading, json_node item) {
+    if (json_is_string(item.value)) {
+        return read_table(reading, item);
+    }
+    emitter source = {0};
+    const bool ok = read_emitter(reading, item, &source);
+    ARRAY_PUSH(reading->scene->emitters, source);
+    return ok;
+}
+
+static bool read_erased(const scene_reading *reading, json_node item) {
+    emitter source = {.from_table = true};
+    const bool ok = read_emitter(reading, item, &source);
+    ARRAY_PUSH(reading->scene->erased, source);
+    return ok;
+}
+
+/* In a sorted list, the first entry that equals `row` and is not yet used; or `count`. */
+static size_t find_unused(const emitter *sorted, const bool *used, size_t count,
+                          const emitter *row) {
+    size_t low = 0;
+    for (size_t high = count; low < high;) {
+        const size_t middle = (low + high) / 2;
+        const int order = emitter_compare(&sorted[middle], row);
+        if (order < 0 || (order == 0 && used[middle])) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low < count && emitter_compare(&sorted[low], row) == 0 ? low : count;
+}
+
+/* Each entry of `erased` removes one equal row of the tables. Entries with no such row are dropped.
+ */
+static void remove_erased_rows(scene *the_scene, json_node node) {
+    emitter *erased = the_scene->erased.items;
+    const size_t count = the_scene->erased.count;
+    qsort(erased, count, sizeof *erased, emitter_compare);
+    bool *used = allocate(count, sizeof *used);
+    size_t kept = 0;
+    for (size_t i = 0; i < the_scene->emitters.count; i++) {
+        const emitter row = the_scene->emitters.items[i];
+        const size_t match = row.from_table ? find_unused(erased, used, count, &row) : count;
+        if (match < count) {
+            used[match] = true;
+        } else {
+            the_scene->emitters.items[kept++] = row;
+        }
+    }
+    the_scene->emitters.count = kept;
+    the_scene->erased.count = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (used[i]) {
+            erased[the_scene->erased.count++] = erased[i];
+        }
+    }
+    if (the_scene->erased.count < count) {
+        json_warn(node, "%zu of these match no row of a table, and erase nothing",
+                  count - the_scene->erased.count);
+    }
+    free(used);
+}
+
+static bool read_mover(const scene_reading *reading, json_node item) {
+    const json_node points = json_member(item, "points");
+    mover made = {.lap_hours = 1};
+    bool ok = json_expect_object(
+                  item, JSON_KEYS("channel", "amount", "profile", "lap_hours", "points")) &&
+              read_sound(reading, json_member(item, "channel"), json_member(item, "amount"),
+                         json_member(item, "profile"), &made.source) &&
+              json_get_float(json_member(item, "lap_hours"), 0.001, MOVER_MAX_LAP_HOURS,
+                             &made.lap_hours) &&
+              json_require(points) && json_expect_list(points, 2, SCENE_MAX_MOVER_POINTS);
+    for (size_t i = 0; ok && i < json_count(points); i++) {
+        map_point point = {0};
+        ok = read_point(json_item(points, i), &point);
+        ARRAY_PUSH(made.points, point);
+    }
+    ARRAY_PUSH(reading->scene->movers, made);
+    return ok;
+}
+
+bool read_emitters(const scene_reading *reading, json_node root) {
+    const json_node emitters = json_member(root, "emitters");
+    const json_node erased = json_member(root, "erased");
+    if (!(json_is_string(emitters.value)
+              ? read_table(reading, emitters)
+              : read_each(reading, emitters, SCENE_MAX_EMITTERS, read_emitter_or_table)) ||
+        !read_each(reading, erased, SCENE_MAX_EMITTERS, read_erased)) {
+        return false;
+    }
+    if (reading->scene->erased.count > 0) {
+        remove_erased_rows(reading->scene, erased);
+    }
+    return read_each(reading, json_member(root, "movers"), SCENE_MAX_MOVERS, read_mover);
+}

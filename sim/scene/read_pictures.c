@@ -1,0 +1,140 @@
+#include "scene/read_pictures.h"
+
+#include "base/input_file.h"
+#include "formats/png_read.h"
+#include "scene/names.h"
+#include "scene/pictures.h"
+#include "scene/scene_check.h"
+#include "scene/terrain_file.h"
+
+/* An optional list of exactly `count` numbers, each within `limit` either way. */
+static bool read_numbers(json_node list, size_t count, double limit, float *numbers) {
+    bool ok = json_expect_list(list, count, count);
+    for (size_t i = 0; ok && i < json_count(list); i++) {
+        ok = json_get_float(json_item(list, i), -limit, limit, &numbers[i]);
+    }
+    return ok;
+}
+
+static bool read_region(json_node node, scene_bounds *region) {
+    float edges[4] = {0};
+    if (!read_numbers(node, 4, SCENE_MAX_COORDINATE, edges)) {
+        return false;
+    }
+    *region = (scene_bounds){edges[0], edges[1], edges[2], edges[3]};
+    const char *fault = node.value != NULL ? region_fault(*region) : NULL;
+    return fault == NULL || JSON_FAIL(node, "%s", fault);
+}
+
+/* A file's name may stand in place of an object that has only "file". */
+static bool expect_file_object(json_node node, const char *const *keys, json_node *file) {
+    *file = json_is_string(node.value) ? node : json_member(node, "file");
+    return json_is_string(node.value) || json_expect_object(node, keys);
+}
+
+static bool read_heights(json_node rows, terrain_map *terrain) {
+    if (!json_expect_list(rows, 1, AMB_MAX_TERRAIN_SIDE) || !json_require(json_item(rows, 0)) ||
+        !json_expect_list(json_item(rows, 0), 1, AMB_MAX_TERRAIN_SIDE)) {
+        return false;
+    }
+    terrain->rows = (uint32_t)json_count(rows);
+    terrain->columns = (uint32_t)json_count(json_item(rows, 0));
+    terrain->heights = allocate((size_t)terrain->rows * terrain->columns, sizeof(float));
+    bool ok = true;
+    for (size_t row = 0; ok && row < terrain->rows; row++) {
+        ok = json_require(json_item(rows, row)) &&
+             read_numbers(json_item(rows, row), terrain->columns, AMB_MAX_TERRAIN_HEIGHT,
+                          terrain->heights + row * terrain->columns);
+    }
+    return ok;
+}
+
+static bool read_terrain(const scene_reading *reading, json_node node) {
+    terrain_map *terrain = &reading->scene->terrain;
+    const json_node range = json_member(node, "range");
+    const json_node heights = json_member(node, "heights");
+    json_node file;
+    scene_bounds extent;
+    if (!expect_file_object(node, JSON_KEYS("file", "range", "extent", "heights"), &file) ||
+        !read_numbers(range, 2, AMB_MAX_TERRAIN_HEIGHT, terrain->range) ||
+        !read_region(json_member(node, "extent"), &extent)) {
+        return false;
+    }
+    terrain->has_range = range.value != NULL;
+    terrain->has_extent = !region_is_whole_map(extent);
+    terrain->extent = (amb_extent){extent.west, extent.south, extent.east, extent.north};
+    if (heights.value != NULL) {
+        return file.value == NULL && range.value == NULL
+                   ? read_heights(heights, terrain)
+                   : JSON_FAIL(
+                         heights,
+                         "these stand in place of \"file\" and \"range\"; keep one or the other");
+    }
+    const scene_overrides *overrides = reading->options->overrides;
+    if (overrides != NULL && overrides->has_terrain_range) {
+        terrain->has_range = true;
+        terrain->range[0] = overrides->terrain_range[0];
+        terrain->range[1] = overrides->terrain_range[1];
+    }
+    terrain->path = read_link(reading, file, LINK_FILE);
+    return terrain->path != NULL &&
+           (terrain_read(terrain, reading->error) || FAIL_AT(reading, node));
+}
+
+static bool read_mask(const scene_reading *reading, json_node item) {
+    const json_node file = json_member(item, "file");
+    emitter sound = {0};
+    uint32_t by = MASK_AUTO;
+    scene_bounds region;
+    if (!json_expect_object(item,
+                            JSON_KEYS("file", "channel", "amount", "profile", "region", "by")) ||
+        !read_sound(reading, json_member(item, "channel"), json_member(item, "amount"),
+                    json_member(item, "profile"), &sound) ||
+        !json_get_choice(json_member(item, "by"), mask_value_names, &by) ||
+        !read_region(json_member(item, "region"), &region)) {
+        return false;
+    }
+    scene_mask made = {.path = read_link(reading, file, LINK_FILE),
+                       .amount = sound.amount,
+                       .channel = sound.channel,
+                       .profile = sound.profile,
+                       .by = (uint8_t)by,
+                       .region = region};
+    const bool ok = made.path != NULL &&
+                    (mask_read(&made, reading->scene, reading->error) || FAIL_AT(reading, file));
+    ARRAY_PUSH(reading->scene->masks, made);
+    return ok;
+}
+
+static bool read_masks(const scene_reading *reading, json_node list) {
+    const uint32_t grid = reading->scene->field.grid;
+    if (json_count(list) * grid * grid > SCENE_MAX_MASK_CELLS) {
+        return JSON_FAIL(list, "a grid of %u takes at most %u masks; use a coarser one", grid,
+                         SCENE_MAX_MASK_CELLS / grid / grid);
+    }
+    return read_each(reading, list, SCENE_MAX_MASKS, read_mask);
+}
+
+static bool read_backdrop(const scene_reading *reading, json_node node) {
+    backdrop_picture *backdrop = &reading->scene->backdrop;
+    json_node file;
+    if (!expect_file_object(node, JSON_KEYS("file", "region"), &file) ||
+        !read_region(json_member(node, "region"), &backdrop->region)) {
+        return false;
+    }
+    backdrop->path = read_link(reading, file, LINK_FILE);
+    return backdrop->path != NULL &&
+           ((read_whole_file(backdrop->path, PNG_MAX_FILE_BYTES, &backdrop->png,
+                             &backdrop->png_length, reading->error) &&
+             backdrop_decode(backdrop, backdrop->path, reading->error)) ||
+            FAIL_AT(reading, file));
+}
+
+bool read_pictures(const scene_reading *reading, json_node root) {
+    const json_node terrain = json_member(root, "terrain");
+    const json_node backdrop = json_member(root, "backdrop");
+    const bool is_overridden = reading->scene->terrain.heights != NULL;
+    return (terrain.value == NULL || is_overridden || read_terrain(reading, terrain)) &&
+           read_masks(reading, json_member(root, "masks")) &&
+           (backdrop.value == NULL || read_backdrop(reading, backdrop));
+}

@@ -1,0 +1,42 @@
+/* What the parts of the scene reader share. */
+#ifndef AMBIENCE_SIM_READING_H
+#define AMBIENCE_SIM_READING_H
+
+#include "formats/json/json_file.h"
+#include "scene/scene_file.h"
+
+/* Just short of what would round to infinity. */
+#define LARGEST_FLOAT 3.4028235e38
+
+typedef struct scene_reading {
+    const char *path;
+    const scene_read_options *options;
+    scene *scene;
+    problem *error;
+} scene_reading;
+
+/* Puts the node's place before the error that another reader gave, and gives false. */
+#define FAIL_AT(reading, node) JSON_FAIL(node, "%s", (reading)->error->text)
+
+typedef enum link_kind { LINK_FILE, LINK_FOLDER } link_kind;
+
+/* The path, to free, of what a required node names; NULL on failure. */
+char *read_link(const scene_reading *reading, json_node node, link_kind kind);
+
+/* Both nodes are required, and within `limit` either way. */
+bool read_position(json_node x_node, json_node z_node, double limit, float *x, float *z);
+bool read_x_and_z(json_node object, float *x, float *z);
+
+/* A required [x, z], or an object with those keys. */
+bool read_point(json_node node, map_point *point);
+
+/* Reads the required channel, and the optional amount and profile, of an emitter, mask or mover. */
+bool read_sound(const scene_reading *reading, json_node channel, json_node amount,
+                json_node profile, emitter *source);
+
+bool is_remark(const char *key);
+
+typedef bool item_reader(const scene_reading *reading, json_node item);
+bool read_each(const scene_reading *reading, json_node list, size_t most, item_reader *read_item);
+
+#endif

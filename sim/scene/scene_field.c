@@ -1,0 +1,68 @@
+#include "scene/scene_field.h"
+
+#include <stdio.h>
+
+bool scene_create_field(const scene *the_scene, amb_device *device, amb_field **field,
+                        problem *error) {
+    const char *names[AMB_MAX_CHANNELS];
+    const amb_field_def def = field_settings_def(&the_scene->field, names);
+    const terrain_map *terrain = &the_scene->terrain;
+    amb_field *made = NULL;
+    if (!library_ok(amb_field_create(device, &def, &made), error) ||
+        (terrain->heights != NULL &&
+         !library_ok(amb_field_set_terrain(made, terrain->heights, terrain->columns, terrain->rows,
+                                           terrain->has_extent ? &terrain->extent : NULL),
+                     error))) {
+        amb_field_destroy(made);
+        return false;
+    }
+    *field = made;
+    return true;
+}
+
+static amb_status copy_terrain(terrain_map *terrain, const amb_field *field) {
+    amb_terrain_info info;
+    const amb_status status = amb_field_get_terrain_info(field, &info, sizeof info);
+    if (status != AMB_OK || info.columns == 0) {
+        return status;
+    }
+    *terrain = (terrain_map){.heights = allocate((size_t)info.columns * info.rows, sizeof(float)),
+                             .columns = info.columns,
+                             .rows = info.rows,
+                             .has_extent = true,
+                             .extent = info.extent};
+    return amb_field_get_terrain(field, terrain->heights, info.columns, info.rows);
+}
+
+bool scene_copy_field_settings(scene *the_scene, const amb_field *field, problem *error) {
+    amb_field_info info;
+    if (!library_ok(amb_field_get_info(field, &info, sizeof info), error)) {
+        return false;
+    }
+    field_settings *settings = &the_scene->field;
+    *settings = (field_settings){.grid = info.cells_per_side,
+                                 .map_size = info.map_size,
+                                 .center_x = info.center_x,
+                                 .center_z = info.center_z,
+                                 .sweeps_per_day = info.sweeps_per_day,
+                                 .channel_count = info.channel_count,
+                                 .spread = info.spread != 0};
+    for (uint32_t channel = 0; channel < info.channel_count; channel++) {
+        (void)snprintf(settings->channels[channel], sizeof settings->channels[channel], "%s",
+                       amb_field_channel_name(field, channel));
+    }
+    return library_ok(copy_terrain(&the_scene->terrain, field), error);
+}
+
+bool scene_from_field(scene *the_scene, const amb_field *field, problem *error) {
+    scene_init(the_scene);
+    the_scene->fixed_grid = true;
+    bool ok = scene_copy_field_settings(the_scene, field, error);
+    const size_t count = (size_t)the_scene->field.grid * the_scene->field.grid;
+    for (uint8_t channel = 0; ok && channel < the_scene->field.channel_count; channel++) {
+        float *cells = allocate(count, sizeof *cells);
+        ARRAY_PUSH(the_scene->masks, (scene_mask){.amount = 1, .channel = channel, .cells = cells});
+        ok = library_ok(amb_field_get_values(field, channel, cells, count), error);
+    }
+    return ok;
+}

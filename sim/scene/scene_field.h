@@ -1,0 +1,18 @@
+/* Between a scene and a field of the library. */
+#ifndef AMBIENCE_SIM_SCENE_FIELD_H
+#define AMBIENCE_SIM_SCENE_FIELD_H
+
+#include "scene/scene.h"
+
+/* An empty field with the scene's settings and terrain. */
+bool scene_create_field(const scene *the_scene, amb_device *device, amb_field **field,
+                        problem *error);
+
+/* The reverse: sets the scene's field settings, and its terrain's heights and extent. */
+bool scene_copy_field_settings(scene *the_scene, const amb_field *field, problem *error);
+
+/* Fills a scene that gives a field's present values again, as one mask for each channel. The caller
+ * frees it, also on failure. */
+bool scene_from_field(scene *the_scene, const amb_field *field, problem *error);
+
+#endif
