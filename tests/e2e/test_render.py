@@ -4,6 +4,7 @@ import json
 
 import numpy as np
 import pytest
+from PIL import Image
 
 from pictures import bright_middle, read_png
 from programs import ASSETS, ambience
@@ -106,6 +107,10 @@ def test_the_demo_comes_out_the_same_each_time_and_at_any_size(tmp_path):
     (("--mode", "cells", "--height", 5), "--height does not apply"),
     (("--texture", "--layers", "all"), "--layers does not apply"),
     (("--range", "0,1"), "--range does not apply"),
+    (("--mode", "reach"), "--reach"),
+    (("--reach", 300), "--reach does not apply"),
+    (("--mode", "reach", "--reach", 1e6), "128"),
+    (("--mode", "reach", "--reach", 300, "--channel", "forest", "--range", "-2,0"), "above 0"),
     (("--channel", "forest", "--range", "2,1"), "LOW must be below HIGH"),
     (("--channel", "forrest"), "forest"),
     (("--layers", "roads,rivers"), "rivers"),
@@ -117,3 +122,55 @@ def test_a_wrong_call_is_refused_and_keeps_the_older_picture(table, options, wor
     old.write_bytes(b"older")
     assert words in ambience("render", table, "-o", old, *options, status=2).stderr
     assert old.read_bytes() == b"older"
+
+
+def level(folder, **keys):
+    path = folder / "level.json"
+    field = {"grid": 16, "map_size": 1600, "channels": ["river", "inn"]}
+    emitters = [[-350, 50, "river", 1], [450, 50, "inn", 1]]
+    path.write_text(json.dumps({"field": field, "emitters": emitters, **keys}))
+    return path
+
+
+def test_reach_brightens_with_the_decibels_at_head_height(tmp_path):
+    flags = ("--channel", "river", "--mode", "reach", "--reach", 900)
+    pixels = render(level(tmp_path), tmp_path, *flags, "--texture", "--size", "32x16")
+    points = "x,y,z\n" + "".join(f"{x},1.7,{z}\n" for z in range(750, -800, -100)
+                                 for x in range(-775, 800, 50))
+    rows = ambience("sample", level(tmp_path), "--points", "-", *flags, input=points).stdout.split()
+    powers = np.array([float(row.split(",")[-1]) for row in rows[1:]])
+    luminance = (pixels.reshape(-1, 3) / 255) ** 2.2 @ (0.2126, 0.7152, 0.0722)
+    decibels = 10 * np.log10(np.maximum(powers, 10 ** -4.8))
+    assert np.corrcoef(decibels, luminance ** (1 / 3))[0, 1] > 0.995
+
+
+def test_reach_without_a_channel_shows_each_in_the_colour_that_the_scene_gives(tmp_path):
+    pixels = render(level(tmp_path, colors={"inn": "#20e040"}), tmp_path,
+                    "--mode", "reach", "--reach", 500, "--texture")
+    assert np.allclose(pixels[7, 12], (0x20, 0xE0, 0x40), atol=6)
+    assert pixels[7, 4, 2] > pixels[7, 4, 0] + 100
+
+
+def test_the_backdrop_shows_where_the_field_is_silent(tmp_path):
+    picture = np.zeros((1000, 1000, 4), np.uint8)
+    picture[:500, :500] = (255, 0, 0, 255)
+    picture[:500, 500:] = (0, 255, 0, 255)
+    Image.fromarray(picture).save(tmp_path / "backdrop.png")
+    flags = ("--mode", "cells", "--size", "160x160", "--layers")
+    source = level(tmp_path, backdrop="backdrop.png")
+    bare = render(source, tmp_path, *flags, "none")
+    pixels = render(source, tmp_path, *flags, "backdrop")
+    assert pixels[20, 20, 0] > 120 > pixels[20, 20, 1] and pixels[20, 140, 1] > 120
+    assert np.allclose(pixels[85:], bare[85:], atol=1)
+    assert np.allclose(pixels[75, 45], bare[75, 45], atol=40) and bare[75, 45, 2] > 200
+
+
+def test_the_scale_bar_covers_no_label(tmp_path):
+    source = level(tmp_path, districts=[{"x": 700, "z": -735, "name": "Millpond"}])
+    flags = ("--size", "800x600", "--channel", "inn", "--layers")
+    legend, labels, both = (render(source, tmp_path, *flags, layers)
+                            for layers in ("legend", "labels", "labels,legend"))
+    bar = np.s_[566:586, 640:786]
+    assert (labels[bar].min(axis=2) > 245).sum() > 20
+    assert np.array_equal(both[bar], legend[bar])
+    assert (both[:564].min(axis=2) > 245).sum() == (labels.min(axis=2) > 245).sum()

@@ -158,7 +158,8 @@ TEST(the_probe_marks_heard_and_shadowed_cells_within_its_circle) {
     color shadowed = pixel_at(&f, 90, 10);
     assert_true(color_part(heard, 8) > 30 && color_part(heard, 8) == color_part(heard, 16));
     assert_true(color_part(shadowed, 16) > 30 + color_part(shadowed, 8));
-    assert_true(color_part(pixel_at(&f, -110, 259), 8) > 180); /* 3/4 of this pixel is on the ring */
+    assert_true(color_part(pixel_at(&f, -110, 259), 8) >
+                180); /* 3/4 of this pixel is on the ring */
     assert_int_equal(pixel_at(&f, 170, 10), 0);
     fixture_free(&f);
 }

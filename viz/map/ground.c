@@ -58,6 +58,7 @@ static void draw_roads(const canvas *target, const map_content *map) {
                         clamped(1.05f - width / 16, 0.55f, 1);
         const line_layer *layer = owner.class_id == ROAD_STREET ? &dark : &light;
         opacity = layer == &dark && dark_streets ? 0.5f + 0.3f * stretch.load : opacity;
+        opacity *= owner.tunnel ? 0.35f : 1;
         point from = camera_to_screen(view, stretch.points[0]);
         for (uint32_t k = 1; k < stretch.point_count; k++) {
             point to = camera_to_screen(view, stretch.points[k]);
@@ -126,7 +127,7 @@ bool map_has_layer(const map_content *map, map_layer layer) {
     case LAYER_RELIEF:
         return field_has_terrain(city_field(map->city));
     case LAYER_BACKDROP:
-        return false;
+        return world->backdrop.rgba != NULL;
     default:
         return true;
     }
@@ -144,6 +145,9 @@ bool map_draw_ground(const canvas *target, const map_content *map, int step, pro
         return false;
     }
     canvas on_map = canvas_clipped(target, map_outline(map));
+    if (style_shows(map->style, LAYER_BACKDROP) && map_has_layer(map, LAYER_BACKDROP)) {
+        draw_backdrop(&on_map, map, step);
+    }
     if (style_shows(map->style, LAYER_RELIEF) && map_has_layer(map, LAYER_RELIEF)) {
         draw_relief(&on_map, map, step);
     }

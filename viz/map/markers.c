@@ -45,6 +45,21 @@ icon service_icon(service kind) {
     return kind == SERVICE_FIRE ? ICON_FIRE : kind == SERVICE_POLICE ? ICON_SHIELD : ICON_CROSS;
 }
 
+static void draw_movers(const marker_layout *layout) {
+    const map_content *map = layout->map;
+    const scene *world = city_scene(map->city);
+    for (size_t i = 0; i < world->movers.count; i++) {
+        uint32_t channel = world->movers.items[i].source.channel;
+        point at;
+        if (style_has_channel(map->style, channel) &&
+            locate(layout, city_mover_place(map->city, i), &at)) {
+            draw_disc(&layout->pen->target, at, 4, COLOR_VOID);
+            draw_disc(&layout->pen->target, at, 2.8f,
+                      color_mix(map->style->colors[channel], COLOR_WHITE, 128));
+        }
+    }
+}
+
 static void draw_route(const marker_layout *layout, const vehicle_view *vehicle) {
     point from = camera_to_screen(layout->map->view, vehicle->place);
     for (size_t k = 0; k < vehicle->route_count; k++) {
@@ -206,6 +221,9 @@ void map_draw_markers(const painter *pen, const map_content *map) {
     occupy(&layout, map->keys.legend);
     occupy(&layout, map->keys.credit);
     occupy(&layout, map->keys.scale_bar);
+    if (style_shows(map->style, LAYER_EMITTERS)) {
+        draw_movers(&layout);
+    }
     if (style_shows(map->style, LAYER_SERVICES)) {
         draw_vehicles(&layout);
         draw_stations(&layout);

@@ -29,7 +29,7 @@ void style_init(map_style *style, const scene *world, const amb_field *field) {
 }
 
 void style_set_colors(map_style *style, const scene *world) {
-    memset(style->colors, 0, sizeof style->colors);
+    memcpy(style->colors, world->colors, sizeof style->colors);
     palette_channels(&world->field, style->colors, style->order);
 }
 
