@@ -35,10 +35,10 @@ static void update_everywhere(void *context) {
 }
 
 /* At random places, and with a near weight for each channel, so that nothing can be shared. */
-static void time_listener(bench *run, const amb_field *field) {
+static void time_listener(bench *run, const city *world) {
     problem error;
     wandering *walk = allocate(1, sizeof *walk);
-    walk->listener = listener_set_up(field, NULL, NULL, &error);
+    walk->listener = listener_set_up(city_field(world), world, &(sound_options){0}, &error);
     require(walk->listener != NULL, &error);
     random_stream random = {1};
     for (uint32_t channel = 0; channel < CHANNELS; channel++) {
@@ -64,35 +64,36 @@ static void time_listener(bench *run, const amb_field *field) {
     free(walk);
 }
 
-typedef struct recording {
+typedef struct listen_job {
     source_options source;
     listener_path path;
-} recording;
+} listen_job;
 
 /* All that `ambience listen demo` does, loading included. */
 static void record_fly_through(void *context) {
-    const recording *job = context;
+    const listen_job *job = context;
     problem error;
     city *town = NULL;
     require(source_load(&job->source, &town, NULL, &error), &error);
-    path_render render = {.path = job->path, .field = city_field(town), .volume = 0.7f};
-    render.listener = listener_set_up(render.field, NULL, NULL, &error);
-    render.mix = mixer_create(render.field, NULL, 1, &error);
-    require(render.listener != NULL && render.mix != NULL &&
-                output_file_open(&render.audio, "/dev/null", &error) &&
-                output_file_open(&render.gains, "/dev/null", &error) &&
-                path_render_run(&render, &error) &&
-                output_file_commit(&render.audio, OUTPUT_CACHED, &error) &&
-                output_file_commit(&render.gains, OUTPUT_CACHED, &error),
+    path_render render = {.path = job->path, .world = town, .sound = sound_options_default()};
+    render.listener = listener_set_up(city_field(town), town, &render.sound, &error);
+    render.bank = sound_bank_load(city_scene(town), NULL, &error);
+    output_file *mix = &render.files[OUTPUT_MIX];
+    output_file *gains = &render.files[TABLE_GAINS];
+    require(render.listener != NULL && render.bank != NULL &&
+                output_file_open(mix, "/dev/null", &error) &&
+                output_file_open(gains, "/dev/null", &error) && path_render_run(&render, &error) &&
+                output_file_commit(mix, OUTPUT_CACHED, &error) &&
+                output_file_commit(gains, OUTPUT_CACHED, &error),
             &error);
-    mixer_destroy(render.mix);
+    sound_bank_destroy(render.bank);
     amb_listener_destroy(render.listener);
     city_destroy(town);
 }
 
 static void time_listen(bench *run) {
     problem error;
-    recording job = {0};
+    listen_job job = {0};
     require(listener_path_read(PROJECT_ROOT "/assets/flythrough.csv", NULL, (table_projection){0},
                                &job.path, &error),
             &error);
@@ -123,11 +124,16 @@ static void time_mixer(bench *run) {
         bench_check(amb_field_deposit(field, &(amb_deposit){1, 1, channel, 1}, 1));
     }
     bench_check(amb_field_sweep(field));
-    const audio_ear ear = {listener_set_up(field, NULL, NULL, &error), CHANNELS};
-    mixer *mix = mixer_create(field, NULL, 1, &error);
-    require(ear.listener != NULL && mix != NULL, &error);
+    feed_listener source = {.channel_count = CHANNELS};
+    bench_check(amb_listener_create(field, NULL, &source.listener));
+    bench_check(amb_listener_calibrate(source.listener, AMB_CALIBRATE_ALL));
+    scene level;
+    scene_init(&level);
+    sound_bank *bank = sound_bank_load(&level, NULL, &error);
+    require(bank != NULL, &error);
+    mixer *mix = mixer_create(bank, 1);
     audio_feed *feed = allocate(1, sizeof *feed);
-    audio_feed_set_ear(feed, &ear);
+    audio_feed_set_listener(feed, &source);
     audio_feed_set_mixer(feed, mix);
     feed->volume = 0.7f;
     const double seconds = bench_time(run, play_a_second, feed);
@@ -140,7 +146,8 @@ static void time_mixer(bench *run) {
                                    .target = 20});
     free(feed);
     mixer_destroy(mix);
-    amb_listener_destroy(ear.listener);
+    sound_bank_destroy(bank);
+    amb_listener_destroy(source.listener);
     amb_field_destroy(field);
 }
 
@@ -149,7 +156,7 @@ void bench_sound(bench *run) {
         problem error;
         city *town = NULL;
         require(source_load(&(source_options){0}, &town, NULL, &error), &error);
-        time_listener(run, city_field(town));
+        time_listener(run, town);
         city_destroy(town);
     }
     if (bench_wants(run, "listen")) {

@@ -1,5 +1,6 @@
 """Runs `ambience listen` on small made-up inputs, and measures what it records."""
 
+import struct
 import wave
 
 import numpy as np
@@ -15,6 +16,7 @@ class Studio:
         self.path_file = folder / "path.csv"
         self.sound_file = folder / "sound.wav"
         self.gains_file = folder / "gains.csv"
+        self.more_tables = ["--details", folder / "details.csv", "--spots", folder / "spots.csv"]
         self.loops = folder / "loops"
         self.loops.mkdir()
         self.stderr = ""
@@ -46,17 +48,31 @@ class Studio:
                            "--map-size", 224, "--channels", channel, *arguments, status=status,
                            settings="[all]\nfar_full = 1000\nfar_silent = 2000")
 
-    def sound(self):
-        with wave.open(str(self.sound_file)) as file:
-            return np.frombuffer(file.readframes(file.getnframes()), "<i2").reshape(-1, 2) / 32767
+    def sound(self, path=None):
+        data = (path or self.sound_file).read_bytes()
+        bits, = struct.unpack_from("<H", data, 34)
+        samples = data[data.index(b"data") + 8:]
+        if bits == 32:
+            return np.frombuffer(samples, "<f4").reshape(-1, 2).astype(float)
+        widened = np.pad(np.frombuffer(samples, "u1").reshape(-1, bits // 8),
+                         [(0, 0), (4 - bits // 8, 0)])
+        return (widened.view("<i4") >> 32 - bits).reshape(-1, 2) / (2 ** (bits - 1) - 1)
 
-    def gains(self):
-        with open(self.gains_file) as file:
-            names = file.readline().strip().split(",")
-            return np.loadtxt(file, delimiter=",", dtype=[(name, float) for name in names])
+    def gains(self, path=None):
+        with open(path or self.gains_file) as file:
+            columns = [(name, "U64" if name == "channel" else float)
+                       for name in file.readline().strip().split(",")]
+            return np.loadtxt(file, delimiter=",", dtype=columns, ndmin=1)
+
+    def details(self):
+        return self.gains(self.more_tables[1])
+
+    def spots(self):
+        return self.gains(self.more_tables[3])
 
     def loop(self, name, samples, rate=RATE):
         """Writes a WAV file into the folder of loops, and gives the folder."""
+        (self.loops / name).parent.mkdir(exist_ok=True)
         with wave.open(str(self.loops / name), "wb") as file:
             file.setparams((samples.size // len(samples), 2, rate, 0, "NONE", ""))
             file.writeframes(np.round(samples * 32767).astype("<i2").tobytes())

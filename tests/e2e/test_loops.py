@@ -84,6 +84,74 @@ def test_files_that_are_not_used_are_named(studio):
     assert "notes.txt" not in studio.stderr and "._forest" not in studio.stderr
 
 
+def mark_loop(path, first, last, kind=0):
+    """Appends a smpl chunk, whose loop includes its last frame."""
+    chunk = b"smpl" + struct.pack("<16I", 60, 0, 0, 20833, 60, 0, 0, 0, 1, 0,
+                                  0, kind, first, last, 0, 0)
+    data = path.read_bytes() + chunk
+    path.write_bytes(data[:4] + struct.pack("<I", len(data) - 8) + data[8:])
+
+
+@pytest.mark.parametrize("rate, tail, last", [(48000, 0.2, -1), (44100, 0.2, -1), (48000, 0, 0)])
+def test_only_the_marked_loop_repeats(studio, rate, tail, last):
+    intro, body = tone(3000, 0.3, rate), tone(400, 0.25, rate)
+    studio.loop("forest.wav", np.concatenate([intro, body, tone(5000, tail, rate)]), rate)
+    mark_loop(studio.loops / "forest.wav", len(intro), len(intro) + len(body) + last)
+    sound = play(studio)
+    assert band_shares(sound[:RATE], [398, 402])[1] > 0.99999
+    assert abs(sound[RATE // 4:] - sound[:-RATE // 4]).max() < 1e-4 and studio.stderr == ""
+
+
+@pytest.mark.parametrize("marks, words", [
+    ((100, 99999), "the whole file repeats"), ((900, 100), "the whole file repeats"),
+    ((0, 4799, 1), "only forwards")])
+def test_loop_points_that_cannot_be_followed_get_a_note(studio, marks, words):
+    mark_loop(studio.loop("forest.wav", tone(400, 0.1)) / "forest.wav", *marks)
+    assert pitch(play(studio)[:, 0]) == pytest.approx(400, abs=1) and words in studio.stderr
+
+
+@pytest.mark.parametrize("rate, before, after, hiss, channels", [
+    (48000, 1105, 1100, 0, 1), (44100, 2112, 960, 3e-4, 2), (22050, 1105, 0, 1e-4, 1),
+    (48000, 0, 700, 0, 2)])
+def test_an_encoders_padding_leaves_no_gap(studio, rate, before, after, hiss, channels):
+    random = np.random.default_rng(1)
+    padded = np.pad(random.normal(0, 0.1, (rate * 2 // 3, channels)), [(before, after), (0, 0)])
+    studio.loop("forest.wav", padded + random.normal(0, hiss, padded.shape), rate)
+    levels = envelope(play(studio), 0.005)
+    assert levels.min() > 0.7 * levels.mean() and "ms of silence" in studio.stderr
+
+
+@pytest.mark.parametrize("shape", [
+    lambda time: time % 0.125 < 0.08, lambda time: np.sin(np.pi * time / 0.5) ** 2])
+def test_a_rest_in_a_rhythm_or_a_fade_is_not_padding(studio, shape):
+    time = np.arange(RATE // 2) / RATE
+    studio.loop("forest.wav", shape(time) * np.sin(2 * np.pi * 100 * time) ** 3 / 2)
+    sound = play(studio)
+    assert abs(sound[RATE // 2:] - sound[:-RATE // 2]).max() < 1e-4 and studio.stderr == ""
+
+
+@pytest.mark.parametrize("name, sides", [
+    ("forest.wav", "LRLR"), ("forest.flac", "LRCCLR"), ("forest.ogg", "LCRLR")])
+def test_surround_is_mixed_down_with_each_speaker_on_its_side(studio, name, sides):
+    pitches = [200 * (index + 1) for index in range(len(sides))]
+    encode(studio.loops / name, np.stack([tone(hertz, 2) / 2 for hertz in pitches], axis=1))
+    sound = play(studio, 1.6)
+    assert f"{name}: its {len(sides)} channels are mixed down" in studio.stderr
+    assert decibels(sound) == pytest.approx(decibels(tone(200, 1) / 2), abs=0.5)
+    power = abs(np.fft.rfft(sound, axis=0)[pitches]) ** 2
+    assert power[:, 1] / power.sum(axis=1) == pytest.approx(
+        ["LCR".index(side) / 2 for side in sides], abs=0.02)
+
+
+def test_a_file_that_was_written_to_a_pipe_or_lost_only_its_tags_is_whole(studio):
+    path = studio.loop("forest.wav", tone(400, 0.1)) / "forest.wav"
+    data = path.read_bytes()
+    for riff, samples in [(0x7FFFF024, 0x7FFFF000), (len(data) + 100, len(data) - 44)]:
+        path.write_bytes(data[:4] + struct.pack("<I", riff) + data[8:40]
+                         + struct.pack("<I", samples) + data[44:])
+        assert pitch(play(studio)[:, 0]) == pytest.approx(400, abs=1)
+
+
 def cut_short(path):
     encode(path, np.random.default_rng(1).uniform(-0.5, 0.5, RATE))
     os.truncate(path, path.stat().st_size // 2)
@@ -96,7 +164,7 @@ def cut_short(path):
     ("forest.wav", os.mkfifo, "not a plain file"),
     ("forest.wav", cut_short, "cut short"),
     ("forest.flac", cut_short, "save it again"),
-    ("forest.wav", lambda path: encode(path, np.zeros((480, 6))), "6 channels"),
+    ("forest.wav", lambda path: encode(path, np.zeros(200 * 1201), 200), "under 20 minutes"),
     ("forest.wav", lambda path: encode(path, np.zeros(1)), "too few"),
     ("forest.wav", lambda path: encode(path, np.full(480, np.nan)), "frame 0 is nan"),
     ("forest.wav", lambda path: [encode(path.with_suffix(kind), tone(9, 1))

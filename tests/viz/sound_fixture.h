@@ -2,6 +2,7 @@
 #ifndef AMBIENCE_TESTS_SOUND_FIXTURE_H
 #define AMBIENCE_TESTS_SOUND_FIXTURE_H
 
+#include "audio/bank_contents.h"
 #include "audio/mixer.h"
 #include "base/memory.h"
 #include "library/listener_fixture.h"
@@ -13,21 +14,39 @@ typedef struct sound_block {
     float samples[2 * BLOCK_FRAMES];
 } sound_block;
 
-static inline mixer *default_mixer(uint64_t seed) {
-    amb_field *field = field_of(1, 224, NULL);
+/* The built-in beds of the default channels. */
+static inline sound_bank *default_bank(void) {
+    scene level;
+    scene_init(&level);
     problem error;
-    mixer *mix = mixer_create(field, NULL, seed, &error);
-    assert_non_null(mix);
-    amb_field_destroy(field);
-    return mix;
+    sound_bank *bank = sound_bank_load(&level, NULL, &error);
+    assert_non_null(bank);
+    return bank;
 }
 
-/* The next `count` blocks, to free. */
+static inline mixer *default_mixer(uint64_t seed) {
+    static sound_bank *bank;
+    bank = bank != NULL ? bank : default_bank();
+    return mixer_create(bank, seed);
+}
+
+/* A constant of 0.5, so that the sound is the amplitude itself. */
+static inline recording constant_recording(size_t frames, bool repeats) {
+    const recording sound = {allocate(frames, sizeof(float)), frames, 1, repeats};
+    for (size_t frame = 0; frame < frames; frame++) {
+        sound.samples[frame] = 0.5f;
+    }
+    return sound;
+}
+
+/* The next `count` blocks, to free. `gains` has CHANNELS items. */
 static inline sound_block *record(mixer *mix, const amb_gains *gains, mix_controls controls,
                                   size_t count) {
+    listener_output heard = {.channel_count = CHANNELS};
+    memcpy(heard.gains, gains, CHANNELS * sizeof *gains);
     sound_block *blocks = allocate(count, sizeof *blocks);
     for (size_t index = 0; index < count; index++) {
-        (void)mixer_render(mix, gains, &controls, blocks[index].samples);
+        (void)mixer_render(mix, &heard, &controls, blocks[index].samples);
         controls.emergency = false;
     }
     return blocks;

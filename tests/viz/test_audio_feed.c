@@ -31,12 +31,16 @@ static void play_city(size_t frames_a_call, float *out) {
         fill_channel(field, channel, 0.3f);
     }
     allocations = locks = 0;
-    const audio_ear ear = {listener_on(field), CHANNELS};
-    mixer *mix = default_mixer(1);
-    assert_ok(amb_listener_calibrate(ear.listener, AMB_CALIBRATE_ALL));
+    const feed_listener source = {listener_on(field), CHANNELS};
+    sound_bank *bank = default_bank();
+    ARRAY_PUSH(bank->channels[FOREST].one_shots, constant_recording(1000, false));
+    mixer *mix = mixer_create(bank, 1);
+    assert_ok(read_text(source.listener, "ambience-listener 2\n[all]\nspots_per_minute = 3000\n"
+                                         "[channel traffic]\nreach = 500"));
+    assert_ok(amb_listener_calibrate(source.listener, AMB_CALIBRATE_ALL));
     assert_true(allocations > 0 && locks > 0);
     audio_feed *feed = allocate(1, sizeof *feed);
-    audio_feed_set_ear(feed, &ear);
+    audio_feed_set_listener(feed, &source);
     audio_feed_set_mixer(feed, mix);
     feed->volume = 1;
     feed->emergency = true;
@@ -49,10 +53,17 @@ static void play_city(size_t frames_a_call, float *out) {
     assert_int_equal(allocations, 0);
     assert_int_equal(locks, 0);
     assert_true(feed->peaks[0] > 0.1f && feed->fading);
-    assert_near(audio_feed_meters(feed, FOREST).near_gain, 1 - exp(-0.8), 1e-4);
+    listener_output heard = {.channel_count = CHANNELS};
+    uint32_t spots_read = 0;
+    audio_feed_read(feed, &spots_read, &heard);
+    assert_near(heard.gains[FOREST].near_gain, 1 - exp(-0.8), 1e-4);
+    assert_true(spots_read > SPOT_RING && heard.spot_count == AMB_MAX_SPOTS);
+    assert_memory_equal(&heard.spots[AMB_MAX_SPOTS - 1],
+                        &feed->heard.spots[feed->heard.spot_count - 1], sizeof(amb_spot));
     free(feed);
     mixer_destroy(mix);
-    amb_listener_destroy(ear.listener);
+    sound_bank_destroy(bank);
+    amb_listener_destroy(source.listener);
     amb_field_destroy(field);
 }
 

@@ -73,45 +73,57 @@ TEST(the_meter_reads_a_full_scale_sine_on_one_side_as_the_standard_says) {
     free(blocks);
 }
 
+/* The first `count` blocks of one bed at full gain, after `skipped` more; to free. */
+static sound_block *record_bed(const recipe *beds, sound_layer which, uint64_t seed, size_t skipped,
+                               size_t count) {
+    const sound_bank bank = {.channel_count = 1, .channels[0].beds = beds};
+    const amb_gains gains[CHANNELS] = {
+        {.far_gain = which == SOUND_LAYER_FAR, .near_gain = which == SOUND_LAYER_NEAR}};
+    const mix_controls controls = {.volume = PLAIN_VOLUME};
+    mixer *mix = mixer_create(&bank, seed);
+    free(record(mix, gains, controls, skipped));
+    sound_block *blocks = record(mix, gains, controls, count);
+    mixer_destroy(mix);
+    return blocks;
+}
+
+TEST(every_default_channel_has_beds) {
+    for (uint32_t channel = 0; channel < CHANNELS; channel++) {
+        assert_ptr_equal(recipe_find(amb_default_channel_name(channel)), recipe_at(channel));
+    }
+    assert_null(recipe_find(""));
+}
+
 /* Half a minute holds few of the rarer events, so it is a rougher measure than the long form. */
 TEST(every_bed_is_as_loud_as_every_other) {
     const bool full = getenv("AMBIENCE_TEST_FULL") != NULL;
     const size_t count = (size_t)(full ? 600 : 30) * BLOCKS_PER_SECOND;
     const double tolerance = full ? 0.5 : 1.5;
-    mixer *mix = default_mixer(1);
     int unmatched = 0;
-    for (uint32_t index = 0; index < LAYER_COUNT * CHANNELS; index += BED_STRIDE) {
-        const char *name = amb_default_channel_name(index / LAYER_COUNT);
-        const layer which = index % LAYER_COUNT;
-        amb_gains gains[CHANNELS] = {0};
-        gains[index / LAYER_COUNT] =
-            (amb_gains){.far_gain = which == LAYER_FAR, .near_gain = which == LAYER_NEAR};
-        const mix_controls controls = {.volume = PLAIN_VOLUME};
-        free(record(mix, gains, controls, BLOCKS_PER_SECOND));
-        sound_block *blocks = record(mix, gains, controls, count);
+    for (uint32_t index = 0; recipe_at(index / SOUND_LAYER_COUNT) != NULL; index += BED_STRIDE) {
+        const recipe *beds = recipe_at(index / SOUND_LAYER_COUNT);
+        const sound_layer which = index % SOUND_LAYER_COUNT;
+        sound_block *blocks = record_bed(beds, which, 1, BLOCKS_PER_SECOND, count);
         const double loudness = loudness_of(blocks, count);
         free(blocks);
         unmatched += !(fabs(loudness - BED_LOUDNESS) <= tolerance);
-        (void)printf("%s %s: %.1f LUFS, for a trim of %.1f\n", name,
-                     which == LAYER_FAR ? "far" : "near", loudness,
-                     recipe_find(name)->trims[which] + BED_LOUDNESS - loudness);
+        (void)printf("%s %s: %.1f LUFS, for a trim of %.1f\n", beds->channel,
+                     which == SOUND_LAYER_FAR ? "far" : "near", loudness,
+                     beds->trims[which] + BED_LOUDNESS - loudness);
     }
-    mixer_destroy(mix);
     assert_int_equal(unmatched, 0);
 }
 
 /* Two beds that shared their noise would add as one, and comb each other. */
 TEST(no_two_beds_or_seeds_share_their_sound) {
-    enum { BLOCKS = 100, TAKES = CHANNELS + 1 };
-    sound_block *takes[TAKES];
-    for (int take = 0; take < TAKES; take++) {
-        amb_gains gains[CHANNELS] = {0};
-        gains[take % CHANNELS].near_gain = 1;
-        mixer *mix = default_mixer(take < CHANNELS ? 1 : 2);
-        takes[take] = record(mix, gains, (mix_controls){.volume = PLAIN_VOLUME}, BLOCKS);
-        mixer_destroy(mix);
+    enum { BLOCKS = 100 };
+    sound_block *takes[AMB_MAX_CHANNELS] = {
+        record_bed(recipe_at(0), SOUND_LAYER_NEAR, 2, 0, BLOCKS)};
+    int count = 1;
+    for (const recipe *beds; (beds = recipe_at((size_t)count - 1)) != NULL; count++) {
+        takes[count] = record_bed(beds, SOUND_LAYER_NEAR, 1, 0, BLOCKS);
     }
-    for (int first = 0; first < TAKES; first++) {
+    for (int first = 0; first < count; first++) {
         for (int second = 0; second < first; second++) {
             double agreeing = 0;
             for (int block = 0; block < BLOCKS; block++) {
@@ -124,7 +136,7 @@ TEST(no_two_beds_or_seeds_share_their_sound) {
             assert_near(agreeing / (BLOCKS * BLOCK_FRAMES / 4.0), 0.5, 0.06);
         }
     }
-    for (int take = 0; take < TAKES; take++) {
+    for (int take = 0; take < count; take++) {
         free(takes[take]);
     }
 }
@@ -132,6 +144,7 @@ TEST(no_two_beds_or_seeds_share_their_sound) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_meter_reads_a_full_scale_sine_on_one_side_as_the_standard_says),
+        cmocka_unit_test(every_default_channel_has_beds),
         cmocka_unit_test(every_bed_is_as_loud_as_every_other),
         cmocka_unit_test(no_two_beds_or_seeds_share_their_sound),
     };

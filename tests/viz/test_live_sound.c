@@ -1,10 +1,14 @@
 /* What the viewer calls, with SDL's dummy driver running the real audio thread. */
 #include "sound_fixture.h"
 
+#include "audio/listener_setup.h"
 #include "audio/live_sound.h"
 #include "base/clock.h"
-#include "base/input_file.h"
+#include "city/edit.h"
 
+#include <arpa/inet.h>
+#include <stdio.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
 #define assert_soon(condition)                                                                     \
@@ -14,16 +18,42 @@
         }                                                                                          \
     }
 
-static char quick_fade_text[] = "ambience-listener 1\nfade_seconds = 0.01";
-static const scene quick_fade = {.listener_settings = quick_fade_text};
-
-static live_sound *open_on(const char *driver, const amb_field *field) {
-    assert_int_equal(setenv("SDL_AUDIODRIVER", driver, 1), 0);
-    const sound_options options = sound_options_default();
-    live_sound *sound = live_sound_open(&options, true);
+/* A forest of `amount` in every cell of an 8 by 8 map, with a quick fade and further `settings`. */
+static city *forest_city(float amount, const char *settings) {
+    scene level;
+    scene_init(&level);
+    level.field.grid = 8;
+    level.field.map_size = 8 * 224;
+    level.listener_settings = format_text("ambience-listener 2\nfade_seconds = 0.01\n%s", settings);
+    for (int cell = 0; cell < 64; cell++) {
+        const int row = cell / 8;
+        ARRAY_PUSH(level.emitters, (emitter){.x = 224 * ((float)(cell % 8) - 3.5f),
+                                             .z = 224 * ((float)row - 3.5f),
+                                             .amount = amount,
+                                             .channel = FOREST});
+    }
+    city *world = NULL;
     problem error;
-    assert_true(live_sound_load(sound, field, &quick_fade, false, &error));
+    assert_true(city_create(&level, NULL, &world, &error));
+    return world;
+}
+
+static bool load(live_sound *sound, const city *world, problem *error) {
+    return live_sound_load_city(sound, city_field(world), world,
+                                sound_bank_load(city_scene(world), NULL, error), error);
+}
+
+/* A NULL `driver` opens no device. */
+static live_sound *open_with(sound_options options, const char *driver, const city *world) {
+    assert_int_equal(setenv("SDL_AUDIODRIVER", driver != NULL ? driver : "", 1), 0);
+    live_sound *sound = live_sound_open(&options, driver != NULL);
+    problem error;
+    assert_true(load(sound, world, &error));
     return sound;
+}
+
+static live_sound *open_on(const char *driver, const city *world) {
+    return open_with(sound_options_default(), driver, world);
 }
 
 static float forest_gain(const live_sound *sound) {
@@ -35,9 +65,8 @@ static float left_peak(const live_sound *sound) {
 }
 
 TEST(it_plays_and_follows_mute_solo_and_rest) {
-    amb_field *field = field_of(8, 800, NULL);
-    fill_channel(field, FOREST, 3);
-    live_sound *sound = open_on("dummy", field);
+    city *world = forest_city(3, "");
+    live_sound *sound = open_on("dummy", world);
     assert_null(live_sound_silence_reason(sound));
     assert_string_equal(live_sound_strip(sound, FOREST).source, "forest");
     for (int way = 0; way < 4; way++) {
@@ -56,103 +85,139 @@ TEST(it_plays_and_follows_mute_solo_and_rest) {
     live_sound_emergency(sound);
     assert_soon(left_peak(sound) > 0.1f);
     live_sound_close(sound);
-    amb_field_destroy(field);
+    city_destroy(world);
 }
 
-/* The sanitizers would see the audio thread read a field that has been destroyed. */
-TEST(a_field_may_be_destroyed_as_soon_as_another_is_heard) {
-    amb_field *field = field_of(8, 800, NULL);
-    live_sound *sound = open_on("dummy", field);
+/* The sanitizers would see the audio thread read a field or a bank that has been destroyed. */
+TEST(a_city_may_be_destroyed_as_soon_as_another_is_heard) {
+    city *world = forest_city(0, "");
+    live_sound *sound = open_on("dummy", world);
     problem error;
     for (int round = 0; round < 12; round++) {
-        const bool other_channels = round == 4;
-        amb_field *next =
-            field_of(8, 800, other_channels ? (const char *[]){"forest", NULL} : NULL);
-        const uint32_t channel = other_channels ? 0 : FOREST;
-        fill_channel(next, channel, round % 2 == 1 ? 1 : 0);
-        assert_true(round < 6 ? live_sound_load(sound, next, &quick_fade, false, &error)
-                              : live_sound_switch_field(sound, next, &error));
-        amb_field_destroy(field);
-        field = next;
-        assert_soon(fabsf(live_sound_strip(sound, channel).gains.far_gain - (float)(round % 2)) <
-                    0.1f);
+        city *next = forest_city((float)(round % 2), "");
+        assert_true(round < 6 ? load(sound, next, &error)
+                              : live_sound_switch_field(sound, city_field(next), &error));
+        city_destroy(world);
+        world = next;
+        assert_soon(fabsf(forest_gain(sound) - (float)(round % 2)) < 0.1f);
     }
+    sound_bank *bank = default_bank();
+    bank->channels[FOREST].loops[EITHER_LAYER] = constant_recording(100, true);
+    live_sound_use_bank(sound, bank);
+    assert_string_equal(live_sound_strip(sound, FOREST).source, "loop");
+    assert_soon(fabsf(left_peak(sound) - 0.49f) < 0.01f);
     live_sound_close(sound);
-    amb_field_destroy(field);
+    city_destroy(world);
 }
 
-TEST(with_no_device_it_says_so_and_the_meters_still_work) {
-    amb_field *field = field_of(8, 800, NULL);
-    fill_channel(field, FOREST, 3);
-    live_sound *sound = open_on("no-such-driver", field);
+static bool receives(int receiver, const char *address) {
+    char packet[1024];
+    for (ssize_t length; (length = recv(receiver, packet, sizeof packet, MSG_DONTWAIT)) > 0;) {
+        if (memmem(packet, (size_t)length, address, strlen(address)) != NULL) {
+            return true;
+        }
+    }
+    return false;
+}
+
+TEST(with_no_sound_card_it_says_so_and_the_meters_spots_and_osc_still_work) {
+    const int receiver = socket(AF_INET, SOCK_DGRAM, 0);
+    struct sockaddr_in address = {.sin_family = AF_INET, .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
+    socklen_t length = sizeof address;
+    assert_int_equal(bind(receiver, (struct sockaddr *)&address, length), 0);
+    assert_int_equal(getsockname(receiver, (struct sockaddr *)&address, &length), 0);
+    sound_options options = sound_options_default();
+    options.osc = (osc_target){.host = "127.0.0.1"};
+    (void)snprintf(options.osc.port, sizeof options.osc.port, "%d", ntohs(address.sin_port));
+
+    city *world = forest_city(3, "[all]\nreach = 600\nspots_per_minute = 3000");
+    live_sound *sound = open_with(options, "no-such-driver", world);
     assert_contains(live_sound_silence_reason(sound), "no audio device");
-    assert_near(forest_gain(sound), 1, 1e-4);
+    assert_soon(live_sound_strip(sound, FOREST).gains.near_gain > 0.5f);
+    amb_spot spot = {0};
+    assert_soon(live_sound_take_spots(sound, &spot, 1) == 1);
+    assert_true(spot.channel == FOREST && spot.gain > 0);
+    problem error;
+    assert_true(load(sound, world, &error));
+    assert_soon(receives(receiver, "/ambience/forest/near"));
+    assert_soon(receives(receiver, "/ambience/forest/spot"));
     live_sound_place(sound, (const float[]){NAN, 0, 0}, NAN);
-    assert_true(forest_gain(sound) == 0);
+    assert_soon(live_sound_strip(sound, FOREST).gains.near_gain < 1e-3f);
     live_sound_close(sound);
-    amb_field_destroy(field);
+    city_destroy(world);
+    assert_int_equal(close(receiver), 0);
 }
 
 TEST(a_view_of_the_whole_map_hears_a_lone_source_in_its_corner) {
     const uint32_t sides[] = {1, 16, 64, 300};
-    for (int index = 0; index < 4; index++) {
-        amb_field *field = field_of(sides[index], 10000, NULL);
-        place_source(field, FOREST, -4900, 4900, 1e-3f);
-        live_sound *sound = open_on("no-such-driver", field);
-        live_sound_follow_view(sound, 0, 0, 16000, 10500, NULL);
-        assert_true(forest_gain(sound) > 0.03f);
+    for (int index = 0; index < 8; index++) {
+        scene level;
+        scene_init(&level);
+        level.field.grid = sides[index / 2];
+        level.field.map_size = 10000;
+        ARRAY_PUSH(level.emitters,
+                   (emitter){.x = -4900, .z = 4900, .amount = 1e-3f, .channel = FOREST});
+        sound_options options = sound_options_default();
+        options.reach = (float)(index % 2) * 8 * level.field.map_size / (float)level.field.grid;
+        city *world = NULL;
+        problem error;
+        assert_true(city_create(&level, NULL, &world, &error));
+        live_sound *sound = open_with(options, NULL, world);
         float position[3];
+        live_sound_follow_view(sound, 0, 0, 16000, 10500, position);
+        assert_true(forest_gain(sound) + live_sound_strip(sound, FOREST).gains.near_gain > 0.03f);
+        assert_true((position[1] == HEAD_HEIGHT) == (options.reach > 0));
         live_sound_follow_view(sound, 10, 20, 100, 100, position);
         assert_true(position[0] == 10 && position[1] < 100 && position[2] == 20);
         live_sound_close(sound);
-        amb_field_destroy(field);
+        city_destroy(world);
     }
 }
 
-TEST(tuning_survives_a_reload_and_a_failed_load_and_is_saved) {
-    amb_field *field = field_of(8, 8 * 224, NULL);
-    fill_channel(field, FOREST, 4);
-    live_sound *sound = open_on("no-such-driver", field);
-    live_sound_set_scale(sound, FOREST, 0.1f);
-    fill_channel(field, AMB_CHANNEL_OIL, 2);
-    live_sound_calibrate(sound, AMB_CALIBRATE_AUTO);
-    assert_true(live_sound_strip(sound, AMB_CHANNEL_OIL).scale == 0.5f);
-
+TEST(a_failed_load_changes_nothing_and_a_good_one_keeps_the_mutes) {
+    city *world = forest_city(4, "[all]\nscale = 0.1");
+    city *bad = forest_city(1, "bad");
+    live_sound *sound = open_on(NULL, world);
+    live_sound_mute_channel(sound, FOREST, true);
     problem error;
-    char bad[] = "ambience-listener 1\nbad";
-    assert_false(live_sound_load(sound, field, &(scene){.listener_settings = bad}, false, &error));
-    assert_contains(error.text, "settings:2:1: ");
-    assert_false(live_sound_use_loops(sound, PROJECT_ROOT "/no-such-folder", &error));
-    assert_true(live_sound_load(sound, field, NULL, true, &error));
+    assert_false(load(sound, bad, &error));
+    assert_contains(error.text, "settings:3:1: ");
     assert_near(forest_gain(sound), 0.4, 1e-4);
-    assert_true(live_sound_strip(sound, FOREST).calibrated == 0.25f);
-    assert_true(live_sound_master(sound).tuned);
-
-    assert_true(live_sound_save_settings(sound, "tuned.conf", &error));
-    assert_false(live_sound_master(sound).tuned);
-    char *text = NULL;
-    size_t length = 0;
-    assert_true(read_whole_file("tuned.conf", 1 << 16, &text, &length, &error));
-    assert_int_equal(unlink("tuned.conf"), 0);
-    amb_listener *game = listener_on(field);
-    assert_ok(read_text(game, text));
-    assert_true(hear_forest(game, 0, 0, 0, INFINITY).far_gain == forest_gain(sound));
-
-    assert_true(live_sound_load(sound, field, NULL, false, &error));
-    assert_near(forest_gain(sound), 1, 1e-4);
-    free(text);
-    amb_listener_destroy(game);
+    live_sound_calibrate(sound, AMB_CALIBRATE_AUTO);
+    assert_near(forest_gain(sound), 0.4, 1e-4);
+    live_sound_calibrate(sound, AMB_CALIBRATE_ALL);
+    assert_true(listener_scale(live_sound_listener(sound), FOREST) == 0.25f);
+    assert_true(load(sound, world, &error));
+    assert_near(forest_gain(sound), 0.4, 1e-4);
+    assert_true(live_sound_strip(sound, FOREST).muted);
     live_sound_close(sound);
-    amb_field_destroy(field);
+    city_destroy(bad);
+    city_destroy(world);
+}
+
+TEST(a_renamed_channel_keeps_its_beds_and_its_solo) {
+    city *world = forest_city(1, "");
+    live_sound *sound = open_on(NULL, world);
+    live_sound_solo_channel(sound, FOREST, true);
+    amb_field *former = NULL;
+    problem error;
+    assert_true(city_name_channel(world, FOREST, "greenwood", &former, &error));
+    assert_true(load(sound, world, &error));
+    amb_field_destroy(former);
+    assert_string_equal(live_sound_strip(sound, FOREST).source, "forest");
+    assert_true(live_sound_strip(sound, FOREST).soloed);
+    live_sound_close(sound);
+    city_destroy(world);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_plays_and_follows_mute_solo_and_rest),
-        cmocka_unit_test(a_field_may_be_destroyed_as_soon_as_another_is_heard),
-        cmocka_unit_test(with_no_device_it_says_so_and_the_meters_still_work),
+        cmocka_unit_test(a_city_may_be_destroyed_as_soon_as_another_is_heard),
+        cmocka_unit_test(with_no_sound_card_it_says_so_and_the_meters_spots_and_osc_still_work),
         cmocka_unit_test(a_view_of_the_whole_map_hears_a_lone_source_in_its_corner),
-        cmocka_unit_test(tuning_survives_a_reload_and_a_failed_load_and_is_saved),
+        cmocka_unit_test(a_failed_load_changes_nothing_and_a_good_one_keeps_the_mutes),
+        cmocka_unit_test(a_renamed_channel_keeps_its_beds_and_its_solo),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

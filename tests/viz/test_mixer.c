@@ -2,9 +2,6 @@
 
 #include "audio/limiter.h"
 
-#include <sndfile.h>
-#include <unistd.h>
-
 static void all_at(amb_gains gains[CHANNELS], float gain) {
     for (int channel = 0; channel < CHANNELS; channel++) {
         gains[channel] = (amb_gains){gain, gain, 1, 0};
@@ -97,7 +94,8 @@ TEST(at_no_volume_it_fades_out_and_stops_within_a_second) {
     sound_block *fade = record(mix, gains, (mix_controls){0}, 100);
     assert_true(peak_of(fade + 3, 1) > 0.01);
     assert_true(peak_of(fade + 99, 1) == 0);
-    assert_true(mixer_render(mix, gains, &(mix_controls){0}, fade->samples).stopped);
+    assert_true(
+        mixer_render(mix, &(listener_output){0}, &(mix_controls){0}, fade->samples).stopped);
     free(fade);
     sound_block *again = record(mix, gains, (mix_controls){.volume = 1}, 20);
     assert_true(peak_of(again + 10, 10) > 0.1);
@@ -105,24 +103,25 @@ TEST(at_no_volume_it_fades_out_and_stops_within_a_second) {
     mixer_destroy(mix);
 }
 
-/* Its forest is a constant, so that the sound is the gain itself. */
-static mixer *constant_mixer(const amb_field *field) {
-    char folder[] = "loops-XXXXXX";
-    assert_non_null(mkdtemp(folder));
-    char *path = format_text("%s/forest.wav", folder);
-    SF_INFO format = {
-        .samplerate = SOUND_RATE, .channels = 1, .format = SF_FORMAT_WAV | SF_FORMAT_FLOAT};
-    SNDFILE *file = sf_open(path, SFM_WRITE, &format);
-    for (int frame = 0; frame < 100; frame++) {
-        assert_int_equal(sf_writef_float(file, &(float){0.5f}, 1), 1);
+TEST(a_silenced_channel_fades_its_one_shots_and_a_flood_of_spots_does_not_clip) {
+    sound_bank *bank = default_bank();
+    ARRAY_PUSH(bank->channels[FOREST].one_shots, constant_recording(SOUND_RATE, false));
+    mixer *mix = mixer_create(bank, 1);
+    listener_output heard = {.channel_count = CHANNELS, .spot_count = AMB_MAX_SPOTS};
+    for (int index = 0; index < AMB_MAX_SPOTS; index++) {
+        heard.spots[index] = (amb_spot){.channel = FOREST, .gain = 1};
     }
-    assert_int_equal(sf_close(file), 0);
-    problem error;
-    mixer *mix = mixer_create(field, folder, 1, &error);
-    assert_non_null(mix);
-    assert_int_equal(unlink(path) | rmdir(folder), 0);
-    free(path);
-    return mix;
+    sound_block block;
+    for (int index = 0; index < 70; index++) {
+        const mix_controls controls = {.volume = 1, .silenced = index < 10 ? 0 : 1u << FOREST};
+        (void)mixer_render(mix, &heard, &controls, block.samples);
+        const double peak = peak_of(&block, 1);
+        assert_true(peak <= LIMITER_CEILING + 1e-5);
+        assert_true(index != 11 || peak > 0.4);
+    }
+    assert_true(peak_of(&block, 1) < 1e-9);
+    mixer_destroy(mix);
+    sound_bank_destroy(bank);
 }
 
 enum { SWEEP_BLOCK = 100, SWEEP_TAKE = 300 };
@@ -132,20 +131,23 @@ static sound_block *record_sweep(int rate) {
     amb_field *field = field_of(8, 8 * 224, NULL);
     fill_channel(field, FOREST, 1);
     amb_listener *listener = listener_on(field);
-    mixer *mix = constant_mixer(field);
-    amb_gains gains[CHANNELS] = {[FOREST] = hear_forest(listener, 0, 0, 0, INFINITY)};
+    sound_bank *bank = default_bank();
+    bank->channels[FOREST].loops[EITHER_LAYER] = constant_recording(100, true);
+    mixer *mix = mixer_create(bank, 1);
+    listener_output heard = {.gains[FOREST] = hear_forest(listener, 0, 0, 0, INFINITY)};
     sound_block *blocks = allocate(SWEEP_TAKE, sizeof *blocks);
     for (int block = 0, updates = 0; block < SWEEP_TAKE; block++) {
         for (; updates * BLOCKS_PER_SECOND < block * rate; updates++) {
-            gains[FOREST] = hear_forest(listener, 0, 0, 0, 1.0f / (float)rate);
+            heard.gains[FOREST] = hear_forest(listener, 0, 0, 0, 1.0f / (float)rate);
         }
         if (block == SWEEP_BLOCK) {
             assert_ok(amb_field_sweep(field));
         }
-        (void)mixer_render(mix, gains, &(mix_controls){.volume = PLAIN_VOLUME},
+        (void)mixer_render(mix, &heard, &(mix_controls){.volume = PLAIN_VOLUME},
                            blocks[block].samples);
     }
     mixer_destroy(mix);
+    sound_bank_destroy(bank);
     amb_listener_destroy(listener);
     amb_field_destroy(field);
     return blocks;
@@ -176,6 +178,7 @@ int main(void) {
         cmocka_unit_test(the_limiter_turns_a_loud_note_down_without_distorting_it),
         cmocka_unit_test(an_emergency_sounds_briefly_and_ducks_the_rest),
         cmocka_unit_test(a_silenced_channel_fades_out_and_leaves_the_others_as_they_were),
+        cmocka_unit_test(a_silenced_channel_fades_its_one_shots_and_a_flood_of_spots_does_not_clip),
         cmocka_unit_test(at_no_volume_it_fades_out_and_stops_within_a_second),
         cmocka_unit_test(
             a_sweep_is_a_fade_with_no_step_and_the_same_at_30_and_144_updates_a_second),

@@ -32,27 +32,32 @@ static uint32_t open_default(audio_feed *feed, problem *error) {
     return device;
 }
 
-uint32_t audio_device_open(audio_feed *feed, problem *error) {
+audio_device audio_device_open(audio_feed *feed, problem *why_silent) {
     /* Without a sound card ALSA prints many lines of its own, which would hide our one message. */
     const int saved = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0);
     const int null_device = open("/dev/null", O_WRONLY | O_CLOEXEC);
     const bool redirected = saved >= 0 && null_device >= 0 && dup2(null_device, STDERR_FILENO) >= 0;
-    const uint32_t device = open_default(feed, error);
+    const uint32_t id = open_default(feed, why_silent);
     if (redirected) {
         (void)dup2(saved, STDERR_FILENO);
     }
     (void)close(saved);
     (void)close(null_device);
-    return device;
+    if (id != 0) {
+        return (audio_device){.id = id, .audible = true};
+    }
+    (void)SDL_setenv("SDL_AUDIODRIVER", "dummy", 1);
+    problem ignored;
+    return (audio_device){.id = open_default(feed, &ignored)};
 }
 
-bool audio_device_is_playing(uint32_t device) {
-    return SDL_GetAudioDeviceStatus(device) == SDL_AUDIO_PLAYING;
+bool audio_device_is_playing(audio_device device) {
+    return SDL_GetAudioDeviceStatus(device.id) == SDL_AUDIO_PLAYING;
 }
 
-void audio_device_close(uint32_t device) {
-    if (device != 0) {
-        SDL_CloseAudioDevice(device);
+void audio_device_close(audio_device device) {
+    if (device.id != 0) {
+        SDL_CloseAudioDevice(device.id);
         SDL_QuitSubSystem(SDL_INIT_AUDIO);
     }
 }

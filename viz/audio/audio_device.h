@@ -4,12 +4,19 @@
 
 #include "audio/audio_feed.h"
 
-/* Plays `feed` until it is closed. 0 on failure. */
-uint32_t audio_device_open(audio_feed *feed, problem *error);
+/* All zero is closed. */
+typedef struct audio_device {
+    uint32_t id;
+    bool audible;
+} audio_device;
+
+/* Plays `feed` until it is closed. If there is no device, `why_silent` says so and SDL's dummy
+ * driver runs the feed instead, which keeps the listener going in real time. */
+audio_device audio_device_open(audio_feed *feed, problem *why_silent);
 
 /* False once the device has been unplugged. */
-bool audio_device_is_playing(uint32_t device);
+bool audio_device_is_playing(audio_device device);
 
-void audio_device_close(uint32_t device); /* accepts 0 */
+void audio_device_close(audio_device device);
 
 #endif

@@ -9,10 +9,6 @@
 
 enum { LOOKAHEAD_FRAMES = BLOCK_FRAMES / 2 };
 
-typedef struct stereo_block {
-    float sides[2][BLOCK_FRAMES]; /* left, right */
-} stereo_block;
-
 /* All zero is ready. */
 typedef struct limiter {
     float delayed[2][LOOKAHEAD_FRAMES];

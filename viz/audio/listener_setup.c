@@ -1,8 +1,10 @@
 #include "audio/listener_setup.h"
 
-#include "base/input_file.h"
+#include "base/encoding.h"
 #include "base/memory.h"
 #include "scene/scene_check.h"
+
+#include <ambience/sample.h>
 
 #include <string.h>
 
@@ -24,7 +26,7 @@ static bool read_text(amb_listener *listener, const char *name, const char *text
 static bool read_file(amb_listener *listener, const char *path, problem *error) {
     char *text = NULL;
     size_t length = 0;
-    const bool done = read_whole_file(path, SCENE_MAX_LISTENER_BYTES, &text, &length, error) &&
+    const bool done = read_text_file(path, SCENE_MAX_LISTENER_BYTES, &text, &length, error) &&
                       read_text(listener, path, text, length, error);
     free(text);
     return done;
@@ -37,18 +39,73 @@ static bool read_scene_settings(amb_listener *listener, const scene *level, prob
     return text == NULL || read_text(listener, name, text, strlen(text), error);
 }
 
-amb_listener *listener_set_up(const amb_field *field, const scene *level, const char *settings_path,
-                              problem *error) {
+static bool set_reach(amb_listener *listener, const amb_field *field, float reach, problem *error) {
+    amb_field_info info;
+    (void)amb_field_get_info(field, &info, sizeof info);
+    for (uint32_t channel = 0; reach > 0 && channel < info.channel_count; channel++) {
+        amb_channel_settings settings = listener_channel(listener, channel);
+        settings.reach = reach;
+        if (amb_listener_set_channel(listener, channel, &settings) != AMB_OK) {
+            return FAIL_CALL(error,
+                             "--reach: %g m is over the limit of %d cells, which is %g m here; "
+                             "use a shorter reach or larger cells",
+                             reach, (int)AMB_MAX_REACH_CELLS, AMB_MAX_REACH_CELLS * info.cell_size);
+        }
+    }
+    return true;
+}
+
+amb_listener *listener_set_up(const amb_field *field, const city *world,
+                              const sound_options *options, problem *error) {
+    amb_listener_def def;
+    amb_listener_def_init(&def, sizeof def);
+    def.seed = options->seed;
     amb_listener *listener = NULL;
-    const bool done = library_ok(amb_listener_create(field, NULL, &listener), error) &&
-                      (level == NULL || read_scene_settings(listener, level, error)) &&
-                      (settings_path == NULL || read_file(listener, settings_path, error)) &&
-                      library_ok(amb_listener_calibrate(listener, AMB_CALIBRATE_AUTO), error);
+    const bool done =
+        library_ok(amb_listener_create(field, &def, &listener), error) &&
+        read_scene_settings(listener, city_scene(world), error) &&
+        (options->settings_path == NULL || read_file(listener, options->settings_path, error)) &&
+        set_reach(listener, field, options->reach, error) &&
+        listener_calibrate(listener, world, AMB_CALIBRATE_AUTO, error);
     if (!done) {
         amb_listener_destroy(listener);
         return NULL;
     }
     return listener;
+}
+
+static bool copy_channels(amb_listener *to, const amb_listener *from, uint32_t count,
+                          problem *error) {
+    bool done = true;
+    for (uint32_t channel = 0; done && channel < count; channel++) {
+        const amb_channel_settings settings = listener_channel(from, channel);
+        done = library_ok(amb_listener_set_channel(to, channel, &settings), error);
+    }
+    return done;
+}
+
+bool listener_calibrate(amb_listener *listener, const city *world, amb_calibration which,
+                        problem *error) {
+    const uint32_t count = city_scene(world)->field.channel_count;
+    bool needed = which == AMB_CALIBRATE_ALL;
+    for (uint32_t channel = 0; channel < count; channel++) {
+        needed |= listener_channel(listener, channel).scale == AMB_SCALE_AUTO;
+    }
+    if (!needed) {
+        return true;
+    }
+    /* A second listener does the work, since one that is being updated cannot change its field. */
+    amb_field *peak = NULL;
+    amb_listener *at_peak = NULL;
+    const bool done = city_create_preview(world, NULL, &peak, error) &&
+                      city_preview_peak(world, peak, error) &&
+                      library_ok(amb_listener_create(peak, NULL, &at_peak), error) &&
+                      copy_channels(at_peak, listener, count, error) &&
+                      library_ok(amb_listener_calibrate(at_peak, which), error) &&
+                      copy_channels(listener, at_peak, count, error);
+    amb_listener_destroy(at_peak);
+    amb_field_destroy(peak);
+    return done;
 }
 
 char *listener_settings_text(const amb_listener *listener) {
@@ -59,15 +116,13 @@ char *listener_settings_text(const amb_listener *listener) {
     return text;
 }
 
-float listener_scale(const amb_listener *listener, uint32_t channel) {
+amb_channel_settings listener_channel(const amb_listener *listener, uint32_t channel) {
     amb_channel_settings settings = {.scale = AMB_SCALE_AUTO};
     (void)amb_listener_get_channel(listener, channel, &settings, sizeof settings);
-    return settings.scale == AMB_SCALE_AUTO ? 1 : settings.scale;
+    return settings;
 }
 
-void listener_set_scale(amb_listener *listener, uint32_t channel, float scale) {
-    amb_channel_settings settings;
-    (void)amb_listener_get_channel(listener, channel, &settings, sizeof settings);
-    settings.scale = scale;
-    (void)amb_listener_set_channel(listener, channel, &settings);
+float listener_scale(const amb_listener *listener, uint32_t channel) {
+    const float scale = listener_channel(listener, channel).scale;
+    return scale == AMB_SCALE_AUTO ? 1 : scale;
 }

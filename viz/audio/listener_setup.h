@@ -1,22 +1,29 @@
-/* The listener that the programs use. */
+/* Creates and calibrates the listener that `view` and `listen` use. */
 #ifndef AMBIENCE_VIZ_LISTENER_SETUP_H
 #define AMBIENCE_VIZ_LISTENER_SETUP_H
 
-#include "base/problem.h"
-#include "scene/scene.h"
+#include "audio/sound_options.h"
+#include "city/city.h"
 
 #include <ambience/listener.h>
 
-/* Applies the settings of `level` and then the file at `settings_path`; either may be NULL. Then
- * calibrates the scales that are still `auto`. NULL on failure. */
-amb_listener *listener_set_up(const amb_field *field, const scene *level, const char *settings_path,
-                              problem *error);
+/* A listener on `field`, which has the grid and channels of `world`. It takes the settings of the
+ * city's scene, then --listener's file, then --reach, and calibrates the scales that are still
+ * `auto`. NULL on failure. */
+amb_listener *listener_set_up(const amb_field *field, const city *world,
+                              const sound_options *options, problem *error);
+
+/* Calibrates on each channel's daily peak, so that quiet hours stay quiet. Another thread may be
+ * updating the listener meanwhile. */
+bool listener_calibrate(amb_listener *listener, const city *world, amb_calibration which,
+                        problem *error);
 
 /* The text of every setting, to free. */
 char *listener_settings_text(const amb_listener *listener);
 
+amb_channel_settings listener_channel(const amb_listener *listener, uint32_t channel);
+
 /* A channel's scale as it acts: 1 while it has none. */
 float listener_scale(const amb_listener *listener, uint32_t channel);
-void listener_set_scale(amb_listener *listener, uint32_t channel, float scale);
 
 #endif

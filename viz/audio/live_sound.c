@@ -1,145 +1,215 @@
 #include "audio/live_sound.h"
 
 #include "audio/audio_device.h"
+#include "audio/bank_contents.h"
 #include "audio/listener_setup.h"
-#include "audio/live_state.h"
+#include "audio/loud_places.h"
+#include "audio/osc_relay.h"
 #include "base/clock.h"
 
+#include <assert.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
 
+/* The audio thread sees a change within this time. Until then the meters count as moving. */
+static const double reaction_seconds = 0.15;
+
+/* Up to this many values, the loud places are cheap enough to find again after each edit. */
+enum { SMALL_FIELD_VALUES = 1 << 21 };
+
+typedef struct channel_state {
+    char name[AMB_MAX_CHANNEL_NAME + 1];
+    bool muted;
+    bool soloed;
+} channel_state;
+
+struct live_sound {
+    audio_feed feed;
+    audio_device device;
+    problem silence; /* why nothing is heard, if the device is not audible */
+    sound_options options;
+
+    const city *world;
+    const amb_field *field;
+    feed_listener source;
+    sound_bank *bank;
+    mixer *mix;
+    osc_relay *osc;
+    loud_places loud;
+    channel_state channels[AMB_MAX_CHANNELS];
+    uint32_t spots_read;
+    bool muted;
+    bool resting;
+    double changed_at;
+};
+
+static void send_controls(live_sound *sound) {
+    uint64_t muted = 0;
+    uint64_t soloed = 0;
+    for (uint32_t channel = 0; channel < sound->source.channel_count; channel++) {
+        muted |= (uint64_t)sound->channels[channel].muted << channel;
+        soloed |= (uint64_t)sound->channels[channel].soloed << channel;
+    }
+    sound->feed.silenced = soloed != 0 ? ~soloed : muted;
+    const bool heard = sound->device.audible && !sound->muted && !sound->resting;
+    sound->feed.volume = heard ? sound->options.volume : 0;
+}
+
+/* What the listener hears where it stands, without a fade. The audio thread must not have it. */
+static void settle(const live_sound *sound, listener_output *heard) {
+    heard->channel_count = sound->source.channel_count;
+    audio_feed_read(&sound->feed, NULL, heard);
+    listener_output_update(heard, sound->source.listener, INFINITY);
+}
+
 live_sound *live_sound_open(const sound_options *options, bool use_device) {
     live_sound *sound = allocate(1, sizeof *sound);
     sound->options = *options;
-    sound->loop_folder = options->loop_folder != NULL ? copy_text(options->loop_folder) : NULL;
-    live_sound_send_controls(sound);
     if (use_device) {
         sound->device = audio_device_open(&sound->feed, &sound->silence);
     } else {
         problem_set(&sound->silence, false, "sound is switched off");
     }
+    send_controls(sound);
     return sound;
 }
 
 void live_sound_close(live_sound *sound) {
     if (sound != NULL) {
+        osc_relay_stop(sound->osc);
         audio_feed_set_mixer(&sound->feed, NULL);
         audio_device_close(sound->device);
         mixer_destroy(sound->mix);
-        amb_listener_destroy(sound->ear.listener);
+        sound_bank_destroy(sound->bank);
+        amb_listener_destroy(sound->source.listener);
         ARRAY_FREE(sound->loud.places);
-        free(sound->loop_folder);
         free(sound);
     }
 }
 
 const char *live_sound_silence_reason(const live_sound *sound) {
-    if (sound->device == 0) {
+    if (!sound->device.audible) {
         return sound->silence.text;
     }
     return audio_device_is_playing(sound->device) ? NULL : "the audio device was unplugged";
 }
 
-static void replace_mixer(live_sound *sound, mixer *mix) {
-    audio_feed_set_mixer(&sound->feed, mix);
-    mixer_destroy(sound->mix);
-    sound->mix = mix;
-}
-
-static bool has_same_channels(const live_sound *sound, const amb_field *field) {
-    bool same = amb_field_channel_count(field) == sound->ear.channel_count;
-    for (uint32_t channel = 0; same && channel < sound->ear.channel_count; channel++) {
-        same = strcmp(amb_field_channel_name(field, channel), sound->channels[channel].name) == 0;
+/* Fades out and frees the mixer, unless `bank` sounds the same as what it plays. */
+static void take_bank(live_sound *sound, sound_bank *bank) {
+    if (sound->bank != NULL && sound_bank_equal(sound->bank, bank)) {
+        sound_bank_destroy(bank);
+        return;
     }
-    return same;
+    audio_feed_set_mixer(&sound->feed, NULL);
+    mixer_destroy(sound->mix);
+    sound_bank_destroy(sound->bank);
+    sound->mix = NULL;
+    sound->bank = bank;
 }
 
-/* Describes the channels of `field`, with what the user did to those of the same names if asked.
- * Gives their number. */
-static uint32_t adopt_channels(live_sound *sound, const amb_field *field, amb_listener *listener,
-                               bool keep_tuning) {
+static void start_mixer(live_sound *sound) {
+    if (sound->mix == NULL) {
+        sound->mix = mixer_create(sound->bank, sound->options.seed);
+        audio_feed_set_mixer(&sound->feed, sound->mix);
+    }
+}
+
+void live_sound_use_bank(live_sound *sound, sound_bank *bank) {
+    assert(bank->channel_count == sound->source.channel_count);
+    take_bank(sound, bank);
+    start_mixer(sound);
+}
+
+/* Mutes and solos follow a channel's name, or its name before a rename. */
+static void adopt_channels(live_sound *sound, const scene *level) {
     channel_state adopted[AMB_MAX_CHANNELS] = {0};
-    uint32_t count = 0;
-    for (const char *name; (name = amb_field_channel_name(field, count)) != NULL; count++) {
-        const float calibrated = listener_scale(listener, count);
-        for (uint32_t former = 0; keep_tuning && former < sound->ear.channel_count; former++) {
-            if (amb_channel_names_match(name, sound->channels[former].name)) {
-                adopted[count] = sound->channels[former];
-                if (adopted[count].tuned) {
-                    listener_set_scale(listener, count,
-                                       listener_scale(sound->ear.listener, former));
-                }
+    for (uint32_t channel = 0; channel < level->field.channel_count; channel++) {
+        const char *name = level->field.channels[channel];
+        for (uint32_t old = 0; old < sound->source.channel_count; old++) {
+            if (amb_channel_names_match(name, sound->channels[old].name) ||
+                amb_channel_names_match(level->former_names[channel], sound->channels[old].name)) {
+                adopted[channel] = sound->channels[old];
             }
         }
-        adopted[count].calibrated = calibrated;
-        (void)snprintf(adopted[count].name, sizeof adopted[count].name, "%s", name);
+        (void)snprintf(adopted[channel].name, sizeof adopted[channel].name, "%s", name);
     }
     memcpy(sound->channels, adopted, sizeof adopted);
-    return count;
 }
 
-bool live_sound_load(live_sound *sound, const amb_field *field, const scene *level,
-                     bool keep_tuning, problem *error) {
-    amb_listener *listener = listener_set_up(field, level, sound->options.settings_path, error);
-    if (listener == NULL) {
-        return false;
-    }
-    const bool same_channels = has_same_channels(sound, field);
-    mixer *mix = same_channels
-                     ? sound->mix
-                     : mixer_create(field, sound->loop_folder, sound->options.seed, error);
-    if (mix == NULL) {
+bool live_sound_load_city(live_sound *sound, const amb_field *field, const city *world,
+                          sound_bank *bank, problem *error) {
+    assert(bank->channel_count == amb_field_channel_count(field));
+    const bool sends_osc = sound->options.osc.host[0] != '\0';
+    amb_listener *listener = listener_set_up(field, world, &sound->options, error);
+    osc_sender *sender =
+        listener != NULL && sends_osc ? osc_sender_open(&sound->options.osc, field, error) : NULL;
+    if (listener == NULL || (sends_osc && sender == NULL)) {
         amb_listener_destroy(listener);
+        sound_bank_destroy(bank);
         return false;
     }
-    const uint32_t channel_count = adopt_channels(sound, field, listener, keep_tuning);
-    if (!same_channels) {
-        replace_mixer(sound, NULL);
-    }
-    audio_feed_set_ear(&sound->feed, NULL);
-    amb_listener_destroy(sound->ear.listener);
-    sound->ear = (audio_ear){listener, channel_count};
+    osc_relay_stop(sound->osc);
+    adopt_channels(sound, city_scene(world));
+    take_bank(sound, bank);
+    audio_feed_set_listener(&sound->feed, NULL);
+    amb_listener_destroy(sound->source.listener);
+    sound->source = (feed_listener){listener, amb_field_channel_count(field)};
     sound->field = field;
-    if (same_channels) {
-        amb_gains gains[AMB_MAX_CHANNELS];
-        live_sound_settle(sound, gains);
+    sound->world = world;
+    sound->spots_read = sound->feed.spot_count;
+    /* A mixer that plays on must not dip while the new listener fades in. */
+    if (sound->mix != NULL) {
+        settle(sound, &(listener_output){0});
     }
-    live_sound_send_controls(sound);
-    audio_feed_set_ear(&sound->feed, &sound->ear);
-    if (!same_channels) {
-        replace_mixer(sound, mix);
-    }
+    send_controls(sound);
+    sound->osc =
+        sends_osc ? osc_relay_start(&sound->feed, sender, sound->source.channel_count) : NULL;
+    audio_feed_set_listener(&sound->feed, &sound->source);
+    start_mixer(sound);
     loud_places_find(&sound->loud, field, listener);
-    sound->unsaved = sound->unsaved && keep_tuning;
     sound->changed_at = clock_seconds();
     return true;
 }
 
 bool live_sound_switch_field(live_sound *sound, const amb_field *field, problem *error) {
-    if (sound->field == NULL) {
-        return FAIL(error, "no city has been loaded to listen to");
-    }
-    audio_feed_set_ear(&sound->feed, NULL);
-    const bool moved = library_ok(amb_listener_set_field(sound->ear.listener, field), error);
-    audio_feed_set_ear(&sound->feed, &sound->ear);
+    assert(sound->field != NULL);
+    audio_feed_set_listener(&sound->feed, NULL);
+    const bool moved = library_ok(amb_listener_set_field(sound->source.listener, field), error);
+    audio_feed_set_listener(&sound->feed, &sound->source);
     sound->field = moved ? field : sound->field;
     sound->changed_at = clock_seconds();
     return moved;
 }
 
-bool live_sound_use_loops(live_sound *sound, const char *folder, problem *error) {
-    if (sound->field != NULL) {
-        mixer *mix = mixer_create(sound->field, folder, sound->options.seed, error);
-        if (mix == NULL) {
-            return false;
-        }
-        replace_mixer(sound, mix);
+amb_listener *live_sound_listener(live_sound *sound) {
+    return sound->source.listener;
+}
+
+void live_sound_retuned(live_sound *sound) {
+    amb_field_info info;
+    if (amb_field_get_info(sound->field, &info, sizeof info) == AMB_OK &&
+        info.cells_per_side * info.cells_per_side * info.channel_count <= SMALL_FIELD_VALUES) {
+        loud_places_find(&sound->loud, sound->field, sound->source.listener);
     }
-    char *kept = folder != NULL ? copy_text(folder) : NULL;
-    free(sound->loop_folder);
-    sound->loop_folder = kept;
-    return true;
+    sound->changed_at = clock_seconds();
+}
+
+void live_sound_calibrate(live_sound *sound, amb_calibration which) {
+    problem error;
+    if (!listener_calibrate(sound->source.listener, sound->world, which, &error)) {
+        note(NOTE_ERROR, "cannot calibrate: %s", error.text);
+    }
+    live_sound_retuned(sound);
+}
+
+bool live_sound_is_on_foot(const live_sound *sound) {
+    for (uint32_t channel = 0; channel < sound->source.channel_count; channel++) {
+        if (listener_channel(sound->source.listener, channel).reach > 0) {
+            return true;
+        }
+    }
+    return false;
 }
 
 void live_sound_place(live_sound *sound, const float position[3], float heading) {
@@ -156,8 +226,75 @@ void live_sound_follow_view(live_sound *sound, float x, float z, float width, fl
                             float position[3]) {
     float chosen[3];
     loud_places_camera_position(&sound->loud, x, z, width, depth, chosen);
+    chosen[1] = live_sound_is_on_foot(sound) ? HEAD_HEIGHT : chosen[1];
     live_sound_place(sound, chosen, 0);
     if (position != NULL) {
         memcpy(position, chosen, sizeof chosen);
     }
+}
+
+sound_strip live_sound_strip(const live_sound *sound, uint32_t channel) {
+    if (channel >= sound->source.channel_count) {
+        return (sound_strip){0};
+    }
+    listener_output heard = {.channel_count = channel + 1};
+    if (sound->device.id == 0) {
+        settle(sound, &heard);
+    } else {
+        audio_feed_read(&sound->feed, NULL, &heard);
+    }
+    return (sound_strip){.gains = heard.gains[channel],
+                         .occlusion = heard.occlusion[channel],
+                         .muted = sound->channels[channel].muted,
+                         .soloed = sound->channels[channel].soloed,
+                         .source = sound_bank_source(sound->bank, channel),
+                         .one_shots = sound->bank->channels[channel].one_shots.count};
+}
+
+size_t live_sound_take_spots(live_sound *sound, amb_spot *spots, size_t capacity) {
+    listener_output heard = {0};
+    audio_feed_read(&sound->feed, &sound->spots_read, &heard);
+    const size_t count = heard.spot_count < capacity ? heard.spot_count : capacity;
+    memcpy(spots, heard.spots + (heard.spot_count - count), count * sizeof *spots);
+    return count;
+}
+
+void live_sound_mute_channel(live_sound *sound, uint32_t channel, bool muted) {
+    assert(channel < sound->source.channel_count);
+    sound->channels[channel].muted = muted;
+    send_controls(sound);
+}
+
+void live_sound_solo_channel(live_sound *sound, uint32_t channel, bool soloed) {
+    assert(channel < sound->source.channel_count);
+    sound->channels[channel].soloed = soloed;
+    send_controls(sound);
+}
+
+sound_master live_sound_master(const live_sound *sound) {
+    const bool reacting = clock_seconds() - sound->changed_at < reaction_seconds;
+    return (sound_master){.volume = sound->options.volume,
+                          .peaks = {sound->feed.peaks[0], sound->feed.peaks[1]},
+                          .muted = sound->muted,
+                          .limiting = sound->feed.limiting,
+                          .fading = sound->device.id != 0 && (reacting || sound->feed.fading)};
+}
+
+void live_sound_set_volume(live_sound *sound, float volume) {
+    sound->options.volume = fminf(fmaxf(volume, 0), 1);
+    send_controls(sound);
+}
+
+void live_sound_mute(live_sound *sound, bool muted) {
+    sound->muted = muted;
+    send_controls(sound);
+}
+
+void live_sound_rest(live_sound *sound, bool resting) {
+    sound->resting = resting;
+    send_controls(sound);
+}
+
+void live_sound_emergency(live_sound *sound) {
+    sound->feed.emergency = true;
 }

@@ -2,13 +2,15 @@
 #ifndef AMBIENCE_VIZ_SOUND_OPTIONS_H
 #define AMBIENCE_VIZ_SOUND_OPTIONS_H
 
-#include <stdint.h>
+#include "audio/osc_sender.h"
 
 typedef struct sound_options {
-    const char *settings_path; /* --listener FILE, laid over the scene's settings; or NULL */
-    const char *loop_folder;   /* --loops FOLDER; or NULL */
+    const char *settings_path; /* --listener FILE, applied after the scene's settings; or NULL */
+    const char *loop_folder;   /* --loops FOLDER, in place of the scene's sounds; or NULL */
+    float reach;               /* --reach, in metres, for every channel; 0 if not given */
     float volume;              /* --volume, 0 to 1 */
-    uint64_t seed;             /* --sound-seed, of the built-in beds */
+    uint64_t seed;             /* --sound-seed, of the built-in beds and the spots */
+    osc_target osc;            /* --osc */
 } sound_options;
 
 static inline sound_options sound_options_default(void) {

@@ -14,20 +14,20 @@ static void play_tick(player *self, voice *sound) {
 }
 
 /* Each recipe needs noise of its own, or two beds would add as one louder one. */
-static uint64_t recipe_seed(const recipe *source, layer which, uint64_t seed) {
+static uint64_t recipe_seed(const recipe *source, sound_layer which, uint64_t seed) {
     uint64_t mixed = random_mix(seed) + which;
     for (int index = 0; index < BANK_VOICES; index++) {
         const part *each = &source->parts[index];
         mixed = random_mix(mixed + (uint64_t)(each->pitch * 1000) * 1000 +
-                           (uint64_t)(100 - each->levels[LAYER_NEAR]));
+                           (uint64_t)(100 - each->levels[SOUND_LAYER_NEAR]));
     }
     return mixed;
 }
 
-void bed_init(bed *sound, const recipe *source, layer which, uint64_t seed) {
+void bed_init(bed *sound, const recipe *source, sound_layer which, uint64_t seed) {
     random_stream random = {recipe_seed(source, which, seed)};
     voice_bank_init(&sound->bank, &random);
-    sound->block_frames = which == LAYER_FAR ? FAR_BLOCK_FRAMES : BLOCK_FRAMES;
+    sound->block_frames = which == SOUND_LAYER_FAR ? FAR_BLOCK_FRAMES : BLOCK_FRAMES;
     for (int index = 0; index < BANK_VOICES; index++) {
         const part *each = &source->parts[index];
         const float decibels = source->trims[which] + each->levels[which] + each->plays->trim;
@@ -35,7 +35,7 @@ void bed_init(bed *sound, const recipe *source, layer which, uint64_t seed) {
         player *self = &sound->players[index];
         *self = (player){.plays = each->plays,
                          .pitch = each->pitch,
-                         .pace = each->pace * (which == LAYER_FAR ? far_pace : 1),
+                         .pace = each->pace * (which == SOUND_LAYER_FAR ? far_pace : 1),
                          .tempo = each->pace,
                          .random = {random_next(&random)},
                          .slow.to = 0.5f};

@@ -2,12 +2,8 @@
 #ifndef AMBIENCE_VIZ_BED_H
 #define AMBIENCE_VIZ_BED_H
 
+#include "audio/synth/placement.h"
 #include "audio/synth/recipes.h"
-
-typedef struct placement {
-    float amplitude;
-    float pan; /* -1, left, to 1 */
-} placement;
 
 typedef struct bed {
     voice_bank bank;
@@ -17,7 +13,7 @@ typedef struct bed {
 } bed;
 
 /* The same recipe, layer and seed always sound the same. */
-void bed_init(bed *sound, const recipe *source, layer which, uint64_t seed);
+void bed_init(bed *sound, const recipe *source, sound_layer which, uint64_t seed);
 
 /* Adds a block to `bus`, moving from one placement to the other: BLOCK_FRAMES for a near bed, and
  * FAR_BLOCK_FRAMES for a far one. */

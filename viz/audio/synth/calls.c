@@ -109,6 +109,10 @@ const call dog = {{play_call, -11,
 const call bubbles = {{play_call, -10, WHISTLE(900)},
     .notes = {3, 14}, .length = {0.02f, 0.06f}, .gap = {0.005f, 0.09f}, .pause = {0.05f, 0.7f},
     .attack = 0.12f, .release = 0.85f, .sweep = {0.3f, 0.8f}, .leap = 0.8f, .variety = 0.4f};
+/* Running water makes bubbles without a pause. */
+const call gurgle = {{play_call, -10, WHISTLE(850)},
+    .notes = {6, 20}, .length = {0.012f, 0.04f}, .gap = {0.002f, 0.035f}, .pause = {0, 0.06f},
+    .attack = 0.15f, .release = 0.85f, .sweep = {0.15f, 0.6f}, .leap = 0.9f, .variety = 0.3f};
 
 const call telephone = {{play_call, -22,
     {.pitch = 1150, .whistle = 1, .buzz = 0.6f, .resonances = {{2400, 900, 1}}}},
@@ -128,6 +132,14 @@ const call ship_horn = {{play_call, -10,
     {.pitch = 104, .buzz = 1, .resonances = {{210, 120, 1}, {520, 220, 0.9f}, {950, 300, 0.3f}}}},
     .notes = {1, 2}, .length = {1.6f, 2.8f}, .gap = {0.6f, 0.8f}, .pause = {18, 45},
     .attack = 0.08f, .release = 0.3f, .variety = 0.25f};
+const call train_horn = {{play_call, -10,
+    {.pitch = 370, .buzz = 1, .resonances = {{700, 350, 1}, {1500, 500, 0.8f}, {2600, 600, 0.3f}}}},
+    .notes = {2, 2}, .length = {0.5f, 0.9f}, .gap = {0.04f, 0.08f}, .pause = {20, 45},
+    .attack = 0.08f, .release = 0.15f, .alternate = -0.25f, .variety = 0.1f};
+const call flange_squeal = {{play_call, -20, WHISTLE(3300)},
+    .notes = {1, 4}, .length = {0.3f, 1.1f}, .gap = {0.05f, 0.4f}, .pause = {7, 18},
+    .attack = 0.4f, .release = 0.4f, .sweep = {-0.01f, 0.01f}, .leap = 0.02f, .variety = 0.35f,
+    .trill = 0.006f, .trill_hertz = 23};
 /* Dry bearings: a slow train of slips, up on one stroke and down on the next. */
 const call creak = {{play_call, 7,
     {.pitch = 85, .buzz = 1, .resonances = {{760, 30, 0.6f}, {1430, 40, 1}, {2350, 60, 1}}}},

@@ -32,6 +32,13 @@ const drone sea = {{play_drone, -14,
 const drone lapping = {{play_drone, -14,
     {.noise = 1, .resonances = {{430, 160, 1}, {1050, 380, 0.6f}, {3000, 2200, 0.2f}}}},
     .swell = 0.92f, .swell_hertz = 2.2f, .flutter = 0.7f, .flutter_hertz = 28, .brighten = 0.9f};
+/* Unlike the sea, a river holds its level and only flickers. */
+const drone rapids = {{play_drone, -20,
+    {.noise = 1, .resonances = {{480, 500, 0.8f}, {1300, 1300, 0.9f}, {3600, 3000, 0.45f}}}},
+    .swell = 0.1f, .swell_hertz = 1.5f, .flutter = 0.3f, .flutter_hertz = 60, .brighten = 0.08f};
+const drone babble = {{play_drone, -12,
+    {.noise = 1, .resonances = {{620, 60, 1}, {1150, 90, 0.9f}, {2100, 160, 0.6f}}}},
+    .swell = 0.5f, .swell_hertz = 24, .flutter = 0.7f, .flutter_hertz = 50, .brighten = 0.9f};
 const drone road = {{play_drone, -14,
     {.noise = 1, .resonances = {{70, 60, 2.4f}, {190, 200, 0.8f}, {850, 650, 0.25f}}}},
     .swell = 0.35f, .swell_hertz = 0.3f, .flutter = 0.12f, .flutter_hertz = 2, .brighten = 0.2f};

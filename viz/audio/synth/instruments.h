@@ -26,8 +26,9 @@ typedef struct call {
 } call;
 
 extern const call blackbird, chaffinch, great_tit, sparrow, warbler, dove, crow, cricket;
-extern const call gull_long_call, gull_mew, cow, sheep, dog, bubbles;
+extern const call gull_long_call, gull_mew, cow, sheep, dog, bubbles, gurgle;
 extern const call telephone, till, reversing_alarm, car_horn, ship_horn, creak, chainsaw, steam;
+extern const call train_horn, flange_squeal;
 
 /* Runs of blows. */
 typedef struct tap {
@@ -43,7 +44,7 @@ typedef struct tap {
 } tap;
 
 extern const tap woodpecker, axe, footsteps, typing, crockery, ball, bass_drum;
-extern const tap press, hammer, rockfall, halyard;
+extern const tap press, hammer, rockfall, halyard, cowbell;
 
 /* Steady sound that swells. */
 typedef struct drone {
@@ -59,8 +60,8 @@ typedef struct drone {
 } drone;
 
 extern const drone wind, leaves, sea, lapping, road, murmur, ventilation, hum, diesel, conveyor,
-    pump, flare;
+    pump, flare, rapids, babble;
 
-extern const instrument talker, vehicle, breaker;
+extern const instrument talker, vehicle, breaker, train, rail_joints;
 
 #endif

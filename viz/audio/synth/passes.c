@@ -1,4 +1,4 @@
-/* Things that come and go: a vehicle on a straight road, and a wave on a beach. */
+/* Things that come and go: a vehicle on a straight road, a train, and a wave on a beach. */
 #include "audio/synth/instruments.h"
 
 #include <math.h>
@@ -37,6 +37,53 @@ const instrument vehicle = {play_vehicle,
                              .noise = 0.36f,
                              .pulsing = 0.25f,
                              .resonances = {{190, 170, 1}, {920, 480, 1.1f}, {2600, 2200, 0.3f}}}};
+
+/* Gives the loudness of a long train, which rises, holds while the cars go by, and falls. */
+static float pass_train(player *self) {
+    if (note_is_due(self)) {
+        self->pass.speed = draw(self, (value_range){18, 30});
+        self->pass.size = random_below(&self->random, 2) == 0 ? -1.0f : 1.0f; /* the direction */
+        self->length = draw(self, (value_range){11, 16});
+        self->rest = draw(self, (value_range){0.5f, 3}) / self->pace;
+        self->note = 0;
+    }
+    const float through = fminf(self->time / self->length, 1);
+    self->pan = self->pass.size * (1.4f * ease(through) - 0.7f);
+    return ease(through / 0.35f) * ease((1 - through) / 0.4f);
+}
+
+static const float car_metres = 22;
+
+static void play_train(player *self, voice *sound) {
+    const float level = pass_train(self);
+    const float cars = self->pass.speed * self->time / car_metres;
+    sound->pitch *= self->pass.speed / 24;
+    sound->resonances[2].gain *= level;
+    scale_sources(sound, level * (0.85f + 0.15f * cosf(2 * PI_F * cars)));
+}
+
+const instrument train = {play_train,
+                          -13,
+                          {.pitch = 55,
+                           .buzz = 0.25f,
+                           .noise = 0.8f,
+                           .pulsing = 0.3f,
+                           .resonances = {{110, 110, 2}, {640, 420, 0.9f}, {1900, 900, 0.35f}}}};
+
+/* The four axles around each coupling strike a joint in the rail as two pairs. */
+static void play_rail_joints(player *self, voice *sound) {
+    static const float axle_metres[] = {0, 2.5f, 7, 9.5f};
+    const float level = pass_train(self);
+    const int car = self->note / 4;
+    const float next = (float)car * car_metres + axle_metres[self->note % 4];
+    if (self->pass.speed * self->time >= next) {
+        self->note++;
+        sound->strike = level * draw(self, (value_range){0.7f, 1});
+    }
+}
+
+const instrument rail_joints = {
+    play_rail_joints, -10, {.resonances = {{130, 30, 1}, {470, 60, 0.8f}, {1400, 260, 0.5f}}}};
 
 /* The swell rumbles as it steepens, breaks across the whole spectrum, and drains as a hiss. */
 static void play_breaker(player *self, voice *sound) {

@@ -1,27 +1,34 @@
-/* Which instruments make up each default channel's beds. */
+/* Which instruments make up the built-in beds. */
 #ifndef AMBIENCE_VIZ_RECIPES_H
 #define AMBIENCE_VIZ_RECIPES_H
 
 #include "audio/synth/player.h"
 
-typedef enum layer { LAYER_FAR, LAYER_NEAR, LAYER_COUNT } layer;
+#include <stddef.h>
+
+typedef enum sound_layer { SOUND_LAYER_FAR, SOUND_LAYER_NEAR, SOUND_LAYER_COUNT } sound_layer;
 
 typedef struct part {
     const instrument *plays;
-    float levels[LAYER_COUNT]; /* dB */
-    float pitch;               /* factors on the instrument's own */
+    float levels[SOUND_LAYER_COUNT]; /* dB */
+    float pitch;                     /* factors on the instrument's own */
     float pace;
 } part;
 
 typedef struct recipe {
+    const char *channel;
     const char *family;
-    float trims[LAYER_COUNT]; /* dB that bring each bed to BED_LOUDNESS; test_beds prints them */
+    float trims[SOUND_LAYER_COUNT]; /* dB that bring each bed to BED_LOUDNESS; test_beds prints them
+                                     */
     part parts[BANK_VOICES];
 } recipe;
 
 #define BED_LOUDNESS (-23.0) /* LUFS */
 
-/* NULL unless `channel_name` is a default channel's. */
+/* Every recipe in turn, with the default channels first; NULL past the last. */
+const recipe *recipe_at(size_t index);
+
+/* NULL if the channel has no built-in beds. */
 const recipe *recipe_find(const char *channel_name);
 
 #endif

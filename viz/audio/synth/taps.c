@@ -72,4 +72,8 @@ const tap halyard = {{play_tap, -10,
     {.resonances = {{1180, 8, 1}, {2050, 11, 0.7f}, {3420, 18, 0.4f}}}},
     .blows = {2, 7}, .interval = 0.45f, .jitter = 0.35f, .pause = {3, 10}, .detune = 0.004f,
     .fade = 0.5f};
+const tap cowbell = {{play_tap, -14,
+    {.resonances = {{610, 4, 1}, {1010, 6, 0.8f}, {1870, 11, 0.5f}}}},
+    .blows = {2, 8}, .interval = 0.34f, .jitter = 0.6f, .pause = {0.3f, 3}, .detune = 0.002f,
+    .fade = 0.5f};
 /* clang-format on */

@@ -1,4 +1,4 @@
-/* The rates at which sound is made. */
+/* The rates and blocks in which sound is made. */
 #ifndef AMBIENCE_VIZ_TIMING_H
 #define AMBIENCE_VIZ_TIMING_H
 
@@ -15,5 +15,9 @@ enum {
 #define BLOCK_SECONDS (1.0f / BLOCKS_PER_SECOND)
 #define TICK_SECONDS (BLOCK_SECONDS / TICKS_PER_BLOCK)
 #define PI_F 3.14159265f
+
+typedef struct stereo_block {
+    float sides[2][BLOCK_FRAMES]; /* left, right */
+} stereo_block;
 
 #endif

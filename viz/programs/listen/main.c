@@ -1,12 +1,11 @@
+#include "audio/bank_contents.h"
 #include "audio/listener_setup.h"
 #include "base/input_file.h"
-#include "base/output_places.h"
 #include "base/text.h"
 #include "cli/flags/loaded_source.h"
 #include "cli/flags/program.h"
 #include "programs/flags/sound_options.h"
-#include "programs/listen/path_render.h"
-#include "programs/listen/wav.h"
+#include "programs/listen/output_set.h"
 #include "scene/projection.h"
 
 #include <string.h>
@@ -17,10 +16,8 @@ static const double most_seconds = 7 * 24 * 3600;
 typedef struct listen_request {
     const char *source_name;
     const char *path;
-    const char *audio;
-    const char *gains;
-    const char *saved_settings;
-    sound_options sound;
+    output_set outputs;
+    path_render render;
     loaded_source source;
 } listen_request;
 
@@ -29,38 +26,64 @@ static const option listen_options[] = {
      "a table with time in seconds, x, z, and optionally y and heading in degrees clockwise from "
      "north; - is standard input",
      TEXT_OPTION(listen_request, path), .required = true},
-    {"output", "OUT.wav", "write the sound, as 48 kHz 16-bit stereo; - is standard output",
-     TEXT_OPTION(listen_request, audio), .letter = 'o'},
+    {"reach", "METRES", "how far every channel carries, for a listener on foot",
+     NUMBER_OPTION(listen_request, render.sound.reach, 0.001, 1e9)},
+    {"run", NULL, "let the world go on during the walk, at the viewer's normal speed",
+     FLAG_OPTION(listen_request, render.runs)},
+    {"output", "OUT.wav", "write the sound, as 48 kHz stereo; - is standard output",
+     TEXT_OPTION(listen_request, outputs.paths[OUTPUT_MIX]), .letter = 'o'},
+    {"stems", "FOLDER", "write each channel's sound as FOLDER/CHANNEL.wav",
+     TEXT_OPTION(listen_request, outputs.stem_folder)},
+    {"sample-format", "16|24|float", "of the sound files (16)",
+     CHOICE_OPTION(listen_request, render.format)},
     {"gains", "OUT.csv", "write each channel's far and near gain, at 100 rows a second",
-     TEXT_OPTION(listen_request, gains)},
+     TEXT_OPTION(listen_request, outputs.paths[TABLE_GAINS])},
+    {"details", "OUT.csv", "write each channel's direction and occlusion, in the same rows",
+     TEXT_OPTION(listen_request, outputs.paths[TABLE_DETAILS])},
+    {"spots", "OUT.csv", "write the time, channel, place and gain of each spot",
+     TEXT_OPTION(listen_request, outputs.paths[TABLE_SPOTS])},
     {"save-listener", "OUT.conf", "write the listener's settings, with the calibrated scales",
-     TEXT_OPTION(listen_request, saved_settings)},
+     TEXT_OPTION(listen_request, outputs.paths[OUTPUT_SETTINGS])},
     {0}};
 
-static bool is_standard_input(const char *path) {
+static bool is_standard_stream(const char *path) {
     return path != NULL && strcmp(path, "-") == 0;
 }
 
+static bool makes_sound(const output_set *outputs) {
+    return outputs->paths[OUTPUT_MIX] != NULL || outputs->stem_folder != NULL;
+}
+
 static bool check_request(const listen_request *request, const command_line *line, problem *error) {
-    if (request->audio == NULL && request->gains == NULL && request->saved_settings == NULL) {
-        return FAIL_CALL(error, "say what to write: -o OUT.wav, --gains OUT.csv, or both");
+    const output_set *outputs = &request->outputs;
+    const bool has_random_output =
+        makes_sound(outputs) || outputs->paths[TABLE_SPOTS] != NULL || option_given(line, "osc");
+    if (!has_random_output && outputs->paths[TABLE_GAINS] == NULL &&
+        outputs->paths[TABLE_DETAILS] == NULL && outputs->paths[OUTPUT_SETTINGS] == NULL) {
+        return FAIL_CALL(error, "say what to write, such as -o OUT.wav, --gains OUT.csv, or both");
     }
-    if (is_standard_input(request->source_name) + is_standard_input(request->path) +
-            is_standard_input(request->sound.settings_path) >
+    if (is_standard_stream(request->source_name) + is_standard_stream(request->path) +
+            is_standard_stream(request->render.sound.settings_path) >
         1) {
         return FAIL_CALL(error, "only one of SOURCE, --path and --listener can be standard input");
     }
-    if (request->audio == NULL) {
-        const char *reason = "without -o, since it changes only the sound";
+    if (is_standard_stream(outputs->stem_folder)) {
+        return FAIL_CALL(error, "--stems writes several files, so give it a folder and not -");
+    }
+    if (!makes_sound(outputs)) {
+        const char *reason = "without -o or --stems, since it changes only the sound";
         return refuse_option(line, "loops", reason, error) &&
                refuse_option(line, "volume", reason, error) &&
-               refuse_option(line, "sound-seed", reason, error);
+               refuse_option(line, "sample-format", reason, error) &&
+               (has_random_output ||
+                refuse_option(line, "sound-seed", "without -o, --stems, --spots or --osc", error));
     }
     static const char *const other_formats[] = {".csv", ".flac", ".mp3", ".ogg", ".opus"};
-    for (size_t index = 0; index < COUNT_OF(other_formats); index++) {
-        if (has_extension(request->audio, other_formats[index])) {
+    const char *mix = outputs->paths[OUTPUT_MIX];
+    for (size_t index = 0; mix != NULL && index < COUNT_OF(other_formats); index++) {
+        if (has_extension(mix, other_formats[index])) {
             return FAIL_CALL(error, "%s: -o writes WAV, so name it .wav; --gains writes the table",
-                             request->audio);
+                             mix);
         }
     }
     return true;
@@ -70,15 +93,16 @@ static bool parse_request(listen_request *request, int argc, char **argv, proble
     command_line line = {
         .name = "listen",
         .usage = "SOURCE --path FILE [-o OUT.wav] [--gains OUT.csv] [OPTIONS]",
-        .summary = "Moves a listener along a path, through the field as the source stands, and "
-                   "records what it hears. The same inputs give the same bytes. " SOURCE_HELP,
+        .summary = "Moves a listener along a path and records what it hears. The same inputs give "
+                   "the same bytes. " SOURCE_HELP,
         .example = "ambience listen demo --path assets/flythrough.csv -o flythrough.wav\n"
-                   "ambience listen city.json --path walk.csv --listener tuned.conf --gains -",
+                   "ambience listen level.json --path walk.csv --run --stems stems\n"
+                   "ambience listen city.json --path walk.csv --reach 400 --gains -",
         .operand_name = "SOURCE",
         .min_operands = 1,
         .max_operands = 1,
         .groups = {{"Options", listen_options, request},
-                   sound_option_group(&request->sound),
+                   sound_option_group(&request->render.sound),
                    SOURCE_OPTION_GROUPS(&request->source)}};
     if (!command_line_parse(&line, argc, argv, error)) {
         return false;
@@ -87,30 +111,8 @@ static bool parse_request(listen_request *request, int argc, char **argv, proble
     return check_request(request, &line, error);
 }
 
-static bool open_output(const listen_request *request, const char *path, output_file *file,
-                        problem *error) {
-    return path == NULL || (check_not_same_file(path, request->path, error) &&
-                            loaded_source_check_output(&request->source, path, error) &&
-                            output_file_open(file, path, error));
-}
-
-static bool open_outputs(const listen_request *request, path_render *render, output_file *settings,
-                         problem *error) {
-    if (!check_not_same_file(request->audio, request->sound.settings_path, error) ||
-        !check_not_same_file(request->gains, request->sound.settings_path, error) ||
-        !open_output(request, request->audio, &render->audio, error) ||
-        !open_output(request, request->gains, &render->gains, error) ||
-        !open_output(request, request->saved_settings, settings, error)) {
-        return false;
-    }
-    if (same_destination(&render->audio, &render->gains) ||
-        same_destination(&render->audio, settings) || same_destination(&render->gains, settings)) {
-        return FAIL_CALL(error, "two of the outputs lead to the same place; give each its own");
-    }
-    return render->audio.stream == NULL || check_not_terminal(&render->audio, error);
-}
-
-static bool read_path(const listen_request *request, path_render *render, problem *error) {
+static bool read_path(listen_request *request, problem *error) {
+    path_render *render = &request->render;
     projector plane;
     const scene *level = city_scene(request->source.town);
     if (!listener_path_read(request->path, &request->source.tables,
@@ -122,69 +124,68 @@ static bool read_path(const listen_request *request, path_render *render, proble
         return FAIL(error, "%s: one row takes no time; to stand still, repeat it with a later time",
                     input_name(request->path));
     }
-    const double limit =
-        request->audio != NULL ? (double)WAV_MOST_FRAMES / SOUND_RATE : most_seconds;
+    const bool wav = makes_sound(&request->outputs);
+    const double limit = wav ? (double)wav_most_frames(render->format) / SOUND_RATE : most_seconds;
     if (path_render_seconds(render) > limit) {
         return FAIL(error,
                     "%s: the path lasts %g s, and %s at most %.0f s; give times in seconds, "
                     "or split it",
                     input_name(request->path), path_render_seconds(render),
-                    request->audio != NULL ? "a WAV file holds" : "--gains writes", limit);
+                    wav ? "a WAV file holds" : "a path may last", limit);
     }
     return true;
 }
 
-static bool set_up(const listen_request *request, path_render *render, problem *error) {
-    render->field = city_field(request->source.town);
-    render->volume = request->sound.volume;
-    render->listener = listener_set_up(render->field, city_scene(request->source.town),
-                                       request->sound.settings_path, error);
-    if (render->listener == NULL || request->audio == NULL) {
-        return render->listener != NULL;
+static bool set_up(listen_request *request, problem *error) {
+    path_render *render = &request->render;
+    render->world = request->source.town;
+    const amb_field *field = city_field(render->world);
+    output_set_name_stems(&request->outputs, field);
+    render->listener = listener_set_up(field, render->world, &render->sound, error);
+    bool done = render->listener != NULL;
+    if (done && makes_sound(&request->outputs)) {
+        render->bank = sound_bank_load(city_scene(render->world), render->sound.loop_folder, error);
+        done = render->bank != NULL;
     }
-    render->mix =
-        mixer_create(render->field, request->sound.loop_folder, request->sound.seed, error);
-    return render->mix != NULL;
+    if (done && render->sound.osc.host[0] != '\0') {
+        render->osc = osc_sender_open(&render->sound.osc, field, error);
+        done = render->osc != NULL;
+    }
+    return done;
 }
 
-/* Every file is written out before any replaces an older one. */
-static bool finish_outputs(path_render *render, output_file *settings, problem *error) {
-    if (settings->stream != NULL) {
-        char *text = listener_settings_text(render->listener);
-        (void)fputs(text, settings->stream);
-        free(text);
-    }
-    output_file *const files[] = {&render->audio, &render->gains, settings};
-    for (size_t index = 0; index < COUNT_OF(files); index++) {
-        if (files[index]->stream != NULL && fflush(files[index]->stream) != 0) {
-            return output_file_commit(files[index], OUTPUT_CACHED, error); /* fails, and says why */
+/* --save-listener may replace --listener's file, since it holds all that the file did. */
+static bool check_inputs_are_kept(const listen_request *request, problem *error) {
+    const path_render *render = &request->render;
+    bool kept = true;
+    for (int index = 0; kept && index < OUTPUT_COUNT; index++) {
+        const char *output = request->outputs.paths[index];
+        kept = check_not_same_file(output, request->path, error) &&
+               loaded_source_check_output(&request->source, output, error) &&
+               (index == OUTPUT_SETTINGS ||
+                check_not_same_file(output, render->sound.settings_path, error));
+        for (size_t file = 0; kept && render->bank != NULL && file < render->bank->files.count;
+             file++) {
+            kept = check_not_same_file(output, render->bank->files.items[file], error);
         }
     }
-    for (size_t index = 0; index < COUNT_OF(files); index++) {
-        if (files[index]->stream != NULL &&
-            !output_file_commit(files[index], OUTPUT_CACHED, error)) {
-            return false;
-        }
-    }
-    return true;
+    return kept;
 }
 
 static bool listen_command(int argc, char **argv, problem *error) {
     listen_request request = {0};
-    path_render render = {0};
-    output_file settings = {0};
+    path_render *render = &request.render;
     const bool done = parse_request(&request, argc, argv, error) &&
                       loaded_source_open(&request.source, request.source_name, NULL, NULL, error) &&
-                      read_path(&request, &render, error) &&
-                      open_outputs(&request, &render, &settings, error) &&
-                      set_up(&request, &render, error) && path_render_run(&render, error) &&
-                      finish_outputs(&render, &settings, error);
-    output_file_discard(&render.audio);
-    output_file_discard(&render.gains);
-    output_file_discard(&settings);
-    mixer_destroy(render.mix);
-    amb_listener_destroy(render.listener);
-    ARRAY_FREE(render.path);
+                      read_path(&request, error) && set_up(&request, error) &&
+                      check_inputs_are_kept(&request, error) &&
+                      output_set_open(&request.outputs, render->files, error) &&
+                      path_render_run(render, error) && output_set_commit(render->files, error);
+    output_set_close(&request.outputs, render->files);
+    osc_sender_close(render->osc);
+    sound_bank_destroy(render->bank);
+    amb_listener_destroy(render->listener);
+    ARRAY_FREE(render->path);
     loaded_source_close(&request.source);
     return done;
 }

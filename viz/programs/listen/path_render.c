@@ -1,12 +1,22 @@
 #include "programs/listen/path_render.h"
 
+#include "audio/listener_setup.h"
+#include "audio/mixer.h"
+#include "base/clock.h"
 #include "base/progress.h"
-#include "formats/table/csv_write.h"
-#include "programs/listen/wav.h"
 
 #include <assert.h>
 #include <math.h>
 #include <string.h>
+#include <unistd.h>
+
+typedef struct render_state {
+    path_render *render;
+    uint64_t frames;
+    mixer *mixers[OUTPUT_COUNT]; /* one for each open sound file */
+    csv_text rows;
+    listener_output heard;
+} render_state;
 
 double path_render_seconds(const path_render *render) {
     return render->path.items[render->path.count - 1].time - render->path.items[0].time;
@@ -32,93 +42,129 @@ static path_point point_at(const listener_path *path, double time, size_t *leg) 
                         .heading = (float)(fmod(from.heading, 360) + turn * share)};
 }
 
-static bool end_row(path_render *render, csv_text *row, problem *error) {
-    csv_end_row(row);
-    const size_t length = row->count;
-    row->count = 0;
-    return output_file_write(&render->gains, row->items, length, error);
+static bool flush_rows(render_state *state, output_file *file, problem *error) {
+    const size_t length = state->rows.count;
+    state->rows.count = 0;
+    return output_file_write(file, state->rows.items, length, error);
 }
 
-static bool write_names(path_render *render, uint32_t channel_count, csv_text *row,
-                        problem *error) {
-    csv_add_text(row, "time");
-    for (uint32_t column = 0; column < 2 * channel_count; column++) {
-        char *name = format_text("%s_%s", amb_field_channel_name(render->field, column / 2),
-                                 column % 2 == 0 ? "far" : "near");
-        csv_add_text(row, name);
-        free(name);
+static bool begin_file(render_state *state, int index, problem *error) {
+    path_render *render = state->render;
+    output_file *file = &render->files[index];
+    if (index == OUTPUT_SETTINGS) {
+        char *text = listener_settings_text(render->listener);
+        const bool written = output_file_write(file, text, strlen(text), error);
+        free(text);
+        return written;
     }
-    return end_row(render, row, error);
+    if (index < TABLE_COUNT) {
+        listen_table_add_header(&state->rows, (listen_table)index, city_field(render->world));
+        return flush_rows(state, file, error);
+    }
+    state->mixers[index] = mixer_create(render->bank, render->sound.seed);
+    return wav_write_header(file, render->format, (uint32_t)state->frames, error);
 }
 
-static bool write_gains(path_render *render, double time, const amb_gains *gains,
-                        uint32_t channel_count, csv_text *row, problem *error) {
-    /* To the microsecond, less the zeros after the second decimal. */
-    char text[512];
-    size_t length = (size_t)snprintf(text, sizeof text, "%.6f", fabs(time) < 5e-7 ? 0 : time);
-    for (int spare = 4; spare > 0 && text[length - 1] == '0'; spare--) {
-        length--;
-    }
-    text[length++] = ',';
-    csv_add_written(row, text, length);
-    for (uint32_t channel = 0; channel < channel_count; channel++) {
-        csv_add_floats(row, (const float[]){gains[channel].far_gain, gains[channel].near_gain}, 2);
-    }
-    return end_row(render, row, error);
-}
-
-static bool write_block(path_render *render, const amb_gains *gains, float heading,
-                        uint64_t frames_left, problem *error) {
+static bool write_sound(render_state *state, int index, uint64_t frames_left, problem *error) {
+    path_render *render = state->render;
+    const mix_controls controls = {
+        .volume = render->sound.volume,
+        .omitted = index < OUTPUT_FIRST_STEM ? 0 : ~((uint64_t)1 << (index - OUTPUT_FIRST_STEM))};
     float samples[2 * BLOCK_FRAMES];
-    (void)mixer_render(render->mix, gains,
-                       &(mix_controls){.heading = heading, .volume = render->volume}, samples);
+    (void)mixer_render(state->mixers[index], &state->heard, &controls, samples);
     const size_t frames = frames_left < BLOCK_FRAMES ? frames_left : BLOCK_FRAMES;
-    /* The file fades over its last block's length, so that it does not end in a click. */
+    /* The file fades out over its last 10 ms, so that it does not end in a click. */
     for (size_t frame = 0; frames_left < 2 * BLOCK_FRAMES && frame < frames; frame++) {
         const float fade = fminf((float)(frames_left - frame) / BLOCK_FRAMES, 1);
         samples[2 * frame] *= fade;
         samples[2 * frame + 1] *= fade;
     }
-    return wav_write_frames(&render->audio, samples, frames, error);
+    return wav_write_frames(&render->files[index], render->format, samples, frames, error);
+}
+
+static bool write_block(render_state *state, uint64_t block, double time, problem *error) {
+    path_render *render = state->render;
+    bool done = true;
+    for (int index = 0; done && index < OUTPUT_COUNT; index++) {
+        if (state->mixers[index] != NULL) {
+            done = write_sound(state, index, state->frames - block * BLOCK_FRAMES, error);
+        } else if (index < TABLE_COUNT && render->files[index].stream != NULL) {
+            listen_table_add_rows(&state->rows, (listen_table)index, city_field(render->world),
+                                  time, &state->heard);
+            done = flush_rows(state, &render->files[index], error);
+        }
+    }
+    return done;
+}
+
+static uint64_t city_frames_after(uint64_t blocks) {
+    return blocks * CITY_FRAMES_PER_SECOND / BLOCKS_PER_SECOND;
+}
+
+static void wait_until(double deadline) {
+    const double left = deadline - clock_seconds();
+    if (left > 0) {
+        (void)usleep((useconds_t)(left * 1e6));
+    }
+}
+
+static bool hears_anything(const listener_output *heard) {
+    bool any = false;
+    for (uint32_t channel = 0; channel < heard->channel_count; channel++) {
+        any |= heard->gains[channel].far_gain > 0 || heard->gains[channel].near_gain > 0;
+    }
+    return any;
+}
+
+static bool render_blocks(render_state *state, bool *audible, problem *error) {
+    path_render *render = state->render;
+    progress meter = progress_begin("listening", "seconds");
+    const double started = clock_seconds();
+    size_t leg = 0;
+    bool done = true;
+    for (uint64_t block = 0; done && block * BLOCK_FRAMES <= state->frames; block++) {
+        const double elapsed = (double)block / BLOCKS_PER_SECOND;
+        const path_point here = point_at(&render->path, render->path.items[0].time + elapsed, &leg);
+        memcpy(state->heard.position, (const float[]){here.x, here.y, here.z}, 3 * sizeof(float));
+        state->heard.heading = here.heading;
+        listener_output_update(&state->heard, render->listener,
+                               block == 0 ? INFINITY : BLOCK_SECONDS);
+        *audible = *audible || hears_anything(&state->heard);
+        if (render->osc != NULL) {
+            wait_until(started + elapsed);
+            done = osc_sender_send(render->osc, &state->heard, error);
+        }
+        const uint64_t city_frames = city_frames_after(block + 1) - city_frames_after(block);
+        done = done && write_block(state, block, here.time, error) &&
+               (!render->runs || city_step(render->world, city_frames, error));
+        progress_update(&meter, block / BLOCKS_PER_SECOND,
+                        (double)(block * BLOCK_FRAMES) / (double)(state->frames + 1));
+    }
+    progress_clear();
+    return done;
 }
 
 bool path_render_run(path_render *render, problem *error) {
     assert(render->path.count >= 2);
     amb_field_info info;
-    (void)amb_field_get_info(render->field, &info, sizeof info);
-    const bool has_audio = render->audio.stream != NULL;
-    const bool has_gains = render->gains.stream != NULL;
-    const uint64_t frames = (uint64_t)llround(path_render_seconds(render) * SOUND_RATE);
-    csv_text row = {0};
-    bool done = (!has_audio || wav_write_header(&render->audio, (uint32_t)frames, error)) &&
-                (!has_gains || write_names(render, info.channel_count, &row, error));
-    progress meter = progress_begin("listening", "seconds");
-    size_t leg = 0;
-    float loudest = 0;
-    for (uint64_t block = 0; done && block * BLOCK_FRAMES <= frames; block++) {
-        const double time = render->path.items[0].time + (double)block / BLOCKS_PER_SECOND;
-        const path_point here = point_at(&render->path, time, &leg);
-        const float seconds = block == 0 ? INFINITY : BLOCK_SECONDS;
-        amb_gains gains[AMB_MAX_CHANNELS];
-        done = library_ok(amb_listener_update(render->listener,
-                                              (const float[]){here.x, here.y, here.z}, seconds,
-                                              gains, info.channel_count),
-                          error) &&
-               (!has_gains || write_gains(render, time, gains, info.channel_count, &row, error)) &&
-               (!has_audio ||
-                write_block(render, gains, here.heading, frames - block * BLOCK_FRAMES, error));
-        for (uint32_t channel = 0; done && channel < info.channel_count; channel++) {
-            loudest = fmaxf(loudest, fmaxf(gains[channel].far_gain, gains[channel].near_gain));
-        }
-        progress_update(&meter, block / BLOCKS_PER_SECOND,
-                        (double)(block * BLOCK_FRAMES) / (double)(frames + 1));
+    (void)amb_field_get_info(city_field(render->world), &info, sizeof info);
+    render_state state = {.render = render,
+                          .frames = (uint64_t)llround(path_render_seconds(render) * SOUND_RATE),
+                          .heard.channel_count = info.channel_count};
+    bool done = true;
+    for (int index = 0; done && index < OUTPUT_COUNT; index++) {
+        done = render->files[index].stream == NULL || begin_file(&state, index, error);
     }
-    progress_clear();
-    if (done && loudest == 0) {
+    bool audible = false;
+    done = done && render_blocks(&state, &audible, error);
+    if (done && !audible) {
         note(NOTE_WARNING,
              "nothing is heard along the path; the map runs from x %g, z %g to x %g, z %g",
              info.west, info.south, info.west + info.map_size, info.south + info.map_size);
     }
-    ARRAY_FREE(row);
+    for (int index = 0; index < OUTPUT_COUNT; index++) {
+        mixer_destroy(state.mixers[index]);
+    }
+    ARRAY_FREE(state.rows);
     return done;
 }

@@ -1,19 +1,32 @@
-/* Moves a listener along a path, and writes what it hears. */
+/* Moves a listener along a path, and writes or sends what it hears. */
 #ifndef AMBIENCE_VIZ_PATH_RENDER_H
 #define AMBIENCE_VIZ_PATH_RENDER_H
 
-#include "audio/mixer.h"
-#include "base/output_file.h"
+#include "audio/sound_bank.h"
+#include "audio/sound_options.h"
+#include "city/city.h"
 #include "formats/table/listener_path.h"
+#include "programs/listen/tables.h"
+#include "programs/listen/wav.h"
+
+/* Indexes of a render's files. The tables come first, in the order of listen_table. */
+enum {
+    OUTPUT_SETTINGS = TABLE_COUNT,
+    OUTPUT_MIX,
+    OUTPUT_FIRST_STEM, /* then one for each channel */
+    OUTPUT_COUNT = OUTPUT_FIRST_STEM + AMB_MAX_CHANNELS
+};
 
 typedef struct path_render {
     listener_path path; /* of two points or more */
-    const amb_field *field;
+    city *world;
+    bool runs; /* the city goes on at normal speed */
     amb_listener *listener;
-    mixer *mix; /* NULL if there is no `audio` */
-    float volume;
-    output_file audio; /* each is written if it is open */
-    output_file gains;
+    sound_bank *bank; /* needed only for the mix and the stems */
+    sound_options sound;
+    wav_format format;
+    osc_sender *osc;                 /* or NULL; with one, the render takes real time */
+    output_file files[OUTPUT_COUNT]; /* each is written if it is open */
 } path_render;
 
 double path_render_seconds(const path_render *render);
