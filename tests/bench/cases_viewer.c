@@ -1,8 +1,9 @@
-/* The viewer, in a real window of 1280x800 on the demo. With no display it starts Xvfb. A time is
- * reported as its inverse, so that more is better here as in every case. */
+/* The viewer, in a real window of 1280x800 on the demo city and the valley. With no display it
+ * starts Xvfb. A time is reported as its inverse, so that more is better here as in every case. */
 #include "groups.h"
 
 #include "base/clock.h"
+#include "viewer/edit.h"
 #include "viewer/window/window.h"
 
 #include <fcntl.h>
@@ -103,6 +104,19 @@ static void send_button(Uint32 type, int x, int y) {
                                           .y = y}});
 }
 
+static float last_frame_seconds(const fixture *set) {
+    const frame_times *frames = &set->window.screen.frames;
+    return frames->seconds[(frames->count - 1) % TIMED_FRAMES];
+}
+
+static void report_frames(bench *run, const char *name, float *seconds, size_t count) {
+    sort_floats(seconds, count);
+    bench_report(run, (bench_case){.name = name,
+                                   .unit = "p99 frames",
+                                   .per_second = 1 / seconds[(count * 99 + 99) / 100 - 1],
+                                   .target = 1 / 0.0167});
+}
+
 /* Round a circle at 900 points a second, while the city runs. */
 static void time_drag(fixture *set, float *seconds, size_t count) {
     settle(set);
@@ -116,8 +130,7 @@ static void time_drag(fixture *set, float *seconds, size_t count) {
                                               .x = 600 + (int)(150 * cos(angle)),
                                               .y = 410 + (int)(150 * sin(angle))}});
         turn(set);
-        const frame_times *frames = &set->window.screen.frames;
-        seconds[i] = frames->seconds[(frames->count - 1) % TIMED_FRAMES];
+        seconds[i] = last_frame_seconds(set);
     }
     if (set->state->view.center.x == start.x && set->state->view.center.z == start.z) {
         bench_fail("dragging did not pan the map");
@@ -138,11 +151,7 @@ static void time_pan(bench *run, fixture *set, size_t which) {
     time_drag(set, seconds, half);
     viewer_look_at(state, (map_point){500, -1000});
     time_drag(set, seconds + half, half);
-    sort_floats(seconds, 2 * half);
-    bench_report(run, (bench_case){.name = pans[which].name,
-                                   .unit = "p99 frames",
-                                   .per_second = 1 / seconds[(2 * half * 99 + 99) / 100 - 1],
-                                   .target = 1 / 0.0167});
+    report_frames(run, pans[which].name, seconds, 2 * half);
     free(seconds);
 }
 
@@ -178,15 +187,24 @@ static void time_edits(bench *run, fixture *set) {
     bench_report(run, (bench_case){"view_edit", "slowest edits", 1 / slowest, .target = 10});
 }
 
-static void time_in_window(bench *run, const bool *pan_wanted, bool edits_wanted) {
+static void open_fixture(bench *run, fixture *set, const char *source) {
     problem error;
-    sound_options defaults = sound_options_default();
-    live_sound *sound = live_sound_open(&defaults, true);
-    fixture set = {.state =
-                       viewer_open(&(source_options){0}, bench_device(run), sound, false, &error)};
-    if (set.state == NULL || !window_open(&set.window, 1280, 800, 1, &error)) {
+    sound_options sound = sound_options_default();
+    set->state = viewer_open(&(source_options){.name = source}, &sound, bench_device(run), true,
+                             false, &error);
+    if (set->state == NULL || !window_open(&set->window, 1280, 800, 1, &error)) {
         bench_fail("%s", error.text);
     }
+}
+
+static void close_fixture(fixture *set) {
+    window_close(&set->window);
+    viewer_close(set->state);
+}
+
+static void time_in_city(bench *run, const bool *pan_wanted, bool edits_wanted) {
+    fixture set;
+    open_fixture(run, &set, "demo");
     /* By mid-morning there are incidents and vehicles to draw. */
     viewer_step(set.state, bench_is_quick(run) ? 1 : 20000);
     turn(&set);
@@ -198,9 +216,50 @@ static void time_in_window(bench *run, const bool *pan_wanted, bool edits_wanted
     if (edits_wanted) {
         time_edits(run, &set);
     }
-    window_close(&set.window);
-    live_sound_close(sound);
-    viewer_close(set.state);
+    close_fixture(&set);
+}
+
+/* Each frame changes the reach, as dragging its slider does, so the raster never gets to finish. */
+static void time_reach_changes(fixture *set, float *seconds, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        double began = clock_seconds();
+        edit_tuning(set->state, AMB_ALL_CHANNELS, TUNING_REACH, 200 + (float)(i % 100) * 2);
+        double editing = clock_seconds() - began;
+        turn(set);
+        seconds[i] = last_frame_seconds(set) + (float)editing;
+    }
+}
+
+/* Running in a circle with the mixer shown, while the herd moves. */
+static void time_walking(fixture *set, float *seconds, size_t count) {
+    command_run(set->state, COMMAND_TOOL + TOOL_WALK);
+    set->state->shown_panel = PANEL_MIXER;
+    set->state->walk.held_keys = 1u << WALK_FORWARD | 1u << WALK_TURN_LEFT | 1u << WALK_RUN;
+    for (size_t i = 0; i < count; i++) {
+        turn(set);
+        seconds[i] = last_frame_seconds(set);
+    }
+}
+
+static const struct {
+    const char *name;
+    void (*time)(fixture *set, float *seconds, size_t count);
+} reach_cases[] = {{"reach_view_pan", time_drag},
+                   {"reach_view_slider", time_reach_changes},
+                   {"reach_view_walk", time_walking}};
+
+/* The Reach view of the valley, with the probe pinned, while its raster refines. */
+static void time_in_valley(bench *run, size_t which) {
+    size_t count = bench_is_quick(run) ? 2 : 200;
+    float *seconds = allocate(count, sizeof *seconds);
+    fixture set;
+    open_fixture(run, &set, "demo:valley");
+    probe_pin(&set.state->probe, (map_point){100, 100});
+    turn(&set);
+    reach_cases[which].time(&set, seconds, count);
+    report_frames(run, reach_cases[which].name, seconds, count);
+    close_fixture(&set);
+    free(seconds);
 }
 
 /* Returns once its first frame is on the screen, which it announces. */
@@ -261,10 +320,16 @@ void bench_viewer(bench *run) {
         pan_wanted[i] = bench_wants(run, pans[i].name);
         any_pan |= pan_wanted[i];
     }
+    bool reach_wanted[COUNT_OF(reach_cases)];
+    bool any_reach = false;
+    for (size_t i = 0; i < COUNT_OF(reach_cases); i++) {
+        reach_wanted[i] = bench_wants(run, reach_cases[i].name);
+        any_reach |= reach_wanted[i];
+    }
     bool edits = bench_wants(run, "view_edit");
     bool first_frame = bench_wants(run, "view_first_frame");
     bool idling = bench_wants(run, "view_idle");
-    if (!any_pan && !edits && !first_frame && !idling) {
+    if (!any_pan && !any_reach && !edits && !first_frame && !idling) {
         return;
     }
     /* The sound is made as ever, but nobody has to hear it. */
@@ -275,7 +340,12 @@ void bench_viewer(bench *run) {
         note(NOTE_WARNING, "leaving out the viewer's cases, which need a display or Xvfb");
     } else {
         if (any_pan || edits) {
-            time_in_window(run, pan_wanted, edits);
+            time_in_city(run, pan_wanted, edits);
+        }
+        for (size_t i = 0; i < COUNT_OF(reach_cases); i++) {
+            if (reach_wanted[i]) {
+                time_in_valley(run, i);
+            }
         }
         if (first_frame) {
             time_first_frame(run);

@@ -24,7 +24,7 @@ TEST(the_clock_runs_from_60_frames_a_second_to_a_day_a_minute) {
     press(app, ' ');
     run_for(app, 60);
     assert_int_equal(city_frame(app->doc.city), 2048 + AMB_FRAMES_PER_DAY / 60);
-    close_viewer(app);
+    viewer_close(app);
 }
 
 TEST(the_preview_moves_twice_a_second_and_never_feeds_the_city) {
@@ -47,7 +47,7 @@ TEST(the_preview_moves_twice_a_second_and_never_feeds_the_city) {
     town_step(unwatched, 2048);
     assert_true(towns_save_alike(app->doc.city, unwatched));
     city_destroy(unwatched);
-    close_viewer(app);
+    viewer_close(app);
 }
 
 TEST(the_probe_gives_the_librarys_samples_and_shares) {
@@ -56,7 +56,7 @@ TEST(the_probe_gives_the_librarys_samples_and_shares) {
     press(app, '3');
     press(app, 's');
     app->style.height = 30;
-    app->style.near_weight = 2;
+    tune(app, AMB_ALL_CHANNELS, TUNING_NEAR_WEIGHT, 2);
     app->style.max_per_cell = 0.1f;
     point_at(app, 37, -61);
     amb_sample_options options;
@@ -78,7 +78,7 @@ TEST(the_probe_gives_the_librarys_samples_and_shares) {
     }
     assert_true(sum > 0.001f);
     assert_near(sum, app->probe.values[AMB_CHANNEL_RESIDENTIAL_LOW], sum * 1e-3f);
-    close_viewer(app);
+    viewer_close(app);
 }
 
 TEST(the_plot_reaches_from_the_pinning_to_now_however_long_that_is) {
@@ -101,7 +101,7 @@ TEST(the_plot_reaches_from_the_pinning_to_now_however_long_that_is) {
     }
     click(app, 0, 0);
     assert_true(!sample->pinned && sample->plot_count == 0);
-    close_viewer(app);
+    viewer_close(app);
 }
 
 TEST(the_listener_follows_the_camera_or_the_pinned_probe) {
@@ -117,7 +117,7 @@ TEST(the_listener_follows_the_camera_or_the_pinned_probe) {
     assert_true(live_sound_strip(app->sound, AMB_CHANNEL_FOREST).gains.near_gain > 0.1f);
     press(app, 'm');
     assert_true(live_sound_master(app->sound).muted);
-    close_viewer(app);
+    viewer_close(app);
 }
 
 TEST(the_device_draws_from_a_copy_once_its_kernel_is_ready) {
@@ -148,8 +148,84 @@ TEST(the_device_draws_from_a_copy_once_its_kernel_is_ready) {
                                        &app->style),
                      viewer_field(app));
     assert_contains(app->notes.items[app->notes.count - 1].text, "unplugged");
-    close_viewer(app);
+    viewer_close(app);
     amb_device_destroy(device);
+}
+
+TEST(a_level_on_foot_opens_in_the_reach_view_which_refines_in_the_background) {
+    viewer *app = open_viewer("demo:valley", NULL);
+    app->paused = true;
+    assert_true(app->style.view == VIEW_REACH && app->style.height == HEAD_HEIGHT);
+    tune(app, AMB_ALL_CHANNELS, TUNING_REACH, 60);
+    viewer_resize(app, 200, 200);
+    int passes = 0;
+    do {
+        uint64_t shown = app->reach.version;
+        viewer_refine_reach(app);
+        background_collect(&app->reach_job, true);
+        passes += app->reach.version != shown;
+        assert_int_equal(viewer_is_animating(app), app->reach_pending);
+    } while (app->reach_pending);
+    assert_true(passes >= 2 && !app->reach.failed);
+    viewer_close(app);
+}
+
+TEST(in_the_reach_view_the_probe_samples_with_the_channels_reach_and_counts_shadows) {
+    viewer *app = open_viewer("demo:valley", NULL);
+    viewer_show_channel(app, 0);
+    tune(app, 0, TUNING_REACH, 450);
+    point_at(app, 100, 100);
+    amb_sample_options options;
+    amb_sample_options_init(&options, sizeof options);
+    options.mode = AMB_MODE_REACH;
+    options.reach = 450;
+    float value = 0;
+    assert_ok(amb_field_sample(viewer_field(app), &options, (float[]){100, 1.7f, 100}, 1, &value));
+    assert_true(value > 0);
+    assert_near(app->probe.values[0], value, value * 1e-4f);
+    assert_in_range(app->probe.cells_shadowed, 1, app->probe.cells_in_reach - 1);
+    viewer_close(app);
+}
+
+static void hold(viewer *app, uint32_t keys, int sixtieths) {
+    app->walk.held_keys = keys;
+    run_for(app, sixtieths);
+    app->walk.held_keys = 0;
+}
+
+TEST(the_keys_walk_and_turn_at_head_height_and_the_recording_reads_back_as_a_path) {
+    viewer *app = open_village();
+    click(app, 100, 200);
+    press(app, KEY_CONTROL | 'r');
+    hold(app, 1u << WALK_FORWARD, 60);
+    assert_near(app->listener[2], 205, 0.01);
+    hold(app, 1u << WALK_TURN_RIGHT, 45);
+    hold(app, 1u << WALK_FORWARD | 1u << WALK_RUN, 60);
+    hold(app, 1u << WALK_STEP_RIGHT, 60);
+    assert_near(app->listener[0], 120, 0.01);
+    assert_near(app->listener[2], 200, 0.01);
+    assert_true(app->listener[1] == HEAD_HEIGHT);
+
+    press(app, KEY_CONTROL | 'r');
+    char *folder = realpath(".", NULL);
+    enter(app, folder);
+    enter(app, "stroll");
+    free(folder);
+    listener_path path = {0};
+    assert_works(listener_path_read("stroll.csv", &(table_options){0}, (table_projection){0}, &path,
+                                    &error));
+    assert_in_range(path.count, 30, 45);
+    const path_point *last = &path.items[path.count - 1];
+    assert_true(path.items[0].time == 0 && path.items[0].z == 200 && last->y == HEAD_HEIGHT);
+    assert_near(last->time, 3.75, 1e-3);
+    assert_near(last->x, 120, 0.01);
+    assert_near(last->heading, 90, 0.1);
+    ARRAY_FREE(path);
+
+    app->walk.speed = 1000;
+    hold(app, 1u << WALK_FORWARD, 120);
+    assert_true(app->listener[0] == region_of_map(viewer_map(app)).east);
+    viewer_close(app);
 }
 
 TEST(every_command_has_keys_of_its_own) {
@@ -182,8 +258,13 @@ int main(void) {
         cmocka_unit_test(the_plot_reaches_from_the_pinning_to_now_however_long_that_is),
         cmocka_unit_test(the_listener_follows_the_camera_or_the_pinned_probe),
         cmocka_unit_test(the_device_draws_from_a_copy_once_its_kernel_is_ready),
+        cmocka_unit_test(a_level_on_foot_opens_in_the_reach_view_which_refines_in_the_background),
+        cmocka_unit_test(
+            in_the_reach_view_the_probe_samples_with_the_channels_reach_and_counts_shadows),
+        cmocka_unit_test(
+            the_keys_walk_and_turn_at_head_height_and_the_recording_reads_back_as_a_path),
         cmocka_unit_test(every_command_has_keys_of_its_own),
         cmocka_unit_test(errors_outlast_and_outrank_other_notices),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
 }

@@ -1,5 +1,7 @@
 #include "viewer_fixture.h"
 
+#include "scene/profile.h"
+
 static float value_at(const viewer *app, uint32_t channel, float x, float z) {
     float values[256];
     assert_ok(amb_field_get_values(viewer_field(app), channel, values, 256));
@@ -28,7 +30,7 @@ TEST(a_stroke_adds_its_amount_once_and_shows_at_once_while_paused) {
         point_at(app, -500, 64);
         assert_near(value_at(app, AMB_CHANNEL_OIL, 64, 64), 0.5f, 1e-6);
         assert_true(value_at(app, AMB_CHANNEL_OIL, 64, 450) == 0);
-        close_viewer(app);
+        viewer_close(app);
     }
 }
 
@@ -47,7 +49,7 @@ TEST(the_smallest_brush_still_shows_and_none_paints_beyond_the_map) {
     click(app, 1000, 1000);
     assert_true(value_at(app, AMB_CHANNEL_OIL, 960, 960) > 0.9f);
     assert_int_equal(city_emitters_outside(app->doc.city), 0);
-    close_viewer(app);
+    viewer_close(app);
 }
 
 TEST(erasing_takes_one_channel_or_all_and_nothing_is_not_an_edit) {
@@ -62,7 +64,7 @@ TEST(erasing_takes_one_channel_or_all_and_nothing_is_not_an_edit) {
     app->tools.erase_all = true;
     click(app, -600, 550);
     assert_true(field_total(viewer_field(app), AMB_CHANNEL_FOREST) == 0);
-    close_viewer(app);
+    viewer_close(app);
 }
 
 TEST(dragging_moves_an_emitter_and_elsewhere_pans) {
@@ -76,7 +78,7 @@ TEST(dragging_moves_an_emitter_and_elsewhere_pans) {
     assert_true(value_at(app, AMB_CHANNEL_SEAGULL, 60, -580) == gulls);
     drag(app, -900, -900, -700, -900);
     assert_true(!is_unsaved(app) && app->view.center.x < -100);
-    close_viewer(app);
+    viewer_close(app);
 }
 
 TEST(a_click_starts_an_incident_and_a_major_one_raises_the_banner) {
@@ -92,7 +94,7 @@ TEST(a_click_starts_an_incident_and_a_major_one_raises_the_banner) {
     assert_true(request.major && request.place.x == 150 && request.kind == SERVICE_FIRE);
     viewer_step(app, 200);
     assert_true(app->emergency_seconds > 0 && app->emergency.place.x == 150);
-    close_viewer(app);
+    viewer_close(app);
 }
 
 TEST(undo_and_redo_bring_back_each_state_byte_for_byte) {
@@ -121,7 +123,7 @@ TEST(undo_and_redo_bring_back_each_state_byte_for_byte) {
     for (int i = 0; i <= 4; i++) {
         free(states[i].bytes);
     }
-    close_viewer(app);
+    viewer_close(app);
 }
 
 TEST(the_oldest_steps_are_forgotten_but_still_count_as_unsaved) {
@@ -137,7 +139,81 @@ TEST(the_oldest_steps_are_forgotten_but_still_count_as_unsaved) {
     }
     assert_int_equal(emitter_count(app), at_first + 5 * each);
     assert_true(is_unsaved(app));
-    close_viewer(app);
+    viewer_close(app);
+}
+
+TEST(one_history_holds_paint_mix_and_channels) {
+    viewer *app = open_village();
+    const uint32_t added = viewer_map(app)->channel_count;
+    const size_t unpainted = emitter_count(app);
+    paint_something(app);
+    const size_t painted = emitter_count(app);
+    for (int dragged = 1; dragged <= 6; dragged++) {
+        edit_tuning(app, AMB_CHANNEL_FOREST, TUNING_FAR_FADER, (float)-dragged);
+    }
+    assert_true(edit_channel_name(app, added, "frogs"));
+    tune(app, added, TUNING_FLOOR, 0.25f);
+    assert_true(edit_channel_name(app, AMB_CHANNEL_FOREST, "wood"));
+    edit_channel_color(app, added, 0xFF123456);
+    viewer_show_channel(app, added);
+    for (int round = 0; round < 2; round++) {
+        assert_true(app->style.colors[added] == 0xFF123456);
+        assert_string_equal(amb_field_channel_name(viewer_field(app), AMB_CHANNEL_FOREST), "wood");
+        assert_true(live_sound_strip(app->sound, added).gains.far_gain > 0.01f);
+        for (int i = 0; i < 4; i++) {
+            press(app, KEY_CONTROL | 'z');
+        }
+        assert_int_equal(amb_field_channel_count(viewer_field(app)), added);
+        assert_string_equal(viewer_map(app)->channels[AMB_CHANNEL_FOREST], "forest");
+        assert_true(setting(app, AMB_CHANNEL_FOREST, TUNING_FAR_FADER) == -6);
+        press(app, KEY_CONTROL | 'z');
+        assert_true(setting(app, AMB_CHANNEL_FOREST, TUNING_FAR_FADER) == 0 &&
+                    emitter_count(app) == painted);
+        press(app, KEY_CONTROL | 'z');
+        assert_true(emitter_count(app) == unpainted && !is_unsaved(app));
+        for (int i = 0; i < 6; i++) {
+            press(app, KEY_CONTROL | 'y');
+        }
+    }
+    viewer_close(app);
+}
+
+TEST(a_bad_name_or_setting_gets_an_error_and_is_not_an_edit) {
+    viewer *app = open_village();
+    assert_false(edit_channel_name(app, AMB_CHANNEL_OIL, "Forest"));
+    assert_contains(last_notice(app), "orest");
+    tune(app, AMB_ALL_CHANNELS, TUNING_REACH, 1e6f);
+    assert_contains(last_notice(app), "reach");
+    assert_false(is_unsaved(app) || command_is_available(app, COMMAND_UNDO));
+    viewer_close(app);
+}
+
+TEST(giving_a_channel_a_reach_calibrates_it_in_the_same_step) {
+    viewer *app = open_village();
+    const float scale = setting(app, AMB_CHANNEL_FOREST, TUNING_SCALE);
+    tune(app, AMB_CHANNEL_FOREST, TUNING_REACH, 600);
+    const float on_foot = setting(app, AMB_CHANNEL_FOREST, TUNING_SCALE);
+    assert_true(on_foot > 0 && on_foot != scale);
+    tune(app, AMB_CHANNEL_FOREST, TUNING_REACH, 900);
+    assert_true(setting(app, AMB_CHANNEL_FOREST, TUNING_SCALE) == on_foot);
+    press(app, KEY_CONTROL | 'z');
+    press(app, KEY_CONTROL | 'z');
+    assert_true(setting(app, AMB_CHANNEL_FOREST, TUNING_SCALE) == scale && !is_unsaved(app));
+    viewer_close(app);
+}
+
+TEST(paint_follows_the_designers_daily_curve_when_the_clock_is_moved) {
+    put("inn.json", "{\"field\": {\"grid\": 16, \"map_size\": 2048}, \"profiles\": {\"inn\": [[8, "
+                    "0.25], [22, 1]]}}");
+    viewer *app = open_viewer("inn.json", NULL);
+    app->tools.profile = scene_profile_count(city_scene(app->doc.city)) - 1;
+    viewer_show_channel(app, AMB_CHANNEL_OIL);
+    press(app, 'b');
+    click(app, 64, 64);
+    assert_near(value_at(app, AMB_CHANNEL_OIL, 64, 64), 0.25f, 1e-4);
+    viewer_set_hour(app, 22);
+    assert_near(value_at(app, AMB_CHANNEL_OIL, 64, 64), 1, 1e-4);
+    viewer_close(app);
 }
 
 int main(void) {
@@ -148,7 +224,11 @@ int main(void) {
         cmocka_unit_test(dragging_moves_an_emitter_and_elsewhere_pans),
         cmocka_unit_test(a_click_starts_an_incident_and_a_major_one_raises_the_banner),
         cmocka_unit_test(undo_and_redo_bring_back_each_state_byte_for_byte),
+        cmocka_unit_test(one_history_holds_paint_mix_and_channels),
+        cmocka_unit_test(a_bad_name_or_setting_gets_an_error_and_is_not_an_edit),
+        cmocka_unit_test(giving_a_channel_a_reach_calibrates_it_in_the_same_step),
+        cmocka_unit_test(paint_follows_the_designers_daily_curve_when_the_clock_is_moved),
         cmocka_unit_test(the_oldest_steps_are_forgotten_but_still_count_as_unsaved),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
 }

@@ -1,40 +1,15 @@
 #include "viewer_fixture.h"
 
-#include "base/output_file.h"
-
 #include <sys/stat.h>
 #include <unistd.h>
 
 #define ONE_TREE "x,z,channel\n0,0,forest\n"
-
-static void put(const char *path, const char *text) {
-    assert_works(write_whole_file(path, text, strlen(text), OUTPUT_CACHED, &error));
-}
-
-static void enter(viewer *app, const char *name) {
-    assert_int_equal(app->dialog, DIALOG_FILE);
-    viewer_type(app, name);
-    press(app, KEY_ENTER);
-    files_finish_loading(app, true);
-}
 
 static viewer *open_table(void) {
     put("trees.csv", ONE_TREE);
     viewer *app = open_viewer("trees.csv", NULL);
     app->paused = true;
     return app;
-}
-
-static void wait_for_reload(viewer *app) {
-    for (int i = 0; i < 2; i++) {
-        viewer_advance(app, 0.3);
-    }
-    files_finish_loading(app, true);
-}
-
-static const char *last_notice(const viewer *app) {
-    assert_true(app->notes.count > 0);
-    return app->notes.items[app->notes.count - 1].text;
 }
 
 TEST(a_pipe_is_neither_read_again_nor_saved_beside) {
@@ -48,8 +23,8 @@ TEST(a_pipe_is_neither_read_again_nor_saved_beside) {
     assert_contains(last_notice(app), "cannot be read again");
     assert_int_equal(emitter_count(app), 1);
     press(app, KEY_CONTROL | 's');
-    assert_string_equal(app->files.chooser.typed, "city.amb");
-    close_viewer(app);
+    assert_string_equal(app->files.chooser.name.text, "city.amb");
+    viewer_close(app);
     assert_int_equal(close(ends[0]), 0);
     free(name);
 }
@@ -61,7 +36,7 @@ TEST(a_save_or_a_scene_opens_again_with_the_edits) {
         paint_something(app);
         size_t painted = emitter_count(app);
         press(app, KEY_CONTROL | 's');
-        assert_string_equal(app->files.chooser.typed, "trees.amb");
+        assert_string_equal(app->files.chooser.name.text, "trees.amb");
         enter(app, names[i][0]);
         assert_false(is_unsaved(app));
         paint_something(app);
@@ -73,7 +48,7 @@ TEST(a_save_or_a_scene_opens_again_with_the_edits) {
         press(app, KEY_CONTROL | 'o');
         enter(app, names[i][1]);
         assert_int_equal(emitter_count(app), 2 * painted - 1);
-        close_viewer(app);
+        viewer_close(app);
     }
 }
 
@@ -89,13 +64,13 @@ TEST(a_bad_file_shows_its_error_and_keeps_the_city_with_its_edits) {
     assert_true(app->doc.city == world && is_unsaved(app));
     press(app, KEY_CONTROL | 'q');
     assert_int_equal(app->dialog, DIALOG_UNSAVED_EDITS);
-    close_viewer(app);
+    viewer_close(app);
 }
 
 TEST(quitting_asks_and_goes_ahead_only_once_the_work_is_safe) {
     viewer *app = open_table();
     paint_something(app);
-    live_sound_set_scale(app->sound, AMB_CHANNEL_FOREST, 3);
+    press(app, KEY_CONTROL | 'r');
     press(app, KEY_CONTROL | 'q');
     press(app, KEY_ESCAPE);
     assert_true(!app->finished && app->dialog == DIALOG_NONE);
@@ -106,12 +81,12 @@ TEST(quitting_asks_and_goes_ahead_only_once_the_work_is_safe) {
     assert_contains(last_notice(app), "nowhere/kept.amb");
     assert_true(!app->finished && is_unsaved(app));
     enter(app, "kept.amb");
-    assert_true(!app->finished && app->dialog == DIALOG_UNSAVED_TUNING);
+    assert_true(!app->finished && app->dialog == DIALOG_UNSAVED_WALK);
     press(app, KEY_ENTER);
     press(app, KEY_ENTER);
     assert_true(app->finished);
-    assert_true(access("kept.amb", R_OK) == 0 && access("trees-listener.conf", R_OK) == 0);
-    close_viewer(app);
+    assert_true(access("kept.amb", R_OK) == 0 && access("kept-walk.csv", R_OK) == 0);
+    viewer_close(app);
 }
 
 TEST(a_cancelled_quit_is_forgotten_and_a_file_is_replaced_only_when_asked) {
@@ -130,7 +105,7 @@ TEST(a_cancelled_quit_is_forgotten_and_a_file_is_replaced_only_when_asked) {
     enter(app, "old.amb");
     press(app, KEY_ENTER);
     assert_true(stat("old.amb", &status) == 0 && status.st_size > 8 && !app->finished);
-    close_viewer(app);
+    viewer_close(app);
 }
 
 TEST(a_changed_table_is_reloaded_in_the_same_view_and_a_broken_one_is_not) {
@@ -152,7 +127,7 @@ TEST(a_changed_table_is_reloaded_in_the_same_view_and_a_broken_one_is_not) {
     for (int i = 0; i < app->notes.count; i++) {
         assert_int_not_equal(app->notes.items[i].level, NOTE_ERROR);
     }
-    close_viewer(app);
+    viewer_close(app);
 }
 
 TEST(a_change_on_disk_asks_once_before_it_drops_edits) {
@@ -165,21 +140,24 @@ TEST(a_change_on_disk_asks_once_before_it_drops_edits) {
     wait_for_reload(app);
     assert_true(app->dialog == DIALOG_NONE && is_unsaved(app));
     press(app, KEY_F5);
+    files_finish_loading(app, true);
     press(app, KEY_CONTROL | 'd');
     paint_something(app);
     files_finish_loading(app, true);
     assert_true(emitter_count(app) == 2 && !is_unsaved(app));
-    close_viewer(app);
+    viewer_close(app);
 }
 
-TEST(saving_elsewhere_does_not_hide_a_change_to_the_source) {
-    viewer *app = open_table();
-    press(app, KEY_CONTROL | 's');
+TEST(saving_does_not_hide_a_change_to_a_linked_table) {
+    put("trees.csv", ONE_TREE);
+    put("linked.json", "{\"emitters\": \"trees.csv\"}");
+    viewer *app = open_viewer("linked.json", NULL);
+    press(app, KEY_CONTROL | KEY_SHIFT | 's');
     put("trees.csv", ONE_TREE "5,5,oil\n");
-    enter(app, "aside.amb");
+    enter(app, "aside.json");
     wait_for_reload(app);
     assert_int_equal(emitter_count(app), 2);
-    close_viewer(app);
+    viewer_close(app);
 }
 
 TEST(saving_over_the_watched_scene_does_not_reload_it) {
@@ -187,11 +165,11 @@ TEST(saving_over_the_watched_scene_does_not_reload_it) {
     viewer *app = open_viewer("own.json", NULL);
     paint_something(app);
     press(app, KEY_CONTROL | 's');
-    enter(app, "own.json");
-    press(app, KEY_ENTER);
+    const uint64_t version = app->city_version;
     wait_for_reload(app);
+    assert_int_equal(app->city_version, version);
     assert_true(!is_unsaved(app) && command_is_available(app, COMMAND_UNDO));
-    close_viewer(app);
+    viewer_close(app);
 }
 
 TEST(the_file_dialog_lists_folders_first_and_edits_whole_characters) {
@@ -200,8 +178,8 @@ TEST(the_file_dialog_lists_folders_first_and_edits_whole_characters) {
     put("shelf/b.png", "");
     chooser files = {0};
     chooser_open(&files, CHOOSE_SOURCE, "demo");
-    chooser_type(&files, "shelfö");
-    chooser_backspace(&files);
+    text_entry_type(&files.name, "shelfö");
+    text_entry_backspace(&files.name);
     assert_null(chooser_submit(&files));
     assert_int_equal(files.entries.count, 3);
     assert_string_equal(files.entries.items[1].name, "zoo");
@@ -218,7 +196,7 @@ int main(void) {
         cmocka_unit_test(a_cancelled_quit_is_forgotten_and_a_file_is_replaced_only_when_asked),
         cmocka_unit_test(a_changed_table_is_reloaded_in_the_same_view_and_a_broken_one_is_not),
         cmocka_unit_test(a_change_on_disk_asks_once_before_it_drops_edits),
-        cmocka_unit_test(saving_elsewhere_does_not_hide_a_change_to_the_source),
+        cmocka_unit_test(saving_does_not_hide_a_change_to_a_linked_table),
         cmocka_unit_test(saving_over_the_watched_scene_does_not_reload_it),
         cmocka_unit_test(the_file_dialog_lists_folders_first_and_edits_whole_characters),
     };

@@ -3,6 +3,7 @@
 
 #include "base/clock.h"
 #include "base/random.h"
+#include "viewer/document_save.h"
 #include "viewer/window/window.h"
 
 #include <malloc.h>
@@ -45,7 +46,7 @@ static void open_window(fixture *s, const char *source, int width, int height) {
 
 static void close_window(fixture *s) {
     window_close(&s->window);
-    close_viewer(s->app);
+    viewer_close(s->app);
 }
 
 /* Clicks so far along the last control of that name, scrolling the panel to it if need be. */
@@ -84,7 +85,8 @@ TEST(the_map_and_the_probe_can_be_set_by_mouse_in_a_small_window) {
     click_along(&s, "Height", 0);
     click_along(&s, "Near weight", 1);
     click_on(&s, "Max per cell");
-    assert_true(style->height == 0 && style->near_weight == 16 && style->max_per_cell < 1);
+    assert_true(style->height == 0 && setting(s.app, AMB_CHANNEL_OIL, TUNING_NEAR_WEIGHT) == 16 &&
+                style->max_per_cell < 1);
     click_along(&s, "Max per cell", 1);
     click_on(&s, "Pin here");
     assert_true(isinf(style->max_per_cell) && style->view == VIEW_NEAR && s.app->probe.pinned);
@@ -137,20 +139,82 @@ TEST(the_banner_jumps_to_the_emergency_and_the_mixer_tunes_the_listener) {
     click_on(&s, "Mixer");
     click_along(&s, "Volume", 0);
     assert_true(live_sound_master(s.app->sound).volume == 0);
+    click_on(&s, "Traffic");
+    const float scale = setting(s.app, AMB_CHANNEL_TRAFFIC, TUNING_SCALE);
     click_along(&s, "Scale", 1);
+    click_along(&s, "Near fader", 1);
     click_on(&s, "Solo");
     click_on(&s, "Mute");
     sound_strip last = live_sound_strip(s.app->sound, AMB_CHANNEL_TRAFFIC);
-    assert_true(last.muted && last.soloed && last.scale > 30 * last.calibrated);
+    assert_true(last.muted && last.soloed);
+    assert_true(setting(s.app, AMB_CHANNEL_TRAFFIC, TUNING_SCALE) > 28 * scale);
+    assert_true(setting(s.app, AMB_CHANNEL_TRAFFIC, TUNING_NEAR_FADER) == AMB_MAX_FADER);
+    close_window(&s);
+}
+
+static void type_into(fixture *s, const char *name, const char *text) {
+    click_on(s, name);
+    SDL_Event event = {.type = SDL_TEXTINPUT};
+    snprintf(event.text.text, sizeof event.text.text, "%s", text);
+    send(s, event);
+    send(s, (SDL_Event){.key = {.type = SDL_KEYDOWN, .keysym.sym = SDLK_RETURN}});
+}
+
+TEST(values_are_typed_with_or_without_units_and_bad_ones_change_nothing) {
+    fixture s;
+    open_window(&s, VILLAGE, 800, 600);
+    static const struct {
+        const char *typed;
+        float height;
+    } cases[] = {{"12.5", 12.5f}, {" 3 m ", 3},   {"1.2km", 1200}, {"1,5", 1200},
+                 {"-1", 1200},    {"5 dB", 1200}, {"nan", 1200},   {"2 m 3", 1200}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        s.app->notes.count = 0;
+        type_into(&s, "Height value", cases[i].typed);
+        assert_true(s.app->style.height == cases[i].height);
+        assert_int_equal(s.app->notes.count, i > 2);
+    }
+    assert_contains(last_notice(s.app), "Height takes a number from 0");
+    s.app->notes.count = 0;
+    type_into(&s, "Max per cell value", "-2");
+    assert_true(s.app->style.max_per_cell == -2);
+    type_into(&s, "Max per cell value", "None");
+    assert_true(isinf(s.app->style.max_per_cell));
+    type_into(&s, "Time", "3:30");
+    assert_near(viewer_hour(s.app), 3.5, 1e-3);
+    type_into(&s, "Time", "3:75");
+    assert_near(viewer_hour(s.app), 3.5, 1e-3);
+    click_along(&s, "Clock", 1);
+    assert_true(viewer_hour(s.app) > 23.9f);
+    close_window(&s);
+}
+
+TEST(a_channel_is_added_renamed_and_recoloured_in_its_list) {
+    fixture s;
+    open_window(&s, VILLAGE, 800, 600);
+    const uint32_t added = viewer_map(s.app)->channel_count;
+    click_on(&s, "Map");
+    type_into(&s, "Add a channel", " frogs ");
+    assert_string_equal(viewer_map(s.app)->channels[added], "frogs");
+    assert_true(s.app->tools.chosen == TOOL_PAINT && s.app->tools.channel == added);
+    click_on(&s, "Frogs");
+    click_on(&s, "Rename or recolour");
+    type_into(&s, "Name", "toads");
+    type_into(&s, "Colour", "#2f7d32");
+    assert_string_equal(viewer_map(s.app)->channels[added], "toads");
+    assert_true(s.app->style.colors[added] == 0xFF2F7D32);
+    click_on(&s, "Daily curve");
+    click_on(&s, "nightlife");
+    assert_int_equal(s.app->tools.profile, PROFILE_NIGHTLIFE);
     close_window(&s);
 }
 
 static void press_random_key(fixture *s, random_stream *random) {
     static const SDL_Keycode named[] = {SDLK_RETURN, SDLK_ESCAPE, SDLK_ESCAPE,   SDLK_TAB,
                                         SDLK_LEFT,   SDLK_UP,     SDLK_PAGEDOWN, SDLK_BACKSPACE};
-    static const char with_control[] = "zzzzyyyosqd";
+    static const char with_control[] = "zzzzyyyosqdrc";
     /* With neither / nor ~, so that no path leads out of the scratch folder. */
-    static const char typed[] = " n<>.m?f+-123swacvbbeedip[]grotuqkl";
+    static const char typed[] = " n<>.m?f+-1234hjxswacvbbeedip[]grotuqkl";
     uint32_t kind = random_below(random, 10);
     SDL_Event event = {.type = kind < 5 ? SDL_TEXTINPUT : SDL_KEYDOWN};
     if (kind < 5) {
@@ -221,8 +285,9 @@ TEST(random_input_breaks_nothing_and_memory_stays_flat) {
     bool full = getenv("AMBIENCE_TEST_FULL") != NULL;
     const char *source = full ? "demo" : "village.json";
     viewer *original = open_village();
-    assert_works(document_save(&original->doc, "village.json", &error));
-    close_viewer(original);
+    assert_works(document_save(&original->doc, live_sound_listener(original->sound), "village.json",
+                               &error));
+    viewer_close(original);
     char *scratch = realpath(".", NULL);
     fixture s;
     open_window(&s, source, 800, 600);
@@ -253,6 +318,8 @@ int main(void) {
         cmocka_unit_test(the_map_and_the_probe_can_be_set_by_mouse_in_a_small_window),
         cmocka_unit_test(tools_take_clicks_on_the_map_but_not_through_a_card_or_a_dialog),
         cmocka_unit_test(the_banner_jumps_to_the_emergency_and_the_mixer_tunes_the_listener),
+        cmocka_unit_test(values_are_typed_with_or_without_units_and_bad_ones_change_nothing),
+        cmocka_unit_test(a_channel_is_added_renamed_and_recoloured_in_its_list),
         cmocka_unit_test(random_input_breaks_nothing_and_memory_stays_flat),
     };
     problem error;

@@ -3,10 +3,12 @@
 #ifndef AMBIENCE_TESTS_VIEWER_FIXTURE_H
 #define AMBIENCE_TESTS_VIEWER_FIXTURE_H
 
+#include "base/output_file.h"
 #include "sim/towns.h"
 #include "support/scratch.h"
 #include "viewer/advance.h"
 #include "viewer/commands.h"
+#include "viewer/edit.h"
 #include "viewer/files_open.h"
 #include "viewer/files_save.h"
 #include "viewer/pointer.h"
@@ -14,21 +16,15 @@
 #define VILLAGE PROJECT_ROOT "/assets/village.json"
 
 static inline viewer *open_viewer(const char *source, amb_device *device) {
-    static sound_options options;
-    options = sound_options_default();
+    sound_options options = sound_options_default();
     viewer *app = NULL;
-    assert_works((app = viewer_open(&(source_options){.name = source}, device,
-                                    live_sound_open(&options, false), false, &error)));
+    assert_works((app = viewer_open(&(source_options){.name = source}, &options, device, false,
+                                    false, &error)));
     return app;
 }
 
 static inline viewer *open_village(void) {
     return open_viewer(VILLAGE, NULL);
-}
-
-static inline void close_viewer(viewer *app) {
-    live_sound_close(app->sound);
-    viewer_close(app);
 }
 
 static inline void point_at(viewer *app, float x, float z) {
@@ -59,12 +55,46 @@ static inline void paint_something(viewer *app) {
     click(app, 600, -100);
 }
 
+static inline void put(const char *path, const char *text) {
+    assert_works(write_whole_file(path, text, strlen(text), OUTPUT_CACHED, &error));
+}
+
+static inline void enter(viewer *app, const char *name) {
+    assert_int_equal(app->dialog, DIALOG_FILE);
+    text_entry_type(&app->files.chooser.name, name);
+    press(app, KEY_ENTER);
+    files_finish_loading(app, true);
+}
+
+static inline void wait_for_reload(viewer *app) {
+    for (int i = 0; i < 2; i++) {
+        viewer_advance(app, 0.3);
+    }
+    files_finish_loading(app, true);
+}
+
+static inline const char *last_notice(const viewer *app) {
+    assert_true(app->notes.count > 0);
+    return app->notes.items[app->notes.count - 1].text;
+}
+
+static inline void tune(viewer *app, uint32_t channel, tuning_key key, float value) {
+    edit_tuning(app, channel, key, value);
+    edit_end_step(app);
+    viewer_refresh(app);
+}
+
+/* As the sound's own listener has it. */
+static inline float setting(const viewer *app, uint32_t channel, tuning_key key) {
+    return tuning_of_listener(live_sound_listener(app->sound)).values[channel][key];
+}
+
 static inline size_t emitter_count(const viewer *app) {
     return city_scene(app->doc.city)->emitters.count;
 }
 
 static inline bool is_unsaved(const viewer *app) {
-    return history_is_unsaved(&app->doc.edits);
+    return document_is_unsaved(&app->doc);
 }
 
 #endif

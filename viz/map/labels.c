@@ -39,9 +39,9 @@ label distance_label(float metres) {
     return result;
 }
 
-label time_label(uint64_t frame) {
+label time_label(city_time time) {
     label result;
-    city_time time = city_time_at(frame);
+    
     snprintf(result.text, sizeof result.text, "%02u:%02u", time.hour, time.minute);
     return result;
 }

@@ -2,7 +2,7 @@
 #ifndef AMBIENCE_VIZ_LABELS_H
 #define AMBIENCE_VIZ_LABELS_H
 
-#include <stdint.h>
+#include "city/common/clock.h"
 
 /* Returned by value, so that a call can stand in an argument list: amount_label(x, 3).text */
 typedef struct label {
@@ -19,7 +19,7 @@ label amount_label(float amount, int digits);
 label distance_label(float metres);
 
 /* "14:05". */
-label time_label(uint64_t frame);
+label time_label(city_time time);
 
 /* "Residential low" for "residential_low". */
 label name_label(const char *name);

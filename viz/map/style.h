@@ -12,8 +12,7 @@ typedef enum map_view {
     VIEW_CELLS,
     VIEW_FAR,
     VIEW_NEAR,
-    VIEW_COUNT,
-    VIEW_REACH = VIEW_COUNT
+    VIEW_REACH, VIEW_COUNT
 } map_view;
 
 typedef enum map_layer {
@@ -25,9 +24,9 @@ typedef enum map_layer {
     LAYER_REQUESTS,
     LAYER_LABELS,
     LAYER_LEGEND,
-    LAYER_COUNT,
-    LAYER_RELIEF = LAYER_COUNT,
-    LAYER_BACKDROP
+    LAYER_RELIEF,
+LAYER_BACKDROP,
+LAYER_COUNT
 } map_layer;
 
 #define ALL_LAYERS ((2u << LAYER_BACKDROP) - 1)

@@ -4,6 +4,8 @@
 
 #define BANNER_SECONDS 8.0
 #define REST_SECONDS 60.0
+#define SPOT_SECONDS 1.5
+#define WALK_MARGIN 100.0f /* points */
 /* After a longer stall, the city skips the lost time and does not catch up. */
 #define LONGEST_TICK_SECONDS 0.25
 
@@ -52,11 +54,71 @@ static bool poll_device(viewer *state) {
     return changed;
 }
 
+/* The camera follows once the walker comes near the edge of the view. */
+static void advance_walk(viewer *state, double seconds) {
+    walker *walk = &state->walk;
+    if (state->tools.chosen != TOOL_WALK || state->dialog != DIALOG_NONE) {
+        walk->held_keys = 0;
+        return;
+    }
+    if (walk->held_keys != 0) {
+        state->probe.place =
+            walk_step(walk, state->probe.place, region_of_map(viewer_map(state)), (float)seconds);
+        camera *view = &state->view;
+        point at = camera_to_screen(view, state->probe.place);
+        point inside = {clamped(at.x, WALK_MARGIN, view->width - WALK_MARGIN),
+                        clamped(at.y, WALK_MARGIN, view->height - WALK_MARGIN)};
+        if (!state->fitted) {
+            camera_pan(view, viewer_map(state),
+                       (point){roundf(inside.x - at.x), roundf(inside.y - at.y)});
+        }
+    }
+    if (walk->recording) {
+        walk_record(walk, state->probe.place, state->style.height, seconds);
+    }
+}
+
+/* Returns whether any is shown. */
+static bool advance_spots(viewer *state, double seconds) {
+    bool any = false;
+    for (size_t i = 0; i < SHOWN_SPOTS; i++) {
+        any |= state->spots[i].life > 0;
+        state->spots[i].life = greater(state->spots[i].life - (float)(seconds / SPOT_SECONDS), 0);
+    }
+    amb_spot heard[SHOWN_SPOTS];
+    size_t count = live_sound_take_spots(state->sound, heard, SHOWN_SPOTS);
+    for (size_t i = 0; i < count; i++) {
+        state->spots[state->next_spot++ % SHOWN_SPOTS] =
+            (heard_spot){{heard[i].x, heard[i].z}, heard[i].channel, 1};
+    }
+    return any || count > 0;
+}
+
+void viewer_refine_reach(viewer *state) {
+    background_collect(&state->reach_job, false);
+    if (state->reach_job.busy) {
+        return;
+    }
+    map_content map = viewer_map_content(state);
+    bool had_failed = state->reach.failed;
+    state->reach_pending = state->style.view == VIEW_REACH &&
+                           reach_layer_plan(&state->reach, &map, state->field_version);
+    if (had_failed && !state->reach_failure_shown) {
+        note(NOTE_ERROR, "%s", state->reach.error.text);
+    }
+    state->reach_failure_shown = had_failed;
+    if (state->reach_pending) {
+        background_start(&state->reach_job, reach_layer_work, &state->reach);
+    }
+}
+
 bool viewer_advance(viewer *state, double seconds) {
     bool changed = viewer_is_animating(state) || viewer_is_waiting(state);
     changed |= notices_age(&state->notes, seconds);
     changed |= poll_device(state);
     changed |= files_advance(state, seconds);
+    changed |= advance_spots(state, seconds);
+    advance_walk(state, fmin(seconds, LONGEST_TICK_SECONDS));
     if (!state->paused) {
         /* The banner stays for as long as its emergency is on air. */
         bool lasts = state->emergency_seconds > 0 && city_broadcast(state->doc.city).emergency;
@@ -70,13 +132,16 @@ bool viewer_advance(viewer *state, double seconds) {
     if (state->preview_seconds <= 0 && viewer_preview_is_stale(state)) {
         viewer_update_preview(state);
     }
-    state->idle_seconds = state->paused ? state->idle_seconds + seconds : 0;
+    state->idle_seconds = state->paused && !state->walk.recording && state->walk.held_keys == 0
+                              ? state->idle_seconds + seconds
+                              : 0;
     live_sound_rest(state->sound, state->idle_seconds > REST_SECONDS);
     return changed;
 }
 
 bool viewer_is_animating(const viewer *state) {
-    return !state->paused || state->edited ||
+    return !state->paused || state->edited || state->reach_pending || state->walk.held_keys != 0 ||
+           state->walk.recording ||
            (state->shown_panel == PANEL_MIXER && live_sound_master(state->sound).fading);
 }
 

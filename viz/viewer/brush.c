@@ -28,15 +28,14 @@ static bool newly_covered(const stroke_path *path, float radius, map_point place
     return true;
 }
 
-void brush_paint(const scene *level, const stroke_path *path, float radius, uint32_t channel,
-                 float amount, edit_list *edits) {
+void brush_paint(const scene *level, const stroke_path *path, float radius, emitter source,
+                 edit_list *edits) {
     float cell = map_cell_size(&level->field);
     float per_side = ceilf(2 * cell / radius);
     float spacing = cell / per_side;
     float under_brush = GLM_PIf * radius * radius / (spacing * spacing);
-    emitter source = {.amount =
-                          lesser(amount / lesser(per_side * per_side, under_brush), AMB_MAX_AMOUNT),
-                      .channel = (uint8_t)channel};
+    source.amount =
+        lesser(source.amount / lesser(per_side * per_side, under_brush), AMB_MAX_AMOUNT);
     map_region map = region_of_map(&level->field);
     map_point to = path->items[path->count - 1];
     map_point from = path->items[path->count > 1 ? path->count - 2 : 0];

@@ -13,10 +13,10 @@ typedef ARRAY(map_point) stroke_path;
 
 /* Each adds the edits for the last piece of `path`, which has at least one point. */
 
-/* Lays emitters on a lattice, once each in a stroke. A cell that is wholly covered gains `amount`;
- * so does the spot under a brush that is smaller than a cell. */
-void brush_paint(const scene *level, const stroke_path *path, float radius, uint32_t channel,
-                 float amount, edit_list *edits);
+/* Lays emitters on a lattice, once each in a stroke. A cell that is wholly covered gains the amount
+ * of `source`; so does the spot under a brush that is smaller than a cell. */
+void brush_paint(const scene *level, const stroke_path *path, float radius, emitter source,
+                 edit_list *edits);
 
 /* `channel` may be AMB_ALL_CHANNELS. */
 void brush_erase(const scene *level, const stroke_path *path, float radius, uint32_t channel,

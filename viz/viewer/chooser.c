@@ -6,7 +6,6 @@
 
 #include <dirent.h>
 #include <errno.h>
-#include <stdio.h>
 #include <string.h>
 #include <strings.h>
 
@@ -17,13 +16,13 @@ static char *join(const char *folder, const char *name) {
 }
 
 static bool suits(chooser_purpose purpose, const char *name) {
-    if (purpose == CHOOSE_TUNING) {
-        return has_extension(name, ".conf");
+    if (purpose == CHOOSE_TUNING || purpose == CHOOSE_WALK) {
+        return has_extension(name, purpose == CHOOSE_TUNING ? ".conf" : ".csv");
     }
     return has_extension(name, ".amb") || has_extension(name, ".json") ||
            (purpose == CHOOSE_SOURCE &&
             (has_extension(name, ".csv") || has_extension(name, ".tsv") ||
-             has_extension(name, ".txt")));
+             has_extension(name, ".txt") || has_extension(name, ".field")));
 }
 
 static int by_kind_and_name(const void *first, const void *second) {
@@ -77,7 +76,7 @@ void chooser_open(chooser *files, chooser_purpose purpose, const char *path) {
         files->folder = copy_text("/");
     }
     free(folder);
-    chooser_offer(files, purpose == CHOOSE_SOURCE ? "" : slash ? slash + 1 : path);
+    text_entry_offer(&files->name, purpose == CHOOSE_SOURCE ? "" : slash ? slash + 1 : path);
 }
 
 void chooser_close(chooser *files) {
@@ -92,29 +91,8 @@ void chooser_enter(chooser *files, const char *name) {
     free(path);
 }
 
-void chooser_offer(chooser *files, const char *name) {
-    snprintf(files->typed, sizeof files->typed, "%s", name);
-    files->selected = true;
-}
-
-void chooser_type(chooser *files, const char *text) {
-    size_t kept = files->selected ? 0 : strlen(files->typed);
-    if (kept + strlen(text) < sizeof files->typed) {
-        memcpy(files->typed + kept, text, strlen(text) + 1);
-        files->selected = false;
-    }
-}
-
-void chooser_backspace(chooser *files) {
-    size_t length = files->selected ? 0 : strlen(files->typed);
-    while (length > 0 && ((unsigned char)files->typed[--length] & 0xC0) == 0x80) {
-    }
-    files->typed[length] = '\0';
-    files->selected = false;
-}
-
 char *chooser_submit(chooser *files) {
-    const char *typed = files->typed;
+    const char *typed = files->name.text;
     const char *home = getenv("HOME");
     if (typed[0] == '\0') {
         return NULL;
@@ -127,7 +105,7 @@ char *chooser_submit(chooser *files) {
         return path;
     }
     if (enter(files, path)) {
-        chooser_offer(files, "");
+        text_entry_offer(&files->name, "");
     }
     free(path);
     return NULL;

@@ -3,10 +3,14 @@
 #define AMBIENCE_VIZ_CHOOSER_H
 
 #include "base/memory.h"
+#include "viewer/text_entry.h"
 
-#include <stdbool.h>
-
-typedef enum chooser_purpose { CHOOSE_SOURCE, CHOOSE_SAVE, CHOOSE_TUNING } chooser_purpose;
+typedef enum chooser_purpose {
+    CHOOSE_SOURCE,
+    CHOOSE_SAVE,
+    CHOOSE_TUNING,
+    CHOOSE_WALK
+} chooser_purpose;
 
 typedef struct folder_entry {
     char *name;
@@ -18,8 +22,7 @@ typedef struct chooser {
     chooser_purpose purpose;
     char *folder;
     ARRAY(folder_entry) entries; /* folders first; only files that suit the purpose */
-    char typed[1024];
-    bool selected; /* typing replaces what is there */
+    text_entry name;
 } chooser;
 
 /* Opens on the folder of `path`, and offers its name. */
@@ -28,10 +31,6 @@ void chooser_close(chooser *files);
 
 /* Goes into one of the entries, and keeps what is typed. */
 void chooser_enter(chooser *files, const char *name);
-
-void chooser_offer(chooser *files, const char *name);
-void chooser_type(chooser *files, const char *text);
-void chooser_backspace(chooser *files);
 
 /* Goes into the folder that is typed and returns NULL, or returns a file's path, to be freed. */
 char *chooser_submit(chooser *files);

@@ -1,11 +1,10 @@
 #include "viewer/commands.h"
 
 #include "viewer/advance.h"
+#include "viewer/edit.h"
 #include "viewer/files_open.h"
 #include "viewer/files_save.h"
 #include "viewer/pointer.h"
-
-#include <ctype.h>
 
 #define PAN_POINTS 80.0f
 #define BRUSH_STEP 1.25f
@@ -25,6 +24,7 @@ const command_info commands[COMMAND_COUNT] = {
 
     [COMMAND_NEXT_PANEL] = {"Next panel", "Tab", .keys = {KEY_TAB}, .heading = "WINDOW"},
     [COMMAND_MUTE] = {"Mute the sound", "M", .keys = {'m'}},
+    [COMMAND_COPY_GAINS] = {"Copy the gains", "Ctrl+C", .keys = {KEY_CONTROL | 'c'}},
     [COMMAND_HELP] = {"Keys", "?", .keys = {'?'}},
 
     [COMMAND_FIT] = {"Fit the map", "F", .keys = {'f'}, .heading = "CAMERA"},
@@ -38,6 +38,7 @@ const command_info commands[COMMAND_COUNT] = {
     [COMMAND_VIEW + VIEW_CELLS] = {"Raw cells", "1", .keys = {'1'}, .heading = "VIEW"},
     [COMMAND_VIEW + VIEW_FAR] = {"Far sampling", "2", .keys = {'2'}},
     [COMMAND_VIEW + VIEW_NEAR] = {"Near sampling", "3", .keys = {'3'}},
+    [COMMAND_VIEW + VIEW_REACH] = {"Reach", "4", .keys = {'4'}},
     [COMMAND_SMOOTH] = {"Smooth", "S", .keys = {'s'}},
     [COMMAND_SWEPT] = {"As last swept", "W", .keys = {'w'}},
     [COMMAND_ALL_CHANNELS] = {"All channels", "A", .keys = {'a'}},
@@ -46,11 +47,13 @@ const command_info commands[COMMAND_COUNT] = {
     [COMMAND_FIT_RANGES] = {"Fit the colours", "C", .keys = {'c'}},
 
     [COMMAND_TOOL + TOOL_PROBE] = {"Probe", "V", .keys = {'v'}, .heading = "TOOLS"},
+    [COMMAND_TOOL + TOOL_WALK] = {"Walk", "H", .keys = {'h'}},
     [COMMAND_TOOL + TOOL_PAINT] = {"Paint", "B", .keys = {'b'}},
     [COMMAND_TOOL + TOOL_ERASE] = {"Erase", "E", .keys = {'e'}},
     [COMMAND_TOOL + TOOL_MOVE] = {"Drag an emitter", "D", .keys = {'d'}},
     [COMMAND_TOOL + TOOL_INCIDENT] = {"Start an incident", "I", .keys = {'i'}},
     [COMMAND_PIN] = {"Pin or free the probe", "P", .keys = {'p'}},
+    [COMMAND_RECORD] = {"Record a walk", "Ctrl+R", .keys = {KEY_CONTROL | 'r'}},
     [COMMAND_SMALLER_BRUSH] = {"Smaller brush", "[", .keys = {'['}},
     [COMMAND_LARGER_BRUSH] = {"Larger brush", "]", .keys = {']'}},
     [COMMAND_UNDO] = {"Undo", "Ctrl+Z", .keys = {KEY_CONTROL | 'z'}},
@@ -64,13 +67,14 @@ const command_info commands[COMMAND_COUNT] = {
     [COMMAND_LAYER + LAYER_REQUESTS] = {"Requests", "Q", .keys = {'q'}},
     [COMMAND_LAYER + LAYER_LABELS] = {"Labels", "K", .keys = {'k'}},
     [COMMAND_LAYER + LAYER_LEGEND] = {"Legend", "L", .keys = {'l'}},
+    [COMMAND_LAYER + LAYER_RELIEF] = {"Relief", "J", .keys = {'j'}},
+    [COMMAND_LAYER + LAYER_BACKDROP] = {"Backdrop", "X", .keys = {'x'}},
 };
 
 bool command_is_available(const viewer *state, command which) {
-    bool can_edit = !state->files.job.busy;
-    return which == COMMAND_UNDO   ? can_edit && history_can_undo(&state->doc.edits)
-           : which == COMMAND_REDO ? can_edit && history_can_redo(&state->doc.edits)
-                                   : true;
+    return (which != COMMAND_UNDO && which != COMMAND_REDO) ||
+           (edit_is_allowed(state) &&
+            history_next(&state->doc.edits, which == COMMAND_UNDO) != NULL);
 }
 
 /* Cycles through the channels in their listed order, and then the composite. */
@@ -82,13 +86,6 @@ static void step_channel(viewer *state, bool forward) {
     }
     place = (place + (forward ? 1 : count)) % (count + 1);
     viewer_show_channel(state, place == count ? AMB_ALL_CHANNELS : state->style.order[place]);
-}
-
-static void undo_or_redo(viewer *state, bool undo) {
-    problem error;
-    viewer_end_gesture(state);
-    state->edited |=
-        viewer_check(history_move(&state->doc.edits, state->doc.city, undo, &error), &error);
 }
 
 static void run_file_or_clock_command(viewer *state, command which) {
@@ -125,6 +122,9 @@ static void run_file_or_clock_command(viewer *state, command which) {
     case COMMAND_NEXT_PANEL:
         state->shown_panel = (panel)((state->shown_panel + 1) % PANEL_COUNT);
         break;
+    case COMMAND_COPY_GAINS:
+        state->wants_gains_copied = true;
+        break;
     case COMMAND_MUTE:
         live_sound_mute(state->sound, !live_sound_master(state->sound).muted);
         break;
@@ -150,7 +150,7 @@ static void run_camera_command(viewer *state, command which) {
 
 static void run_view_command(viewer *state, command which) {
     if (which < COMMAND_SMOOTH) {
-        state->style.view = (map_view)(which - COMMAND_VIEW);
+        viewer_show_view(state, (map_view)(which - COMMAND_VIEW));
     } else if (which == COMMAND_SMOOTH) {
         state->style.smooth = !state->style.smooth;
     } else if (which == COMMAND_SWEPT) {
@@ -159,26 +159,54 @@ static void run_view_command(viewer *state, command which) {
         viewer_show_channel(state, AMB_ALL_CHANNELS);
     } else if (which == COMMAND_FIT_RANGES) {
         style_fit_ranges(&state->style, viewer_field(state), true);
+        background_collect(&state->reach_job, true);
+        reach_layer_free(&state->reach);
+        state->city_version++;
     } else {
         step_channel(state, which == COMMAND_NEXT_CHANNEL);
     }
 }
 
+/* Walking moves the pinned probe. Leaving it ends a recording, which is kept until it is saved. */
+static void choose_tool(viewer *state, tool chosen) {
+    viewer_end_gesture(state);
+    state->style.layers |= (uint32_t)(chosen == TOOL_MOVE) << LAYER_EMITTERS;
+    state->walk.recording &= chosen == TOOL_WALK;
+    if (chosen == TOOL_WALK && state->tools.chosen != TOOL_WALK) {
+        bool on_map = region_holds(region_of_map(viewer_map(state)), state->probe.place);
+        probe_pin(&state->probe, on_map ? state->probe.place : state->view.center);
+        state->style.height = HEAD_HEIGHT;
+    }
+    state->tools.chosen = chosen;
+}
+
+static void toggle_recording(viewer *state) {
+    if (state->walk.recording) {
+        files_choose(state, CHOOSE_WALK);
+        return;
+    }
+    choose_tool(state, TOOL_WALK);
+    state->walk.recording = true;
+    state->walk.path.count = 0;
+    walk_record(&state->walk, state->probe.place, state->style.height, 0);
+}
+
 static void run_tool_command(viewer *state, command which) {
     if (which < COMMAND_PIN) {
-        viewer_end_gesture(state);
-        state->tools.chosen = (tool)(which - COMMAND_TOOL);
-        state->style.layers |= (uint32_t)(state->tools.chosen == TOOL_MOVE) << LAYER_EMITTERS;
+        choose_tool(state, (tool)(which - COMMAND_TOOL));
     } else if (which == COMMAND_PIN && state->probe.pinned) {
+        choose_tool(state, state->tools.chosen == TOOL_WALK ? TOOL_PROBE : state->tools.chosen);
         probe_unpin(&state->probe);
     } else if (which == COMMAND_PIN) {
         probe_pin(&state->probe, state->probe.place);
+    } else if (which == COMMAND_RECORD) {
+        toggle_recording(state);
     } else if (which < COMMAND_UNDO) {
         float factor = which == COMMAND_LARGER_BRUSH ? BRUSH_STEP : 1 / BRUSH_STEP;
         state->tools.radius =
             clamped(state->tools.radius * factor, MIN_BRUSH_CELLS, MAX_BRUSH_CELLS);
     } else {
-        undo_or_redo(state, which == COMMAND_UNDO);
+        (which == COMMAND_UNDO ? edit_undo : edit_redo)(state);
     }
 }
 
@@ -200,7 +228,7 @@ void command_run(viewer *state, command which) {
 }
 
 static void press_in_dialog(viewer *state, int key) {
-    bool unsaved = state->dialog == DIALOG_UNSAVED_EDITS || state->dialog == DIALOG_UNSAVED_TUNING;
+    bool unsaved = state->dialog == DIALOG_UNSAVED_EDITS || state->dialog == DIALOG_UNSAVED_WALK;
     if (key == KEY_ESCAPE || (state->dialog == DIALOG_HELP && key == '?')) {
         files_answer(state, ANSWER_CANCEL);
     } else if (key == KEY_ENTER) {
@@ -208,7 +236,7 @@ static void press_in_dialog(viewer *state, int key) {
     } else if (key == (KEY_CONTROL | 'd') && unsaved) {
         files_answer(state, ANSWER_NO);
     } else if (key == KEY_BACKSPACE && state->dialog == DIALOG_FILE) {
-        chooser_backspace(&state->files.chooser);
+        text_entry_backspace(&state->files.chooser.name);
     } else if (key == KEY_F12 || key == (KEY_CONTROL | 'q')) {
         command_run(state, key == KEY_F12 ? COMMAND_SCREENSHOT : COMMAND_QUIT);
     }
@@ -225,25 +253,20 @@ static void escape(viewer *state) {
     }
 }
 
-void viewer_press_key(viewer *state, int key) {
+bool viewer_press_key(viewer *state, int key) {
     if (state->dialog != DIALOG_NONE) {
         press_in_dialog(state, key);
-        return;
+        return true;
     }
     if (key == KEY_ESCAPE) {
         escape(state);
+        return true;
     }
     for (int i = 0; i < COMMAND_COUNT && key != 0; i++) {
         if (commands[i].keys[0] == key || commands[i].keys[1] == key) {
             command_run(state, (command)i);
+            return true;
         }
     }
-}
-
-void viewer_type(viewer *state, const char *text) {
-    if (state->dialog == DIALOG_FILE) {
-        chooser_type(&state->files.chooser, text);
-    } else if (text[0] != '\0' && text[1] == '\0') {
-        viewer_press_key(state, tolower((unsigned char)text[0]));
-    }
+    return false;
 }

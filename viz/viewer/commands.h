@@ -38,6 +38,7 @@ typedef enum command {
 
     COMMAND_NEXT_PANEL,
     COMMAND_MUTE,
+    COMMAND_COPY_GAINS,
     COMMAND_HELP,
 
     COMMAND_FIT,
@@ -55,6 +56,7 @@ typedef enum command {
 
     COMMAND_TOOL,
     COMMAND_PIN = COMMAND_TOOL + TOOL_COUNT,
+    COMMAND_RECORD,
     COMMAND_SMALLER_BRUSH,
     COMMAND_LARGER_BRUSH,
     COMMAND_UNDO,
@@ -78,8 +80,8 @@ bool command_is_available(const viewer *state, command which);
 /* Does nothing if it is not available. */
 void command_run(viewer *state, command which);
 
-/* Each goes to the dialog if one is up, and otherwise runs the command that it is bound to. */
-void viewer_press_key(viewer *state, int key);
-void viewer_type(viewer *state, const char *text);
+/* Goes to the dialog if one is up, and otherwise runs the command that it is bound to. Returns
+ * whether anything took it. */
+bool viewer_press_key(viewer *state, int key);
 
 #endif

@@ -1,58 +1,185 @@
 #include "viewer/document.h"
 
-#include "base/output_file.h"
+#include "base/random.h"
 #include "base/text.h"
-#include "city/save/save.h"
+#include "viewer/paths.h"
 
 #include <string.h>
 
-bool document_load(document *doc, const source_options *options, problem *error) {
-    *doc = (document){.options = *options,
-                      .source = copy_text(options->name ? options->name : "demo")};
-    doc->options.name = doc->source;
-    doc->options.device = NULL;
-    source_info info = {0};
-    bool loaded = source_load(&doc->options, &doc->city, &info, error) &&
-                  city_create_preview(doc->city, NULL, &doc->preview, error) &&
-                  city_preview(doc->city, doc->preview, error);
-    doc->piped = info.piped;
-    if (!loaded) {
-        document_close(doc);
-    } else if (info.kind == SOURCE_SAVE && !info.piped) {
-        doc->save_path = copy_text(doc->source);
+/* The folder of sounds, and its folders of one-shots. */
+enum { SOUND_FOLDER_DEPTH = 2 };
+
+static bool create_preview(document *doc, problem *error) {
+    return city_create_preview(doc->city, NULL, &doc->preview, error) &&
+           city_preview(doc->city, doc->preview, error);
+}
+
+void document_use_sounds(document *doc, const char *folder) {
+    replace_text(&doc->sounds_folder, folder);
+    city_set_sounds(doc->city, folder);
+    path_list_free(&doc->sounds_watch.paths);
+    file_watch_add(&doc->sounds_watch, folder);
+    file_watch_accept(&doc->sounds_watch);
+}
+
+static bool load_sounds(document *doc, const sound_options *sound, problem *error) {
+    if (sound->loop_folder != NULL) {
+        document_use_sounds(doc, sound->loop_folder);
     }
-    file_watch_start(&doc->watch, &info.watched);
-    return loaded;
+    file_watch_add(&doc->sounds_watch, city_scene(doc->city)->sounds_path);
+    doc->sounds = sound_bank_load(city_scene(doc->city), NULL, error);
+    return doc->sounds != NULL;
 }
 
-static bool write_scene(const city *world, const char *path, problem *error) {
-    output_file file = {0};
-    bool written = output_file_open(&file, path, error) &&
-                   scene_write(city_scene(world), file.stream, error) &&
-                   output_file_commit(&file, OUTPUT_SYNCED, error);
-    output_file_discard(&file);
-    return written;
-}
-
-bool document_save(document *doc, const char *path, problem *error) {
-    if (!(has_extension(path, ".json") ? write_scene : save_write)(doc->city, path, error)) {
+bool document_load(document *doc, const source_options *options, const sound_options *sound,
+                   problem *error) {
+    *doc = (document){.source = copy_text(options->name ? options->name : "demo"),
+                      .sounds_watch.depth = SOUND_FOLDER_DEPTH};
+    doc->source_fingerprint = file_fingerprint(doc->source, 0);
+    source_options on_host = *options;
+    on_host.device = NULL;
+    source_info info = {0};
+    bool loaded = source_load(&on_host, &doc->city, &info, error);
+    for (size_t i = 0; i < info.watched.count; i++) {
+        file_watch_add(&doc->watch, info.watched.items[i]);
+    }
+    path_list_free(&info.watched);
+    file_watch_add(&doc->watch, info.piped ? NULL : sound->settings_path);
+    if (!loaded || !create_preview(doc, error) || !load_sounds(doc, sound, error)) {
+        file_watch watches[] = {doc->watch, doc->sounds_watch};
+        doc->watch = doc->sounds_watch = (file_watch){0};
+        document_close(doc);
+        doc->watch = watches[0];
+        doc->sounds_watch = watches[1];
         return false;
     }
-    char *saved_as = copy_text(path);
-    free(doc->save_path);
-    doc->save_path = saved_as;
-    doc->edits.saved_id = doc->edits.present_id;
-    for (size_t i = 0; i < doc->watch.paths.count; i++) {
-        problem same_file;
-        if (!check_not_same_file(saved_as, doc->watch.paths.items[i], &same_file)) {
-            file_watch_accept(&doc->watch);
-        }
-    }
+    const scene *level = city_scene(doc->city);
+    const char *tuning_path =
+        sound->settings_path != NULL ? sound->settings_path : level->listener_path;
+    doc->tuning_path = tuning_path != NULL ? copy_text(tuning_path) : NULL;
+    doc->tuning_given = sound->settings_path != NULL;
+    doc->reach_given = sound->reach > 0;
+
+    doc->tuning_names = level->field;
+    doc->content_fingerprint = document_content_fingerprint(doc);
+    doc->piped = info.piped;
+    doc->can_save =
+        !info.piped && (info.kind == SOURCE_SAVE ||
+                        (info.kind == SOURCE_SCENE && has_extension(doc->source, ".json")));
     return true;
 }
 
+bool document_name_channel(document *doc, uint32_t channel, const char *name, problem *error) {
+    amb_field *old_field = NULL;
+    if (!city_name_channel(doc->city, channel, name[0] != '\0' ? name : NULL, &old_field, error)) {
+        return false;
+    }
+    ARRAY_PUSH(doc->retired_fields, old_field);
+    ARRAY_PUSH(doc->retired_fields, doc->preview);
+    doc->preview = NULL;
+    return create_preview(doc, error);
+}
+
+void document_free_retired_fields(document *doc) {
+    for (size_t i = 0; i < doc->retired_fields.count; i++) {
+        amb_field_destroy(doc->retired_fields.items[i]);
+    }
+    ARRAY_FREE(doc->retired_fields);
+}
+
+static uint64_t emitter_fingerprint(const emitter *source) {
+    uint32_t bits[3];
+    memcpy(bits, (float[]){source->x, source->z, source->amount}, sizeof bits);
+    return random_mix(random_mix((uint64_t)bits[0] << 32 | bits[1]) +
+                      ((uint64_t)bits[2] << 32 | (uint64_t)source->channel << 8 | source->profile));
+}
+
+uint64_t document_content_fingerprint(const document *doc) {
+    const scene *level = city_scene(doc->city);
+    uint64_t hash = 0;
+    for (uint32_t channel = 0; channel < level->field.channel_count; channel++) {
+        hash = random_mix(hash + level->colors[channel] + 1);
+        for (const char *letter = level->field.channels[channel]; *letter != '\0'; letter++) {
+            hash = random_mix(hash + (uint8_t)*letter);
+        }
+    }
+    /* A sum, because saving a scene may change the order of its emitters. */
+    for (size_t i = 0; i < level->emitters.count; i++) {
+        hash += emitter_fingerprint(&level->emitters.items[i]);
+    }
+    return hash;
+}
+
+bool document_can_keep_edits(const document *doc, const document *reloaded) {
+    return doc->content_fingerprint == reloaded->content_fingerprint;
+}
+
+/* Replaces all from the first that differs, so that the order is the one that undo expects. */
+static bool copy_emitters(const scene *wanted, city *target, problem *error) {
+    const scene *level = city_scene(target);
+    size_t same = 0;
+    while (same < level->emitters.count && same < wanted->emitters.count &&
+           emitter_compare(&level->emitters.items[same], &wanted->emitters.items[same]) == 0) {
+        same++;
+    }
+    ARRAY(city_edit) edits = {0};
+    for (size_t i = level->emitters.count; i-- > same;) {
+        ARRAY_PUSH(edits, (city_edit){.kind = EDIT_REMOVE_EMITTER, .index = (uint32_t)i});
+    }
+    for (size_t i = same; i < wanted->emitters.count; i++) {
+        ARRAY_PUSH(edits, (city_edit){.kind = EDIT_ADD_EMITTER,
+                                      .index = (uint32_t)i,
+                                      .source = wanted->emitters.items[i]});
+    }
+    bool copied = edits.count == 0 || (city_apply(target, edits.items, edits.count, error) &&
+                                       city_refresh(target, error));
+    ARRAY_FREE(edits);
+    return copied;
+}
+
+bool document_copy_edits(const document *doc, document *reloaded, problem *error) {
+    const scene *wanted = city_scene(doc->city);
+    const field_settings *channels = &city_scene(reloaded->city)->field;
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < wanted->field.channel_count; i++) {
+        if (i == channels->channel_count ||
+            strcmp(channels->channels[i], wanted->field.channels[i]) != 0) {
+            ok = document_name_channel(reloaded, i, wanted->field.channels[i], error);
+        }
+        if (ok) {
+            city_set_channel_color(reloaded->city, i, wanted->colors[i]);
+        }
+    }
+    ok = ok && copy_emitters(wanted, reloaded->city, error);
+    while (ok && channels->channel_count > wanted->field.channel_count) {
+        ok = document_name_channel(reloaded, channels->channel_count - 1, "", error);
+    }
+    return ok && city_preview(reloaded->city, reloaded->preview, error);
+}
+
+void document_copy_mix(const document *doc, document *reloaded) {
+    const field_settings *old = &city_scene(doc->city)->field;
+    for (uint32_t from = 0; from < old->channel_count; from++) {
+        uint32_t to = 0;
+        problem missing;
+        if (!field_settings_find_channel(&city_scene(reloaded->city)->field, old->channels[from],
+                                         &to, &missing)) {
+            continue;
+        }
+        for (int key = 0; key < TUNING_KEY_COUNT; key++) {
+            float loaded = doc->loaded_mix.values[from][key];
+            if (doc->mix.values[from][key] != loaded) {
+                reloaded->mix.values[to][key] = doc->mix.values[from][key];
+            }
+            if (doc->saved_mix.values[from][key] != loaded) {
+                reloaded->saved_mix.values[to][key] = doc->saved_mix.values[from][key];
+            }
+        }
+    }
+}
+
 label document_title(const document *doc) {
-    const char *name = doc->save_path != NULL ? doc->save_path : doc->source;
+    const char *name = doc->source;
     const char *slash = strrchr(name, '/');
     label title;
     text_escape(title.text, sizeof title.text,
@@ -63,11 +190,15 @@ label document_title(const document *doc) {
 }
 
 void document_close(document *doc) {
+    sound_bank_destroy(doc->sounds);
+    document_free_retired_fields(doc);
     amb_field_destroy(doc->preview);
     city_destroy(doc->city);
     free(doc->source);
-    free(doc->save_path);
+    free(doc->tuning_path);
+    free(doc->sounds_folder);
     file_watch_free(&doc->watch);
+    file_watch_free(&doc->sounds_watch);
     history_free(&doc->edits);
     *doc = (document){0};
 }

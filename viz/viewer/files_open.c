@@ -1,6 +1,7 @@
 #include "viewer/files_open.h"
 
 #include "base/text.h"
+#include "scene/demo/demo.h"
 #include "viewer/paths.h"
 
 #include <string.h>
@@ -10,28 +11,40 @@
 static void load(void *context) {
     file_state *files = context;
     notes_redirect(notices_add, &files->load_notes);
-    files->load_worked = document_load(&files->loaded, &files->loading, &files->load_error);
+    if (files->kind == LOAD_SOUNDS) {
+        files->loaded.sounds =
+            sound_bank_load(&files->loading_channels, files->loading_name, &files->load_error);
+        files->load_worked = files->loaded.sounds != NULL;
+    } else {
+        files->load_worked = document_load(&files->loaded, &files->loading, &files->loading_sound,
+                                           &files->load_error);
+    }
 }
 
 /* All flags apply to the command line's source. Only the field and table flags apply to others. */
 static source_options options_for(const viewer *state, const char *source) {
     source_options options = state->files.flags;
     if (strcmp(source, options.name ? options.name : "demo") != 0) {
-        bool is_table = strcmp(source, "demo") != 0 && !has_extension(source, ".json") &&
-                        !has_extension(source, ".amb");
+        bool is_table = !demo_exists(source) && !has_extension(source, ".json") &&
+                        !has_extension(source, ".amb") && !has_extension(source, ".field");
         options = (source_options){.tables = options.tables,
-                                   .threads = options.threads,
                                    .field = is_table ? options.field : (field_flags){0}};
     }
     options.name = source;
     return options;
 }
 
-static void start_loading(viewer *state, bool reload) {
+static void start_loading(viewer *state, load_kind kind, const char *name) {
     file_state *files = &state->files;
-    replace_text(&files->loading_source, reload ? state->doc.source : files->pending_source);
-    files->loading = options_for(state, files->loading_source);
-    files->reloading = reload;
+    replace_text(&files->loading_name, name);
+    files->kind = kind;
+    files->loading = options_for(state, files->loading_name);
+    files->loading_sound = files->sound_flags;
+    files->loading_channels = *city_scene(state->doc.city);
+    if (kind == LOAD_RELOAD || kind == LOAD_REVERT) {
+        files->loading_sound.loop_folder = state->doc.sounds_folder;
+        file_watch_accept(&state->doc.watch);
+    }
     files->load_notes.count = 0;
     background_start(&files->job, load, files);
 }
@@ -43,43 +56,53 @@ void files_proceed(viewer *state) {
     if (wanted == PENDING_NONE) {
         return;
     }
-    if (history_is_unsaved(&state->doc.edits) && !files->edits_discarded) {
+    bool reload = wanted == PENDING_RELOAD;
+    if ((reload ? history_is_unsaved(&state->doc.edits) : document_is_unsaved(&state->doc)) &&
+        !files->edits_discarded) {
         state->dialog = DIALOG_UNSAVED_EDITS;
-    } else if (wanted != PENDING_RELOAD && live_sound_master(state->sound).tuned &&
-               !files->tuning_discarded) {
-        state->dialog = DIALOG_UNSAVED_TUNING;
+    } else if (wanted == PENDING_QUIT && state->walk.path.count > 0 && !files->walk_discarded) {
+        state->dialog = DIALOG_UNSAVED_WALK;
     } else {
         files->pending = PENDING_NONE;
         if (wanted == PENDING_QUIT) {
             state->finished = true;
-        } else {
-            start_loading(state, wanted == PENDING_RELOAD);
+        } else if (!reload || files->edits_discarded) {
+            /* Otherwise the edits were saved under another name, and that level stays open. */
+            start_loading(state, reload ? LOAD_REVERT : LOAD_OPEN,
+                          reload ? state->doc.source : files->pending_source);
         }
     }
 }
 
+static bool is_ready(viewer *state) {
+    if (state->files.job.busy) {
+        note(NOTE_WARNING, "Wait until %s is open", state->files.loading_name);
+    }
+    return !state->files.job.busy;
+}
+
 static void request_action(viewer *state, pending_action wanted) {
     file_state *files = &state->files;
-    if (files->job.busy && wanted != PENDING_QUIT) {
-        note(NOTE_WARNING, "Wait until %s is open", files->loading_source);
-        return;
-    }
     viewer_end_gesture(state);
     files->pending = wanted;
-    files->edits_discarded = files->tuning_discarded = false;
+    files->edits_discarded = files->walk_discarded = false;
     files_proceed(state);
 }
 
 void files_open(viewer *state, const char *source) {
-    replace_text(&state->files.pending_source, source);
-    request_action(state, PENDING_OPEN);
+    if (is_ready(state)) {
+        replace_text(&state->files.pending_source, source);
+        request_action(state, PENDING_OPEN);
+    }
 }
 
 void files_reload(viewer *state) {
     if (state->doc.piped) {
         note(NOTE_WARNING, "What came through a pipe cannot be read again");
-    } else {
-        request_action(state, PENDING_RELOAD);
+    } else if (is_ready(state)) {
+        viewer_end_gesture(state);
+        state->dialog = DIALOG_NONE;
+        start_loading(state, LOAD_RELOAD, state->doc.source);
     }
 }
 
@@ -88,12 +111,59 @@ void files_quit(viewer *state) {
 }
 
 void files_drop(viewer *state, const char *path) {
-    problem error;
     if (!is_folder(path)) {
         files_open(state, path);
-    } else if (viewer_check(live_sound_use_loops(state->sound, path, &error), &error)) {
-        note(NOTE_INFO, "Playing the loops in %s", path);
+    } else if (is_ready(state)) {
+        start_loading(state, LOAD_SOUNDS, path);
     }
+}
+
+static void adopt_sounds(viewer *state) {
+    document *doc = &state->doc;
+    const char *folder = state->files.loading_name;
+    const char *before = city_scene(doc->city)->sounds_path;
+    live_sound_use_bank(state->sound, state->files.loaded.sounds);
+    state->files.loaded.sounds = NULL;
+    if (before == NULL || !is_same_file(before, folder)) {
+        document_use_sounds(doc, folder);
+        history_mark_unsaved(&doc->edits);
+    }
+    notices_dismiss_errors(&state->notes);
+    note(NOTE_INFO, "Playing the sounds in %s", folder);
+}
+
+static bool adopt_level(viewer *state) {
+    file_state *files = &state->files;
+    if (files->kind == LOAD_RELOAD && history_is_unsaved(&state->doc.edits) &&
+        !document_can_keep_edits(&state->doc, &files->loaded)) {
+        request_action(state, PENDING_RELOAD);
+        return true;
+    }
+    bool changed_again = files->kind != LOAD_OPEN && file_watch_has_changed(&state->doc.watch);
+    if (!viewer_adopt(state, &files->loaded, files->kind, &files->load_error)) {
+        return false;
+    }
+    /* A file that changed during the load may have been read before it did. */
+    state->doc.watch.accepted += changed_again;
+    notices_dismiss_errors(&state->notes);
+    note(NOTE_INFO, "%s %s", files->kind == LOAD_OPEN ? "Opened" : "Reloaded", state->doc.source);
+    /* A dialog that was opened during the load refers to the previous level. */
+    if (files->kind == LOAD_OPEN && state->dialog != DIALOG_HELP) {
+        files_proceed(state);
+    }
+    return true;
+}
+
+/* The error may be in a file that the changed level newly names, or among its new sounds. Mending
+ * any of them must load the level again. */
+static void watch_failed_files(document *doc, const document *failed) {
+    const file_watch *watches[] = {&failed->watch, &failed->sounds_watch};
+    for (size_t i = 0; i < COUNT_OF(watches); i++) {
+        for (size_t k = 0; k < watches[i]->paths.count; k++) {
+            file_watch_add(i == 0 ? &doc->watch : &doc->sounds_watch, watches[i]->paths.items[k]);
+        }
+    }
+    doc->reload_failed = true;
 }
 
 bool files_finish_loading(viewer *state, bool wait) {
@@ -104,38 +174,35 @@ bool files_finish_loading(viewer *state, bool wait) {
     for (int i = 0; i < files->load_notes.count; i++) {
         note(files->load_notes.items[i].level, "%s", files->load_notes.items[i].text);
     }
-    if (files->load_worked &&
-        viewer_adopt(state, &files->loaded, files->reloading, &files->load_error)) {
-        notices_dismiss_errors(&state->notes);
-        note(NOTE_INFO, "%s %s", files->reloading ? "Reloaded" : "Opened", state->doc.source);
-        /* A dialog that was opened during the load refers to the previous city. */
-        if (state->dialog != DIALOG_HELP) {
-            files_proceed(state);
+    if (files->load_worked && files->kind == LOAD_SOUNDS) {
+        adopt_sounds(state);
+    } else if (!files->load_worked || !adopt_level(state)) {
+        note(NOTE_ERROR, "%s", files->load_error.text);
+        if (files->kind == LOAD_RELOAD || files->kind == LOAD_REVERT) {
+            watch_failed_files(&state->doc, &files->loaded);
         }
-        return true;
-    }
-    note(NOTE_ERROR, "%s", files->load_error.text);
-    if (files->reloading && files->loaded.watch.paths.count >= state->doc.watch.paths.count) {
-        /* Also watch files that the changed scene newly names: the error may be in one. */
-        file_watch_start(&state->doc.watch, &files->loaded.watch.paths);
     }
     document_close(&files->loaded);
     return true;
 }
 
 bool files_advance(viewer *state, double seconds) {
+    document *doc = &state->doc;
     if (files_finish_loading(state, false)) {
         return true;
     }
     state->watch_seconds -= seconds;
     if (state->watch_seconds > 0 || state->files.job.busy || state->dialog != DIALOG_NONE ||
-        state->pointer.gesture != GESTURE_NONE) {
+        state->pointer.gesture != GESTURE_NONE || doc->edits.open) {
         return false;
     }
     state->watch_seconds = WATCH_SECONDS;
-    bool changed = file_watch_poll(&state->doc.watch);
-    if (changed) {
+    bool level_changed = file_watch_poll(&doc->watch);
+    bool sounds_changed = file_watch_poll(&doc->sounds_watch);
+    if (level_changed || (sounds_changed && doc->reload_failed)) {
         files_reload(state);
+    } else if (sounds_changed) {
+        start_loading(state, LOAD_SOUNDS, city_scene(doc->city)->sounds_path);
     }
-    return changed;
+    return level_changed || sounds_changed;
 }

@@ -4,12 +4,13 @@
 
 #include "viewer/viewer.h"
 
-/* Each first asks about unsaved work. Loading runs in the background. */
+/* Each asks before it would lose unsaved work. Loading runs in the background. A reload keeps the
+ * unsaved work, unless the same things were changed on disk. */
 void files_open(viewer *state, const char *source);
 void files_reload(viewer *state);
 void files_quit(viewer *state);
 
-/* A folder becomes the sound's loops, and anything else is opened. */
+/* A folder becomes the level's sounds, and anything else is opened. */
 void files_drop(viewer *state, const char *path);
 
 /* Closes the dialog, and then asks the next question or carries out the pending action. */

@@ -1,7 +1,7 @@
 #include "viewer/files_save.h"
 
 #include "base/text.h"
-#include "city/save/save.h"
+#include "viewer/document_save.h"
 #include "viewer/files_open.h"
 #include "viewer/paths.h"
 
@@ -9,49 +9,105 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* The source's path with another ending. */
+/* The source's path with another ending. "demo:valley" gives "valley". */
 static char *path_beside_source(const document *doc, const char *ending) {
     const char *path = doc->piped ? "city" : doc->source;
+    path += strncmp(path, "demo:", 5) == 0 ? 5 : 0;
     const char *dot = strrchr(path, '.');
     size_t stem = dot != NULL && strchr(dot, '/') == NULL ? (size_t)(dot - path) : strlen(path);
     return format_text("%.*s%s", (int)stem, path, ending);
 }
 
 void files_choose(viewer *state, chooser_purpose purpose) {
-    const char *known = purpose == CHOOSE_TUNING ? state->files.tuning_path : state->doc.save_path;
-    char *guess =
-        path_beside_source(&state->doc, purpose == CHOOSE_TUNING ? "-listener.conf" : ".amb");
+    static const char *const endings[] = {[CHOOSE_SOURCE] = "",
+                                          [CHOOSE_SAVE] = ".amb",
+                                          [CHOOSE_TUNING] = "-listener.conf",
+                                          [CHOOSE_WALK] = "-walk.csv"};
+    const document *doc = &state->doc;
+    const char *known = purpose == CHOOSE_TUNING                  ? doc->tuning_path
+                        : purpose == CHOOSE_SAVE && doc->can_save ? doc->source
+                                                                  : NULL;
+    char *guess = path_beside_source(doc, endings[purpose]);
     viewer_end_gesture(state);
+    state->walk.recording &= purpose != CHOOSE_WALK;
     chooser_open(&state->files.chooser, purpose, known != NULL ? known : guess);
     state->dialog = DIALOG_FILE;
     free(guess);
 }
 
+static bool save_level(viewer *state, const char *path, problem *error) {
+    const document *doc = &state->doc;
+    if (!document_save(&state->doc, live_sound_listener(state->sound), path, error)) {
+        return false;
+    }
+    bool both = document_links_tuning(doc) || doc->tuning_given;
+    note(NOTE_INFO, "Saved %s%s%s", doc->source, both ? " and " : "", both ? doc->tuning_path : "");
+    return true;
+}
+
+/* A level that does not load the file yet is saved too, unless that would also save other edits. */
+static bool save_tuning(viewer *state, const char *path, problem *error) {
+    document *doc = &state->doc;
+    if (!document_save_tuning(doc, live_sound_listener(state->sound), path, error)) {
+        return false;
+    }
+    note(NOTE_INFO, "Saved %s", doc->tuning_path);
+    if (document_links_tuning(doc) || doc->tuning_given) {
+        return true;
+    }
+    if (doc->can_save && !history_is_unsaved(&doc->edits) &&
+        file_fingerprint(doc->source, 0) == doc->source_fingerprint) {
+        return save_level(state, doc->source, error);
+    }
+    note(NOTE_WARNING, "The level itself does not have this mix yet: save it too, or pass that "
+                       "file as --listener");
+    return true;
+}
+
+static bool save_walk(viewer *state, const char *path, problem *error) {
+    if (!walk_save(&state->walk, path, error)) {
+        return false;
+    }
+    state->walk.path.count = 0;
+    note(NOTE_INFO, "Saved %s", path);
+    return true;
+}
+
 /* A failure leaves the file dialog up, so that the work can go somewhere else. */
 static void write_file(viewer *state, chooser_purpose purpose, const char *path) {
     problem error;
+    char *owned = copy_text(path);
     viewer_refresh(state);
-    bool tuning = purpose == CHOOSE_TUNING;
-    if (!viewer_check(tuning ? live_sound_save_settings(state->sound, path, &error)
-                             : document_save(&state->doc, path, &error),
-                      &error)) {
+    bool saved = purpose == CHOOSE_TUNING ? save_tuning(state, owned, &error)
+                 : purpose == CHOOSE_WALK ? save_walk(state, owned, &error)
+                                          : save_level(state, owned, &error);
+    free(owned);
+    if (viewer_check(saved, &error)) {
+        notices_dismiss_errors(&state->notes);
+        files_proceed(state);
+    } else {
         files_choose(state, purpose);
-        return;
     }
-    if (tuning) {
-        replace_text(&state->files.tuning_path, path);
-    }
-    notices_dismiss_errors(&state->notes);
-    note(NOTE_INFO, "Saved %s", tuning ? state->files.tuning_path : state->doc.save_path);
-    files_proceed(state);
 }
 
 void files_save(viewer *state) {
-    /* Saving over a file that is about to be reloaded would lose what has changed in it. */
-    if (state->doc.save_path == NULL || state->files.pending == PENDING_RELOAD) {
-        files_choose(state, CHOOSE_SAVE);
+    files_finish_loading(state, true);
+    const document *doc = &state->doc;
+    /* Saving over a file that has changed on disk would lose those changes, so that is asked. */
+    if (doc->can_save && file_fingerprint(doc->source, 0) == doc->source_fingerprint &&
+        state->files.pending != PENDING_RELOAD) {
+        write_file(state, CHOOSE_SAVE, doc->source);
     } else {
-        write_file(state, CHOOSE_SAVE, state->doc.save_path);
+        files_choose(state, CHOOSE_SAVE);
+    }
+}
+
+void files_save_tuning(viewer *state) {
+    files_finish_loading(state, true);
+    if (state->doc.tuning_path != NULL) {
+        write_file(state, CHOOSE_TUNING, state->doc.tuning_path);
+    } else {
+        files_choose(state, CHOOSE_TUNING);
     }
 }
 
@@ -61,8 +117,13 @@ static void take_typed_name(viewer *state) {
     if (path == NULL) {
         return;
     }
-    if (purpose == CHOOSE_SAVE && !has_extension(path, ".amb") && !has_extension(path, ".json")) {
-        char *whole = format_text("%s.amb", path);
+    const char *ending = purpose == CHOOSE_WALK                      ? ".csv"
+                         : has_extension(state->doc.source, ".json") ? ".json"
+                                                                     : ".amb";
+    if (purpose == CHOOSE_WALK ? !has_extension(path, ending)
+                               : purpose == CHOOSE_SAVE && !has_extension(path, ".amb") &&
+                                     !has_extension(path, ".json")) {
+        char *whole = format_text("%s%s", path, ending);
         free(path);
         path = whole;
     }
@@ -79,6 +140,10 @@ static void take_typed_name(viewer *state) {
 
 void files_answer(viewer *state, answer given) {
     file_state *files = &state->files;
+    if (given == ANSWER_YES) {
+        /* A load that is under way reads the paths that a save replaces. */
+        files_finish_loading(state, true);
+    }
     dialog asked = state->dialog;
     if (asked == DIALOG_REPLACE && given == ANSWER_YES) {
         write_file(state, files->chooser.purpose, files->path_to_replace);
@@ -88,11 +153,11 @@ void files_answer(viewer *state, answer given) {
         take_typed_name(state);
     } else if (asked == DIALOG_UNSAVED_EDITS && given == ANSWER_YES) {
         files_save(state);
-    } else if (asked == DIALOG_UNSAVED_TUNING && given == ANSWER_YES) {
-        files_choose(state, CHOOSE_TUNING);
+    } else if (asked == DIALOG_UNSAVED_WALK && given == ANSWER_YES) {
+        files_choose(state, CHOOSE_WALK);
     } else {
         files->edits_discarded |= asked == DIALOG_UNSAVED_EDITS;
-        files->tuning_discarded |= asked == DIALOG_UNSAVED_TUNING;
+        files->walk_discarded |= asked == DIALOG_UNSAVED_WALK;
         if (given != ANSWER_NO || asked == DIALOG_FILE) {
             files->pending = PENDING_NONE;
         }
@@ -116,24 +181,29 @@ static char *rescue_stem(void) {
 }
 
 void files_rescue(viewer *state) {
-    bool edits = history_is_unsaved(&state->doc.edits);
-    bool tuning = live_sound_master(state->sound).tuned;
-    if (!edits && !tuning) {
+    document *doc = &state->doc;
+    bool edits = document_is_unsaved(doc);
+    if (!edits && state->walk.path.count == 0) {
         return;
     }
     problem error;
+    background_collect(&state->files.job, true);
     viewer_refresh(state);
     char *stem = rescue_stem();
-    char *city_path = unused_path(stem, ".amb");
-    char *tuning_path = unused_path(stem, ".conf");
-    if (edits && viewer_check(save_write(state->doc.city, city_path, &error), &error)) {
-        note(NOTE_WARNING, "The unsaved edits are in %s", city_path);
+    char *level_path = unused_path(stem, ".amb");
+    char *walk_path = unused_path(stem, ".csv");
+    /* The user's settings file must not be written unasked. */
+    doc->tuning_given = false;
+    if (edits &&
+        viewer_check(document_save(doc, live_sound_listener(state->sound), level_path, &error),
+                     &error)) {
+        note(NOTE_WARNING, "The unsaved edits are in %s", level_path);
     }
-    if (tuning &&
-        viewer_check(live_sound_save_settings(state->sound, tuning_path, &error), &error)) {
-        note(NOTE_WARNING, "The unsaved tuning is in %s", tuning_path);
+    if (state->walk.path.count > 0 &&
+        viewer_check(walk_save(&state->walk, walk_path, &error), &error)) {
+        note(NOTE_WARNING, "The unsaved walk is in %s", walk_path);
     }
     free(stem);
-    free(city_path);
-    free(tuning_path);
+    free(level_path);
+    free(walk_path);
 }

@@ -1,4 +1,4 @@
-/* Saving the city and the mixer's tuning, and the answers to the dialogs. */
+/* Saving the level, its tuning and recorded walks, and the answers to the dialogs. */
 #ifndef AMBIENCE_VIZ_FILES_SAVE_H
 #define AMBIENCE_VIZ_FILES_SAVE_H
 
@@ -6,8 +6,9 @@
 
 typedef enum answer { ANSWER_YES, ANSWER_NO, ANSWER_CANCEL } answer;
 
-/* Asks for a name, unless the city has a file already. */
+/* Each asks for a name, unless there is a file already. */
 void files_save(viewer *state);
+void files_save_tuning(viewer *state);
 void files_choose(viewer *state, chooser_purpose purpose);
 
 /* Answers the open dialog: yes saves, replaces, or takes the typed name, and no discards. */

@@ -3,9 +3,14 @@
 #include <assert.h>
 #include <string.h>
 
+static void free_step(history_step *step) {
+    ARRAY_FREE(step->edits);
+    ARRAY_FREE(step->settings);
+}
+
 static void keep_steps(history *self, size_t count) {
     while (self->steps.count > count) {
-        free(self->steps.items[--self->steps.count].edits.items);
+        free_step(&self->steps.items[--self->steps.count]);
     }
 }
 
@@ -16,7 +21,7 @@ static void forget_oldest(history *self) {
         edits += self->steps.items[--first].edits.count;
     }
     for (size_t i = 0; i < first; i++) {
-        free(self->steps.items[i].edits.items);
+        free_step(&self->steps.items[i]);
     }
     if (first > 0) {
         self->done = self->steps.count -= first;
@@ -30,41 +35,58 @@ static bool repeats(const history_step *step, const city_edit *edits, size_t cou
            step->edits.items->kind == EDIT_SET_EMITTER && step->edits.items->index == edits->index;
 }
 
-bool history_apply(history *self, city *world, city_edit *edits, size_t count, problem *error) {
-    if (count == 0) {
-        return true;
-    }
-    if (!city_apply(world, edits, count, error)) {
-        return false;
-    }
-    if (!self->open) {
+static history_step *open_step(history *self, step_kind kind) {
+    if (!self->open || self->steps.items[self->done - 1].kind != kind) {
         keep_steps(self, self->done);
         forget_oldest(self);
-        ARRAY_PUSH(self->steps, (history_step){.id_before = self->present_id});
+        ARRAY_PUSH(self->steps, (history_step){.kind = kind, .id_before = self->present_id});
         self->done = self->steps.count;
         self->open = true;
     }
     history_step *step = &self->steps.items[self->done - 1];
-    self->present_id = step->id_after = ++self->last_id;
+    self->present_id = step->id_after = kind == STEP_TUNING ? self->present_id : ++self->last_id;
+    return step;
+}
+
+void history_add_edits(history *self, const city_edit *edits, size_t count) {
+    assert(count > 0);
+    history_step *step = open_step(self, STEP_CITY);
     if (!repeats(step, edits, count)) {
         ARRAY_RESERVE(step->edits, step->edits.count + count);
         memmove(step->edits.items + count, step->edits.items, step->edits.count * sizeof *edits);
         memcpy(step->edits.items, edits, count * sizeof *edits);
         step->edits.count += count;
     }
-    return true;
 }
 
-bool history_move(history *self, city *world, bool undo, problem *error) {
-    assert(undo ? history_can_undo(self) : history_can_redo(self));
-    self->open = false;
-    history_step *step = &self->steps.items[self->done - undo];
-    if (!city_apply(world, step->edits.items, step->edits.count, error)) {
-        return false;
+/* A drag changes one setting many times, and only its first value needs keeping. */
+void history_add_tuning(history *self, tuning_edit edit) {
+    history_step *step = open_step(self, STEP_TUNING);
+    for (size_t i = 0; i < step->settings.count; i++) {
+        if (step->settings.items[i].channel == edit.channel &&
+            step->settings.items[i].key == edit.key) {
+            return;
+        }
     }
+    ARRAY_PUSH(step->settings, edit);
+}
+
+void history_add_channel(history *self, channel_edit edit) {
+    open_step(self, STEP_CHANNEL)->channel = edit;
+    self->open = false;
+}
+
+history_step *history_next(const history *self, bool undo) {
+    bool exists = undo ? self->done > 0 : self->done < self->steps.count;
+    return exists ? &self->steps.items[self->done - undo] : NULL;
+}
+
+void history_move(history *self, bool undo) {
+    const history_step *step = history_next(self, undo);
+    assert(step != NULL);
+    self->open = false;
     self->done = undo ? self->done - 1 : self->done + 1;
     self->present_id = undo ? step->id_before : step->id_after;
-    return true;
 }
 
 void history_free(history *self) {

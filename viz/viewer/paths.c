@@ -8,6 +8,13 @@ bool is_folder(const char *path) {
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
+bool is_same_file(const char *first, const char *second) {
+    struct stat a;
+    struct stat b;
+    return stat(first, &a) == 0 && stat(second, &b) == 0 && a.st_dev == b.st_dev &&
+           a.st_ino == b.st_ino;
+}
+
 char *unused_path(const char *stem, const char *extension) {
     for (unsigned number = 1;; number++) {
         char *path = format_text("%s-%u%s", stem, number, extension);
@@ -19,7 +26,7 @@ char *unused_path(const char *stem, const char *extension) {
 }
 
 void replace_text(char **owned, const char *text) {
-    char *copy = copy_text(text);
+    char *copy = text != NULL ? copy_text(text) : NULL;
     free(*owned);
     *owned = copy;
 }

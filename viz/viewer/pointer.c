@@ -1,5 +1,7 @@
 #include "viewer/pointer.h"
 
+#include "viewer/edit.h"
+
 /* In points. */
 #define CLICK_SLACK 4.0f
 #define GRAB_RADIUS 12.0f
@@ -22,11 +24,7 @@ float brush_radius(const viewer *state) {
 }
 
 static void apply(viewer *state, city_edit *edits, size_t count) {
-    problem error;
-    if (viewer_check(history_apply(&state->doc.edits, state->doc.city, edits, count, &error),
-                     &error)) {
-        state->edited |= count > 0;
-    } else {
+    if (!edit_city(state, edits, count)) {
         viewer_end_gesture(state);
     }
 }
@@ -40,8 +38,10 @@ static void extend_stroke(viewer *state) {
         /* An empty channel keeps the range that it is first painted in. */
         color_range *range = &state->style.ranges[tools->channel];
         range->fitted = true;
-        brush_paint(level, &state->pointer.path, brush_radius(state), tools->channel,
-                    tools->strength * (range->high - range->low), &edits);
+        emitter source = {.amount = tools->strength * (range->high - range->low),
+                          .channel = (uint8_t)tools->channel,
+                          .profile = (uint8_t)tools->profile};
+        brush_paint(level, &state->pointer.path, brush_radius(state), source, &edits);
     } else {
         brush_erase(level, &state->pointer.path, brush_radius(state),
                     tools->erase_all ? AMB_ALL_CHANNELS : tools->channel, &edits);
@@ -131,14 +131,13 @@ void pointer_move(viewer *state, point at, bool over_map) {
 
 static gesture gesture_of_tool(viewer *state) {
     tool chosen = state->tools.chosen;
-    if (chosen == TOOL_PROBE) {
+    if (chosen == TOOL_PROBE || chosen == TOOL_WALK) {
         point pin = camera_to_screen(&state->view, state->probe.place);
         return state->probe.pinned && distance(pin, state->pointer.at) < GRAB_RADIUS
                    ? GESTURE_PIN
                    : GESTURE_CLICK;
     }
-    /* The city that is being opened would replace the edit unasked. */
-    if (state->files.job.busy) {
+    if (!edit_is_allowed(state)) {
         return GESTURE_PAN;
     }
     if (chosen == TOOL_MOVE) {
@@ -166,11 +165,15 @@ void pointer_press(viewer *state, bool main_button) {
 
 void pointer_release(viewer *state) {
     pointer_state *pointer = &state->pointer;
+    if (pointer->gesture == GESTURE_NONE) {
+        return;
+    }
     if (pointer->gesture == GESTURE_CLICK && state->tools.chosen == TOOL_INCIDENT) {
         start_incident(state);
     } else if (pointer->gesture == GESTURE_CLICK) {
         probe_pin(&state->probe, pointer_place(state));
-    } else if (pointer->gesture == GESTURE_PIN && distance(pointer->at, pointer->pressed_at) < 1) {
+    } else if (pointer->gesture == GESTURE_PIN && state->tools.chosen != TOOL_WALK &&
+               distance(pointer->at, pointer->pressed_at) < 1) {
         probe_unpin(&state->probe);
     }
     viewer_end_gesture(state);

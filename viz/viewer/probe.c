@@ -4,6 +4,8 @@
 
 enum { FIRST_SPACING = 30 };
 
+#define SHADOW_TRANSMISSION 0.5f
+
 void probe_pin(probe *self, map_point place) {
     self->place = place;
     self->pinned = true;
@@ -40,20 +42,48 @@ static void plot_present(probe *self, uint64_t frame) {
     memcpy(last->values, self->values, sizeof last->values);
 }
 
+static bool count_cells_in_reach(probe *self, const amb_field *field,
+                                 const amb_sample_options *options, const float *position,
+                                 problem *error) {
+    uint64_t count = 0;
+    if (!library_ok(amb_field_get_reach(field, options, position, NULL, 0, &count), error)) {
+        return false;
+    }
+    amb_reach_cell *cells = allocate(count, sizeof *cells);
+    bool listed =
+        library_ok(amb_field_get_reach(field, options, position, cells, count, &count), error);
+    self->cells_in_reach = listed ? count : 0;
+    self->cells_shadowed = 0;
+    for (uint64_t i = 0; i < self->cells_in_reach; i++) {
+        self->cells_shadowed += cells[i].transmission <= SHADOW_TRANSMISSION;
+    }
+    free(cells);
+    return listed;
+}
+
+static bool sample_channels(probe *self, const amb_field *field, amb_sample_options options,
+                            const float *position, problem *error) {
+    if (options.mode == AMB_MODE_REACH) {
+        options.channel = AMB_ALL_CHANNELS;
+        return library_ok(amb_field_sample(field, &options, position, 1, self->values), error) &&
+               count_cells_in_reach(self, field, &options, position, error);
+    }
+    bool ok = library_ok(amb_field_get_window(field, &options, position, &self->window), error);
+    for (options.channel = 0; ok && amb_field_channel_name(field, options.channel);
+         options.channel++) {
+        ok = library_ok(
+            amb_field_sample(field, &options, position, 1, &self->values[options.channel]), error);
+    }
+    return ok;
+}
+
 bool probe_read(probe *self, const amb_field *field, const map_style *style, uint64_t frame,
                 problem *error) {
     map_style sampled = *style;
     sampled.view = probe_view(style);
-    amb_sample_options options = style_sample_options(&sampled);
     float position[3] = {self->place.x, style->height, self->place.z};
-    if (!library_ok(amb_field_get_window(field, &options, position, &self->window), error)) {
+    if (!sample_channels(self, field, style_sample_options(&sampled), position, error)) {
         return false;
-    }
-    for (options.channel = 0; amb_field_channel_name(field, options.channel); options.channel++) {
-        float *value = &self->values[options.channel];
-        if (!library_ok(amb_field_sample(field, &options, position, 1, value), error)) {
-            return false;
-        }
     }
     if (self->pinned) {
         plot_present(self, frame);

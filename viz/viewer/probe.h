@@ -14,7 +14,9 @@ typedef struct plot_point {
 typedef struct probe {
     map_point place;
     bool pinned;
-    amb_window window;
+    amb_window window; /* unless it samples a reach; then the next two are set */
+    uint64_t cells_in_reach;
+    uint64_t cells_shadowed; /* of those, the ones that lose 3 dB or more to terrain */
     float values[AMB_MAX_CHANNELS];
 
     /* The first point is the moment of pinning, and the last is now. A full plot drops every second

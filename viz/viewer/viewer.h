@@ -6,14 +6,24 @@
 #include "audio/live_sound.h"
 #include "city/watch.h"
 #include "map/camera.h"
+#include "map/reach_layer.h"
 #include "viewer/accelerator.h"
 #include "viewer/brush.h"
 #include "viewer/chooser.h"
 #include "viewer/document.h"
 #include "viewer/notices.h"
 #include "viewer/probe.h"
+#include "viewer/walk.h"
 
-typedef enum tool { TOOL_PROBE, TOOL_PAINT, TOOL_ERASE, TOOL_MOVE, TOOL_INCIDENT, TOOL_COUNT } tool;
+typedef enum tool {
+    TOOL_PROBE,
+    TOOL_WALK,
+    TOOL_PAINT,
+    TOOL_ERASE,
+    TOOL_MOVE,
+    TOOL_INCIDENT,
+    TOOL_COUNT
+} tool;
 
 typedef enum panel {
     PANEL_MAP,
@@ -31,7 +41,7 @@ typedef enum dialog {
     DIALOG_FILE,
     DIALOG_REPLACE,
     DIALOG_UNSAVED_EDITS,
-    DIALOG_UNSAVED_TUNING
+    DIALOG_UNSAVED_WALK
 } dialog;
 
 /* An action that waits until the user has saved or discarded unsaved work. */
@@ -54,8 +64,9 @@ typedef enum gesture {
 typedef struct tool_settings {
     tool chosen;
     uint32_t channel;
-    float radius;   /* cells */
-    float strength; /* of the channel's colour range */
+    float radius;     /* cells */
+    float strength;   /* of the channel's colour range */
+    uint32_t profile; /* the daily curve of painted emitters */
     bool erase_all;
     service incident_kind;
     bool major;
@@ -71,30 +82,53 @@ typedef struct pointer_state {
     uint32_t held_emitter;
 } pointer_state;
 
+typedef enum load_kind {
+    LOAD_OPEN,
+    LOAD_RELOAD, /* keeps the view and the mix, and unsaved edits if it can */
+    LOAD_REVERT, /* keeps only the view and the mix */
+    LOAD_SOUNDS
+} load_kind;
+
 typedef struct file_state {
     source_options flags; /* from the command line */
+    sound_options sound_flags;
     chooser chooser;
     char *path_to_replace;
-    char *tuning_path;
     pending_action pending;
     char *pending_source;
     bool edits_discarded;
-    bool tuning_discarded;
+    bool walk_discarded;
 
+    /* While the job is busy, it alone uses the members below. */
     background job;
-    bool reloading;
+    load_kind kind;
+    char *loading_name; /* of a source, or of a folder of sounds */
     source_options loading;
-    char *loading_source;
+    sound_options loading_sound;
+    scene loading_channels; /* a shallow copy, for LOAD_SOUNDS */
     document loaded;
     bool load_worked;
     problem load_error;
     notices load_notes;
 } file_state;
 
+enum { SHOWN_SPOTS = 32 };
+
+/* A one-shot that the listener heard. The map shows it until it has faded. */
+typedef struct heard_spot {
+    map_point place;
+    uint32_t channel;
+    float life; /* from 1 down to 0 */
+} heard_spot;
+
 typedef struct viewer {
     document doc;
     file_state files;
     accelerator accelerator;
+    reach_layer reach;
+    background reach_job;
+    bool reach_failure_shown;
+    bool reach_pending; /* the Reach view is not yet at its finest */
     live_sound *sound;
     notices notes;
     bool echo_notes; /* to standard error */
@@ -106,7 +140,9 @@ typedef struct viewer {
     bool show_swept;
     uint64_t city_version;  /* rises when another city is opened */
     uint64_t field_version; /* rises when the shown field or the emitters change */
-    bool edited;            /* since the last refresh */
+    bool edited;            /* the city, since the last refresh */
+    uint64_t
+        stale_scales; /* a bit for each channel that has gained or lost its reach in this step */
 
     bool paused;
     int speed;
@@ -121,26 +157,31 @@ typedef struct viewer {
     uint64_t emergencies;
 
     probe probe;
+    walker walk;
     float listener[3];
+    heard_spot spots[SHOWN_SPOTS]; /* a ring */
+    uint32_t next_spot;
     tool_settings tools;
     pointer_state pointer;
     panel shown_panel;
     dialog dialog;
     bool wants_screenshot;
+    bool wants_gains_copied;
     bool finished;
 } viewer;
 
-/* Loads the source. `device` (which may be NULL) and `sound` must outlive the viewer. The calling
- * thread's notes appear in the window, and with `echo_notes` on standard error too. */
-viewer *viewer_open(const source_options *source, amb_device *device, live_sound *sound,
-                    bool echo_notes, problem *error);
+/* Opens the sound, with a device if `audible`, and loads the source. `device` may be NULL. It and
+ * the texts in the options must outlive the viewer. The calling thread's notes appear in the
+ * window, and with `echo_notes` on standard error too. */
+viewer *viewer_open(const source_options *source, const sound_options *sound, amb_device *device,
+                    bool audible, bool echo_notes, problem *error);
+void viewer_close(viewer *state); /* accepts NULL */
 
-/* Close the sound first, since that reads the viewer's field. Accepts NULL. */
-void viewer_close(viewer *state);
+/* Takes over a loaded document, or leaves it to the caller on failure. */
+bool viewer_adopt(viewer *state, document *doc, load_kind kind, problem *error);
 
-/* Takes over a loaded document, or leaves it to the caller on failure. A `reload` keeps the view
- * and the tuning. */
-bool viewer_adopt(viewer *state, document *doc, bool reload, problem *error);
+/* Stops the background work that reads the document's fields, so that they can be replaced. */
+void viewer_release_fields(viewer *state);
 
 /* Brings the field, the probe and the listener up to date with edits and with the view. */
 void viewer_refresh(viewer *state);
@@ -153,6 +194,12 @@ void viewer_resize(viewer *state, float width, float height);
 void viewer_fit(viewer *state, map_region region);
 void viewer_look_at(viewer *state, map_point place);
 void viewer_show_swept(viewer *state, bool swept);
+
+/* The Reach view also brings the probe down to head height. */
+void viewer_show_view(viewer *state, map_view view);
+
+/* Moves the clock to a time of day, from 0 up to 24. */
+void viewer_set_hour(viewer *state, float hour);
 
 /* Also makes it the brush's, unless it is AMB_ALL_CHANNELS. */
 void viewer_show_channel(viewer *state, uint32_t channel);
@@ -169,6 +216,22 @@ static inline bool viewer_preview_is_stale(const viewer *state) {
 static inline const field_settings *viewer_map(const viewer *state) {
     return &city_scene(state->doc.city)->field;
 }
+
+static inline float viewer_hour(const viewer *state) {
+    return city_clock(state->doc.city, city_frame(state->doc.city)).hours;
+}
+
+/* What the map draws. */
+static inline map_content viewer_map_content(const viewer *state) {
+    return (map_content){.city = state->doc.city,
+                         .field = viewer_field(state),
+                         .style = &state->style,
+                         .view = &state->view,
+                         .reach = &state->reach};
+}
+
+/* Sends the calling thread's notes to the window. */
+void viewer_capture_notes(viewer *state);
 
 /* A note for standard error alone. */
 void viewer_echo(viewer *state, note_level level, const char *text);

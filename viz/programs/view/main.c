@@ -4,6 +4,7 @@
 #include "cli/flags/program.h"
 #include "programs/flags/map_options.h"
 #include "programs/flags/sound_options.h"
+#include "viewer/edit.h"
 #include "viewer/files_save.h"
 #include "viewer/window/window.h"
 
@@ -79,12 +80,25 @@ static bool check_request(const command_line *line, const view_request *request,
                                error);
 }
 
+/* The mix starts with this weight, so it is not a change to undo or to ask about. */
+static void start_with_near_weight(viewer *state, float near_weight) {
+    edit_tuning(state, state->style.channel, TUNING_NEAR_WEIGHT, near_weight);
+    history_free(&state->doc.edits);
+    state->doc.saved_mix = state->doc.mix;
+}
+
 static bool apply_options(const command_line *line, const view_request *request, viewer *state,
                           problem *error) {
-    if (!map_options_apply(line, &request->map, viewer_field(state), &state->style, error)) {
+    map_options map = request->map;
+    map.view = option_given(line, "mode") ? map.view : state->style.view;
+    if (!map_options_apply(line, &map, viewer_field(state), &state->style, error)) {
         return false;
     }
     viewer_show_channel(state, state->style.channel);
+    if (option_given(line, "near-weight")) {
+        start_with_near_weight(state, state->style.near_weight);
+    }
+    live_sound_mute(state->sound, request->mute);
     if (request->map.raster.has_region) {
         viewer_fit(state, map_options_region(&request->map, viewer_map(state)));
     }
@@ -132,19 +146,14 @@ static bool show(const view_request *request, viewer *state, problem *error) {
 }
 
 static bool view(const command_line *line, view_request *request, problem *error) {
-    const source_options source = {.name = line->operand_count > 0 ? line->operands[0] : "demo",
-                                   .field = request->source.options.field,
-                                   .tables = &request->source.tables,
-                                   .lone_table_flag = first_table_flag(line)};
-    live_sound *sound = live_sound_open(&request->sound, true);
-    live_sound_mute(sound, request->mute);
-    if (live_sound_silence_reason(sound) != NULL) {
-        note(NOTE_INFO, "running silent: %s", live_sound_silence_reason(sound));
-    }
-    viewer *state = viewer_open(&source, request->source.device, sound, true, error);
+    const source_options source = loaded_source_options(
+        &request->source, line->operand_count > 0 ? line->operands[0] : "demo",
+        first_table_flag(line));
+    request->sound.reach = request->map.sampling.reach;
+    viewer *state =
+        viewer_open(&source, &request->sound, request->source.device, true, true, error);
     bool ok =
         state != NULL && apply_options(line, request, state, error) && show(request, state, error);
-    live_sound_close(sound);
     viewer_close(state);
     return ok;
 }
@@ -154,11 +163,11 @@ static bool view_command(int argc, char **argv, problem *error) {
     command_line line = {
         .name = "view",
         .usage = "[SOURCE] [OPTIONS]",
-        .summary =
-            "Opens a window in which to see, hear and edit a running city; ? lists its keys. "
-            "The options only say how it starts, and --size is the window's. " SOURCE_HELP
-            " The default is demo.",
+        .summary = "Opens a window in which to see, hear, walk and edit a level; ? lists its keys. "
+                   "The options only say how it starts. --size is the window's, and --reach also "
+                   "sets every channel's reach. " SOURCE_HELP " The default is demo.",
         .example = "ambience view\n"
+                   "ambience view demo:valley --mode reach --reach 300\n"
                    "ambience view town.json --channel traffic --mode near --paused",
         .operand_name = "SOURCE",
         .max_operands = 1,

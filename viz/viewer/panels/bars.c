@@ -3,6 +3,8 @@
 
 #include "city/watch.h"
 
+#include <string.h>
+
 #define BUTTON 30.0f
 
 /* A sampling window, brightest in the middle. */
@@ -27,10 +29,50 @@ static void draw_title(const screen *display, box place) {
     place.width -= 18;
     place.y += 1;
     float width = draw_text(pen, place, TEXT_MUTED, document_title(doc).text);
-    if (history_is_unsaved(&doc->edits)) {
+    if (document_is_unsaved(doc)) {
         draw_disc(&pen->target, (point){place.x + width + 8, box_center(place).y}, 3,
                   COLOR_WARNING);
     }
+}
+
+/* "14", "14:05" or "14.5". */
+static void take_typed_time(viewer *state, const char *typed) {
+    char *end = NULL;
+    double hour = strtod(typed, &end);
+    bool valid = end != typed;
+    if (*end == ':' && hour == floor(hour) && strspn(end + 1, "0123456789") == 2) {
+        long minute = strtol(end + 1, &end, 10);
+        valid &= minute < 60;
+        hour += (double)minute / 60;
+    }
+    if (valid && end[strspn(end, " ")] == '\0' && hour >= 0 && hour <= 24) {
+        viewer_set_hour(state, fmodf((float)hour, 24));
+    } else {
+        note(NOTE_WARNING, "A time is from 00:00 to 24:00, not '%s'", typed);
+    }
+}
+
+static void draw_time_of_day(screen *display, box *rest) {
+    enum { STEPS_A_DAY = 24 * 12 };
+    ui *gui = &display->gui;
+    viewer *state = display->viewer;
+    text_style digits = TEXT_TITLE;
+    digits.tabular = true;
+    label time = time_label(city_clock(state->doc.city, city_frame(state->doc.city)));
+    box field = box_inset(cut_left(rest, 56), 0, 3);
+    ui_hint(gui, field, "The time of day. Click to type one");
+    const char *typed = ui_text_field(gui, field, "Time", digits, time.text, time.text);
+    if (typed != NULL) {
+        take_typed_time(state, typed);
+    }
+    box track = cut_left(rest, clamped(rest->width - 6, 30, 132));
+    float position = viewer_hour(state) / 24;
+    ui_hint(gui, track, "Drag to hear another time of day");
+    if (ui_track(gui, track, "Clock", &position)) {
+        viewer_set_hour(state,
+                        lesser(roundf(position * STEPS_A_DAY), STEPS_A_DAY - 1) * 24 / STEPS_A_DAY);
+    }
+    cut_left(rest, 10);
 }
 
 static void draw_clock(screen *display, box place) {
@@ -46,18 +88,16 @@ static void draw_clock(screen *display, box place) {
     int clicked = ui_segments(gui, speeds, speed_names, SPEED_COUNT, state->speed);
     state->speed = clicked >= 0 ? clicked : state->speed;
     ui_hint(gui, speeds, "The city's speed: 1× is 60 frames a second, and a day is 262,144 frames");
-    cut_left(&place, 14);
-    text_style digits = TEXT_TITLE;
-    digits.tabular = true;
-    cut_left(&place, draw_text(&gui->pen, place, digits, time_label(frame).text) + 10);
+    cut_left(&place, 8);
+    draw_time_of_day(display, &place);
     place.y += 1;
-    if (place.width > 200) {
+    if (place.width > 130) {
         draw_textf(&gui->pen, place, TEXT_MUTED, "Day %llu  ·  %s",
-                   (unsigned long long)city_time_at(frame).day,
+                   (unsigned long long)city_clock(state->doc.city, frame).day,
                    name_label(city_weather(state->doc.city)).text);
     } else if (place.width > 40) {
         draw_textf(&gui->pen, place, TEXT_MUTED, "Day %llu",
-                   (unsigned long long)city_time_at(frame).day);
+                   (unsigned long long)city_clock(state->doc.city, frame).day);
     }
 }
 
@@ -78,13 +118,14 @@ void draw_top_bar(screen *display, box place) {
     command_button(display, cut_right(&rest, BUTTON), COMMAND_SAVE, ICON_SAVE, false);
     command_button(display, cut_right(&rest, BUTTON), COMMAND_OPEN, ICON_OPEN, false);
     draw_title(display, cut_left(&rest, display->has_sidebar ? display->map_place.x
-                                                             : clamped(rest.width - 390, 90, 200)));
+                                                             : clamped(rest.width - 430, 84, 200)));
     draw_clock(display, rest);
 }
 
 static const char *tool_hint(const viewer *state) {
     static const char *const hints[TOOL_COUNT] = {
         [TOOL_PROBE] = "Drag to pan, scroll to zoom, click to pin the probe. Press ? for the keys",
+        [TOOL_WALK] = "W A S D or ↑ ↓ walk, ← → turn, Shift runs. Click the map to go there",
         [TOOL_PAINT] = "Drag to paint emitters. The right button pans",
         [TOOL_ERASE] = "Drag to erase emitters. The right button pans",
         [TOOL_MOVE] = "Drag an emitter to move it. Anywhere else pans",

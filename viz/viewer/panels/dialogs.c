@@ -34,19 +34,18 @@ static void draw_question(screen *display, const char *title, const char *text, 
 }
 
 static void draw_unsaved(screen *display) {
-    static const char *const causes[] = {[PENDING_NONE] = "",
-                                         [PENDING_OPEN] = "Opening another city",
-                                         [PENDING_RELOAD] =
-                                             "Loading the source again, as it now is on disk,",
-                                         [PENDING_QUIT] = "Quitting"};
+    static const char *const causes[] = {
+        [PENDING_NONE] = "",
+        [PENDING_OPEN] = "Opening another level",
+        [PENDING_RELOAD] = "Loading the emitters or channels that have changed on disk",
+        [PENDING_QUIT] = "Quitting"};
     const viewer *state = display->viewer;
     bool edits = state->dialog == DIALOG_UNSAVED_EDITS;
     char text[400];
     snprintf(text, sizeof text, "%s would lose %s %s.", causes[state->files.pending],
-             edits ? "your edits to" : "the mixer's scales that you tuned for",
+             edits ? "your edits to" : "the walk that you recorded in",
              document_title(&state->doc).text);
-    draw_question(display, edits ? "Save your edits?" : "Save the tuning?", text, "Save",
-                  "Discard");
+    draw_question(display, edits ? "Save your edits?" : "Save the walk?", text, "Save", "Discard");
 }
 
 static void draw_key(const painter *pen, box row, const command_info *entry) {
@@ -60,7 +59,7 @@ static void draw_key(const painter *pen, box row, const command_info *entry) {
 static void draw_help(screen *display) {
     static const int column_starts[] = {COMMAND_OPEN, COMMAND_FIT, COMMAND_TOOL, COMMAND_COUNT};
     ui *gui = &display->gui;
-    box room = begin_dialog(display, 720, 516, "Keys");
+    box room = begin_dialog(display, 720, 576, "Keys");
     box rest = ui_scroll_begin(gui, &display->dialog_scroll, box_inset(room, -12, 0), 0);
     rest = box_inset(rest, 12, 0);
     float width = (rest.width - 56) / 3;
@@ -79,11 +78,11 @@ static void draw_help(screen *display) {
         bottom = greater(bottom, column.y);
     }
     rest.y = bottom + GROUP_GAP;
-    ui_paragraph(
-        gui, &rest, COLOR_MUTED,
-        "Drag to pan, with the right button while a brush is in hand, and scroll to zoom. "
-        "Drop a table, a scene or a save on the window to open it, or a folder of loops to "
-        "hear them.");
+    ui_paragraph(gui, &rest, COLOR_MUTED,
+                 "Drag to pan, with the right button while a brush is in hand, and scroll to zoom. "
+                 "Click any slider's value to type one. While walking, W A S D move, ← and → turn, "
+                 "and Shift runs. "
+                 "Drop a level on the window to open it, or a folder of sounds to hear them.");
     ui_scroll_end(gui, &display->dialog_scroll, rest, 0);
 }
 

@@ -8,35 +8,6 @@
 
 #define ROW 24.0f
 
-/* A line too long for its box shows its end, which says the most. Returns where it ends. */
-static float draw_tail(const painter *pen, box place, text_style style, const char *text) {
-    char shown[400];
-    size_t length = strlen(text);
-    text_escape(shown, sizeof shown, length > 200 ? text + length - 200 : text);
-    painter inside = {canvas_clipped(&pen->target, place), pen->fonts};
-    float width = text_width(pen, style.role, shown);
-    box whole = {place.x + lesser(place.width - width - 2, 0), place.y, width + 1, place.height};
-    draw_text(&inside, whole, style, shown);
-    return whole.x + width;
-}
-
-static void draw_name_field(const painter *pen, box place, const chooser *files) {
-    draw_rounded(&pen->target, place, CONTROL_RADIUS, COLOR_WELL);
-    draw_border(&pen->target, place, CONTROL_RADIUS, COLOR_ACCENT);
-    box inside = box_inset(place, 9, 7);
-    if (files->typed[0] == '\0') {
-        draw_text(pen, box_inset(inside, 3, 0), painted(TEXT_BODY, COLOR_FAINT),
-                  "Type a name or a path");
-    }
-    float end = draw_tail(pen, inside, TEXT_BODY, files->typed);
-    if (files->selected && files->typed[0] != '\0') {
-        inside.width = end - inside.x;
-        canvas_fill(&pen->target, inside, color_faded(COLOR_ACCENT, 0.3f));
-    } else {
-        canvas_fill(&pen->target, (box){end, inside.y, 1, inside.height}, COLOR_TEXT);
-    }
-}
-
 /* Returns whether the name now in the field is to be taken. */
 static bool draw_entries(screen *display, box place) {
     ui *gui = &display->gui;
@@ -52,7 +23,7 @@ static bool draw_entries(screen *display, box place) {
             continue;
         }
         row.width -= 6;
-        if (ui_row(gui, row, entry->name, strcmp(entry->name, files->typed) == 0)) {
+        if (ui_row(gui, row, entry->name, strcmp(entry->name, files->name.text) == 0)) {
             clicked = entry;
         }
         draw_icon(&gui->pen.target, entry->is_folder ? ICON_OPEN : ICON_FILE,
@@ -71,9 +42,9 @@ static bool draw_entries(screen *display, box place) {
         }
         return false;
     }
-    bool again = clicked != NULL && strcmp(clicked->name, files->typed) == 0;
+    bool again = clicked != NULL && strcmp(clicked->name, files->name.text) == 0;
     if (clicked != NULL) {
-        chooser_offer(files, clicked->name);
+        text_entry_offer(&files->name, clicked->name);
     }
     return again && gui->input.double_click;
 }
@@ -84,12 +55,15 @@ void draw_file_dialog(screen *display) {
         const char *action;
         const char *remark;
     } words[] = {
-        [CHOOSE_SOURCE] = {"Open", "Open", "An emitter table, a scene (.json) or a save (.amb)."},
-        [CHOOSE_SAVE] = {"Save the city", "Save",
-                         "A save (.amb) keeps everything; a scene (.json) leaves out the clock and "
-                         "the incidents."},
-        [CHOOSE_TUNING] = {"Save the tuning", "Save",
-                           "Listener settings, for a scene, for --listener, or for a game."}};
+        [CHOOSE_SOURCE] = {"Open", "Open",
+                           "A level (.json), a save (.amb), a field (.field) or an emitter table."},
+        [CHOOSE_SAVE] = {"Save", "Save",
+                         "A level (.json) keeps its links to other files. A save (.amb) also keeps "
+                         "the running city."},
+        [CHOOSE_TUNING] =
+            {"Save the tuning", "Save",
+             "Listener settings for your game. The level will load this file from now on."},
+        [CHOOSE_WALK] = {"Save the walk", "Save", "A listener path, for ambience listen --path."}};
     ui *gui = &display->gui;
     viewer *state = display->viewer;
     chooser *files = &state->files.chooser;
@@ -97,13 +71,13 @@ void draw_file_dialog(screen *display) {
     box buttons = cut_bottom(&rest, 30);
     draw_text(&gui->pen, box_inset(cut_bottom(&rest, 34), 0, 6), TEXT_SMALL,
               words[files->purpose].remark);
-    draw_name_field(&gui->pen, cut_bottom(&rest, 30), files);
+    draw_text_entry(&gui->pen, cut_bottom(&rest, 30), &files->name, "Type a name or a path");
     cut_bottom(&rest, 10);
-    draw_tail(&gui->pen, cut_top(&rest, 18), TEXT_MUTED, files->folder);
+    draw_text_end(&gui->pen, cut_top(&rest, 18), TEXT_MUTED, files->folder);
     cut_top(&rest, 6);
     bool taken = draw_entries(display, rest);
     taken |= ui_button(gui, cut_right(&buttons, 88), words[files->purpose].action,
-                       files->typed[0] != '\0' ? CHOSEN : DISABLED);
+                       files->name.text[0] != '\0' ? CHOSEN : DISABLED);
     cut_right(&buttons, 8);
     if (ui_button(gui, cut_right(&buttons, 88), "Cancel", PLAIN) || taken) {
         files_answer(state, taken ? ANSWER_YES : ANSWER_CANCEL);
@@ -113,7 +87,11 @@ void draw_file_dialog(screen *display) {
             files_open(state, "demo");
         }
         cut_left(&buttons, 8);
-        if (ui_button(gui, cut_left(&buttons, 88), "Reload", PLAIN)) {
+        if (ui_button(gui, cut_left(&buttons, 100), "Demo valley", PLAIN)) {
+            files_open(state, "demo:valley");
+        }
+        cut_left(&buttons, 8);
+        if (ui_button(gui, cut_left(&buttons, 80), "Reload", PLAIN)) {
             files_reload(state);
         }
     }

@@ -1,5 +1,7 @@
 #include "viewer/panels/panels.h"
 
+#include "viewer/edit.h"
+
 #define TOP_BAR_HEIGHT 44.0f
 #define STATUS_BAR_HEIGHT 24.0f
 #define SIDEBAR_WIDTH 236.0f
@@ -35,9 +37,9 @@ static void draw_tabbed_panel(screen *display, box place) {
     draw_panel(display, place, state->shown_panel);
 }
 
-void screen_draw(screen *display, viewer *state, painter pen, const ui_input *input) {
+void screen_draw(screen *display, viewer *state, painter pen, const ui_input *mouse) {
     display->viewer = state;
-    ui_begin(&display->gui, pen, input);
+    ui_begin(&display->gui, pen, mouse);
     box rest = canvas_bounds(&pen.target);
     rest.width = greater(rest.width, MIN_WINDOW_WIDTH);
     rest.height = greater(rest.height, MIN_WINDOW_HEIGHT);
@@ -58,9 +60,12 @@ void screen_draw(screen *display, viewer *state, painter pen, const ui_input *in
     draw_tabbed_panel(display, panels);
     draw_map_controls(display, rest);
     draw_messages(display, rest);
-    draw_channel_menu(display);
+    draw_brush_menu(display);
     draw_status_bar(display, status_bar);
     draw_dialog(display);
     draw_notices(display, rest);
     ui_end(&display->gui);
+    if (!mouse->main.down && state->pointer.gesture == GESTURE_NONE) {
+        edit_end_step(state);
+    }
 }

@@ -1,7 +1,11 @@
 /* The cards that float over the map: the tools, their settings, and zoom. */
 #include "viewer/panels/panels.h"
 
+#include "scene/profile.h"
+#include "viewer/files_save.h"
 #include "viewer/pointer.h"
+
+#include <stdio.h>
 
 #define BUTTON 30.0f
 #define PADDING 3.0f
@@ -9,8 +13,8 @@
 #define ROW 26.0f
 
 static void draw_tools(screen *display, box card) {
-    static const icon pictures[TOOL_COUNT] = {ICON_PROBE, ICON_BRUSH, ICON_ERASER, ICON_MOVE,
-                                              ICON_ALERT};
+    static const icon pictures[TOOL_COUNT] = {ICON_PROBE,  ICON_WALK, ICON_BRUSH,
+                                              ICON_ERASER, ICON_MOVE, ICON_ALERT};
     box rest = ui_card(&display->gui, card, PADDING);
     for (int i = 0; i < TOOL_COUNT; i++) {
         command_button(display, cut_left(&rest, BUTTON), (command)(COMMAND_TOOL + i), pictures[i],
@@ -22,45 +26,106 @@ static void draw_tools(screen *display, box card) {
     command_button(display, cut_left(&rest, BUTTON), COMMAND_REDO, ICON_REDO, false);
 }
 
-static void draw_brush_settings(screen *display, box card) {
+/* Returns the room in it for what is chosen. */
+static box draw_menu_button(screen *display, box place, const char *name, brush_menu menu) {
     ui *gui = &display->gui;
-    tool_settings *tools = &display->viewer->tools;
-    card.height = 3 * ROW + 20;
-    box rest = ui_card(gui, card, 8);
-    box picker = cut_top(&rest, ROW);
-    cut_top(&rest, 4);
-    ui_response mouse = ui_interact(gui, picker, "Brush channel");
-    draw_rounded(&gui->pen.target, picker, CONTROL_RADIUS,
+    ui_response mouse = ui_interact(gui, place, name);
+    draw_rounded(&gui->pen.target, place, CONTROL_RADIUS,
                  mouse.hovered ? COLOR_RAISED : COLOR_HOVER);
-    display->channel_menu_open |= mouse.clicked;
-    display->channel_menu_owner = picker;
-    point arrow = box_center(cut_right(&picker, 24));
+    display->menu = mouse.clicked ? menu : display->menu;
+    display->menu_owner = display->menu == menu ? place : display->menu_owner;
+    point arrow = box_center(cut_right(&place, 24));
     draw_polygon(
         &gui->pen.target,
         (point[]){{arrow.x - 4, arrow.y - 2}, {arrow.x + 4, arrow.y - 2}, {arrow.x, arrow.y + 3}},
         3, COLOR_MUTED);
-    cut_left(&picker, 8);
-    draw_channel_name(display, picker, tools->channel, TEXT_BODY);
+    cut_left(&place, 8);
+    return place;
+}
 
+/* Its name, and its level from midnight to midnight. */
+static void draw_curve(const screen *display, box row, uint32_t profile) {
+    const scene *level = city_scene(display->viewer->doc.city);
+    box chart = box_around(box_center(cut_right(&row, 52)), 48, 12);
+    for (int hour = 0; hour < 24; hour++) {
+        float height =
+            1 + 11 * clamped(scene_profile_level(level, profile, (float)hour + 0.5f), 0, 1);
+        canvas_fill(&display->gui.pen.target,
+                    (box){chart.x + 2 * (float)hour, box_bottom(chart) - height, 2, height},
+                    COLOR_FAINT);
+    }
+    draw_text(&display->gui.pen, row, TEXT_BODY,
+              name_label(scene_profile_name(level, profile)).text);
+}
+
+static void draw_brush_settings(screen *display, box card) {
+    ui *gui = &display->gui;
+    viewer *state = display->viewer;
+    tool_settings *tools = &state->tools;
+    bool painting = tools->chosen == TOOL_PAINT;
+    card.height = painting ? 4 * ROW + 24 : 3 * ROW + 20;
+    box rest = ui_card(gui, card, 8);
+    draw_channel_name(display,
+                      draw_menu_button(display, cut_top(&rest, ROW), "Brush channel", MENU_CHANNEL),
+                      tools->channel, TEXT_BODY);
+    cut_top(&rest, 4);
+    if (painting) {
+        box row = cut_top(&rest, ROW);
+        draw_curve(display, draw_menu_button(display, row, "Daily curve", MENU_CURVE),
+                   tools->profile);
+        ui_hint(gui, row, "How the paint rises and falls through the day");
+        cut_top(&rest, 4);
+    }
     rest = box_inset(rest, 2, 0);
-    float span = logf(MAX_BRUSH_CELLS / MIN_BRUSH_CELLS);
-    float size = logf(tools->radius / MIN_BRUSH_CELLS) / span;
-    if (ui_slider_row(gui, cut_top(&rest, ROW), "Radius", &size,
-                      distance_label(brush_radius(display->viewer)).text)) {
-        tools->radius = MIN_BRUSH_CELLS * expf(size * span);
+    float cell = map_cell_size(viewer_map(state));
+    float radius = brush_radius(state);
+    slider radii = {"Radius", "m", MIN_BRUSH_CELLS * cell, MAX_BRUSH_CELLS * cell,
+                    .knee = MIN_BRUSH_CELLS * cell};
+    if (ui_slider_row(gui, cut_top(&rest, ROW), &radii, &radius)) {
+        tools->radius = radius / cell;
     }
     box last = cut_top(&rest, ROW);
-    if (tools->chosen == TOOL_ERASE) {
+    if (!painting) {
         tools->erase_all ^= ui_checkbox(gui, last, "Every channel", tools->erase_all);
         return;
     }
-    float strength = tools->strength / 2;
-    color_range range = display->viewer->style.ranges[tools->channel];
-    if (ui_slider_row(gui, last, "Amount", &strength,
-                      amount_label(tools->strength * (range.high - range.low), 3).text)) {
-        tools->strength = greater(roundf(strength * 40) / 20, 0.05f);
-    }
+    color_range range = state->style.ranges[tools->channel];
+    float full = range.high - range.low;
+    float amount = tools->strength * full;
+    slider amounts = {
+        "Amount", "", full / 20, 2 * full, .least = -AMB_MAX_AMOUNT, .most = AMB_MAX_AMOUNT};
     ui_hint(gui, last, "What one stroke adds to each cell that it covers");
+    if (ui_slider_row(gui, last, &amounts, &amount)) {
+        tools->strength = amount / full;
+    }
+}
+
+static void draw_walk_settings(screen *display, box card) {
+    static const slider speeds = {"Speed", "m/s", 0.5f, 50, .knee = 0.5f, .most = 1000};
+    static const slider headings = {"Heading", "°", 0, 360, .step = 5};
+    ui *gui = &display->gui;
+    viewer *state = display->viewer;
+    walker *walk = &state->walk;
+    card.height = 3 * ROW + 20;
+    box rest = ui_card(gui, card, 8);
+    ui_slider_row(gui, box_inset(cut_top(&rest, ROW), 2, 0), &speeds, &walk->speed);
+    ui_slider_row(gui, box_inset(cut_top(&rest, ROW), 2, 0), &headings, &walk->heading);
+    cut_top(&rest, 4);
+    bool has_path = walk->path.count > 0;
+    char save[48];
+    snprintf(save, sizeof save, "%s %.0f s…", walk->recording ? "Stop and save" : "Save",
+             has_path ? walk->path.items[walk->path.count - 1].time : 0);
+    if (has_path &&
+        ui_button(gui, cut_right(&rest, walk->recording ? rest.width - 26 : rest.width / 2 - 3),
+                  save, CHOSEN)) {
+        files_choose(state, CHOOSE_WALK);
+    }
+    rest.width -= has_path ? 6 : 0;
+    if (walk->recording) {
+        draw_icon(&gui->pen.target, ICON_RECORD, box_center(rest), 16, COLOR_DANGER);
+    } else if (ui_button(gui, rest, has_path ? "Record again" : "Record the walk", PLAIN)) {
+        command_run(state, COMMAND_RECORD);
+    }
 }
 
 static void draw_incident_settings(screen *display, box card) {
@@ -95,42 +160,56 @@ void draw_map_controls(screen *display, box place) {
         draw_brush_settings(display, settings);
         return;
     }
-    display->channel_menu_open = false;
+    display->menu = MENU_NONE;
     if (chosen == TOOL_INCIDENT) {
         draw_incident_settings(display, settings);
+    } else if (chosen == TOOL_WALK) {
+        draw_walk_settings(display, settings);
     }
 }
 
-/* It takes the whole window's mouse, so that a click anywhere else only closes it. */
-void draw_channel_menu(screen *display) {
-    ui *gui = &display->gui;
+static void draw_menu_row(screen *display, box row, brush_menu menu, uint32_t index) {
     viewer *state = display->viewer;
-    if (!display->channel_menu_open) {
+    if (menu == MENU_CURVE) {
+        if (ui_row(&display->gui, row, scene_profile_name(city_scene(state->doc.city), index),
+                   index == state->tools.profile)) {
+            state->tools.profile = index;
+            display->menu = MENU_NONE;
+        }
+        draw_curve(display, row, index);
         return;
     }
-    uint32_t count = viewer_map(state)->channel_count;
-    box owner = display->channel_menu_owner;
+    uint32_t channel = state->style.order[index];
+    if (ui_row(&display->gui, row, viewer_map(state)->channels[channel],
+               channel == state->tools.channel)) {
+        state->tools.channel = channel;
+        viewer_show_channel(state, style_is_composite(&state->style) ? AMB_ALL_CHANNELS : channel);
+        display->menu = MENU_NONE;
+    }
+    draw_channel_name(display, row, channel, TEXT_BODY);
+}
+
+/* It takes the whole window's mouse, so that a click anywhere else only closes it. */
+void draw_brush_menu(screen *display) {
+    ui *gui = &display->gui;
+    const scene *level = city_scene(display->viewer->doc.city);
+    brush_menu open = display->menu;
+    if (open == MENU_NONE) {
+        return;
+    }
+    uint32_t count = open == MENU_CURVE ? scene_profile_count(level) : level->field.channel_count;
+    box owner = display->menu_owner;
     box menu = {owner.x, box_bottom(owner) + 2, owner.width, (float)count * 20 + 20};
     menu.height = lesser(menu.height, box_bottom(display->map_place) - menu.y - MARGIN);
-    box window = canvas_bounds(&gui->pen.target);
-    ui_layer(gui, window);
+    ui_layer(gui, canvas_bounds(&gui->pen.target));
     draw_rounded(&gui->pen.target, menu, CARD_RADIUS, COLOR_PANEL);
     draw_card(&gui->pen.target, menu);
     if (gui->input.main.pressed && !ui_is_hovered(gui, menu)) {
-        display->channel_menu_open = false;
+        display->menu = MENU_NONE;
     }
     box rest = ui_scroll_begin(gui, &display->menu_scroll, menu, 10);
     for (uint32_t i = 0; i < count; i++) {
-        uint32_t channel = state->style.order[i];
-        box row = cut_top(&rest, 20);
-        if (ui_row(gui, row, viewer_map(state)->channels[channel],
-                   channel == state->tools.channel)) {
-            state->tools.channel = channel;
-            viewer_show_channel(state,
-                                style_is_composite(&state->style) ? AMB_ALL_CHANNELS : channel);
-            display->channel_menu_open = false;
-        }
-        draw_channel_name(display, row, channel, TEXT_BODY);
+        draw_menu_row(display, cut_top(&rest, 20), open, i);
     }
     ui_scroll_end(gui, &display->menu_scroll, rest, 10);
 }

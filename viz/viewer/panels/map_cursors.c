@@ -1,12 +1,23 @@
-/* What the tools draw on the map: the probe's window, the brush, and the emitter in hand. */
+/* What the tools draw on the map: the probe, the walk, the brush, and the emitter in hand. */
 #include "viewer/panels/panels.h"
 
-#include "scene/names.h"
+#include "scene/profile.h"
 #include "viewer/pointer.h"
 
 #include <stdio.h>
 
 #define SHADOW 0x90080A10u
+
+/* Such as "12%" or "<0.1%". */
+static label share_label(float share) {
+    label result = {"<0.1%"};
+    if (share == 0 || share >= 0.0095f) {
+        snprintf(result.text, sizeof result.text, "%.0f%%", (double)share * 100);
+    } else if (share >= 0.00095f) {
+        snprintf(result.text, sizeof result.text, "%.1f%%", (double)share * 100);
+    }
+    return result;
+}
 
 static box cell_box(const map_content *map, int column, int row, int span) {
     const field_settings *settings = &city_scene(map->city)->field;
@@ -71,14 +82,47 @@ static void draw_held_emitter(const screen *display, const painter *pen, const m
     point at = camera_to_screen(map->view, (map_point){source->x, source->z});
     draw_disc(&pen->target, at, 4, map->style->colors[source->channel]);
     draw_outlined_ring(&pen->target, at, 8, COLOR_WHITE);
-    char text[256];
+    char text[320];
     snprintf(text, sizeof text, "%s  ·  %s  ·  %s",
              name_label(viewer_map(display->viewer)->channels[source->channel]).text,
-             amount_label(source->amount, 3).text, profile_names[source->profile]);
+             amount_label(source->amount, 3).text,
+             name_label(scene_profile_name(city_scene(map->city), source->profile)).text);
     box tag = {at.x + 14, at.y - 30, text_width(pen, FONT_SMALL, text) + 16, 20};
     tag.x = lesser(tag.x, map->view->width - tag.width - 4);
     draw_rounded(&pen->target, tag, CONTROL_RADIUS, COLOR_CARD);
     draw_text(pen, tag, aligned(painted(TEXT_SMALL, COLOR_TEXT), ALIGN_CENTER), text);
+}
+
+static void draw_spots(const viewer *state, const canvas *target) {
+    for (size_t i = 0; i < SHOWN_SPOTS; i++) {
+        const heard_spot *spot = &state->spots[i];
+        if (spot->life > 0) {
+            color paint = color_mix(state->style.colors[spot->channel], COLOR_WHITE, 150);
+            draw_ring(target, camera_to_screen(&state->view, spot->place), 12 - 9 * spot->life,
+                      1.5f, color_faded(paint, spot->life));
+        }
+    }
+}
+
+static void draw_walk(const viewer *state, const canvas *target) {
+    const listener_path *path = &state->walk.path;
+    point from = {0};
+    for (size_t i = 0; i < path->count; i++) {
+        point to = camera_to_screen(&state->view, (map_point){path->items[i].x, path->items[i].z});
+        if (i == 0 || i + 1 == path->count || hypotf(to.x - from.x, to.y - from.y) >= 3) {
+            draw_line(target, i > 0 ? from : to, to, 2, COLOR_DANGER);
+            from = to;
+        }
+    }
+    if (state->tools.chosen == TOOL_WALK) {
+        point at = camera_to_screen(&state->view, state->probe.place);
+        point ahead = {sinf(glm_rad(state->walk.heading)), -cosf(glm_rad(state->walk.heading))};
+        point arrow[] = {{at.x + 20 * ahead.x, at.y + 20 * ahead.y},
+                         {at.x + 6 * (ahead.x - ahead.y), at.y + 6 * (ahead.y + ahead.x)},
+                         {at.x + 6 * (ahead.x + ahead.y), at.y + 6 * (ahead.y - ahead.x)}};
+        draw_line(target, at, arrow[0], 4, SHADOW);
+        draw_polygon(target, arrow, COUNT_OF(arrow), COLOR_WHITE);
+    }
 }
 
 void draw_map_cursors(screen *display, const painter *pen, const map_content *map) {
@@ -86,9 +130,15 @@ void draw_map_cursors(screen *display, const painter *pen, const map_content *ma
     const pointer_state *pointer = &state->pointer;
     tool chosen = state->tools.chosen;
     bool pointing = pointer->over_map && pointer->gesture != GESTURE_PAN;
-    if (state->probe.pinned || (pointing && chosen == TOOL_PROBE)) {
+    bool probing = state->probe.pinned || (pointing && chosen == TOOL_PROBE);
+    problem error;
+    if (probing && state->style.view == VIEW_REACH) {
+        viewer_check(map_draw_probe_reach(&pen->target, map, state->probe.place, &error), &error);
+    } else if (probing) {
         draw_window(pen, map, &state->probe.window);
     }
+    draw_spots(state, &pen->target);
+    draw_walk(state, &pen->target);
     if (state->probe.pinned) {
         point pin = camera_to_screen(map->view, state->probe.place);
         draw_disc(&pen->target, pin, 8, SHADOW);

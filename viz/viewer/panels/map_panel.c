@@ -1,16 +1,17 @@
 /* What the map shows: the view, the channel and the layers. */
 #include "viewer/panels/panels.h"
 
+#include "viewer/panels/tuning_sliders.h"
+
 #define CONTROL 28.0f
-#define CHANNEL_ROW 20.0f
 
 static void draw_view_choices(screen *display, box *rest) {
-    static const char *const views[VIEW_COUNT] = {"Cells", "Far", "Near"};
+    static const char *const views[VIEW_COUNT] = {"Cells", "Far", "Near", "Reach"};
     static const char *const fields[] = {"Preview", "Last swept"};
     ui *gui = &display->gui;
     viewer *state = display->viewer;
     box heading = ui_heading(gui, rest, "VIEW");
-    if (state->style.view != VIEW_CELLS) {
+    if (state->style.view == VIEW_FAR || state->style.view == VIEW_NEAR) {
         box smooth = cut_right(&heading, text_width(&gui->pen, FONT_BODY, "Smooth") + 22);
         state->style.smooth ^= ui_checkbox(gui, smooth, "Smooth", state->style.smooth);
         ui_hint(gui, smooth, "Removes the jump at cell edges, and fades out at the border");
@@ -18,9 +19,15 @@ static void draw_view_choices(screen *display, box *rest) {
     cut_top(rest, 3);
     box row = cut_top(rest, CONTROL);
     int clicked = ui_segments(gui, row, views, VIEW_COUNT, (int)state->style.view);
-    state->style.view = clicked >= 0 ? (map_view)clicked : state->style.view;
+    if (clicked >= 0) {
+        viewer_show_view(state, (map_view)clicked);
+    }
     ui_hint(gui, row,
-            "The raw cells, or the field as far or near sampling gives it at every pixel");
+            "The raw cells; the 5×5 window, far or near; or all that is heard within a reach");
+    if (state->style.view == VIEW_REACH) {
+        cut_top(rest, 4);
+        draw_sampling_slider(display, cut_top(rest, SLIDER_ROW), TUNING_REACH);
+    }
     cut_top(rest, 6);
     row = cut_top(rest, CONTROL);
     clicked = ui_segments(gui, row, fields, 2, state->show_swept);
@@ -40,50 +47,6 @@ static void draw_view_choices(screen *display, box *rest) {
     ui_bar(gui, box_inset(row, 0, 7), 1 - (float)frames / (float)info.sweep_interval, COLOR_FAINT);
 }
 
-static void draw_channels(screen *display, box *rest) {
-    ui *gui = &display->gui;
-    viewer *state = display->viewer;
-    const map_style *style = &state->style;
-    const field_settings *map = viewer_map(state);
-    box heading = ui_heading(gui, rest, "CHANNELS");
-    draw_text(&gui->pen, heading, aligned(TEXT_HEADING, ALIGN_RIGHT), "FULL COLOUR AT");
-
-    box row = cut_top(rest, CHANNEL_ROW + 2);
-    box refit = cut_right(&row, 40);
-    row.width -= 8;
-    if (ui_row(gui, row, "All channels", style_is_composite(style))) {
-        viewer_show_channel(state, AMB_ALL_CHANNELS);
-    }
-    box mosaic = box_around((point){cut_left(&row, 17).x + 5, box_center(row).y}, 10, 10);
-    for (uint32_t i = 0; i < 4; i++) {
-        box tile = {mosaic.x + (i & 1 ? 5.0f : 0), mosaic.y + (i & 2 ? 5.0f : 0), 5, 5};
-        draw_rounded(&gui->pen.target, tile, 1,
-                     style->colors[style->order[i * map->channel_count / 4]]);
-    }
-    draw_text(&gui->pen, row, TEXT_BODY, "All channels");
-    if (ui_button(gui, refit, "Refit", PLAIN)) {
-        command_run(state, COMMAND_FIT_RANGES);
-    }
-    ui_hint(gui, refit,
-            "Fits each colour range to the 95th percentile of the cells as they are now");
-    cut_top(rest, 3);
-
-    for (uint32_t i = 0; i < map->channel_count; i++) {
-        uint32_t channel = style->order[i];
-        color_range range = style->ranges[channel];
-        row = cut_top(rest, CHANNEL_ROW);
-        label name = name_label(map->channels[channel]);
-        if (ui_row(gui, row, name.text, style->channel == channel)) {
-            viewer_show_channel(state, style->channel == channel ? AMB_ALL_CHANNELS : channel);
-        }
-        row.width -= 4 + draw_text(&gui->pen, row, aligned(TEXT_SMALL, ALIGN_RIGHT),
-                                   range.fitted ? amount_label(range.high, 3).text : "empty");
-        draw_channel_name(display, row, channel,
-                          range.fitted && style_has_channel(style, channel) ? TEXT_BODY
-                                                                            : TEXT_MUTED);
-    }
-}
-
 static void draw_layers(screen *display, box *rest) {
     static const char *const hints[LAYER_COUNT] = {
         [LAYER_GRID] = "The edges of the cells",
@@ -93,12 +56,18 @@ static void draw_layers(screen *display, box *rest) {
         [LAYER_SERVICES] = "Fire, police and medical stations, their vehicles and their routes",
         [LAYER_REQUESTS] = "Open incidents. A white ring is what is left of a cooldown",
         [LAYER_LABELS] = "The names of districts and stations",
-        [LAYER_LEGEND] = "The legend and the scale bar"};
+        [LAYER_LEGEND] = "The legend and the scale bar",
+        [LAYER_RELIEF] = "The terrain, shaded as if lit from the north-west",
+        [LAYER_BACKDROP] = "The level's own picture"};
     ui *gui = &display->gui;
     ui_heading(gui, rest, "LAYERS");
     box row = {0};
-    for (int i = 0; i < LAYER_COUNT; i++) {
-        row = i % 2 == 0 ? cut_top(rest, 22) : row;
+    map_content map = viewer_map_content(display->viewer);
+    for (int i = 0, listed = 0; i < LAYER_COUNT; i++) {
+        if (!map_has_layer(&map, (map_layer)i)) {
+            continue;
+        }
+        row = listed++ % 2 == 0 ? cut_top(rest, 22) : row;
         box half = cut_left(&row, rest->width / 2);
         command toggle = (command)(COMMAND_LAYER + i);
         if (ui_checkbox(gui, half, commands[toggle].name,
@@ -112,7 +81,7 @@ static void draw_layers(screen *display, box *rest) {
 void draw_map_panel(screen *display, box *rest) {
     draw_view_choices(display, rest);
     ui_rule(&display->gui, rest);
-    draw_channels(display, rest);
+    draw_channel_list(display, rest);
     ui_rule(&display->gui, rest);
     draw_layers(display, rest);
 }

@@ -9,29 +9,33 @@
 #define WHILE_AWAITED 0.035
 
 static void pass_mouse(screen *display, box place) {
-    const ui_input *input = &display->gui.input;
+    const ui_input *mouse = &display->gui.input;
     viewer *state = display->viewer;
-    point at = {input->pointer.x - place.x, input->pointer.y - place.y};
+    point at = {mouse->pointer.x - place.x, mouse->pointer.y - place.y};
     bool over = ui_is_hovered(&display->gui, place) && !display->gui.holding;
     pointer_move(state, at, over);
-    if (over && (input->main.pressed || input->other.pressed)) {
-        pointer_press(state, input->main.pressed);
+    if (over && (mouse->main.pressed || mouse->other.pressed)) {
+        pointer_press(state, mouse->main.pressed);
     }
-    if (input->main.released || input->other.released) {
+    if (mouse->main.released || mouse->other.released) {
         pointer_release(state);
     }
-    if (over && input->wheel != 0) {
-        pointer_zoom(state, at, input->wheel);
+    if (over && mouse->wheel != 0) {
+        pointer_zoom(state, at, mouse->wheel);
     }
 }
 
-/* After an edit, or while paused, the user is waiting for the picture, so it gets more time. */
+/* After an edit, or while paused, the user is waiting for the picture, so it gets more time.
+ * Not so while walking, or in the Reach view, whose passes arrive one after another. */
 static double sharpening_time(const screen *display, bool edited) {
     const viewer *state = display->viewer;
     const camera *view = &state->view;
     const camera *before = &display->drawn_view;
     if (view->scale != before->scale || view->center.x != before->center.x ||
         view->center.z != before->center.z || state->pointer.gesture == GESTURE_PAN) {
+        return WHILE_MOVING;
+    }
+    if (state->style.view == VIEW_REACH || state->walk.held_keys != 0) {
         return WHILE_MOVING;
     }
     return edited || state->paused ? WHILE_AWAITED : WHILE_RUNNING;
@@ -51,8 +55,10 @@ static void draw_ground(screen *display, const canvas *target, map_content map, 
                                      cells * map_cell_size(viewer_map(state)) * state->view.scale);
     }
     const amb_field *source = map.field;
-    map.field = accelerator_field(&state->accelerator, state->doc.city, source,
-                                  state->field_version, map.style);
+    if (map.style->view != VIEW_REACH) {
+        map.field = accelerator_field(&state->accelerator, state->doc.city, source,
+                                      state->field_version, map.style);
+    }
     problem error;
     double seconds = sharpening_time(display, edited);
     bool drawn = ground_cache_update(&display->ground, target, &map, seconds, &error);
@@ -73,16 +79,14 @@ static void draw_ground(screen *display, const canvas *target, map_content map, 
 
 /* The sidebar serves as the composite's legend. Without it, the legend unfolds under the pointer.
  */
-static void draw_legend(screen *display, const painter *pen, const map_content *map) {
-    const pointer_state *pointer = &display->viewer->pointer;
-    bool pointed_at = pointer->over_map && pointer->gesture == GESTURE_NONE &&
-                      box_holds(display->legend_place, pointer->at);
-    legend_form form = display->has_sidebar && style_is_composite(map->style) ? LEGEND_NONE
-                       : pointed_at                                           ? LEGEND_WHOLE
-                                                                              : LEGEND_FOLDED;
-    box room = box_inset(canvas_bounds(&pen->target), MARGIN, MARGIN);
-    cut_top(&room, 40);
-    display->legend_place = map_draw_keys(pen, room, map, form);
+static legend_form choose_legend(const screen *display) {
+    const viewer *state = display->viewer;
+    const pointer_state *pointer = &state->pointer;
+    bool hovered = pointer->over_map && pointer->gesture == GESTURE_NONE &&
+                   box_holds(display->legend_place, pointer->at);
+    return display->has_sidebar && style_is_composite(&state->style) ? LEGEND_NONE
+           : hovered                                                 ? LEGEND_WHOLE
+                                                                     : LEGEND_FOLDED;
 }
 
 void draw_map_view(screen *display, box place) {
@@ -97,14 +101,16 @@ void draw_map_view(screen *display, box place) {
     bool edited = state->edited;
     viewer_refresh(state);
 
-    map_content map = {.city = state->doc.city,
-                       .field = viewer_field(state),
-                       .style = &state->style,
-                       .view = &state->view};
+    viewer_refine_reach(state);
+
+    map_content map = viewer_map_content(state);
+    box key_room = box_inset(room, MARGIN, MARGIN);
+    cut_top(&key_room, 40);
+    legend_form form = choose_legend(display);
+    map.keys = map_measure_keys(&pen, key_room, &map, form);
     draw_ground(display, &pen.target, map, edited);
     map_draw_lights(&pen.target, &map);
     map_draw_markers(&pen, &map);
     draw_map_cursors(display, &pen, &map);
-
-    draw_legend(display, &pen, &map);
+    display->legend_place = map_draw_keys(&pen, key_room, &map, form);
 }

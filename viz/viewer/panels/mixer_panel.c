@@ -1,14 +1,13 @@
 /* What the listener hears of each channel, and the controls to tune it. */
 #include "viewer/panels/panels.h"
 
+#include "viewer/edit.h"
 #include "viewer/files_save.h"
+#include "viewer/panels/tuning_sliders.h"
 
 #include <stdio.h>
 
-#define STRIP_HEIGHT 28.0f
-
-/* A scale's slider reaches this many powers of ten either side of the calibrated one. */
-#define SCALE_DECADES 1.5f
+#define STRIP_HEIGHT 38.0f
 
 static bool draw_toggle(ui *gui, box place, const char *letter, const char *name, bool on,
                         color paint) {
@@ -24,6 +23,30 @@ static bool draw_toggle(ui *gui, box place, const char *letter, const char *name
     return mouse.clicked;
 }
 
+/* Gains are powers. Their square roots, the amplitudes, also show a quiet sound. */
+static void draw_meters(screen *display, box place, uint32_t channel, sound_strip strip,
+                        bool heard) {
+    ui *gui = &display->gui;
+    const viewer *state = display->viewer;
+    label name = name_label(viewer_map(state)->channels[channel]);
+    bool opened = display->opened_strip == channel + 1;
+    if (ui_row(gui, place, name.text, opened)) {
+        display->opened_strip = opened ? 0 : channel + 1;
+    }
+    ui_hint(gui, place,
+            strip.source
+                ? "The far layer's gain over the near layer's. Click for reach, floor and spots"
+                : "This channel has no sound. Put a file of its name in the level's sounds folder");
+    color paint = heard ? state->style.colors[channel] : COLOR_FAINT;
+    cut_top(&place, 2);
+    draw_text(&gui->pen, cut_top(&place, 17), painted(TEXT_SMALL, heard ? COLOR_TEXT : COLOR_FAINT),
+              name.text);
+    ui_bar(gui, cut_top(&place, 3), sqrtf(strip.gains.far_gain), paint);
+    cut_top(&place, 2);
+    ui_bar(gui, cut_top(&place, 3), sqrtf(strip.gains.near_gain),
+           color_mix(paint, COLOR_WHITE, 110));
+}
+
 static void draw_strip(screen *display, box row, uint32_t channel, bool any_soloed) {
     ui *gui = &display->gui;
     const viewer *state = display->viewer;
@@ -34,29 +57,37 @@ static void draw_strip(screen *display, box row, uint32_t channel, bool any_solo
     if (draw_toggle(gui, cut_right(&row, 24), "M", "Mute", strip.muted, COLOR_DANGER)) {
         live_sound_mute_channel(state->sound, channel, !strip.muted);
     }
-    draw_text(&gui->pen, cut_right(&row, 38), aligned(TEXT_SMALL, ALIGN_CENTER),
-              amount_label(strip.scale, 2).text);
-    box slider = cut_right(&row, 72);
-    float middle = strip.calibrated > 0 ? strip.calibrated : 1;
-    float position = 0.5f + log10f(greater(strip.scale / middle, 1e-9f)) / (2 * SCALE_DECADES);
-    if (ui_slider(gui, slider, "Scale", &position)) {
-        live_sound_set_scale(state->sound, channel,
-                             middle * powf(10, (position - 0.5f) * 2 * SCALE_DECADES));
-    }
-    ui_hint(gui, slider, "The channel's scale: how loud a given value is. The middle is as loaded");
-
+    row.width -= 3;
+    box faders = cut_right(&row, 122);
+    draw_tuning_slider(display, cut_top(&faders, row.height / 2), channel, TUNING_FAR_FADER, false);
+    draw_tuning_slider(display, faders, channel, TUNING_NEAR_FADER, false);
     row.width -= 8;
-    ui_hint(gui, row,
-            strip.source ? "The upper meter is the far layer's gain, and the lower the near layer's"
-                         : "This channel has no sound. Drop a folder with a loop named after it");
-    bool heard = strip.source != NULL && !strip.muted && (strip.soloed || !any_soloed);
-    color paint = heard ? state->style.colors[channel] : COLOR_FAINT;
-    draw_textf(&gui->pen, cut_top(&row, 16), painted(TEXT_SMALL, heard ? COLOR_TEXT : COLOR_FAINT),
-               "%s%s", name_label(viewer_map(state)->channels[channel]).text,
-               strip.source ? "" : " (silent)");
-    ui_bar(gui, cut_top(&row, 3), strip.gains.far_gain, paint);
-    cut_top(&row, 1);
-    ui_bar(gui, cut_top(&row, 3), strip.gains.near_gain, color_mix(paint, COLOR_WHITE, 110));
+    draw_meters(display, row, channel, strip,
+                strip.source != NULL && !strip.muted && (strip.soloed || !any_soloed));
+}
+
+static void draw_details(screen *display, box *rest, uint32_t channel) {
+    ui *gui = &display->gui;
+    const viewer *state = display->viewer;
+    sound_strip strip = live_sound_strip(state->sound, channel);
+    bool on_foot = state->doc.mix.values[channel][TUNING_REACH] > 0;
+    const tuning_key keys[] = {TUNING_REACH, on_foot ? TUNING_NEAR_REACH : TUNING_NEAR_WEIGHT,
+                               TUNING_SCALE, TUNING_FLOOR, TUNING_SPOTS_PER_MINUTE};
+    box card = box_inset(cut_top(rest, (float)COUNT_OF(keys) * SLIDER_ROW + 56), -5, 3);
+    draw_rounded(&gui->pen.target, card, CONTROL_RADIUS, COLOR_WELL);
+    card = box_inset(card, 8, 6);
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        draw_tuning_slider(display, cut_top(&card, SLIDER_ROW), channel, keys[i], true);
+    }
+    text_style gains = TEXT_SMALL;
+    gains.tabular = true;
+    cut_top(&card, 3);
+    draw_textf(&gui->pen, cut_top(&card, 17), gains, "Far %.3f  ·  near %.3f  ·  occlusion %.2f",
+               (double)strip.gains.far_gain, (double)strip.gains.near_gain,
+               (double)strip.occlusion);
+    draw_textf(&gui->pen, cut_top(&card, 17), TEXT_SMALL, "Sound: %s  ·  %zu one-shot%s",
+               strip.source ? strip.source : "none", strip.one_shots,
+               strip.one_shots == 1 ? "" : "s");
 }
 
 static void draw_master(screen *display, box *rest) {
@@ -69,32 +100,44 @@ static void draw_master(screen *display, box *rest) {
         snprintf(text, sizeof text, "Running silent: %s.", silence);
         ui_paragraph(gui, rest, COLOR_WARNING, text);
     }
-    if (ui_slider_row(gui, cut_top(rest, 22), "Volume", &master.volume,
-                      master.muted ? "muted" : share_label(master.volume).text)) {
-        live_sound_set_volume(state->sound, master.volume);
+    float percent = master.volume * 100;
+    box volume = cut_top(rest, SLIDER_ROW);
+    ui_hint(gui, volume, "Only how loud the viewer plays. It is not part of the mix");
+    if (ui_slider_row(gui, volume, &(slider){"Volume", "%", 0, 100, .step = 1}, &percent)) {
+        live_sound_set_volume(state->sound, percent / 100);
     }
     box row = cut_top(rest, 20);
     draw_text(&gui->pen, cut_left(&row, 87), TEXT_MUTED, "Output");
     draw_text(&gui->pen, cut_right(&row, 59),
               aligned(painted(TEXT_SMALL, COLOR_WARNING), ALIGN_RIGHT),
-              master.limiting ? "limiting" : "");
+              master.muted      ? "muted"
+              : master.limiting ? "limiting"
+                                : "");
     for (int side = 0; side < 2; side++) {
         ui_bar(gui, (box){row.x, row.y + 6 + 5 * (float)side, row.width, 3},
                sqrtf(master.peaks[side]), COLOR_GOOD);
     }
     ui_property(gui, rest, "Listener", "%s, %s up",
-                state->probe.pinned ? "the probe" : "the camera",
+                state->tools.chosen == TOOL_WALK ? "the walker"
+                : state->probe.pinned            ? "the probe"
+                                                 : "the camera",
                 distance_label(state->listener[1]).text);
     cut_top(rest, 7);
     row = cut_top(rest, 26);
     box calibrate = cut_left(&row, row.width / 2 - 4);
     if (ui_button(gui, calibrate, "Calibrate", PLAIN)) {
-        live_sound_calibrate(state->sound, AMB_CALIBRATE_ALL);
+        edit_calibrate(state);
     }
-    ui_hint(gui, calibrate, "Sets every scale from the 95th percentile of the channel's cells");
+    ui_hint(gui, calibrate,
+            "Sets every scale so that the channel is at full level at its daily peak");
     cut_left(&row, 8);
-    if (ui_button(gui, row, "Save tuning…", master.tuned ? CHOSEN : PLAIN)) {
-        files_choose(state, CHOOSE_TUNING);
+    const char *path = state->doc.tuning_path;
+    ui_hint(gui, row,
+            path != NULL ? "Writes the mix to the settings file that this level loads"
+                         : "Writes the mix to a settings file, and links the level to it");
+    if (ui_button(gui, row, path != NULL ? "Save tuning" : "Save tuning…",
+                  document_mix_is_unsaved(&state->doc) ? CHOSEN : PLAIN)) {
+        files_save_tuning(state);
     }
 }
 
@@ -105,14 +148,17 @@ void draw_mixer_panel(screen *display, box *rest) {
     rest->y -= 4;
     draw_master(display, rest);
     ui_rule(gui, rest);
-    box heading = ui_heading(gui, rest, "FAR AND NEAR GAIN");
-    heading = cut_right(&heading, 147);
-    draw_text(&gui->pen, heading, TEXT_HEADING, "SCALE");
+    box heading = ui_heading(gui, rest, "GAINS");
+    draw_text(&gui->pen, cut_right(&heading, 162), TEXT_HEADING, "FAR AND NEAR FADERS");
     bool any_soloed = false;
     for (uint32_t channel = 0; channel < count; channel++) {
         any_soloed |= live_sound_strip(state->sound, channel).soloed;
     }
     for (uint32_t i = 0; i < count; i++) {
-        draw_strip(display, cut_top(rest, STRIP_HEIGHT), state->style.order[i], any_soloed);
+        uint32_t channel = state->style.order[i];
+        draw_strip(display, box_inset(cut_top(rest, STRIP_HEIGHT), 0, 3), channel, any_soloed);
+        if (display->opened_strip == channel + 1) {
+            draw_details(display, rest, channel);
+        }
     }
 }

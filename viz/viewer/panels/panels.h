@@ -5,7 +5,7 @@
 #include "viewer/panels/screen.h"
 
 /* Lays out and draws all of the parts below, and hands the mouse to them. */
-void screen_draw(screen *display, viewer *state, painter pen, const ui_input *input);
+void screen_draw(screen *display, viewer *state, painter pen, const ui_input *mouse);
 
 void draw_top_bar(screen *display, box place);
 void draw_status_bar(screen *display, box place);
@@ -13,13 +13,14 @@ void draw_status_bar(screen *display, box place);
 void draw_map_view(screen *display, box place);
 void draw_map_cursors(screen *display, const painter *pen, const map_content *map);
 void draw_map_controls(screen *display, box place);
-void draw_channel_menu(screen *display);
+void draw_brush_menu(screen *display);
 void draw_messages(screen *display, box place);
 void draw_notices(screen *display, box place);
 void draw_dialog(screen *display);
 void draw_file_dialog(screen *display);
 
 void draw_map_panel(screen *display, box *rest);
+void draw_channel_list(screen *display, box *rest);
 void draw_probe_panel(screen *display, box *rest);
 void draw_probe_plot(screen *display, box place);
 void draw_radio_panel(screen *display, box *rest);

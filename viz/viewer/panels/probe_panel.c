@@ -3,8 +3,10 @@
 
 #include "base/text.h"
 #include "city/watch.h"
+#include "viewer/panels/tuning_sliders.h"
 
-#define SLIDER_ROW 22.0f
+#include <ambience/terrain.h>
+
 #define CHANNEL_ROW 17.0f
 #define CELL_WIDTH 28.0f
 #define CELL_HEIGHT 20.0f
@@ -12,8 +14,8 @@
 
 /* The height slider's scale is logarithmic from this many cells, up to twice the map. */
 #define LOWEST_HEIGHT 0.02f
-/* The cap's slider covers so many powers of ten, and ends in no cap. */
-#define CAP_DECADES 4.0f
+/* The ratio of the ends of the cap's slider. */
+#define CAP_SPAN 1e4f
 
 static void draw_shares(screen *display, box place) {
     const painter *pen = &display->gui.pen;
@@ -38,6 +40,25 @@ static void draw_shares(screen *display, box place) {
     ui_hint(&display->gui, place, "Each cell's share of the weight in the 5×5 window, in percent");
 }
 
+static void draw_reach_summary(screen *display, box rest) {
+    ui *gui = &display->gui;
+    const probe *sample = &display->viewer->probe;
+    float ground = 0;
+    amb_field_get_ground(viewer_field(display->viewer),
+                         (float[]){sample->place.x, 0, sample->place.z}, 3 * sizeof(float), 1,
+                         &ground);
+    ui_hint(gui, rest,
+            "In the circle, sources that are heard are white, and those behind terrain are red");
+    ui_property(gui, &rest, "In the open", "%llu",
+                (unsigned long long)(sample->cells_in_reach - sample->cells_shadowed));
+    ui_property(gui, &rest, "Shadowed", "%llu", (unsigned long long)sample->cells_shadowed);
+    cut_top(&rest, 2);
+    ui_bar(gui, cut_top(&rest, 4),
+           (float)sample->cells_shadowed / greater((float)sample->cells_in_reach, 1), COLOR_DANGER);
+    cut_top(&rest, 13);
+    ui_property(gui, &rest, "Ground at", "%s", distance_label(ground).text);
+}
+
 static void draw_place(screen *display, box rest) {
     ui *gui = &display->gui;
     viewer *state = display->viewer;
@@ -53,8 +74,10 @@ static void draw_place(screen *display, box rest) {
     cut_top(&rest, 4);
     ui_property(gui, &rest, "x", "%.7g m", (double)sample->place.x);
     ui_property(gui, &rest, "z", "%.7g m", (double)sample->place.z);
-    if (on_map) {
-        ui_property(gui, &rest, "Cell", "%d, %d", sample->window.column, sample->window.row);
+    int64_t cell = amb_field_cell_at(viewer_field(state), sample->place.x, sample->place.z);
+    if (cell >= 0) {
+        int64_t grid = viewer_map(state)->grid;
+        ui_property(gui, &rest, "Cell", "%d, %d", (int)(cell % grid), (int)(cell / grid));
     }
 }
 
@@ -69,42 +92,32 @@ static float greatest_range(const viewer *state) {
     return greatest > 0 ? greatest : 1;
 }
 
-/* Each setting is rounded to what is shown, so that the same flags repeat a sample. */
 static void draw_settings(screen *display, box *rest) {
     ui *gui = &display->gui;
     map_style *style = &display->viewer->style;
     const field_settings *map = viewer_map(display->viewer);
-
-    float lowest = LOWEST_HEIGHT * map_cell_size(map);
-    float span = log1pf(2 * map->map_size / lowest);
-    float position = log1pf(greater(style->height, 0) / lowest) / span;
+    slider heights = {
+        "Height",    "m", 0, 2 * map->map_size, .knee = LOWEST_HEIGHT * map_cell_size(map),
+        .most = 1e9f};
     box row = cut_top(rest, SLIDER_ROW);
-    if (ui_slider_row(gui, row, "Height", &position, distance_label(style->height).text)) {
-        style->height = round_to_digits(lowest * expm1f(position * span), 2);
-    }
     ui_hint(gui, row, "The listener's height above the ground, for the probe and the map");
-
-    float width = AMB_MAX_NEAR_WEIGHT - AMB_MIN_NEAR_WEIGHT;
-    position = sqrtf((style->near_weight - AMB_MIN_NEAR_WEIGHT) / width);
-    row = cut_top(rest, SLIDER_ROW);
-    if (ui_slider_row(gui, row, "Near weight", &position,
-                      amount_label(style->near_weight, 3).text)) {
-        style->near_weight = roundf((AMB_MIN_NEAR_WEIGHT + position * position * width) * 10) / 10;
-        style->view = VIEW_NEAR;
+    ui_slider_row(gui, row, &heights, &style->height);
+    if (style->view == VIEW_REACH) {
+        if (!display->has_sidebar) {
+            draw_sampling_slider(display, cut_top(rest, SLIDER_ROW), TUNING_REACH);
+        }
+        return;
     }
-    ui_hint(gui, row, "How steeply near sampling falls with distance. Moving it shows that view");
-
+    draw_sampling_slider(display, cut_top(rest, SLIDER_ROW), TUNING_NEAR_WEIGHT);
     float top = 4 * greatest_range(display->viewer);
-    bool capped = !isinf(style->max_per_cell);
-    position = capped ? 1 + log10f(greater(style->max_per_cell / top, 1e-9f)) / CAP_DECADES : 1;
+    slider caps = {"Max per cell",         "",
+                   top / CAP_SPAN,         top,
+                   .knee = top / CAP_SPAN, .least = -AMB_MAX_VALUE,
+                   .most = AMB_MAX_VALUE,  .word = "none",
+                   .word_value = INFINITY};
     row = cut_top(rest, SLIDER_ROW);
-    if (ui_slider_row(gui, row, "Max per cell", &position,
-                      capped ? amount_label(style->max_per_cell, 3).text : "none")) {
-        style->max_per_cell =
-            position > 0.98f ? INFINITY
-                             : round_to_digits(top * powf(10, (position - 1) * CAP_DECADES), 2);
-    }
-    ui_hint(gui, row, "A cap on each cell's value before the mean");
+    ui_hint(gui, row, "A cap on each cell's value before the mean. It is not part of the mix");
+    ui_slider_row(gui, row, &caps, &style->max_per_cell);
 }
 
 static void draw_values(screen *display, box *rest) {
@@ -112,6 +125,7 @@ static void draw_values(screen *display, box *rest) {
     viewer *state = display->viewer;
     map_style sampled = state->style;
     sampled.view = probe_view(&sampled);
+    map_content map = viewer_map_content(state);
     box heading = ui_heading(gui, rest, "HEARD HERE");
     draw_text(&gui->pen, heading, aligned(TEXT_SMALL, ALIGN_RIGHT), style_caption(&sampled).text);
     for (uint32_t i = 0; i < viewer_map(state)->channel_count; i++) {
@@ -129,7 +143,7 @@ static void draw_values(screen *display, box *rest) {
                   name_label(viewer_map(state)->channels[channel]).text);
         draw_text(&gui->pen, cut_right(&row, 60), painted(TEXT_NUMBER, ink),
                   amount_label(value, fabsf(value) < 0.01f ? 3 : 4).text);
-        color_range range = sampled.ranges[channel];
+        color_range range = map_shown_range(&map, channel);
         ui_bar(gui, box_inset(row, 0, 5), value / (value < 0 ? range.low : range.high),
                sampled.colors[channel]);
     }
@@ -137,10 +151,12 @@ static void draw_values(screen *display, box *rest) {
 
 void draw_probe_panel(screen *display, box *rest) {
     rest->y -= 5;
-    box heading = ui_heading(&display->gui, rest, "WEIGHT, %");
+    bool reach = display->viewer->style.view == VIEW_REACH;
+    box heading = ui_heading(&display->gui, rest, reach ? "CELLS IN REACH" : "WEIGHT, %");
     box top = cut_top(rest, AMB_WINDOW_SIDE * CELL_HEIGHT - 1);
-    draw_shares(display, cut_left(&top, AMB_WINDOW_SIDE * CELL_WIDTH));
-    cut_left(&top, 11);
+    (reach ? draw_reach_summary
+           : draw_shares)(display, cut_left(&top, AMB_WINDOW_SIDE * CELL_WIDTH - (reach ? 12 : 0)));
+    cut_left(&top, reach ? 23 : 11);
     draw_place(display, (box){top.x, heading.y, top.width, box_bottom(top) - heading.y});
     cut_top(rest, 8);
     draw_settings(display, rest);

@@ -55,13 +55,14 @@ void draw_probe_plot(screen *display, box place) {
     }
     uint64_t first = sample->plot[0].frame;
     uint64_t last = sample->plot[sample->plot_count - 1].frame;
-    uint64_t days = city_time_at(last).day - city_time_at(first).day;
+    uint64_t days = city_clock(state->doc.city, last).day - city_clock(state->doc.city, first).day;
     text_style right = aligned(TEXT_SMALL, ALIGN_RIGHT);
     if (days > 0) {
         heading.width -= draw_textf(pen, heading, right, ", day %llu",
-                                    (unsigned long long)city_time_at(last).day);
+                                    (unsigned long long)city_clock(state->doc.city, last).day);
     }
-    draw_textf(pen, heading, right, "%s to %s", time_label(first).text, time_label(last).text);
+    draw_textf(pen, heading, right, "%s to %s", time_label(city_clock(state->doc.city, first)).text,
+               time_label(city_clock(state->doc.city, last)).text);
 
     float low = 0;
     float high = 0;

@@ -2,7 +2,6 @@
 
 #include "viewer/files_save.h"
 
-#include <stdio.h>
 #include <string.h>
 
 void command_button(screen *display, box place, command which, icon picture, bool chosen) {
@@ -48,16 +47,6 @@ float frame_milliseconds(const frame_times *frames, float share) {
     memcpy(sorted, frames->seconds, sizeof sorted);
     sort_floats(sorted, count);
     return count > 0 ? 1000 * sorted[(size_t)(share * (float)(count - 1))] : 0;
-}
-
-label share_label(float share) {
-    label result = {"<0.1%"};
-    if (share == 0 || share >= 0.0095f) {
-        snprintf(result.text, sizeof result.text, "%.0f%%", (double)share * 100);
-    } else if (share >= 0.00095f) {
-        snprintf(result.text, sizeof result.text, "%.1f%%", (double)share * 100);
-    }
-    return result;
 }
 
 bool screen_is_sharp(const screen *display) {

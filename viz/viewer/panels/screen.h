@@ -5,14 +5,19 @@
 #include "map/ground_cache.h"
 #include "viewer/advance.h"
 #include "viewer/commands.h"
+#include "viewer/ui/fields.h"
 #include "viewer/ui/widgets.h"
 
 enum { MIN_WINDOW_WIDTH = 640, MIN_WINDOW_HEIGHT = 480, TIMED_FRAMES = 128 };
+
+#define SLIDER_ROW 22.0f
 
 typedef struct frame_times {
     float seconds[TIMED_FRAMES]; /* a ring */
     uint64_t count;
 } frame_times;
+
+typedef enum brush_menu { MENU_NONE, MENU_CHANNEL, MENU_CURVE } brush_menu;
 
 /* All zero is ready. */
 typedef struct screen {
@@ -31,9 +36,13 @@ typedef struct screen {
     scroller panel_scrolls[PANEL_COUNT];
     scroller dialog_scroll;
     scroller menu_scroll;
-    bool channel_menu_open;
-    box channel_menu_owner;
-    uint32_t opened_segment; /* of the radio, plus one */
+    brush_menu menu;
+    box menu_owner;
+
+    /* Each is an index plus one, or 0 for none. */
+    uint32_t opened_segment; /* of the radio */
+    uint32_t opened_strip;   /* of the mixer */
+    uint32_t edited_channel;
 
     frame_times frames;
     double busy_since;
@@ -53,8 +62,5 @@ box begin_dialog(screen *display, float width, float height, const char *title);
 
 /* The frame time below which `share` of the recent ones lie, in milliseconds. */
 float frame_milliseconds(const frame_times *frames, float share);
-
-/* Such as "12%" or "<0.1%". */
-label share_label(float share);
 
 #endif

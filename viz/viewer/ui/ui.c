@@ -36,6 +36,8 @@ void ui_end(ui *gui) {
         draw_tip(gui);
     }
     gui->holding &= gui->input.main.down;
+    gui->typing &= gui->focus_drawn;
+    gui->focus_drawn = gui->entered = false;
 }
 
 void ui_layer(ui *gui, box place) {

@@ -4,6 +4,7 @@
 
 #include "draw/icons.h"
 #include "draw/theme.h"
+#include "viewer/text_entry.h"
 
 typedef struct mouse_button {
     bool down;
@@ -28,6 +29,12 @@ typedef struct ui {
     ui_input input;
     bool holding;
     point held; /* the top left corner of the held control, which identifies it */
+
+    bool typing;
+    point focus;      /* the top left corner of the field that is being typed in */
+    bool focus_drawn; /* in this frame; a field that is no longer drawn loses the focus */
+    bool entered;     /* Enter was pressed since the last frame */
+    text_entry entry;
 
     box layers[MAX_UI_LAYERS];
     int layer_count;

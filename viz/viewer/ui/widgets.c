@@ -4,8 +4,6 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-#define KNOB_RADIUS 5.5f
-
 bool ui_button(ui *gui, box place, const char *name, emphasis kind) {
     ui_response mouse = kind == DISABLED ? (ui_response){0} : ui_interact(gui, place, name);
     color face = kind == CHOSEN ? COLOR_ACCENT : COLOR_RAISED;
@@ -106,30 +104,6 @@ int ui_tabs(ui *gui, box place, const char *const *names, int count, int chosen)
         clicked = mouse.clicked ? i : clicked;
     }
     return clicked;
-}
-
-bool ui_slider(ui *gui, box place, const char *name, float *position) {
-    ui_response mouse = ui_interact(gui, place, name);
-    box track = box_around(box_center(place), place.width - 2 * KNOB_RADIUS, 4);
-    float before = *position;
-    if (mouse.held) {
-        *position = clamped((gui->input.pointer.x - track.x) / track.width, 0, 1);
-    }
-    float shown = clamped(*position, 0, 1);
-    draw_rounded(&gui->pen.target, track, 2, COLOR_RAISED);
-    draw_rounded(&gui->pen.target, (box){track.x, track.y, track.width * shown, 4}, 2,
-                 color_mix(COLOR_PANEL, COLOR_ACCENT, 190));
-    point knob = {track.x + track.width * shown, box_center(track).y};
-    draw_disc(&gui->pen.target, knob, KNOB_RADIUS,
-              mouse.hovered || mouse.held ? COLOR_WHITE : 0xFFCDD3DD);
-    return *position != before;
-}
-
-bool ui_slider_row(ui *gui, box place, const char *name, float *position, const char *value) {
-    draw_text(&gui->pen, cut_left(&place, lesser(82, place.width * 0.3f)), TEXT_MUTED, name);
-    draw_text(&gui->pen, cut_right(&place, 54),
-              aligned(painted(TEXT_SMALL, COLOR_TEXT), ALIGN_RIGHT), value);
-    return ui_slider(gui, place, name, position);
 }
 
 void ui_bar(const ui *gui, box place, float fraction, color paint) {

@@ -1,4 +1,4 @@
-/* The controls. Those that return bool say whether they were clicked, or moved. */
+/* The controls. Those that return bool say whether they were clicked. */
 #ifndef AMBIENCE_VIZ_WIDGETS_H
 #define AMBIENCE_VIZ_WIDGETS_H
 
@@ -20,12 +20,6 @@ bool ui_row(ui *gui, box place, const char *name, bool chosen);
 /* Each returns the index that was clicked, or -1. */
 int ui_segments(ui *gui, box place, const char *const *names, int count, int chosen);
 int ui_tabs(ui *gui, box place, const char *const *names, int count, int chosen);
-
-/* `position` runs from 0 to 1. */
-bool ui_slider(ui *gui, box place, const char *name, float *position);
-
-/* A slider between its name and its value. */
-bool ui_slider_row(ui *gui, box place, const char *name, float *position, const char *value);
 
 void ui_bar(const ui *gui, box place, float fraction, color paint);
 

@@ -43,8 +43,8 @@ static bool match_window(window *win, problem *error) {
 
 static void update_title(window *win, const viewer *state) {
     char title[sizeof win->title];
-    snprintf(title, sizeof title, "%s%s - Ambience",
-             history_is_unsaved(&state->doc.edits) ? "*" : "", document_title(&state->doc).text);
+    snprintf(title, sizeof title, "%s%s - Ambience", document_is_unsaved(&state->doc) ? "*" : "",
+             document_title(&state->doc).text);
     if (strcmp(title, win->title) != 0) {
         memcpy(win->title, title, sizeof title);
         SDL_SetWindowTitle(win->output.handle, title);
@@ -73,11 +73,35 @@ static void take_screenshot(window *win, viewer *state) {
     win->pending_redraws = 1;
 }
 
+/* In the form that docs/examples/play_level.c prints, so that the two can be compared. */
+static void copy_gains(viewer *state) {
+    char *text = format_text("at %.7g %.7g %.7g", (double)state->listener[0],
+                             (double)state->listener[1], (double)state->listener[2]);
+    viewer_echo(state, NOTE_INFO, text);
+    for (uint32_t channel = 0; channel < viewer_map(state)->channel_count; channel++) {
+        amb_gains gains = live_sound_strip(state->sound, channel).gains;
+        char *line = format_text("%s: far %.3f, near %.3f", viewer_map(state)->channels[channel],
+                                 (double)gains.far_gain, (double)gains.near_gain);
+        char *longer = format_text("%s\n%s", text, line);
+        viewer_echo(state, NOTE_INFO, line);
+        free(line);
+        free(text);
+        text = longer;
+    }
+    if (SDL_SetClipboardText(text) == 0) {
+        note(NOTE_INFO, "Copied the listener's position and gains");
+    } else {
+        note(NOTE_ERROR, "cannot copy the gains: %s", SDL_GetError());
+    }
+    free(text);
+    state->wants_gains_copied = false;
+}
+
 static void draw_screen(window *win, viewer *state) {
     /* A screenshot is drawn without the pointer, so that the button's tip is not in it. */
-    ui_input input = win->input;
-    input.inside &= !state->wants_screenshot || state->pointer.over_map;
-    screen_draw(&win->screen, state, win->pen, &input);
+    ui_input mouse = win->input;
+    mouse.inside &= !state->wants_screenshot || state->pointer.over_map;
+    screen_draw(&win->screen, state, win->pen, &mouse);
     win->input.main.pressed = win->input.main.released = false;
     win->input.other.pressed = win->input.other.released = false;
     win->input.wheel = 0;
@@ -98,7 +122,10 @@ static bool draw_frame_now(window *win, viewer *state, problem *error) {
 
     video_present(&win->output);
     update_title(win, state);
-    if (shooting && (screen_is_sharp(&win->screen) || !state->paused)) {
+    if (state->wants_gains_copied) {
+        copy_gains(state);
+    }
+    if (shooting && ((screen_is_sharp(&win->screen) && !state->reach_pending) || !state->paused)) {
         take_screenshot(win, state);
     }
     return true;

@@ -10,6 +10,7 @@ typedef struct window {
     painter pen;
     screen screen;
     ui_input input;
+    bool key_was_used; /* as a command, so the text that the same press makes is dropped */
     char title[160];
 
     int pending_redraws; /* a control may change what its frame has already drawn */

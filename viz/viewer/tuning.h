@@ -1,0 +1,41 @@
+/* The mix: the listener's settings for every channel, as plain data. */
+#ifndef AMBIENCE_VIZ_TUNING_H
+#define AMBIENCE_VIZ_TUNING_H
+
+#include "base/problem.h"
+
+#include <ambience/listener.h>
+
+typedef enum tuning_key {
+    TUNING_SCALE,
+    TUNING_NEAR_WEIGHT,
+    TUNING_NEAR_FULL,
+    TUNING_NEAR_SILENT,
+    TUNING_FAR_FULL,
+    TUNING_FAR_SILENT,
+    TUNING_REACH,
+    TUNING_NEAR_REACH,
+    TUNING_FAR_FADER,
+    TUNING_NEAR_FADER,
+    TUNING_FLOOR,
+    TUNING_SPOTS_PER_MINUTE,
+    TUNING_KEY_COUNT
+} tuning_key;
+
+/* The rows of channels that do not exist are zero. */
+typedef struct tuning {
+    float values[AMB_MAX_CHANNELS][TUNING_KEY_COUNT];
+} tuning;
+
+/* The key's name in a settings file. */
+const char *tuning_key_name(tuning_key key);
+
+tuning tuning_of_listener(const amb_listener *listener);
+
+/* Sets the first `channel_count` channels. On failure the listener is as it was. */
+bool tuning_apply(const tuning *mix, uint32_t channel_count, amb_listener *listener,
+                  problem *error);
+
+bool tunings_match(const tuning *first, const tuning *second, uint32_t channel_count);
+
+#endif
