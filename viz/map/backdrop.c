@@ -33,10 +33,12 @@ static color block_color(const scene *world, int left, int top, int side, color 
     int taps = side < MAX_TAPS ? side : MAX_TAPS;
     uint32_t sums[4] = {0};
     for (int i = 0; i < taps * taps; i++) {
-        size_t x = (size_t)(left + i % taps * side / taps);
-        size_t y = (size_t)(top + i / taps * side / taps);
-        x = x < world->backdrop.width ? x : world->backdrop.width - 1;
-        y = y < world->backdrop.height ? y : world->backdrop.height - 1;
+        int column = left + i % taps * side / taps;
+        int row = top + i / taps * side / taps;
+        size_t x =
+            (uint32_t)column < world->backdrop.width ? (uint32_t)column : world->backdrop.width - 1;
+        size_t y =
+            (uint32_t)row < world->backdrop.height ? (uint32_t)row : world->backdrop.height - 1;
         const uint8_t *rgba = world->backdrop.rgba + 4 * (y * world->backdrop.width + x);
         for (int part = 0; part < 3; part++) {
             sums[part] += (uint32_t)rgba[part] * rgba[3];

@@ -7,6 +7,7 @@
 
 /* From this many points per metre, stations have names and markers have their full size. */
 #define DETAIL_SCALE 0.22f
+#define NAME_HEIGHT 14.0f
 
 enum { MAX_OCCUPIED = 256, MAX_REQUESTS = 1000 };
 
@@ -117,7 +118,7 @@ static void draw_stations(marker_layout *layout) {
 static void draw_name(marker_layout *layout, point at, text_style style, const char *name) {
     char text[4 * PLACE_NAME_BYTES];
     text_escape(text, sizeof text, name);
-    box place = box_around(at, text_width(layout->pen, style.role, text) + 6, 14);
+    box place = box_around(at, text_width(layout->pen, style.role, text) + 6, NAME_HEIGHT);
     box edges = map_outline(layout->map);
     if (box_holds(edges, at)) {
         place.x = clamped(place.x, edges.x, box_right(edges) - place.width);
@@ -135,8 +136,13 @@ static void draw_names(marker_layout *layout) {
         const district *area = &world->districts.items[i];
         int placed = layout->occupied_count;
         for (size_t k = 0; k < COUNT_OF(shifts) && layout->occupied_count == placed; k++) {
-            if (locate(layout, (map_point){area->x, area->z}, &at)) {
-                at.y += shifts[k];
+            if (!locate(layout, (map_point){area->x, area->z}, &at)) {
+                break;
+            }
+            at.y += shifts[k];
+            /* A shift must not push the name off the picture. */
+            if (k == 0 ||
+                (at.y >= NAME_HEIGHT / 2 && at.y <= layout->map->view->height - NAME_HEIGHT / 2)) {
                 draw_name(layout, at, painted(TEXT_STRONG, COLOR_WHITE), area->name);
             }
         }

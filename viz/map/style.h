@@ -8,12 +8,7 @@
 
 #include <ambience/sample.h>
 
-typedef enum map_view {
-    VIEW_CELLS,
-    VIEW_FAR,
-    VIEW_NEAR,
-    VIEW_REACH, VIEW_COUNT
-} map_view;
+typedef enum map_view { VIEW_CELLS, VIEW_FAR, VIEW_NEAR, VIEW_REACH, VIEW_COUNT } map_view;
 
 typedef enum map_layer {
     LAYER_GRID,
@@ -25,11 +20,11 @@ typedef enum map_layer {
     LAYER_LABELS,
     LAYER_LEGEND,
     LAYER_RELIEF,
-LAYER_BACKDROP,
-LAYER_COUNT
+    LAYER_BACKDROP,
+    LAYER_COUNT
 } map_layer;
 
-#define ALL_LAYERS ((2u << LAYER_BACKDROP) - 1)
+#define ALL_LAYERS ((1u << LAYER_COUNT) - 1)
 #define HEAD_HEIGHT 1.7f
 
 /* Each is indexed by its enum, and ends in NULL. */
