@@ -1,0 +1,15 @@
+/* The threads that the programs lend to the library, as a game lends its job system. */
+#ifndef AMBIENCE_SIM_THREAD_POOL_H
+#define AMBIENCE_SIM_THREAD_POOL_H
+
+#include <ambience/base.h>
+
+/* The cores that the process may use; at least 1. */
+uint32_t core_count(void);
+
+/* Callbacks that run a task on `threads` threads, the caller's among them; 0 means one for each
+ * core. There is one pool. Its threads start with the first task, and last as long as the process.
+ */
+amb_task_system thread_pool_tasks(uint32_t threads);
+
+#endif
