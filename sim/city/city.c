@@ -201,11 +201,6 @@ void city_destroy(city *the_city) {
     free(the_city);
 }
 
-void city_set_threads(city *the_city, uint32_t threads) {
-    (void)the_city;
-    (void)threads;
-}
-
 uint64_t city_frames_to_sweep(const city *the_city) {
     return the_city->sweep_interval - the_city->context.frame % the_city->sweep_interval;
 }

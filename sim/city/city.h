@@ -10,8 +10,6 @@
 
 typedef struct city city;
 
-enum { CITY_MAX_THREADS = 64 };
-
 /* The normal speed, where a city runs beside the real clock. */
 enum { CITY_FRAMES_PER_SECOND = 60 };
 
@@ -25,9 +23,6 @@ bool city_create(scene *the_scene, amb_device *device, city **the_city, problem 
 bool city_create_from_field(amb_field *field, amb_device *device, city **the_city, problem *error);
 
 void city_destroy(city *the_city); /* accepts NULL */
-
-/* Does nothing: a city runs on its caller's thread. */
-void city_set_threads(city *the_city, uint32_t threads);
 
 /* For loading a save: makes a city around a field that has the scene's settings, with no traffic,
  * incidents or refresh. It takes over the field and the checked scene, also when it fails. */

@@ -113,8 +113,7 @@ static double fitted_size(double bulk) {
     return fmax(SMALLEST, STEP * ceil(bulk * 1.02 / STEP));
 }
 
-static bool set_field(double bulk, const field_flags *flags, field_settings *field,
-                      problem *error) {
+static bool set_field(double bulk, const scene_overrides *flags, scene *made, problem *error) {
     const double widest = 1e6;
     if (bulk == 0) {
         return FAIL(error, "the rules make no emitter, road or station of these features; see "
@@ -130,12 +129,12 @@ static bool set_field(double bulk, const field_flags *flags, field_settings *fie
                     "at a time, and check the coordinate system (--crs)",
                     size / 1000, widest / 1000);
     }
-    field->map_size = (float)size;
-    return field_flags_apply(flags, field, error);
+    made->field.map_size = (float)size;
+    return scene_apply_overrides(flags, made, error);
 }
 
-bool scene_from_catalog(catalog *map, const field_flags *flags, scene *plan, import_report *report,
-                        problem *error) {
+bool scene_from_catalog(catalog *map, const scene_overrides *flags, scene *plan,
+                        import_report *report, problem *error) {
     *report = (import_report){0};
     verdict_list verdicts = {0};
     double bulk = 0;
@@ -148,8 +147,8 @@ bool scene_from_catalog(catalog *map, const field_flags *flags, scene *plan, imp
     plan->projection = map->middle;
     plan->field = map->rules->field;
     plan->fixed_grid = true;
-    const bool ok = set_field(bulk, flags, &plan->field, error) &&
-                    add_emitters(map, &verdicts, plan, report, error);
+    const bool ok =
+        set_field(bulk, flags, plan, error) && add_emitters(map, &verdicts, plan, report, error);
     ARRAY_FREE(verdicts);
     if (ok) {
         add_roads(map, plan, report);

@@ -3,7 +3,6 @@
 #define AMBIENCE_SIM_SCENE_FILE_H
 
 #include "base/output_file.h"
-#include "scene/field_flags.h"
 #include "scene/overrides.h"
 
 enum { SCENE_FORMAT_VERSION = 2 };
@@ -12,7 +11,6 @@ struct table_options;
 
 /* All zero reads a scene as it stands. */
 typedef struct scene_read_options {
-    field_flags field;
     const scene_overrides *overrides;   /* may be NULL */
     const struct table_options *tables; /* for the emitter tables that it names; may be NULL */
     path_list

@@ -72,17 +72,7 @@ static bool read_field(const scene_reading *reading, json_node field) {
         !json_get_bool(json_member(field, "fixed"), &reading->scene->fixed_grid)) {
         return false;
     }
-    if (!field_settings_check(settings, reading->error)) {
-        return FAIL_AT(reading, field);
-    }
-    const char *flag = field_flags_first(&reading->options->field);
-    if (flag != NULL && reading->scene->fixed_grid) {
-        return FAIL_CALL(reading->error,
-                         "%s does not apply to %s, whose grid is fixed; give it to `ambience "
-                         "import` instead",
-                         flag, reading->path);
-    }
-    return field_flags_apply(&reading->options->field, settings, reading->error);
+    return field_settings_check(settings, reading->error) || FAIL_AT(reading, field);
 }
 
 static bool apply_overrides(const scene_reading *reading, json_node terrain) {

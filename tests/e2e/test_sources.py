@@ -73,7 +73,7 @@ def test_table_flags_reach_the_table_that_a_scene_names(tmp_path):
         ("city.amb", ["--up", "z"], "--up does not apply"),
         ("demo", ["--unit", 2], "--unit does not apply"),
         (VILLAGE, ["--up", "z"], "--up does not apply"),
-        (VILLAGE, ["--grid", 4096], "change --grid"),
+        (VILLAGE, ["--grid", 4096], "--grid does not apply as given"),
         ("demo", ["--channels", "a,,b"], "--channels takes names"),
     ],
 )

@@ -38,7 +38,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     scene plan;
     scene_init(&plan);
     import_report report;
-    if (scene_from_catalog(&map, &(field_flags){.has_grid = true, .grid = 4}, &plan, &report,
+    if (scene_from_catalog(&map, &(scene_overrides){.has_grid = true, .grid = 4}, &plan, &report,
                            &error)) {
         fuzz_require(scene_check(&plan, &error));
     }

@@ -31,7 +31,7 @@ TEST(a_table_is_watched_even_while_it_is_wrong) {
     static const char *const names[] = {"emitters.csv"};
     source_options options = {.name = FIXTURE "emitters.csv"};
     assert_watched(options, false, SOURCE_TABLE, names, 1);
-    options.field.channels = "wind, market square";
+    options.field = (scene_overrides){.channel_count = 2, .channels = {"wind", "market square"}};
     assert_watched(options, true, SOURCE_TABLE, names, 1);
 }
 

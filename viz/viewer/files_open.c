@@ -28,7 +28,7 @@ static source_options options_for(const viewer *state, const char *source) {
         bool is_table = !demo_exists(source) && !has_extension(source, ".json") &&
                         !has_extension(source, ".amb") && !has_extension(source, ".field");
         options = (source_options){.tables = options.tables,
-                                   .field = is_table ? options.field : (field_flags){0}};
+                                   .field = is_table ? options.field : (scene_overrides){0}};
     }
     options.name = source;
     return options;

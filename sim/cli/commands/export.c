@@ -1,14 +1,24 @@
 #include "cli/commands/commands.h"
 
 #include "cli/commands/export_request.h"
+#include "formats/field_file.h"
 
 #include <string.h>
+
+static bool write_field(const export_job *job, output_file *file, problem *error) {
+    amb_field *field = NULL;
+    const bool ok = city_create_standing_field(job->source, &field, error) &&
+                    field_file_write(file, field, error);
+    amb_field_destroy(field);
+    return ok;
+}
 
 static bool write_export(export_request *request, problem *error) {
     static bool (*const writers[])(const export_job *, output_file *,
                                    problem *) = {[EXPORT_NPY] = export_write_npy,
                                                  [EXPORT_CSV] = export_write_csv,
-                                                 [EXPORT_PNG] = export_write_png};
+                                                 [EXPORT_PNG] = export_write_png,
+                                                 [EXPORT_FIELD] = write_field};
     output_file file;
     const bool ok = output_file_open(&file, request->output, error) &&
                     (request->format == EXPORT_CSV || check_not_terminal(&file, error)) &&

@@ -12,7 +12,7 @@ enum {
 static const option export_options[] = {
     {"output", "OUT", "the file to write, or - with --format", TEXT_OPTION(export_request, output),
      .letter = 'o', .required = true},
-    {"format", "npy|csv|png|tif", "the format (that of OUT's extension; csv for -)",
+    {"format", "npy|csv|png|tif|field", "the format (that of OUT's extension; csv for -)",
      CHOICE_OPTION(export_request, format)},
     {"mode", "cells|far|near|blend|reach",
      "what a pixel holds: a sample, or its cell's value (cells)",
@@ -25,11 +25,8 @@ static bool choose_format(export_request *request, problem *error) {
     static const struct {
         const char *extension;
         export_format format;
-    } known[] = {{".npy", EXPORT_NPY},
-                 {".csv", EXPORT_CSV},
-                 {".png", EXPORT_PNG},
-                 {".tif", EXPORT_TIF},
-                 {".tiff", EXPORT_TIF}};
+    } known[] = {{".npy", EXPORT_NPY}, {".csv", EXPORT_CSV},  {".png", EXPORT_PNG},
+                 {".tif", EXPORT_TIF}, {".tiff", EXPORT_TIF}, {".field", EXPORT_FIELD}};
     request->format = EXPORT_CSV;
     for (size_t i = 0; i < COUNT_OF(known); i++) {
         if (has_extension(request->output, known[i].extension)) {
@@ -38,7 +35,8 @@ static bool choose_format(export_request *request, problem *error) {
         }
     }
     return strcmp(request->output, "-") == 0 ||
-           FAIL_CALL(error, "%s: end the name in .npy, .csv, .png or .tif, or give --format",
+           FAIL_CALL(error,
+                     "%s: end the name in .npy, .csv, .png, .tif or .field, or give --format",
                      request->output);
 }
 
@@ -46,7 +44,7 @@ bool export_parse(export_request *request, int argc, char **argv, problem *error
     request->mode = AMB_MODE_CELLS;
     command_line line = {
         .name = "export",
-        .usage = "SOURCE -o OUT.npy|.csv|.png|.tif [OPTIONS]",
+        .usage = "SOURCE -o OUT.npy|.csv|.png|.tif|.field [OPTIONS]",
         .summary =
             "Writes the field's cells, or samples on a regular raster, for every channel or for "
             "one. By default the raster is the whole map, with a pixel for each cell. " SOURCE_HELP
@@ -54,10 +52,13 @@ bool export_parse(export_request *request, int argc, char **argv, problem *error
             "--channel; row 0 is the south one, as in the library. .csv has a row for each pixel, "
             "in "
             "the same order. .png is one channel in 16-bit grey, north up, with its scale in text "
-            "chunks. .tif is a GeoTIFF of an imported city, with a named band for each channel.",
+            "chunks. .tif is a GeoTIFF of an imported city, with a named band for each "
+            "channel.\n\n.field is the whole field for a game's amb_field_read, with its terrain, "
+            "and with all that sounds as standing deposits.",
         .example =
             "ambience export demo -o field.npy\n"
-            "ambience export demo -o forest.png --channel forest --mode far --size 1024x1024",
+            "ambience export demo -o forest.png --channel forest --mode far --size 1024x1024\n"
+            "ambience export level.json -o level.field --hour 12",
         .operand_name = "SOURCE",
         .min_operands = 1,
         .max_operands = 1,
@@ -70,7 +71,14 @@ bool export_parse(export_request *request, int argc, char **argv, problem *error
     }
     request->source.options.name = line.operands[0];
     request->source.options.lone_table_flag = first_table_flag(&line);
-    return (option_given(&line, "format") || choose_format(request, error)) &&
+    if (!option_given(&line, "format") && !choose_format(request, error)) {
+        return false;
+    }
+    const char *is_whole = "to a .field, which holds the whole field";
+    return (request->format != EXPORT_FIELD ||
+            (refuse_option(&line, "mode", is_whole, error) &&
+             refuse_group(&line, &request->sampling, is_whole, error) &&
+             refuse_group(&line, &request->region, is_whole, error))) &&
            sampling_options_check(&line, request->mode, error) &&
            (request->mode != AMB_MODE_CELLS ||
             refuse_option(&line, "height", "to --mode cells", error)) &&
@@ -99,6 +107,9 @@ bool export_load(export_request *request, problem *error) {
     }
     export_job *job = &request->job;
     job->source = source->town;
+    if (request->format == EXPORT_FIELD) {
+        return true;
+    }
     job->is_one_channel = request->sampling.channel != NULL;
     job->band_count = job->is_one_channel ? 1 : city_scene(job->source)->field.channel_count;
     /* Blend is far for each channel, and bands are made one at a time. */
@@ -112,7 +123,7 @@ bool export_load(export_request *request, problem *error) {
     const size_t pixels = export_pixel_count(job);
     const amb_sample_options whole = job->options;
     job->options.channel = job->is_one_channel ? whole.channel : 0;
-    if (!loaded_source_start_for(source, &whole, pixels, error)) {
+    if (!loaded_source_start_for(source, pixels, error)) {
         return false;
     }
     if (whole.channel != AMB_ALL_CHANNELS || pixels * job->band_count > MAX_SHARED_VALUES) {

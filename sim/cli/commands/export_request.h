@@ -5,7 +5,13 @@
 #include "cli/export/export.h"
 #include "cli/flags/loaded_source.h"
 
-typedef enum export_format { EXPORT_NPY, EXPORT_CSV, EXPORT_PNG, EXPORT_TIF } export_format;
+typedef enum export_format {
+    EXPORT_NPY,
+    EXPORT_CSV,
+    EXPORT_PNG,
+    EXPORT_TIF,
+    EXPORT_FIELD
+} export_format;
 
 /* Initialise it to zero. */
 typedef struct export_request {

@@ -4,10 +4,13 @@
 #include "cli/commands/json_print.h"
 #include "cli/flags/loaded_source.h"
 
+#include <ambience/terrain.h>
+
 #include <inttypes.h>
 
 typedef struct channel_summary {
     double total;
+    double standing;
     float greatest;
     uint32_t filled_cells; /* those that are not 0 */
 } channel_summary;
@@ -16,15 +19,24 @@ typedef struct summary {
     const city *source;
     const scene *content;
     amb_field_info field;
+    amb_terrain_info terrain;
+    size_t mask_count;
+    bool has_standing;
     channel_summary channels[AMB_MAX_CHANNELS];
 } summary;
 
-static bool summarize(const city *source, summary *facts, problem *error) {
+static bool summarize(const loaded_source *loaded, summary *facts, problem *error) {
+    const city *source = loaded->town;
     const amb_field *field = city_field(source);
     *facts = (summary){.source = source, .content = city_scene(source)};
-    if (!library_ok(amb_field_get_info(field, &facts->field, sizeof facts->field), error)) {
+    if (!library_ok(amb_field_get_info(field, &facts->field, sizeof facts->field), error) ||
+        !library_ok(amb_field_get_terrain_info(field, &facts->terrain, sizeof facts->terrain),
+                    error)) {
         return false;
     }
+    /* The masks of a stored field are only how the city holds its values. */
+    facts->mask_count = loaded->info.kind == SOURCE_FIELD ? 0 : facts->content->masks.count;
+    facts->has_standing = facts->field.has_standing || loaded->info.has_standing;
     const size_t cells = (size_t)facts->field.cells_per_side * facts->field.cells_per_side;
     float *values = allocate(cells, sizeof *values);
     bool ok = true;
@@ -36,6 +48,11 @@ static bool summarize(const city *source, summary *facts, problem *error) {
             channel->total += values[cell];
             channel->greatest = values[cell] > channel->greatest ? values[cell] : channel->greatest;
             channel->filled_cells += values[cell] != 0;
+        }
+        ok = ok && library_ok(amb_field_get_standing(field, i, values, cells), error);
+        channel->standing = loaded->info.standing[i];
+        for (size_t cell = 0; cell < cells; cell++) {
+            channel->standing += values[cell];
         }
     }
     free(values);
@@ -50,16 +67,30 @@ static void put_count(json_t *object, const char *key, uint64_t count) {
     put(object, key, json_integer((json_int_t)count));
 }
 
+static json_t *describe_terrain(const amb_terrain_info *terrain) {
+    const amb_extent *extent = &terrain->extent;
+    return terrain->columns == 0
+               ? json_null()
+               : json_pack("{si si sf sf s[ffff]}", "columns", (int)terrain->columns, "rows",
+                           (int)terrain->rows, "lowest", terrain->lowest, "highest",
+                           terrain->highest, "extent", extent->west, extent->south, extent->east,
+                           extent->north);
+}
+
 static bool print_as_json(const summary *facts, problem *error) {
     const scene *content = facts->content;
     const amb_field_info *field = &facts->field;
     json_t *channels = json_array();
     json_t *totals = json_object();
     json_t *maxima = json_object();
+    json_t *standing = facts->has_standing ? json_object() : json_null();
     for (uint32_t i = 0; i < field->channel_count; i++) {
         (void)json_array_append_new(channels, json_any_text(content->field.channels[i]));
         put(totals, content->field.channels[i], json_real(facts->channels[i].total));
         put(maxima, content->field.channels[i], json_real(facts->channels[i].greatest));
+        if (facts->has_standing) {
+            put(standing, content->field.channels[i], json_real(facts->channels[i].standing));
+        }
     }
     json_t *root = json_object();
     put(root, "name", json_any_text(content->name));
@@ -72,8 +103,12 @@ static bool print_as_json(const summary *facts, problem *error) {
         content->projection.present ? json_pack("{sf sf}", "lon", content->projection.longitude,
                                                 "lat", content->projection.latitude)
                                     : json_null());
+    put(root, "spread", json_boolean(field->spread));
+    put(root, "terrain", describe_terrain(&facts->terrain));
     put_count(root, "sweeps_per_day", field->sweeps_per_day);
     put_count(root, "frame", city_frame(facts->source));
+    put(root, "hour", json_real(city_clock(facts->source, city_frame(facts->source)).hours));
+    put_count(root, "masks", facts->mask_count);
     put_count(root, "emitters", content->emitters.count);
     put_count(root, "emitters_outside", city_emitters_outside(facts->source));
     put_count(root, "roads", content->roads.count);
@@ -83,6 +118,7 @@ static bool print_as_json(const summary *facts, problem *error) {
     put(root, "channels", channels);
     put(root, "totals", totals);
     put(root, "maxima", maxima);
+    put(root, "standing", standing);
     return json_print(root, error);
 }
 
@@ -97,7 +133,7 @@ static void print_text_line(const char *label, const char *text) {
 static void print_as_text(const summary *facts) {
     const scene *content = facts->content;
     const amb_field_info *field = &facts->field;
-    const city_time time = city_time_at(city_frame(facts->source));
+    const city_time time = city_clock(facts->source, city_frame(facts->source));
     print_text_line("name", content->name);
     print_text_line("credit", content->credit);
     (void)printf("grid       %u x %u cells of %g m\n", field->cells_per_side, field->cells_per_side,
@@ -108,17 +144,30 @@ static void print_as_text(const summary *facts) {
         (void)printf("origin     lon %.6f, lat %.6f\n", content->projection.longitude,
                      content->projection.latitude);
     }
+    (void)printf("spread     %s\n", field->spread ? "on" : "off");
+    if (facts->terrain.columns > 0) {
+        (void)printf("terrain    %u x %u heights, from %g to %g m\n", facts->terrain.columns,
+                     facts->terrain.rows, facts->terrain.lowest, facts->terrain.highest);
+    }
+    if (facts->mask_count > 0) {
+        (void)printf("masks      %zu\n", facts->mask_count);
+    }
     (void)printf("frame      %" PRIu64 " (day %" PRIu64 ", %02u:%02u)\n", city_frame(facts->source),
                  time.day, time.hour, time.minute);
     (void)printf("emitters   %zu\nroads      %zu\njunctions  %zu\nstations   %zu\n",
                  content->emitters.count, content->roads.count, content->junctions.count,
                  content->stations.count);
-    (void)printf("\n%-24s %14s %14s %12s\n", "channel", "total", "greatest cell", "cells not 0");
+    (void)printf("\n%-24s %14s %14s %12s%s\n", "channel", "total", "greatest cell", "cells not 0",
+                 facts->has_standing ? " standing total" : "");
     for (uint32_t i = 0; i < field->channel_count; i++) {
         char name[4 * sizeof content->field.channels[i]];
         text_escape(name, sizeof name, content->field.channels[i]);
-        (void)printf("%-24s %14.7g %14.7g %12u\n", name, facts->channels[i].total,
+        (void)printf("%-24s %14.7g %14.7g %12u", name, facts->channels[i].total,
                      facts->channels[i].greatest, facts->channels[i].filled_cells);
+        if (facts->has_standing) {
+            (void)printf(" %14.7g", facts->channels[i].standing);
+        }
+        (void)putchar('\n');
     }
 }
 
@@ -144,7 +193,7 @@ bool inspect_command(int argc, char **argv, problem *error) {
     summary facts;
     bool ok = command_line_parse(&line, argc, argv, error) &&
               loaded_source_open(&source, line.operands[0], first_table_flag(&line), NULL, error) &&
-              summarize(source.town, &facts, error);
+              summarize(&source, &facts, error);
     if (ok && request.json) {
         ok = print_as_json(&facts, error);
     } else if (ok) {

@@ -19,6 +19,7 @@ enum { FRAMES_BETWEEN_CHECKS = 1024 };
 typedef struct run_state {
     uint64_t frames;
     double days;
+    uint32_t threads;
     const char *save_path;
     const char *events_path;
     loaded_source source;
@@ -35,8 +36,8 @@ static const option run_options[] = {
     {"seed", "S", "seeds the incidents and the weather, and the demo's map (the scene's, or 1)",
      WHOLE_OPTION(run_state, source.options.seed, 0, (double)UINT64_MAX),
      MARKS(run_state, source.options.has_seed)},
-    {"threads", "T", "threads to use, which never changes the result (one a core)",
-     WHOLE_OPTION(run_state, source.options.threads, 1, CITY_MAX_THREADS)},
+    {"threads", "T", "has no effect, since a city runs on one thread; it is kept for older scripts",
+     WHOLE_OPTION(run_state, threads, 1, 64)},
     {"save", "OUT.amb", "save the city at the end; it may be the save that was loaded",
      TEXT_OPTION(run_state, save_path)},
     {"events", "OUT.jsonl", "write what happens, one JSON object a line; - is standard output",
@@ -127,7 +128,7 @@ static bool finish_outputs(run_state *run, problem *error) {
 
 static void print_summary(const run_state *run, incident_totals before, double seconds) {
     const uint64_t *counts = run->log.counts;
-    const city_time now = city_time_at(city_frame(run->source.town));
+    const city_time now = city_clock(run->source.town, city_frame(run->source.town));
     const incident_totals after = city_incident_totals(run->source.town);
     const broadcast radio = city_broadcast(run->source.town);
     (void)fprintf(run->summary,

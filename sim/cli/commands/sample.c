@@ -31,8 +31,9 @@ static const option sample_options[] = {
     {0}};
 
 static bool choose_format(sample_request *request, problem *error) {
-    static const char *const others[] = {".png", ".tif", ".tiff", ".json", ".jsonl", ".amb",
-                                         ".wav", ".npz", ".tsv",  ".xls",  ".xlsx",  ".gz"};
+    static const char *const others[] = {".png",  ".tif", ".tiff", ".json", ".jsonl",
+                                         ".amb",  ".wav", ".npz",  ".tsv",  ".xls",
+                                         ".xlsx", ".gz",  ".field"};
     for (size_t i = 0; i < COUNT_OF(others); i++) {
         if (has_extension(request->output, others[i])) {
             return FAIL_CALL(error, "%s: sample does not write %s; end the name in .csv or .npy",

@@ -20,11 +20,10 @@ typedef struct stream {
     const sample_job *job;
     bool to_terminal;
 
-    pthread_mutex_t reading; /* guards the reader and the next four */
+    pthread_mutex_t reading; /* guards the reader, starting the device, and the next three */
     uint64_t batches_read;
     uint64_t points_read;
     bool input_ended;
-    bool device_started;
 
     pthread_mutex_t turns; /* guards the next one; the rest belong to whoever has the turn */
     uint64_t batches_written;
@@ -68,12 +67,14 @@ static bool start_device_if_due(stream *shared, batch *work) {
     if (!points_are_counted(job->reader, &known)) {
         known = shared->points_read;
     }
-    if (shared->device_started || !loaded_source_needs_opencl(job->source, &job->options, known)) {
+    if (work->number == 1) { /* the library may start OpenCL for the first batch */
+        await_turn(shared, work);
+    }
+    if (!loaded_source_should_start(job->source, known)) {
         return true;
     }
     await_turn(shared, work);
-    shared->device_started = true;
-    return device_start(job->source->device, &work->error);
+    return loaded_source_start_for(job->source, known, &work->error);
 }
 
 /* False if there is nothing more to do. The last batch is empty, or has failed. */

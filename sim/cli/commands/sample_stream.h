@@ -9,7 +9,7 @@
 typedef enum sample_format { SAMPLE_CSV, SAMPLE_NPY } sample_format;
 
 typedef struct sample_job {
-    const loaded_source *source;
+    loaded_source *source;
     amb_sample_options options;
     bool is_one_channel;
     uint32_t channel_count; /* results for each point */

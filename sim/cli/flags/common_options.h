@@ -4,8 +4,8 @@
 #define AMBIENCE_SIM_COMMON_OPTIONS_H
 
 #include "cli/flags/options.h"
+#include "cli/source/source.h"
 #include "formats/table/table.h"
-#include "scene/field_flags.h"
 
 #include <ambience/sample.h>
 
@@ -28,7 +28,10 @@ bool device_start(amb_device *device, problem *error);
 void device_report_failure(amb_device *device);
 
 /* --grid, --map-size, --center and --channels. */
-option_group field_option_group(field_flags *flags);
+option_group field_option_group(scene_overrides *overrides);
+
+/* --spread, --terrain, --terrain-range and --hour. It leaves its target as it is. */
+option_group source_option_group(source_options *options);
 
 /* --up, --unit, and the flags that settle how a table is written. */
 option_group table_option_group(table_options *options);

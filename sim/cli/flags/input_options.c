@@ -1,19 +1,81 @@
 /* The options that say how to read a source and its tables. */
 #include "cli/flags/common_options.h"
 
-option_group field_option_group(field_flags *flags) {
+#include "formats/table/number_parse.h"
+
+#include <string.h>
+
+static bool read_channels(const option *self, const char *text, void *value, problem *error) {
+    scene_overrides *overrides = value;
+    for (const char *at = text;; at++) {
+        at += strspn(at, " ");
+        const char *end = at + strcspn(at, ",");
+        size_t length = (size_t)(end - at);
+        while (length > 0 && at[length - 1] == ' ') {
+            length--;
+        }
+        if (length == 0 || length > AMB_MAX_CHANNEL_NAME ||
+            overrides->channel_count == AMB_MAX_CHANNELS) {
+            return FAIL_CALL(
+                error,
+                "--%s takes names between commas, such as wind,rain: at most %d, of 1 to %d bytes",
+                self->name, AMB_MAX_CHANNELS, AMB_MAX_CHANNEL_NAME);
+        }
+        memcpy(overrides->channels[overrides->channel_count++], at, length);
+        at = end;
+        if (*at == '\0') {
+            return true;
+        }
+    }
+}
+
+option_group field_option_group(scene_overrides *overrides) {
     static const option entries[] = {
         {"grid", "N", "cells on a side of the map (64)",
-         WHOLE_OPTION(field_flags, grid, 1, AMB_MAX_CELLS_PER_SIDE), MARKS(field_flags, has_grid)},
+         WHOLE_OPTION(scene_overrides, grid, 1, AMB_MAX_CELLS_PER_SIDE),
+         MARKS(scene_overrides, has_grid)},
         {"map-size", "METRES", "the length of a side of the map (14336)",
-         NUMBER_OPTION(field_flags, map_size, 1, 1e6), MARKS(field_flags, has_map_size)},
+         NUMBER_OPTION(scene_overrides, map_size, 1, 1e6), MARKS(scene_overrides, has_map_size)},
         {"center", "X,Z", "the middle of the map, in metres east and north (0,0)",
-         FLOATS_OPTION(field_flags, center_x), MARKS(field_flags, has_center)},
+         FLOATS_OPTION(scene_overrides, center_x), MARKS(scene_overrides, has_center)},
         {"channels", "A,B,C", "the channels' names (the 19 that 'ambience inspect demo' lists)",
-         TEXT_OPTION(field_flags, channels)},
+         .read = read_channels},
         {0}};
-    *flags = (field_flags){0};
-    return (option_group){"Field", entries, flags};
+    *overrides = (scene_overrides){0};
+    return (option_group){"Field", entries, overrides};
+}
+
+static bool read_hour(const option *self, const char *text, void *value, problem *error) {
+    const size_t length = strcspn(text, ":");
+    double hour = 0;
+    double minute = 0;
+    const bool is_number = parse_number(text, length, &hour) &&
+                           (text[length] == '\0' ||
+                            (strspn(text, "0123456789") == length && strlen(text) == length + 3 &&
+                             parse_number(text + length + 1, 2, &minute)));
+    hour += minute / 60;
+    *(float *)value = (float)hour;
+    return (is_number && minute >= 0 && minute < 60 && hour >= 0 && hour <= self->high) ||
+           FAIL_CALL(error, "'%s' is not a time from 0 to 24, such as 18.5 or 18:30", text);
+}
+
+option_group source_option_group(source_options *options) {
+    static const option entries[] = {
+        {"spread", NULL,
+         "share each emitter among the four nearest cells, so that it is heard from where it is",
+         FLAG_OPTION(source_options, field.spread)},
+        {"terrain", "FILE",
+         "heights that cover the map: a 2-D .npy in metres, south row first, or a grey PNG, north "
+         "up",
+         TEXT_OPTION(source_options, field.terrain_path)},
+        {"terrain-range", "LOW,HIGH", "the metres of black and white in that PNG",
+         RANGE_OPTION(source_options, field.terrain_range),
+         MARKS(source_options, field.has_terrain_range)},
+        {"hour", "H", "the time of day, such as 18.5 or 18:30 (the source's own, or 8)",
+         CUSTOM_OPTION(source_options, hour, read_hour), .high = 24,
+         MARKS(source_options, has_hour)},
+        {0}};
+    return (option_group){"Source", entries, options};
 }
 
 static const option table_entries[] = {

@@ -14,14 +14,18 @@ typedef struct loaded_source {
     amb_device *device;
     city *town;
     source_info info;
+    bool is_sampled;
+    bool device_started;
 } loaded_source;
 
 /* For the end of a command_line's groups. */
 #define SOURCE_OPTION_GROUPS(source)                                                               \
-    field_option_group(&(source)->options.field), table_option_group(&(source)->tables),           \
-        device_option_group(&(source)->device_options)
+    field_option_group(&(source)->options.field), source_option_group(&(source)->options),         \
+        table_option_group(&(source)->tables), device_option_group(&(source)->device_options)
 
-#define SOURCE_HELP "SOURCE is demo, a table of emitters, a scene (.json) or a save (.amb)."
+#define SOURCE_HELP                                                                                \
+    "SOURCE is demo, demo:valley, a table of emitters, a scene (.json), a save (.amb) or a "       \
+    "stored field (.field)."
 
 /* What the flags ask for, for source_load. `lone_table_flag` is as in source_options. */
 source_options loaded_source_options(const loaded_source *source, const char *name,
@@ -38,16 +42,15 @@ bool loaded_source_check_output(const loaded_source *source, const char *output,
 /* Also warns if the device failed on the way. */
 void loaded_source_close(loaded_source *source);
 
-/* Under `auto`, so many positions start OpenCL in any mode. */
+/* Under `auto`, a job of so many positions starts OpenCL, even if it is sampled in batches. The
+ * library also starts it for any one call that is as much work, as a few thousand reach samples can
+ * be. */
 enum { LARGE_JOB_POSITIONS = 1 << 20 };
 
-/* Whether sampling so many positions goes to OpenCL: because the user chose it, or because under
- * `auto` the work is enough to repay starting it. */
-bool loaded_source_needs_opencl(const loaded_source *source, const amb_sample_options *options,
-                                uint64_t positions);
+/* Call before sampling. If the job is large, or OpenCL runs already, it calls device_start once. */
+bool loaded_source_start_for(loaded_source *source, uint64_t positions, problem *error);
 
-/* Calls device_start if so. */
-bool loaded_source_start_for(const loaded_source *source, const amb_sample_options *options,
-                             uint64_t positions, problem *error);
+/* Whether that call would start the device. */
+bool loaded_source_should_start(const loaded_source *source, uint64_t positions);
 
 #endif

@@ -65,7 +65,7 @@ typedef struct option_group {
     void *target;
 } option_group;
 
-enum { MAX_OPTION_GROUPS = 12, MAX_GROUP_OPTIONS = 32 };
+enum { MAX_OPTION_GROUPS = 16, MAX_GROUP_OPTIONS = 32 };
 
 typedef struct command_line {
     const char *name;    /* such as "sample" */

@@ -17,7 +17,7 @@ typedef struct import_request {
     const char *rules;
     const char *crs;
     const char *credit;
-    field_flags field;
+    scene_overrides field;
     table_options tables;
     ARRAY(map_file) files;
 } import_request;
@@ -118,9 +118,10 @@ static bool check_call(const import_request *request, problem *error) {
 static bool read_rules(const import_request *request, import_rules *rules, problem *error) {
     scene asked;
     scene_init(&asked);
-    const field_flags names = {.channels = request->field.channels};
-    return field_flags_apply(&names, &asked.field, error) &&
-           rules_read(request->rules, names.channels != NULL ? &asked.field : NULL, rules, error);
+    scene_overrides names = {.channel_count = request->field.channel_count};
+    memcpy(names.channels, request->field.channels, sizeof names.channels);
+    return scene_apply_overrides(&names, &asked, error) &&
+           rules_read(request->rules, names.channel_count > 0 ? &asked.field : NULL, rules, error);
 }
 
 /* Adds a part, as valid text and while there is room. */

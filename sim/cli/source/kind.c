@@ -4,6 +4,8 @@
 #include "base/suggest.h"
 #include "base/text.h"
 #include "city/save/save.h"
+#include "formats/field_file.h"
+#include "scene/demo/demo.h"
 
 #include <string.h>
 #include <sys/stat.h>
@@ -11,6 +13,9 @@
 source_kind kind_of_content(const input *file) {
     if (save_has_magic(file->head, file->head_count)) {
         return SOURCE_SAVE;
+    }
+    if (field_file_has_header(file->head, file->head_count)) {
+        return SOURCE_FIELD;
     }
     char head[HEAD_TEXT_BYTES];
     decode_head(file, head);
@@ -22,14 +27,15 @@ source_kind kind_of_content(const input *file) {
 bool is_piped_source(const char *name) {
     struct stat status;
     return strcmp(name, "-") == 0 ||
-           (strcmp(name, "demo") != 0 && stat(name, &status) == 0 && S_ISFIFO(status.st_mode));
+           (!demo_exists(name) && stat(name, &status) == 0 && S_ISFIFO(status.st_mode));
 }
 
 source_kind kind_of_name(const char *name) {
-    return strcmp(name, "demo") == 0      ? SOURCE_DEMO
-           : has_extension(name, ".json") ? SOURCE_SCENE
-           : has_extension(name, ".amb")  ? SOURCE_SAVE
-                                          : SOURCE_TABLE;
+    return demo_exists(name)               ? SOURCE_DEMO
+           : has_extension(name, ".json")  ? SOURCE_SCENE
+           : has_extension(name, ".amb")   ? SOURCE_SAVE
+           : has_extension(name, ".field") ? SOURCE_FIELD
+                                           : SOURCE_TABLE;
 }
 
 bool check_source_name(const char *name, problem *error) {
@@ -43,10 +49,20 @@ bool check_source_name(const char *name, problem *error) {
         }
     }
     struct stat status;
-    const char *demo = "demo";
-    if (strcmp(name, demo) != 0 && closest_name(name, &demo, 1) != NULL &&
-        stat(name, &status) != 0) {
-        return FAIL(error, "%s: there is no such file; did you mean demo?", name);
+    static const char *const demos[] = {"demo", "demo:valley"};
+    const char *closest = closest_name(name, demos, COUNT_OF(demos));
+    if (demo_exists(name)) {
+        return true;
     }
-    return true;
+    if (stat(name, &status) == 0) {
+        return !S_ISDIR(status.st_mode) ||
+               FAIL(error,
+                    "%s: this is a folder; give the level.json in it, which 'ambience new' makes",
+                    name);
+    }
+    if (closest != NULL && strchr(name, '.') == NULL) {
+        return FAIL(error, "%s: there is no such file; did you mean %s?", name, closest);
+    }
+    return strncmp(name, "demo:", strlen("demo:")) != 0 ||
+           FAIL(error, "%s: there is no such demo; use demo or demo:valley", name);
 }

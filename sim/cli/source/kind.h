@@ -6,7 +6,13 @@
 
 struct input;
 
-typedef enum source_kind { SOURCE_DEMO, SOURCE_TABLE, SOURCE_SCENE, SOURCE_SAVE } source_kind;
+typedef enum source_kind {
+    SOURCE_DEMO,
+    SOURCE_TABLE,
+    SOURCE_SCENE,
+    SOURCE_SAVE,
+    SOURCE_FIELD
+} source_kind;
 
 /* Each gives SOURCE_TABLE unless the name, or the first bytes, show another kind. */
 source_kind kind_of_name(const char *name);
@@ -15,7 +21,7 @@ source_kind kind_of_content(const struct input *file);
 /* Whether a source can be read only once: "-", a FIFO, or a name such as /dev/stdin for a pipe. */
 bool is_piped_source(const char *name);
 
-/* Fails, with what to do, on the name of a map to import or on a misspelling of "demo". */
+/* Fails, with what to do, on the name of a map to import or on a misspelling of a demo's name. */
 bool check_source_name(const char *name, problem *error);
 
 #endif

@@ -1,99 +1,131 @@
 #include "cli/source/source.h"
 
-#include "city/city.h"
+#include "base/suggest.h"
+#include "base/text.h"
 #include "city/save/save.h"
+#include "cli/source/advice.h"
+#include "formats/field_file.h"
 #include "formats/json/json_file.h"
 #include "scene/demo/demo.h"
 #include "scene/emitter_table.h"
 
-#include <string.h>
-
 static const size_t MAX_PIPED_SAVE_BYTES = (size_t)2 << 30;
+enum { DEMO_SEED = 1, FLAG_LIST_BYTES = 128 };
 
 static bool refuse_flag(const char *name, const char *reason, problem *error) {
-    return name == NULL ||
-           FAIL_CALL(error, "--%s does not apply to %s", name + strspn(name, "-"), reason);
+    return name == NULL || FAIL_CALL(error, "--%s does not apply to %s", name, reason);
 }
 
-/* The demo stays where it is on any map, and keeps those of its channels that the field has. */
-static bool make_demo(const source_options *options, scene *the_scene, problem *error) {
-    scene_init(the_scene);
-    field_settings wanted = the_scene->field;
-    if (!refuse_flag(options->lone_table_flag, "the demo, which has no table", error) ||
-        !field_flags_apply(&options->field, &wanted, error)) {
-        return false;
+/* Writes the flags behind the overrides, as in "--grid or --spread". False if there are none. */
+static bool list_field_flags(const scene_overrides *field, char list[FLAG_LIST_BYTES]) {
+    const char *names[] = {field->has_grid ? "--grid" : NULL,
+                           field->has_map_size ? "--map-size" : NULL,
+                           field->has_center ? "--center" : NULL,
+                           field->channel_count > 0 ? "--channels" : NULL,
+                           field->spread ? "--spread" : NULL,
+                           field->terrain_path != NULL ? "--terrain" : NULL,
+                           field->has_terrain_range ? "--terrain-range" : NULL};
+    size_t count = 0;
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        names[count] = names[i];
+        count += names[i] != NULL;
     }
-    demo_generate(options->has_seed ? options->seed : the_scene->seed, 1, the_scene);
-    uint32_t moved_to[AMB_MAX_CHANNELS];
-    for (uint32_t channel = 0; channel < the_scene->field.channel_count; channel++) {
-        problem absent;
-        if (!field_settings_find_channel(&wanted, the_scene->field.channels[channel],
-                                         &moved_to[channel], &absent)) {
-            moved_to[channel] = AMB_MAX_CHANNELS;
-        }
+    list_names(list, FLAG_LIST_BYTES, names, count);
+    return count > 0;
+}
+
+/* Refuses the flags that cannot apply to a kind of source, before it is read. */
+static bool check_flags(const source_options *options, source_kind kind, problem *error) {
+    const scene_overrides *field = &options->field;
+    const char *what = kind == SOURCE_DEMO   ? "a demo"
+                       : kind == SOURCE_SAVE ? "a save"
+                                             : "a stored field";
+    const bool is_stored = kind == SOURCE_SAVE || kind == SOURCE_FIELD;
+    char flags[FLAG_LIST_BYTES];
+    if (is_stored && list_field_flags(field, flags)) {
+        return FAIL_CALL(error, "%s does not apply to %s, whose grid and terrain are fixed", flags,
+                         what);
     }
-    for (uint32_t channel = 0; channel < wanted.channel_count; channel++) {
-        uint32_t found = 0;
-        problem absent;
-        if (!field_settings_find_channel(&the_scene->field, wanted.channels[channel], &found,
-                                         &absent)) {
-            note(NOTE_WARNING, "the demo leaves a channel empty: %s", absent.text);
-        }
+    if ((is_stored || kind == SOURCE_DEMO) && options->lone_table_flag != NULL) {
+        return FAIL_CALL(error, "--%s does not apply to %s, which has no table",
+                         options->lone_table_flag, what);
     }
-    size_t kept = 0;
-    for (size_t i = 0; i < the_scene->emitters.count; i++) {
-        emitter source = the_scene->emitters.items[i];
-        source.channel = (uint8_t)moved_to[source.channel];
-        the_scene->emitters.items[kept] = source;
-        kept += source.channel < AMB_MAX_CHANNELS;
+    if (field->terrain_path != NULL && has_extension(field->terrain_path, ".png") &&
+        !field->has_terrain_range) {
+        return FAIL_CALL(error,
+                         "%s: give --terrain-range LOW,HIGH, the metres of black and of white",
+                         field->terrain_path);
     }
-    the_scene->emitters.count = kept;
-    the_scene->field = wanted;
-    return true;
+    return (!is_stored || refuse_flag(options->has_seed ? "seed" : NULL, what, error)) &&
+           (kind != SOURCE_FIELD ||
+            refuse_flag(options->has_hour ? "hour" : NULL,
+                        "a stored field, which has no daily rhythm", error));
 }
 
 static bool read_scene(const source_options *options, input *file, source_info *info,
-                       scene *the_scene, problem *error) {
-    size_t table_count = 0;
-    const scene_read_options reading = {.field = options->field,
+                       size_t *table_count, scene *content, problem *error) {
+    const scene_read_options reading = {.overrides = &options->field,
                                         .tables = options->tables,
                                         .named_files = &info->watched,
-                                        .table_count = &table_count};
+                                        .table_count = table_count};
     char *bytes = NULL;
     size_t length = 0;
     const bool ok = input_read_all(file, JSON_MAX_BYTES, &bytes, &length, error) &&
-                    scene_parse(file->name, bytes, length, &reading, the_scene, error);
+                    scene_parse(file->name, bytes, length, &reading, content, error);
     free(bytes);
-    return ok && (table_count > 0 ||
-                  refuse_flag(options->lone_table_flag, "a scene that names no table", error));
+    return ok;
 }
 
-static bool read_table(const source_options *options, input *file, scene *the_scene,
-                       problem *error) {
-    scene_init(the_scene);
-    if (!field_flags_apply(&options->field, &the_scene->field, error)) {
+static bool read_table(const source_options *options, input *file, scene *content, problem *error) {
+    scene_init(content);
+    if (!scene_apply_overrides(&options->field, content, error)) {
         return false;
     }
     const input taken = *file;
     *file = INPUT_CLOSED;
-    return emitter_table_read_input(taken, options->tables, the_scene, error);
+    return emitter_table_read_input(taken, options->tables, content, error);
 }
 
-static bool check_flags_for_save(const source_options *options, problem *error) {
-    return refuse_flag(field_flags_first(&options->field), "a save, whose grid is fixed", error) &&
-           refuse_flag(options->has_seed ? "seed" : NULL,
-                       "a save, which continues its own random streams", error) &&
-           refuse_flag(options->lone_table_flag, "a save, which has no table", error);
+/* For a demo, a table or a scene. */
+static bool create_city(const source_options *options, input *file, source_info *info,
+                        city **loaded, problem *error) {
+    scene content = {0};
+    size_t table_count = info->kind == SOURCE_TABLE;
+    bool ok = info->kind == SOURCE_DEMO
+                  ? demo_create(options->name, options->has_seed ? options->seed : DEMO_SEED,
+                                &options->field, &content, error)
+              : info->kind == SOURCE_SCENE
+                  ? read_scene(options, file, info, &table_count, &content, error)
+                  : read_table(options, file, &content, error);
+    char flags[FLAG_LIST_BYTES];
+    if (!ok && error->wrong_call && list_field_flags(&options->field, flags)) {
+        problem_add_place(error, "%s does not apply as given", flags);
+    }
+    ok = ok && (table_count > 0 ||
+                refuse_flag(options->lone_table_flag, "a scene that names no table", error));
+    if (!ok) {
+        scene_free(&content);
+        return false;
+    }
+    content.seed = options->has_seed ? options->seed : content.seed;
+    if (!city_create(&content, options->device, loaded, error)) {
+        return false;
+    }
+    warn_of_silence(input_name(options->name), *loaded);
+    if (info->kind == SOURCE_TABLE && !options->field.has_map_size && !options->field.has_grid) {
+        suggest_map_size(input_name(options->name), city_scene(*loaded));
+    }
+    return true;
 }
 
-static bool read_piped_save(input *file, amb_device *device, city **town, problem *error) {
+static bool read_piped_save(input *file, amb_device *device, city **loaded, problem *error) {
     char *bytes = NULL;
     size_t length = 0;
     if (!input_read_all(file, MAX_PIPED_SAVE_BYTES, &bytes, &length, error)) {
         return false;
     }
     FILE *stream = fmemopen(bytes, length, "rb");
-    const bool ok = stream != NULL ? save_read_stream(stream, device, town, error)
+    const bool ok = stream != NULL ? save_read_stream(stream, device, loaded, error)
                                    : FAIL(error, "out of memory");
     if (stream != NULL) {
         (void)fclose(stream);
@@ -105,26 +137,46 @@ static bool read_piped_save(input *file, amb_device *device, city **town, proble
     return ok;
 }
 
-static void warn_of_silence(const char *name, const city *town) {
-    const scene *the_scene = city_scene(town);
-    if (the_scene->emitters.count == 0 && the_scene->roads.count == 0) {
-        note(NOTE_WARNING, "%s: there are no emitters, so the field is silent", name);
+/* Notes the standing totals, and sweeps a field that a game stored before its first sweep. */
+static bool prepare_field(amb_field *field, const char *name, source_info *info, problem *error) {
+    amb_field_info state;
+    if (!library_ok(amb_field_get_info(field, &state, sizeof state), error)) {
+        return false;
     }
-    const size_t outside = city_emitters_outside(town);
-    if (outside == 0) {
-        return;
+    const size_t cells = (size_t)state.cells_per_side * state.cells_per_side;
+    float *values = allocate(2 * cells, sizeof *values);
+    float *standing = values + cells;
+    bool is_silent = true;
+    bool ok = true;
+    for (uint32_t channel = 0; ok && channel < state.channel_count; channel++) {
+        ok = library_ok(amb_field_get_values(field, channel, values, cells), error) &&
+             library_ok(amb_field_get_standing(field, channel, standing, cells), error);
+        for (size_t cell = 0; cell < cells; cell++) {
+            is_silent = is_silent && values[cell] == 0;
+            info->standing[channel] += standing[cell];
+        }
     }
-    const field_settings *map = &the_scene->field;
-    const double half = map->map_size / 2.0;
-    note(NOTE_WARNING,
-         "%s: %zu of %zu emitters %s outside the map (x %.9g to %.9g, z %.9g to %.9g) and not "
-         "heard%s",
-         name, outside, the_scene->emitters.count, outside == 1 ? "is" : "are",
-         map->center_x - half, map->center_x + half, map->center_z - half, map->center_z + half,
-         the_scene->fixed_grid ? "" : "; --map-size and --center move its edges");
+    free(values);
+    info->has_standing = state.has_standing;
+    if (ok && is_silent && (state.has_standing || state.has_waiting_deposits)) {
+        note(NOTE_INFO, "%s has deposits but no values yet, so it is swept once", name);
+        return library_ok(amb_field_sweep(field), error);
+    }
+    return ok;
 }
 
-/* Opens the file, unless its name shows that it is the demo or a save, and tells its kind. */
+static bool read_field(input *file, amb_device *device, source_info *info, city **loaded,
+                       problem *error) {
+    amb_field *field = NULL;
+    if (!field_file_read(file, device, &field, error) ||
+        !prepare_field(field, file->name, info, error)) {
+        amb_field_destroy(field);
+        return false;
+    }
+    return city_create_from_field(field, device, loaded, error);
+}
+
+/* Opens the file, unless its name shows that it is a demo or a save, and tells its kind. */
 static bool open_source(const char *name, input *file, source_info *info, problem *error) {
     info->piped = is_piped_source(name);
     info->kind = info->piped ? SOURCE_TABLE : kind_of_name(name);
@@ -140,41 +192,36 @@ static bool open_source(const char *name, input *file, source_info *info, proble
     return ok;
 }
 
-static bool load(const source_options *options, input *file, city **town, source_info *info,
+static bool load(const source_options *options, input *file, source_info *info, city **loaded,
                  problem *error) {
-    if (info->kind == SOURCE_SAVE) {
-        return check_flags_for_save(options, error) &&
-               (info->piped ? read_piped_save(file, options->device, town, error)
-                            : save_read(options->name, options->device, town, error));
+    switch (info->kind) {
+    case SOURCE_SAVE:
+        return info->piped ? read_piped_save(file, options->device, loaded, error)
+                           : save_read(options->name, options->device, loaded, error);
+    case SOURCE_FIELD:
+        return read_field(file, options->device, info, loaded, error);
+    default:
+        return create_city(options, file, info, loaded, error);
     }
-    scene the_scene = {0};
-    const bool was_read = info->kind == SOURCE_DEMO ? make_demo(options, &the_scene, error)
-                          : info->kind == SOURCE_SCENE
-                              ? read_scene(options, file, info, &the_scene, error)
-                              : read_table(options, file, &the_scene, error);
-    if (!was_read) {
-        scene_free(&the_scene);
-        return false;
-    }
-    the_scene.seed = options->has_seed ? options->seed : the_scene.seed;
-    if (!city_create(&the_scene, options->device, town, error)) {
-        return false;
-    }
-    warn_of_silence(input_name(options->name), *town);
-    return true;
 }
 
-bool source_load(const source_options *options, city **town, source_info *info, problem *error) {
+bool source_load(const source_options *options, city **loaded, source_info *info, problem *error) {
     source_options named = *options;
     named.name = options->name != NULL ? options->name : "demo";
-    *town = NULL;
+    *loaded = NULL;
     input file = INPUT_CLOSED;
     source_info found = {0};
-    const bool ok =
-        open_source(named.name, &file, &found, error) && load(&named, &file, town, &found, error);
+    const bool ok = open_source(named.name, &file, &found, error) &&
+                    check_flags(&named, found.kind, error) &&
+                    load(&named, &file, &found, loaded, error) &&
+                    (!named.has_hour || city_set_hour(*loaded, named.hour, error));
     input_close(&file);
-    if (ok) {
-        city_set_threads(*town, options->threads);
+    if (!ok) {
+        city_destroy(*loaded);
+        *loaded = NULL;
+    }
+    if (named.field.terrain_path != NULL) {
+        ARRAY_PUSH(found.watched, copy_text(named.field.terrain_path));
     }
     if (info != NULL) {
         *info = found;

@@ -9,29 +9,35 @@ struct city;
 
 /* All zero is the demo city on the host path. */
 typedef struct source_options {
-    const char *name; /* "demo" or NULL, "-" for standard input, or a path */
-    field_flags field;
+    const char *name; /* a demo, NULL for "demo", "-" for standard input, or a path */
+    scene_overrides field;
     const struct table_options *tables; /* NULL for the defaults */
     /* The first table flag that was given, such as "up", if the command reads no table of its
      * own. It is refused unless the source is a table, or a scene that names one. */
     const char *lone_table_flag;
     bool has_seed;
     uint64_t seed;
+    bool has_hour;
+    float hour;
     amb_device *device; /* must outlive the city */
-    uint32_t threads;   /* 0 lets the city choose */
 } source_options;
 
 typedef struct source_info {
     source_kind kind;
     bool piped; /* so it cannot be read again */
-    /* The files whose change calls for loading again: a table, or a scene and those it names. */
+    /* The files whose change calls for loading again: the source, unless it is a save, and those it
+     * names. */
     path_list watched;
+    /* Each channel's total of standing deposits in a stored field. The city holds them as values.
+     */
+    bool has_standing;
+    double standing[AMB_MAX_CHANNELS];
 } source_info;
 
 /* Makes the city, ready to be sampled, and warns of emitters outside the map. A flag that does not
  * apply to the source is a wrong call. `info` may be NULL; otherwise it is filled on failure too,
  * and path_list_free releases its list. */
-bool source_load(const source_options *options, struct city **town, source_info *info,
+bool source_load(const source_options *options, struct city **loaded, source_info *info,
                  problem *error);
 
 #endif

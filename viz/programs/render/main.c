@@ -51,9 +51,8 @@ static bool make_canvas(render_request *request, const map_style *style, uint32_
                          MAX_PIXELS);
     }
     *target = canvas_create((int)width, (int)height, density);
-    amb_sample_options options = style_sample_options(style);
     uint64_t samples = style->view == VIEW_REACH ? pixels / PIXELS_PER_REACH_SAMPLE : pixels;
-    return loaded_source_start_for(&request->source, &options, samples, error);
+    return loaded_source_start_for(&request->source, samples, error);
 }
 
 static bool check_scale(const camera *view, problem *error) {
