@@ -15,7 +15,7 @@ import time
 import pytest
 from programs import ASSETS, BIN, ROOT, ambience
 
-OWN_COMMANDS = ["sample", "run", "inspect", "devices", "export"]
+OWN_COMMANDS = ["new", "sample", "run", "inspect", "devices", "export"]
 TOWN = ASSETS / "emitters.csv"
 SAMPLE = [BIN / "ambience", "sample", TOWN, "--channel", "forest", "--points"]
 MANY_ROWS = b"1,2\n" * 400_000

@@ -7,6 +7,7 @@
 command_function devices_command;
 command_function export_command;
 command_function inspect_command;
+command_function new_command;
 command_function run_command;
 command_function sample_command;
 

@@ -17,6 +17,7 @@ typedef struct command {
 } command;
 
 static const command commands[] = {
+    {"new", "make a level from a folder of masks and sounds", .run = new_command},
     {"sample", "sample the field at the points of a table or an array", .run = sample_command},
     {"run", "run a city without a display, and save it", .run = run_command},
     {"inspect", "describe a source: its grid, its counts and its totals", .run = inspect_command},
@@ -27,7 +28,7 @@ static const command commands[] = {
     {"listen", "record what a listener hears along a path",
      .needs = "libsndfile and libsamplerate"},
     {"import", "make a scene from OpenStreetMap or other map files", .needs = "GDAL"},
-    {"export", "write the field as .npy, CSV, PNG or GeoTIFF", .run = export_command}};
+    {"export", "write .npy, CSV, PNG, GeoTIFF or a game's .field", .run = export_command}};
 
 static void print_overview(FILE *stream) {
     (void)fputs("Usage: ambience COMMAND [ARGUMENTS]\n\n"

@@ -1,0 +1,165 @@
+"""ambience new, --hour, and a level's way out as a .field."""
+
+import json
+import struct
+import wave
+
+import numpy as np
+import pytest
+from PIL import Image
+from programs import ambience
+
+
+def inspect(*arguments, **options):
+    return json.loads(ambience("inspect", *arguments, "--json", **options).stdout)
+
+
+def picture(path, level=255):
+    path.parent.mkdir(exist_ok=True)
+    Image.new("L", (8, 8), level).save(path)
+
+
+def sound(path):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with wave.open(str(path), "wb") as file:
+        file.setparams((1, 2, 8000, 0, "NONE", ""))
+        file.writeframes(bytes(1600))
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+@pytest.fixture
+def example(tmp_path):
+    ambience("new", tmp_path / "glen", "--map-size", 1000)
+    return tmp_path / "glen" / "level.json"
+
+
+def test_a_new_folder_gets_an_example_that_loads_without_a_warning(example):
+    done = ambience("inspect", example, "--json")
+    facts = json.loads(done.stdout)
+    assert done.stderr == "" and facts["spread"] and facts["grid"] == 64
+    assert facts["channels"] == ["forest", "river"] and min(facts["totals"].values()) > 1
+    assert 30 < facts["terrain"]["highest"] <= 50
+    assert "reach = 300" in (example.parent / "listener.conf").read_text()
+
+
+def test_files_are_taken_by_their_names(tmp_path):
+    for name in "Wind.PNG", "masks/old_wood_mask.png", "heightmap.png", "backdrop.png":
+        picture(tmp_path / name)
+    for name in "wind_far.wav", "inn.wav", "Old Wood/bird.wav":
+        sound(tmp_path / "sounds" / name)
+    (tmp_path / "lake.jpg").touch()
+    done = ambience("new", tmp_path, "--map-size", 200, "--terrain-range", "5,9")
+    assert "lake.jpg is not used" in done.stderr and "inn (silent until" in done.stdout
+    facts = inspect(tmp_path / "level.json")
+    assert facts["totals"] == pytest.approx({"Wind": 4, "old_wood": 4, "inn": 0})
+    assert facts["terrain"]["highest"] == 9
+    level = json.loads((tmp_path / "level.json").read_text())
+    assert (level["backdrop"], level["sounds"]) == ("backdrop.png", "sounds")
+    assert "[channel old_wood]\nspots_per_minute" in (tmp_path / "listener.conf").read_text()
+
+
+def test_sounds_may_lie_beside_the_masks(tmp_path):
+    picture(tmp_path / "wind.png")
+    sound(tmp_path / "wind.wav")
+    ambience("new", tmp_path)
+    assert json.loads((tmp_path / "level.json").read_text())["sounds"] == "."
+
+
+def test_no_work_is_replaced(example):
+    (example.parent / "listener.conf").write_text("ambience-listener 1\n")
+    before = contents(example.parent)
+    assert "is there already" in ambience("new", example.parent, status=1).stderr
+    example.unlink()
+    ambience("new", example.parent)
+    assert contents(example.parent) == before
+
+
+@pytest.mark.parametrize("names, words", [
+    (["forest.png", "masks/Forest.png"], "forest.png and masks/Forest.png"),
+    (["forest.png", "height.png", "terrain.png"], "both be the height map"),
+    (["backdrop.png"], "no masks or sounds"),
+    ([f"c{i}.png" for i in range(65)], "more than 64 channels"),
+])
+def test_a_folder_that_is_unclear_is_left_alone(tmp_path, names, words):
+    for name in names:
+        picture(tmp_path / name)
+    assert words in ambience("new", tmp_path, status=1).stderr
+    assert len(contents(tmp_path)) == len(names)
+
+
+def test_a_damaged_mask_is_named_and_nothing_is_written(tmp_path):
+    (tmp_path / "forest.png").write_text("not a picture")
+    assert "forest.png" in ambience("new", tmp_path, status=1).stderr
+    assert len(contents(tmp_path)) == 1
+
+
+def test_a_small_table_gets_a_size_that_holds_it():
+    table = "x,z,channel\n2000,100,forest\n2950,700,forest\n"
+    flags = ambience("inspect", "-", input=table).stderr.split("try ")[1].split()
+    facts = inspect("-", *flags, input=table)
+    assert 950 < facts["map_size"] < 1200 and facts["totals"]["forest"] == 2
+    assert ambience("inspect", "-", "--map-size", 14336, input=table).stderr == ""
+    assert ambience("inspect", "-", input=table + "-3000,-3000,oil\n").stderr == ""
+
+
+def test_the_hour_sets_the_daily_rhythm(tmp_path):
+    table = tmp_path / "t.csv"
+    table.write_text("x,z,channel,profile\n0,0,office_low,office\n")
+    ambience("run", table, "--frames", 1, "--save", tmp_path / "t.amb", "--device", "host")
+    for source in table, tmp_path / "t.amb":
+        night, noon = (inspect(source, "--hour", hour)["totals"]["office_low"] for hour in (3, 12))
+        assert night < noon / 2
+    assert inspect(table, "--hour", "18:30") == inspect(table, "--hour", 18.5)
+    assert "18:30" in ambience("inspect", table, "--hour", "18:30").stdout
+    for hour in "25", "7:60", "24:01", "7pm":
+        assert "--hour" in ambience("inspect", table, "--hour", hour, status=2).stderr
+
+
+def test_an_exported_field_sounds_like_its_level(example, tmp_path):
+    field = tmp_path / "level.field"
+    ambience("export", example, "-o", field)
+    flags = ("--points", example.parent / "walk.csv", "--mode", "reach", "--reach", 300)
+    assert ambience("sample", field, *flags).stdout == ambience("sample", example, *flags).stdout
+    level, facts = inspect(example), inspect(field)
+    assert facts["standing"] == facts["totals"] == level["totals"]
+    assert facts["terrain"] == level["terrain"] and facts["spread"]
+    assert inspect("-", input=field.read_bytes(), text=False) == facts
+    for flag in "--grid=8", "--hour=3", "--spread", "--up=z":
+        assert "does not apply" in ambience("inspect", field, flag, status=2).stderr
+    done = ambience("export", example, "-o", field, "--channel", "forest", status=2)
+    assert "--channel does not apply" in done.stderr
+    assert "would replace" in ambience("export", field, "-o", field, status=2).stderr
+
+
+def game_field(values):
+    """What amb_field_write stores for 2 x 2 cells of one channel; docs/saves.md has the layout."""
+    settings = struct.pack("<IIfffIIB4s", 1, 2, 100, 0, 0, 128, 1, 4, b"wind")
+    return settings + struct.pack("<QQ4fB", 0, 0, *values, 0)
+
+
+def test_a_games_own_field_opens_under_any_name(tmp_path):
+    (tmp_path / "slot1.bin").write_bytes(game_field([1, 2, 3, 4.5]))
+    ambience("export", tmp_path / "slot1.bin", "-o", tmp_path / "cells.npy")
+    assert np.load(tmp_path / "cells.npy").tolist() == [[[1, 2], [3, 4.5]]]
+
+
+def test_a_field_stored_before_its_first_sweep_is_swept(tmp_path):
+    waiting = b"\1" + struct.pack("<qi", 3 << 30, 0) * 4
+    (tmp_path / "a.field").write_bytes(game_field([0] * 4)[:-1] + waiting + b"more")
+    done = ambience("inspect", tmp_path / "a.field", "--json")
+    assert json.loads(done.stdout)["totals"] == {"wind": 12}
+    assert "swept once" in done.stderr and "4 bytes follow" in done.stderr
+
+
+@pytest.mark.parametrize("damage, words", [
+    (lambda whole: whole[:-3], "cut short"),
+    (lambda whole: b"x,z", "not a stored field"),
+    (lambda whole: b"\7" + whole[1:], "newer"),
+])
+def test_a_damaged_field_is_named(tmp_path, damage, words):
+    (tmp_path / "a.field").write_bytes(damage(game_field([1, 2, 3, 4])))
+    done = ambience("inspect", tmp_path / "a.field", status=1)
+    assert "a.field: " in done.stderr and words in done.stderr
