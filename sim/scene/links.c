@@ -37,7 +37,8 @@ static char *link_between(const char *from, const char *to, const char *name) {
     for (size_t i = 0; from[i] != '\0' && from[i] == to[i]; i++) {
         shared = from[i] == '/' ? i + 1 : shared;
     }
-    char *link = format_text("%s%s", shared > 1 ? to + shared : to, name);
+    const char *below = shared > 1 ? to + shared : to;
+    char *link = format_text("%s%s", below, below[0] == '\0' && name[0] == '\0' ? "." : name);
     for (const char *at = from + shared; shared > 1 && *at != '\0'; at++) {
         if (*at == '/') {
             char *longer = format_text("../%s", link);
@@ -51,7 +52,7 @@ static char *link_between(const char *from, const char *to, const char *name) {
 char *path_to_link(const char *owner, const char *path) {
     const size_t folder = folder_length(owner);
     if (strncmp(owner, path, folder) == 0 && (folder == 0 || path[folder] != '/')) {
-        return copy_text(path + folder); /* as it was typed */
+        return copy_text(path[folder] != '\0' ? path + folder : "."); /* as it was typed */
     }
     char *from = real_folder(owner);
     char *to = real_folder(path);

@@ -22,7 +22,7 @@ static city *load(void *bytes, size_t length, bool must_load) {
     fuzz_require(save_read_stream(stream, NULL, &town, &error) == (town != NULL));
     fuzz_require(town != NULL || error.text[0] != '\0');
     if (town == NULL && must_load) {
-        note(NOTE_ERROR, "%s", error.text);
+        (void)fprintf(stderr, "%s\n", error.text);
         abort();
     }
     (void)fclose(stream);
@@ -83,6 +83,7 @@ static void run_and_resume(city *town) {
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    notes_redirect(drop_note, NULL);
     if (size == 0) {
         return 0;
     }

@@ -1,0 +1,292 @@
+/* A running level: its clock, profiles, movers, standing totals, peaks, tunnels and channels. */
+#include "scene_text.h"
+#include "towns.h"
+
+#include "scene/profile.h"
+
+#include <math.h>
+
+#define FIELD(more)                                                                                \
+    "'field': {'grid': 4, 'map_size': 400, 'channels': ['wind', 'inn', 'traffic']" more "}"
+#define EVENINGS "'profiles': {'evenings': [[6, 0], [18, 0], [20.5, 1], [23, 0.5]]}"
+#define WALKER                                                                                     \
+    "{'channel': 'wind', 'amount': 2, 'lap_hours': 1, 'points': [[-150, -150], [150, -150]]}"
+#define LEVEL                                                                                      \
+    "{" FIELD(                                                                                     \
+        ", 'spread': true, 'sweeps_per_day': 65536") ", " EVENINGS ", 'start_hour': 19,"           \
+                                                     "'colors': {'inn': '#102030'}, 'terrain': "   \
+                                                     "{'heights': [[0, 10], [20, 30]]},"           \
+                                                     "'emitters': [[0, 0, 'inn', 8, "              \
+                                                     "'evenings']], 'movers': [" WALKER "]}"
+
+enum { WIND, INN, TRAFFIC, CELLS = 16, HOUR_FRAMES = AMB_FRAMES_PER_DAY / 24 };
+
+static float cell_value(const amb_field *field, uint32_t channel, uint32_t cell) {
+    float values[CELLS];
+    assert_ok(amb_field_get_values(field, channel, values, CELLS));
+    return values[cell];
+}
+
+static void assert_same_values(const amb_field *first, const amb_field *second) {
+    float values[2][3 * CELLS];
+    assert_ok(amb_field_get_values(first, AMB_ALL_CHANNELS, values[0], COUNT_OF(values[0])));
+    assert_ok(amb_field_get_values(second, AMB_ALL_CHANNELS, values[1], COUNT_OF(values[1])));
+    assert_memory_equal(values[0], values[1], sizeof values[0]);
+}
+
+static float ground_at(const amb_field *field, float x, float z) {
+    float height = NAN;
+    assert_ok(amb_field_get_ground(field, (const float[]){x, 0, z}, 12, 1, &height));
+    return height;
+}
+
+TEST(a_curve_is_linear_between_its_points_and_wraps_at_midnight) {
+    scene the_scene = scene_of(
+        "{'field': {}, 'profiles': {'a': [[2, 1], [22, 0]], 'b': [0, 1], 'c': [[5, 0.25]]}}");
+    static const float cases[][3] = {{0, 2, 1},     {0, 12, 0.5f}, {0, 23, 0.25f}, {0, 0, 0.5f},
+                                     {0, 24, 0.5f}, {1, 6, 0.5f},  {1, 12, 1},     {1, 21, 0.25f},
+                                     {2, 0, 0.25f}, {2, 17, 0.25f}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        assert_near(
+            scene_profile_level(&the_scene, PROFILE_COUNT + (uint32_t)cases[i][0], cases[i][1]),
+            cases[i][2], 1e-6);
+    }
+    scene_free(&the_scene);
+}
+
+TEST(mistakes_in_a_level_are_refused_with_their_place) {
+    static const char *const cases[][2] = {
+        {"'profiles': {'Home': [1]}", "profiles.Home: there is a profile of this name"},
+        {"'profiles': {'a': [[9, 1], [3, 0]]}", "profiles.a: its hours must rise"},
+        {"'profiles': {'a': [[9, 80]]}", "profiles.a[0][1]: 80 is out of range"},
+        {"'profiles': {'a': [1, [3, 0]]}", "profiles.a[1]: expected a number"},
+        {"'profiles': {'a': []}", "expected at least 1 item"},
+        {"'start_hour': 25", "start_hour: 25 is out of range"},
+        {"'colors': {'forrest': '#000000'}", "forest"},
+        {"'colors': {'forest': 'green'}", "colors.forest: expected a colour"},
+        {"'terrain': {'heights': [[1, 2], [3]]}", "terrain.heights[1]: expected 2 items, not 1"},
+        {"'terrain': {'heights': [[1, null]]}", "terrain.heights[0][1]: expected a number"},
+        {"'terrain': {'heights': [[1]], 'file': 'a.npy'}", "keep one or the other"},
+        {"'terrain': {'range': [0, 1]}", "terrain.file: this is missing"},
+        {"'masks': [{'file': 'none.png', 'channel': 'ore'}]",
+         "masks[0].file: cannot read \"none.png\""},
+        {"'masks': [{'file': 'a', 'channel': 'ore', 'region': [5, 0, 1, 9]}]",
+         "west less than east"},
+        {"'sounds': '/dev/null'", "it is not a folder"},
+        {"'movers': [{'channel': 'ore', 'points': [[0, 0]]}]", "expected at least 2 items"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        char *text = format_text("{'field': {}, %s}", cases[i][0]);
+        assert_scene_refused(text, cases[i][1]);
+        free(text);
+    }
+}
+
+TEST(the_clock_can_be_set_either_way_and_keeps_the_day) {
+    city *the_city = town_from_text(LEVEL);
+    assert_int_equal(city_clock(the_city, 0).hour, 19);
+    assert_near(field_total(city_field(the_city), INN), 8 * 0.4, 1e-5);
+    town_step(the_city, 6 * HOUR_FRAMES);
+    const uint64_t frame = city_frame(the_city);
+    static const float hours[] = {20.5f, 0, 7.1f, 23.99f};
+    static const uint32_t minutes[] = {1230, 0, 426, 1439};
+    for (size_t i = 0; i < COUNT_OF(hours); i++) {
+        assert_works(city_set_hour(the_city, hours[i], &error));
+        the_city = town_reload(the_city, NULL);
+        const city_time now = city_clock(the_city, frame);
+        assert_true(now.day == 2 && now.hour * 60 + now.minute == minutes[i]);
+        assert_int_equal(city_frame(the_city), frame);
+    }
+    assert_works(city_set_hour(the_city, 12, &error));
+    assert_true(field_total(city_field(the_city), INN) == 0);
+    problem error;
+    assert_false(city_set_hour(the_city, NAN, &error));
+    city_destroy(the_city);
+}
+
+TEST(a_mover_glides_between_cells_and_is_heard_at_the_next_sweep) {
+    city *the_city = town_from_text(LEVEL);
+    assert_true(cell_value(city_field(the_city), WIND, 0) == 2);
+    town_step(the_city, 4);
+    assert_true(cell_value(city_field(the_city), WIND, 1) > 0);
+    town_step(the_city, 2728); /* a quarter of an hour in all */
+    assert_near(city_mover_place(the_city, 0).x, 0, 0.1);
+    assert_near(cell_value(city_field(the_city), WIND, 1), 1, 0.002);
+    assert_near(cell_value(city_field(the_city), WIND, 2), 1, 0.002);
+    float standing[CELLS];
+    assert_ok(amb_field_get_standing(city_field(the_city), INN, standing, CELLS));
+    assert_true(standing[5] > 0 && standing[5] == cell_value(city_field(the_city), INN, 5));
+    city_destroy(the_city);
+}
+
+TEST(standing_totals_follow_edits_and_resume_exactly) {
+    city *cities[2] = {town_from_text(LEVEL), town_from_text(LEVEL)};
+    amb_field *preview = NULL;
+    assert_works(city_create_preview(cities[0], NULL, &preview, &error));
+    for (int round = 0; round < 40; round++) {
+        const city_edit paint = {EDIT_ADD_EMITTER,
+                                 .source = {.x = (float)round, .amount = 1, .channel = WIND}};
+        for (int i = 0; i < 2; i++) {
+            town_edit(cities[i], paint);
+            town_step(cities[i], round % 2 == 0 ? 4 : 100);
+        }
+        cities[1] = town_reload(cities[1], NULL);
+        assert_true(towns_save_alike(cities[0], cities[1]));
+        assert_near(field_total(city_field(cities[0]), WIND), 3 + round, 1e-4);
+        assert_works(city_preview(cities[0], preview, &error));
+        assert_same_values(preview, city_field(cities[0]));
+    }
+    assert_true(ground_at(preview, 0, 0) == 15 &&
+                ground_at(city_field(cities[1]), 100, -100) == 10);
+    char *texts[2] = {file_of(city_scene(cities[0])), file_of(city_scene(cities[1]))};
+    assert_string_equal(texts[0], texts[1]);
+    amb_field_destroy(preview);
+    for (int i = 0; i < 2; i++) {
+        free(texts[i]);
+        city_destroy(cities[i]);
+    }
+}
+
+TEST(the_peak_is_each_channels_loudest_hour_whatever_the_time) {
+    city *the_city =
+        town_from_text("{" FIELD("") ", " EVENINGS ", 'roads': [{'points': [[-190, 0], [190, 0]]}],"
+                                     "'emitters': [[0, 0, 'inn', 8, 'evenings'], [0, 0, 'inn', 1, "
+                                     "'office'], [0, 0, 'wind', 3, 'nature']]}");
+    amb_field *peaks[2];
+    for (int i = 0; i < 2; i++) {
+        assert_works(city_set_hour(the_city, i == 0 ? 3 : 13, &error) &&
+                     city_create_preview(the_city, NULL, &peaks[i], &error) &&
+                     city_preview_peak(the_city, peaks[i], &error));
+        assert_true(field_total(peaks[i], TRAFFIC) > field_total(city_field(the_city), TRAFFIC));
+    }
+    assert_same_values(peaks[0], peaks[1]);
+    assert_near(field_total(peaks[0], WIND), 3, 1e-6);
+    assert_near(field_total(peaks[0], INN), 8 + 0.12, 1e-5); /* offices are at 12% at 20:30 */
+    amb_field_destroy(peaks[0]);
+    amb_field_destroy(peaks[1]);
+    city_destroy(the_city);
+}
+
+TEST(a_standing_field_keeps_sounding_in_a_game) {
+    city *the_city = town_from_text(LEVEL);
+    amb_field *field = NULL;
+    assert_works(city_create_standing_field(the_city, &field, &error));
+    assert_same_values(field, city_field(the_city));
+    assert_ok(amb_field_sweep(field));
+    assert_same_values(field, city_field(the_city));
+    assert_true(ground_at(field, 100, 100) == 30);
+    amb_field_destroy(field);
+    city_destroy(the_city);
+}
+
+TEST(a_city_from_a_stored_field_keeps_its_values) {
+    city *source = town_from_text(LEVEL);
+    amb_field *field = NULL;
+    assert_works(city_create_standing_field(source, &field, &error));
+    city_destroy(source);
+    const float values[CELLS] = {8e9f, -3, 0.125f};
+    assert_ok(amb_field_tick(field, 1003, NULL));
+    assert_ok(amb_field_set_values(field, WIND, values, CELLS));
+    assert_ok(amb_field_deposit(field, &(amb_deposit){0, 0, WIND, 5}, 1));
+    city *the_city = NULL;
+    assert_works(city_create_from_field(field, NULL, &the_city, &error));
+    for (int round = 0; round < 3; round++) {
+        float found[CELLS];
+        assert_ok(amb_field_get_values(city_field(the_city), WIND, found, CELLS));
+        assert_memory_equal(found, values, sizeof values);
+        assert_near(field_total(city_field(the_city), INN), 3.2, 1e-5);
+        the_city = town_reload(the_city, NULL);
+        town_step(the_city, 300);
+    }
+    assert_true(city_frame(the_city) == 1903 && ground_at(city_field(the_city), 0, 0) == 15);
+    problem error;
+    assert_false(scene_write(city_scene(the_city), stdout, &error));
+    assert_contains(error.text, "save it as .amb");
+    city_destroy(the_city);
+}
+
+TEST(a_tunnel_carries_traffic_and_is_heard_only_at_its_mouths) {
+    city *the_city =
+        town_from_text("{" FIELD("") ", 'roads': ["
+                                     "{'tunnel': true, 'points': [[-150, -150], [50, -150]]}, "
+                                     "{'tunnel': true, 'points': [[50, -150], [150, -150]]},"
+                                     "{'points': [[-200, 150], [200, 150]]}]}");
+    the_city = town_reload(the_city, NULL);
+    assert_works(city_refresh(the_city, &error));
+    const amb_field *field = city_field(the_city);
+    assert_true(city_stretch(the_city, 0).load > 0);
+    assert_true(cell_value(field, TRAFFIC, 1) == 0 && cell_value(field, TRAFFIC, 2) == 0);
+    const float open_cell = cell_value(field, TRAFFIC, 13);
+    assert_true(open_cell > 0);
+    assert_near(cell_value(field, TRAFFIC, 0), open_cell / 4, 1e-6);
+    assert_near(cell_value(field, TRAFFIC, 3), open_cell / 4, 1e-6);
+    city_destroy(the_city);
+}
+
+TEST(with_spread_a_road_is_shared_between_the_rows_beside_it) {
+    city *the_city = town_from_text(
+        "{" FIELD(", 'spread': true") ", 'roads': [{'points': [[-200, 25], [200, 25]]}]}");
+    const float south = cell_value(city_field(the_city), TRAFFIC, 5);
+    assert_true(south > 0);
+    assert_near(cell_value(city_field(the_city), TRAFFIC, 9), 3 * south, 1e-6);
+    city_destroy(the_city);
+}
+
+TEST(a_level_with_no_stations_has_no_requests) {
+    city *the_city = town_from_text("{" FIELD(
+        "") ", 'roads': [{'points': [[0, 0], [99, 0]]}], 'emitters': [[0, 0, 'inn', 50]]}");
+    town_step(the_city, 20000);
+    assert_int_equal(city_incident_totals(the_city).opened, 0);
+    city_destroy(the_city);
+}
+
+static void name_channel(city *the_city, uint32_t channel, const char *name) {
+    amb_field *old = NULL;
+    assert_works(city_name_channel(the_city, channel, name, &old, &error));
+    assert_true(old != city_field(the_city));
+    amb_field_destroy(old);
+}
+
+TEST(adding_and_renaming_channels_can_be_undone_exactly) {
+    city *cities[2] = {town_from_text(LEVEL), town_from_text(LEVEL)};
+    town_step(cities[0], 700);
+    town_step(cities[1], 700);
+    name_channel(cities[0], INN, "tavern");
+    name_channel(cities[0], INN, "pub");
+    name_channel(cities[0], 3, "bells");
+    assert_string_equal(city_scene(cities[0])->former_names[INN], "inn");
+    assert_string_equal(amb_field_channel_name(city_field(cities[0]), 3), "bells");
+    assert_true(field_total(city_field(cities[0]), INN) == field_total(city_field(cities[1]), INN));
+    const city_edit undo =
+        town_edit(cities[0], (city_edit){EDIT_ADD_EMITTER, .source = {.channel = 3}});
+    static const char *const refused[] = {"Wind", "", "\xFF", NULL};
+    for (size_t i = 0; i < COUNT_OF(refused); i++) {
+        problem error;
+        assert_false(city_name_channel(cities[0], 3, refused[i], &(amb_field *){NULL}, &error));
+    }
+    cities[0] = town_reload(cities[0], NULL);
+    town_edit(cities[0], undo);
+    name_channel(cities[0], 3, NULL);
+    name_channel(cities[0], INN, "inn");
+    assert_true(towns_save_alike(cities[0], cities[1]));
+    city_destroy(cities[0]);
+    city_destroy(cities[1]);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_curve_is_linear_between_its_points_and_wraps_at_midnight),
+        cmocka_unit_test(mistakes_in_a_level_are_refused_with_their_place),
+        cmocka_unit_test(the_clock_can_be_set_either_way_and_keeps_the_day),
+        cmocka_unit_test(a_mover_glides_between_cells_and_is_heard_at_the_next_sweep),
+        cmocka_unit_test(standing_totals_follow_edits_and_resume_exactly),
+        cmocka_unit_test(the_peak_is_each_channels_loudest_hour_whatever_the_time),
+        cmocka_unit_test(a_standing_field_keeps_sounding_in_a_game),
+        cmocka_unit_test(a_city_from_a_stored_field_keeps_its_values),
+        cmocka_unit_test(a_tunnel_carries_traffic_and_is_heard_only_at_its_mouths),
+        cmocka_unit_test(with_spread_a_road_is_shared_between_the_rows_beside_it),
+        cmocka_unit_test(a_level_with_no_stations_has_no_requests),
+        cmocka_unit_test(adding_and_renaming_channels_can_be_undone_exactly),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

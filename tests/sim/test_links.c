@@ -1,0 +1,234 @@
+/* Saving a level keeps its paint, its mix and its links, as a scene and as a save. */
+#include "scene_text.h"
+#include "towns.h"
+
+#include "base/input_file.h"
+#include "city/save/save.h"
+#include "formats/png_file.h"
+#include "support/scratch.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define OLD_MIX "ambience-listener 1\nfade_seconds = 2\n"
+#define NEW_MIX "ambience-listener 1\nfade_seconds = 3\n"
+
+enum { WOOD, RIVER };
+
+static void write_text_file(const char *path, const char *text) {
+    assert_works(write_whole_file(path, text, strlen(text), OUTPUT_CACHED, &error));
+}
+
+static void assert_file_has(const char *path, const char *part, bool wanted) {
+    char *text = NULL;
+    size_t length = 0;
+    assert_works(read_whole_file(path, 1 << 20, &text, &length, &error));
+    if ((strstr(text, part) != NULL) != wanted) {
+        fail_now("%s should%s have %s:\n%s", path, wanted ? "" : " not", part, text);
+    }
+    free(text);
+}
+
+static int make_level(void **state) {
+    assert_int_equal(scratch_enter(state), 0);
+    assert_int_equal(mkdir("level", 0777) | mkdir("level/sounds", 0777) | mkdir("other", 0777) |
+                         mkdir("other/deep", 0777),
+                     0);
+    const picture white = {
+        .format = PICTURE_GREY16, .width = 1, .height = 1, .pixels = &(uint16_t){65535}};
+    output_file file;
+    assert_works(output_file_open(&file, "level/white.png", &error) &&
+                 png_file_write(&file, &white, &error) &&
+                 output_file_commit(&file, OUTPUT_CACHED, &error));
+    write_text_file("level/rows.csv",
+                    "x,z,channel,amount\n1,1,river,1\n1,1,river,1\n2,2,river,4\n");
+    write_text_file("level/mix.conf", OLD_MIX);
+    write_text_file("level/level.json",
+                    "{\"comment\": \"first act\", \"field\": {\"grid\": 2, \"map_size\": 200, "
+                    "\"channels\": [\"wood\", \"river\"]},"
+                    "\"emitters\": \"rows.csv\", \"listener\": \"mix.conf\", \"sounds\": "
+                    "\"sounds\", \"backdrop\": \"white.png\","
+                    "\"terrain\": {\"file\": \"white.png\", \"range\": [0, 7]}, \"masks\": "
+                    "[{\"file\": \"white.png\", \"channel\": \"wood\"}]}");
+    return 0;
+}
+
+static city *open_scene(const char *path) {
+    scene the_scene;
+    city *the_city = NULL;
+    assert_works(scene_read(path, NULL, &the_scene, &error) &&
+                 city_create(&the_scene, NULL, &the_city, &error));
+    return the_city;
+}
+
+static bool try_to_save(const city *the_city, const char *path, problem *error) {
+    output_file file = {0};
+    const bool ok = output_file_open(&file, path, error) &&
+                    scene_save(city_scene(the_city), &file, OUTPUT_CACHED, error);
+    output_file_discard(&file);
+    return ok;
+}
+
+static city *through_scene(city *the_city, const char *path) {
+    assert_works(try_to_save(the_city, path, &error));
+    city_destroy(the_city);
+    return open_scene(path);
+}
+
+static city *through_save(city *the_city, const char *path) {
+    assert_works(save_write(the_city, path, &error));
+    city_destroy(the_city);
+    assert_works(save_read(path, NULL, &the_city, &error));
+    return the_city;
+}
+
+/* Paints 16, erases one of two equal rows, renames the table's channel and changes the mix. */
+static city *edited_level(void) {
+    city *the_city = open_scene("level/level.json");
+    town_edit(the_city, (city_edit){EDIT_REMOVE_EMITTER, .index = 0});
+    town_edit(the_city, (city_edit){EDIT_ADD_EMITTER, .source = {.amount = 16, .channel = RIVER}});
+    city_set_listener_settings(the_city, NEW_MIX);
+    city_set_channel_color(the_city, RIVER, 0xFF0000FF);
+    amb_field *old = NULL;
+    assert_works(city_name_channel(the_city, RIVER, "brook", &old, &error));
+    amb_field_destroy(old);
+    return the_city;
+}
+
+static void assert_is_edited_level(const city *the_city) {
+    const scene *the_scene = city_scene(the_city);
+    assert_true(field_total(city_field(the_city), RIVER) == 21 &&
+                field_total(city_field(the_city), WOOD) == 4);
+    assert_string_equal(the_scene->listener_settings, NEW_MIX);
+    assert_string_equal(the_scene->field.channels[RIVER], "brook");
+    assert_true(the_scene->colors[RIVER] == 0xFF0000FF && the_scene->terrain.heights[0] == 7 &&
+                the_scene->backdrop.rgba[0] == 255);
+}
+
+TEST(every_named_file_is_reported) {
+    path_list named = {0};
+    scene the_scene;
+    assert_works(scene_read("level/level.json", &(scene_read_options){.named_files = &named},
+                            &the_scene, &error));
+    static const char *const expected[] = {"level/mix.conf",  "level/sounds",    "level/white.png",
+                                           "level/white.png", "level/white.png", "level/rows.csv"};
+    assert_int_equal(named.count, COUNT_OF(expected));
+    for (size_t i = 0; i < named.count; i++) {
+        assert_string_equal(named.items[i], expected[i]);
+    }
+    path_list_free(&named);
+    scene_free(&the_scene);
+}
+
+TEST(a_scene_saved_elsewhere_links_back_and_adds_only_the_paint) {
+    city *the_city = through_scene(edited_level(), "other/deep/copy.json");
+    assert_is_edited_level(the_city);
+    static const char *const parts[] = {"\"../../level/rows.csv\"",
+                                        "\"../../level/mix.conf\"",
+                                        "\"../../level/sounds\"",
+                                        "\"../../level/white.png\", \"range\": [0, 7]",
+                                        "first act",
+                                        "\"version\": 2"};
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        assert_file_has("other/deep/copy.json", parts[i], true);
+    }
+    assert_file_has("other/deep/copy.json", "[2, 2,", false);
+    assert_file_has("other/deep/copy.json", "listener_text", false);
+    the_city = through_scene(the_city, "level/level.json");
+    assert_is_edited_level(the_city);
+    assert_file_has("level/level.json", "../", false);
+    city_destroy(the_city);
+}
+
+TEST(a_save_keeps_the_mix_and_the_links) {
+    city *the_city = through_save(edited_level(), "other/level.amb");
+    assert_is_edited_level(the_city);
+    assert_string_equal(city_scene(the_city)->sounds_path, "other/../level/sounds");
+    assert_file_has("level/mix.conf", OLD_MIX, true);
+    the_city = through_scene(the_city, "copy.json");
+    assert_is_edited_level(the_city);
+    assert_file_has("copy.json", "\"level/rows.csv\"", true);
+    city_destroy(the_city);
+}
+
+TEST(a_save_outlives_the_files_that_it_links_to) {
+    city *the_city = edited_level();
+    assert_works(save_write(the_city, "level.amb", &error));
+    city_destroy(the_city);
+    assert_int_equal(rename("level", "gone") | mkdir("level", 0777), 0);
+    assert_works(save_read("level.amb", NULL, &the_city, &error) && city_refresh(the_city, &error));
+    assert_is_edited_level(the_city);
+    problem failure;
+    assert_false(try_to_save(the_city, "copy.json", &failure));
+    assert_contains(failure.text, "level/white.png, which is gone");
+    assert_int_equal(access("copy.json", F_OK), -1);
+
+    assert_int_equal(rename("gone/white.png", "level/white.png"), 0);
+    the_city = through_scene(the_city, "copy.json");
+    assert_is_edited_level(the_city);
+    city_destroy(the_city);
+}
+
+TEST(undoing_an_edit_of_a_tables_row_restores_the_link) {
+    city *the_city = open_scene("level/level.json");
+    char *before = file_of(city_scene(the_city));
+    city_edit move = {EDIT_SET_EMITTER, .index = 2,
+                      .source = city_scene(the_city)->emitters.items[2]};
+    move.source.x = -50;
+    const city_edit undo = town_edit(the_city, move);
+    char *moved = file_of(city_scene(the_city));
+    assert_contains(moved,
+                    "[-50, 2, \"river\", 4]\n  ],\n  \"erased\": [\n    [2, 2, \"river\", 4]");
+    town_edit(the_city, undo);
+    char *after = file_of(city_scene(the_city));
+    assert_string_equal(after, before);
+    free(before);
+    free(moved);
+    free(after);
+    city_destroy(the_city);
+}
+
+TEST(the_mix_replaces_only_listener_settings) {
+    city *the_city = edited_level();
+    city_set_listener_path(the_city, "level/rows.csv");
+    problem error;
+    assert_false(try_to_save(the_city, "copy.json", &error));
+    assert_contains(error.text, "not a file of listener settings");
+    assert_file_has("level/rows.csv", "x,z,channel", true);
+    city_destroy(the_city);
+}
+
+TEST(terrain_with_no_file_is_stored_beside_the_scene) {
+    city *the_city = town_from_text(
+        "{'terrain': {'heights': [[1, 2, 3], [4, 5, 6]], 'extent': [0, 0, 20, 10]}}");
+    the_city = through_scene(the_city, "other/hill.json");
+    assert_file_has("other/hill.json", "\"hill.terrain.npy\"", true);
+    float height = 0;
+    assert_ok(
+        amb_field_get_ground(city_field(the_city), (const float[]){20, 0, 0}, 12, 1, &height));
+    assert_true(height == 3);
+    city_destroy(the_city);
+}
+
+TEST(a_scene_that_uses_nothing_new_is_written_as_version_one) {
+    write_text_file("level/old.json", "{\"emitters\": \"rows.csv\", \"listener\": \"mix.conf\", "
+                                      "\"field\": {\"channels\": [\"river\"]}}");
+    city_destroy(through_scene(open_scene("level/old.json"), "old.json"));
+    assert_file_has("old.json", "\"version\": 1", true);
+}
+
+#define LEVEL_TEST(name) cmocka_unit_test_setup_teardown(name, make_level, scratch_leave)
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        LEVEL_TEST(every_named_file_is_reported),
+        LEVEL_TEST(a_scene_saved_elsewhere_links_back_and_adds_only_the_paint),
+        LEVEL_TEST(a_save_keeps_the_mix_and_the_links),
+        LEVEL_TEST(a_save_outlives_the_files_that_it_links_to),
+        LEVEL_TEST(undoing_an_edit_of_a_tables_row_restores_the_link),
+        LEVEL_TEST(the_mix_replaces_only_listener_settings),
+        LEVEL_TEST(terrain_with_no_file_is_stored_beside_the_scene),
+        LEVEL_TEST(a_scene_that_uses_nothing_new_is_written_as_version_one),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
