@@ -51,13 +51,15 @@ static char *link_between(const char *from, const char *to, const char *name) {
 
 char *path_to_link(const char *owner, const char *path) {
     const size_t folder = folder_length(owner);
-    if (strncmp(owner, path, folder) == 0 && (folder == 0 || path[folder] != '/')) {
-        return copy_text(path[folder] != '\0' ? path + folder : "."); /* as it was typed */
+    const bool is_below = strncmp(owner, path, folder) == 0 && (folder == 0 || path[folder] != '/');
+    const char *typed = !is_below ? path : path[folder] != '\0' ? path + folder : ".";
+    if (is_below && strstr(typed, "../") == NULL) {
+        return copy_text(typed);
     }
     char *from = real_folder(owner);
     char *to = real_folder(path);
     char *link = from != NULL && to != NULL ? link_between(from, to, path + folder_length(path))
-                                            : copy_text(path);
+                                            : copy_text(typed);
     free(from);
     free(to);
     return link;
