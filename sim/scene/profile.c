@@ -45,8 +45,8 @@ static float custom_level(const custom_profile *curve, float hours) {
     while (next < count && curve->points[next].hour <= hours) {
         next++;
     }
-    profile_point before = curve->points[(next + count - 1) % count];
-    profile_point after = curve->points[next % count];
+    profile_point before = curve->points[next > 0 ? next - 1 : count - 1];
+    profile_point after = curve->points[next < count ? next : 0];
     before.hour -= next == 0 ? HOURS : 0;
     after.hour += next == count ? HOURS : 0;
     const float share =

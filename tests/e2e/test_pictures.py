@@ -115,7 +115,8 @@ def test_terrain_is_the_same_in_any_form(tmp_path):
         np.save(tmp_path / "land.npy", array)
         assert (heights_in_save(tmp_path, "land.npy", (2, 3)) == south_first).all()
     picture = Image.fromarray(np.uint8(south_first[::-1]))
-    for form in picture, picture.convert("RGB"), Image.fromarray(np.uint16(257 * south_first[::-1])):
+    deep = Image.fromarray(np.uint16(257 * south_first[::-1]))
+    for form in picture, picture.convert("RGB"), deep:
         form.save(tmp_path / "land.png")
         heights = heights_in_save(tmp_path, {"file": "land.png", "range": [-5, 250]}, (2, 3))
         assert heights == pytest.approx(south_first - 5, abs=1e-4)

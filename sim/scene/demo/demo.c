@@ -14,12 +14,12 @@ bool demo_exists(const char *name) {
 static void renumber_channels(const field_settings *before, scene *the_scene) {
     uint8_t moved_to[AMB_MAX_CHANNELS];
     memset(moved_to, NO_CHANNEL, sizeof moved_to);
-    for (uint8_t channel = 0; channel < the_scene->field.channel_count; channel++) {
+    for (uint32_t channel = 0; channel < the_scene->field.channel_count; channel++) {
         uint32_t found = 0;
         problem absent;
         if (field_settings_find_channel(before, the_scene->field.channels[channel], &found,
                                         &absent)) {
-            moved_to[found] = channel;
+            moved_to[found] = (uint8_t)channel;
         } else {
             note(NOTE_WARNING, "the demo leaves a channel empty: %s", absent.text);
         }
