@@ -3,7 +3,7 @@
 #ifndef AMBIENCE_KERNELS_BLEND_H
 #define AMBIENCE_KERNELS_BLEND_H
 
-#include "kernels/plain_window.h"
+#include "kernels/fast_window.h"
 #include "kernels/regions.h"
 #include "kernels/weights.h"
 

@@ -2,7 +2,7 @@
  * alike.
  *
  * The headers in this folder are both OpenCL C and C: the host path compiles the same formulas,
- * with host/sampling/lanes.h in place of lanes.cl. */
+ * with host/kernels/lanes/vectors.h in place of lanes.cl. */
 #ifndef AMBIENCE_KERNELS_TYPES_H
 #define AMBIENCE_KERNELS_TYPES_H
 

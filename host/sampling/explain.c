@@ -1,6 +1,6 @@
 /* The cells of a sample and their shares of it, from the same formulas that sample. */
 #include "sampling/job.h"
-#include "sampling/lanes.h"
+#include "kernels/lanes/vectors.h"
 
 #include "base/error.h"
 #include "kernels/planes.h"

@@ -3,7 +3,7 @@
 #define AMBIENCE_SAMPLING_HOST_VARIANTS_H
 
 #include "sampling/host_path.h"
-#include "sampling/lanes.h"
+#include "kernels/lanes/vectors.h"
 
 #include "kernels/reach.h"
 #include "kernels/span.h"

@@ -3,7 +3,7 @@
 #ifndef AMBIENCE_SAMPLING_PROBE_REACH_H
 #define AMBIENCE_SAMPLING_PROBE_REACH_H
 
-#include "sampling/lanes.h"
+#include "kernels/lanes/vectors.h"
 #include "sampling/probe.h"
 
 #include "kernels/shadows.h"

@@ -2,7 +2,7 @@
 #include "sampling/probe.h"
 
 #include "sampling/job.h"
-#include "sampling/lanes.h"
+#include "kernels/lanes/vectors.h"
 
 #include "kernels/weights.h"
 

@@ -1,6 +1,6 @@
 #include "sampling/reach.h"
 
-#include "sampling/lanes.h"
+#include "kernels/lanes/vectors.h"
 
 #include "kernels/shadows.h"
 

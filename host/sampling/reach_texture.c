@@ -1,7 +1,7 @@
 #include "sampling/reach_texture.h"
 
 #include "base/memory.h"
-#include "sampling/lanes.h"
+#include "kernels/lanes/vectors.h"
 
 #include "kernels/colors.h"
 

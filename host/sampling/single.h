@@ -4,7 +4,7 @@
 #define AMBIENCE_SAMPLING_SINGLE_H
 
 #include "sampling/job.h"
-#include "sampling/lanes.h"
+#include "kernels/lanes/vectors.h"
 
 #include "kernels/blend.h"
 
