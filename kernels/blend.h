@@ -11,28 +11,27 @@
 #define BLEND_VECTORS 3
 
 typedef struct blend_weights {
-    float_lanes weights[WINDOW];
+    float_lanes weights[WINDOW_CELLS];
     float_lanes scale;
     int_lanes corner;
 } blend_weights;
 
-INLINE void weigh_for_blend(const ambi_query *query, bool plain, const surround *around,
+INLINE void weigh_for_blend(const ambi_query *query, bool fast, const cell_window *window,
                             blend_weights *found) {
-    const ambi_variant variant = {OUTPUT_BLEND, WEIGH_SQUARE, plain};
-    found->corner = around->corner;
-    found->scale.all = window_weights(query, variant, around, found->weights);
+    const ambi_variant variant = {OUTPUT_BLEND, WEIGH_SQUARE, fast};
+    found->corner = window->corner;
+    found->scale.all = window_weights(query, variant, window, found->weights);
 }
 
-INLINE void find_blend_weights(const ambi_query *query, bool plain, point at,
-                               blend_weights *found) {
-    surround around;
-    if (plain && LIKELY(are_all_on_map(&query->grid, at))) {
-        const spot middle = find_spot(&query->grid, at);
-        find_plain_window(query, &middle, &around);
-        weigh_for_blend(query, true, &around, found);
+INLINE void find_blend_weights(const ambi_query *query, bool fast, point at, blend_weights *found) {
+    cell_window window;
+    if (fast && LIKELY(are_all_on_map(&query->grid, at))) {
+        const cell_position middle = find_cell_position(&query->grid, at);
+        find_fast_window(query, &middle, &window);
+        weigh_for_blend(query, true, &window, found);
     } else {
-        find_window(query, at, &around);
-        weigh_for_blend(query, false, &around, found);
+        find_window(query, at, &window);
+        weigh_for_blend(query, false, &window, found);
     }
 }
 
@@ -44,8 +43,8 @@ INLINE void blend_vectors(const ambi_grid *grid, const GLOBAL float *corner, con
     /* Two sums for each vector, so that one addition need not wait for the last. */
     vfloat sums[2][BLEND_VECTORS] = {{splat(0.0f)}};
     /* Unrolled, this loop gets reordered into one long chain after another. */
-    KEEP_ROLLED for (int row = 0; row < SIDE; row++) {
-        UNROLL for (int column = 0; column < SIDE; column++) {
+    KEEP_ROLLED for (int row = 0; row < WINDOW_SIDE; row++) {
+        UNROLL for (int column = 0; column < WINDOW_SIDE; column++) {
             const vfloat weight = splat(weights[column * column_step]);
             const GLOBAL float *values = corner + (size_t)column * (size_t)grid->cell_pitch;
             UNROLL for (int vector = 0; vector < vectors; vector++) {
@@ -78,8 +77,8 @@ INLINE void blend_position(const ambi_grid *grid, const GLOBAL float *cells, int
 
 INLINE void prefetch_cells(const ambi_grid *grid, const GLOBAL float *cells, int corner) {
     const int line = 16; /* floats */
-    for (int row = 0; row < SIDE; row++) {
-        for (int i = 0; i < SIDE * grid->cell_pitch + line - 1; i += line) {
+    for (int row = 0; row < WINDOW_SIDE; row++) {
+        for (int i = 0; i < WINDOW_SIDE * grid->cell_pitch + line - 1; i += line) {
             fetch_ahead(cells,
                         (size_t)((corner + row * grid->pitch) * grid->cell_pitch) + (size_t)i);
         }
@@ -88,7 +87,7 @@ INLINE void prefetch_cells(const ambi_grid *grid, const GLOBAL float *cells, int
 
 /* Positions `first` to `end` - 1 of `count`. A window is some 2 KB, and fetching it costs more than
  * summing it, so a long run of scattered positions is taken region by region. */
-INLINE void blend_span(const ambi_query *query, bool plain, const GLOBAL float *cells,
+INLINE void blend_span(const ambi_query *query, bool fast, const GLOBAL float *cells,
                        const GLOBAL float *positions, uint32_t first, uint32_t end, uint32_t count,
                        GLOBAL float *results) {
     const size_t channels = (size_t)query->grid.channels;
@@ -105,14 +104,14 @@ INLINE void blend_span(const ambi_query *query, bool plain, const GLOBAL float *
                 fetch_ahead(to, order[next] * channels + channels - 1);
             }
             blend_weights found;
-            find_blend_weights(query, plain, at, &found);
+            find_blend_weights(query, fast, at, &found);
             for (uint32_t lane = 0; lane < LANES && done + lane < length; lane++) {
                 if (is_large(&query->grid) && lane + 1 < LANES) {
                     prefetch_cells(&query->grid, cells, found.corner.lane[lane + 1]);
                 }
                 const size_t place = grouped > 0 ? order[done + lane] : done + lane;
                 blend_position(&query->grid, cells, found.corner.lane[lane],
-                               (const float *)found.weights + lane, SIDE * LANES, LANES,
+                               (const float *)found.weights + lane, WINDOW_SIDE * LANES, LANES,
                                found.scale.lane[lane], to + place * channels);
             }
         }

@@ -1,20 +1,20 @@
 /* The window in fewer steps, for valid positions on a map whose edges and centres are exact. The
  * middle cell is then inside, each other cell can leave the map by one border only, and only the
  * rim is ever tapered. */
-#ifndef AMBIENCE_KERNELS_PLAIN_WINDOW_H
-#define AMBIENCE_KERNELS_PLAIN_WINDOW_H
+#ifndef AMBIENCE_KERNELS_FAST_WINDOW_H
+#define AMBIENCE_KERNELS_FAST_WINDOW_H
 
 #include "kernels/window.h"
 
 /* A position, as its cell and the way to that cell's centre. */
-typedef struct spot {
+typedef struct cell_position {
     vfloat column;
     vfloat row;
     vfloat east;
     vfloat north;
     vfloat height_squared;
     int_lanes corner;
-} spot;
+} cell_position;
 
 INLINE bool are_all_on_map(const ambi_grid *grid, point at) {
     const float size = (float)grid->side * grid->cell_size;
@@ -22,9 +22,9 @@ INLINE bool are_all_on_map(const ambi_grid *grid, point at) {
                      (at.z < grid->south + size) & (magnitude(at.y) <= FARTHEST));
 }
 
-INLINE spot find_spot(const ambi_grid *grid, point at) {
+INLINE cell_position find_cell_position(const ambi_grid *grid, point at) {
     const float half_cell = grid->cell_size / 2;
-    spot found;
+    cell_position found;
     found.column = cell_of(grid, true, grid->west, at.x);
     found.row = cell_of(grid, true, grid->south, at.z);
     found.east = grid_line(grid, true, grid->west + half_cell, found.column) - at.x;
@@ -34,14 +34,15 @@ INLINE spot find_spot(const ambi_grid *grid, point at) {
     return found;
 }
 
-INLINE void find_plain_axis(const ambi_query *query, vfloat cell, vfloat offset, axis *found) {
+INLINE void find_fast_axis(const ambi_query *query, vfloat cell, vfloat offset, axis *found) {
     const ambi_grid *grid = &query->grid;
     const float last = (float)(grid->side - 1);
     const float slope = query->smooth ? grid->inverse_cell_size : 0.0f;
     const float level = query->smooth ? 0.5f : 1.0f;
     found->cell = cell;
-    UNROLL for (int i = 0; i < SIDE; i++) {
-        found->offset[i] = i == REACH ? offset : offset + (float)(i - REACH) * grid->cell_size;
+    UNROLL for (int i = 0; i < WINDOW_SIDE; i++) {
+        found->offset[i] =
+            i == WINDOW_RADIUS ? offset : offset + (float)(i - WINDOW_RADIUS) * grid->cell_size;
     }
     found->taper[0] = keep(cell > 1.0f, level + offset * slope);
     found->taper[1] = keep(cell > 0.0f, splat(1.0f));
@@ -50,9 +51,9 @@ INLINE void find_plain_axis(const ambi_query *query, vfloat cell, vfloat offset,
     found->taper[4] = keep(cell < last - 1.0f, level - offset * slope);
 }
 
-INLINE void find_plain_window(const ambi_query *query, const spot *at, surround *found) {
-    find_plain_axis(query, at->column, at->east, &found->columns);
-    find_plain_axis(query, at->row, at->north, &found->rows);
+INLINE void find_fast_window(const ambi_query *query, const cell_position *at, cell_window *found) {
+    find_fast_axis(query, at->column, at->east, &found->columns);
+    find_fast_axis(query, at->row, at->north, &found->rows);
     found->fade = splat(1.0f);
     found->height_squared = at->height_squared;
     UNROLL for (int lane = 0; lane < LANES; lane++) {

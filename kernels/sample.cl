@@ -1,4 +1,4 @@
-/* The sampling kernel, compiled once for each variant: OUTPUT, WEIGHING, PLAIN and LANES. A blend
+/* The sampling kernel, compiled once for each variant: OUTPUT, WEIGHING, FAST and LANES. A blend
  * also knows CHANNELS and CELL_PITCH, which turns its addresses into constants. */
 
 INLINE ambi_query specialised(ambi_query query) {
@@ -16,7 +16,7 @@ __kernel __attribute__((vec_type_hint(float8), reqd_work_group_size(1, 1, 1))) v
 sample(ambi_query given, const __global float *restrict values,
        const __global float *restrict table, const __global float *restrict positions, uint count,
        uint span, __global float *restrict results) {
-    const ambi_variant variant = {OUTPUT, WEIGHING, PLAIN};
+    const ambi_variant variant = {OUTPUT, WEIGHING, FAST};
     const ambi_query query = specialised(given);
     const uint first = (uint)get_global_id(0) * span;
     const uint end = count - first < span ? count : first + span;
@@ -31,7 +31,7 @@ __kernel __attribute__((reqd_work_group_size(SCALAR_GROUP, 1, 1))) void
 sample(ambi_query given, const __global float *restrict values,
        const __global float *restrict table, const __global float *restrict positions, uint count,
        uint span, __global float *restrict results) {
-    const ambi_variant variant = {OUTPUT, WEIGHING, PLAIN};
+    const ambi_variant variant = {OUTPUT, WEIGHING, FAST};
     const ambi_query query = specialised(given);
     const uint item = (uint)get_global_id(0);
 #if OUTPUT != OUTPUT_BLEND
@@ -42,13 +42,13 @@ sample(ambi_query given, const __global float *restrict values,
 #else
     /* Summing its own channels would scatter a work-item's reads and writes. So the group shares
      * its weights, and then neighbours take neighbouring channels. */
-    __local float shares[SCALAR_GROUP][WINDOW];
+    __local float shares[SCALAR_GROUP][WINDOW_CELLS];
     __local int corners[SCALAR_GROUP];
     const uint member = (uint)get_local_id(0);
     if (item < count) {
         blend_weights found;
-        find_blend_weights(&query, PLAIN, load_positions(&query, positions, item, count), &found);
-        UNROLL for (int cell = 0; cell < WINDOW; cell++) {
+        find_blend_weights(&query, FAST, load_positions(&query, positions, item, count), &found);
+        UNROLL for (int cell = 0; cell < WINDOW_CELLS; cell++) {
             shares[member][cell] = found.weights[cell].all * found.scale.all;
         }
         corners[member] = found.corner.all;
@@ -62,9 +62,10 @@ sample(ambi_query given, const __global float *restrict values,
         const __global float *corner =
             values + (size_t)corners[owner] * CELL_PITCH + output % CHANNELS;
         float sum = 0.0f;
-        UNROLL for (int cell = 0; cell < WINDOW; cell++) {
-            sum += shares[owner][cell] *
-                   corner[(cell / SIDE * query.grid.pitch + cell % SIDE) * CELL_PITCH];
+        UNROLL for (int cell = 0; cell < WINDOW_CELLS; cell++) {
+            sum +=
+                shares[owner][cell] *
+                corner[(cell / WINDOW_SIDE * query.grid.pitch + cell % WINDOW_SIDE) * CELL_PITCH];
         }
         results[(size_t)first * CHANNELS + output] = sum;
     }

@@ -7,7 +7,7 @@
 
 /* Finding a cell is one long chain that a CPU cannot overlap with the sampling that waits for it.
  * So it finds the cells of several vectors first. */
-#define SPOTS_AHEAD 16
+#define VECTORS_AHEAD 16
 
 typedef struct span_arrays {
     const GLOBAL float *values;
@@ -18,7 +18,7 @@ typedef struct span_arrays {
 } span_arrays;
 
 INLINE vfloat sample_window(const ambi_query *query, ambi_variant variant,
-                            const span_arrays *arrays, surround *at, vint on_map) {
+                            const span_arrays *arrays, cell_window *at, vint on_map) {
     const bool is_composite = variant.output == OUTPUT_COMPOSITE;
     const int planes = is_composite ? COMPOSITE_PLANES : 1;
     const int plane_size = query->paint.plane_size;
@@ -45,10 +45,10 @@ INLINE vfloat sample_anywhere(const ambi_query *query, ambi_variant variant,
     if (variant.output == OUTPUT_STREAM) {
         return at.x + at.y + at.z;
     }
-    variant.plain = false;
-    surround around;
-    find_window(query, at, &around);
-    return sample_window(query, variant, arrays, &around, is_on_map(&query->grid, at, &around));
+    variant.fast = false;
+    cell_window window;
+    find_window(query, at, &window);
+    return sample_window(query, variant, arrays, &window, is_on_map(&query->grid, at, &window));
 }
 
 /* Positions are read in bursts, which are too short for a CPU to foresee the next. */
@@ -58,39 +58,41 @@ INLINE void prefetch_positions(const ambi_query *query, const GLOBAL float *posi
     fetch_ahead(positions, (first + LANES / 2) * query->stride);
 }
 
-INLINE void prefetch_windows(const ambi_grid *grid, const GLOBAL float *plane, const spot *at) {
+INLINE void prefetch_windows(const ambi_grid *grid, const GLOBAL float *plane,
+                             const cell_position *at) {
     for (int lane = 0; lane < LANES; lane++) {
-        UNROLL for (int row = 0; row < SIDE; row++) {
-            fetch_ahead(plane, (size_t)at->corner.lane[lane] + (size_t)(row * grid->pitch) + REACH);
+        UNROLL for (int row = 0; row < WINDOW_SIDE; row++) {
+            fetch_ahead(plane, (size_t)at->corner.lane[lane] + (size_t)(row * grid->pitch) +
+                                   WINDOW_RADIUS);
         }
     }
 }
 
-/* Samples by the plain formulas from `first` up to a vector that is not whole, or not all on the
+/* Samples by the fast formulas from `first` up to a vector that is not whole, or not all on the
  * map, and returns where it stopped. */
 INLINE uint32_t sample_on_map(const ambi_query *query, ambi_variant variant,
                               const span_arrays *arrays, uint32_t first, uint32_t end) {
     const bool is_scattered = is_large(&query->grid) && query->stride != 0;
-    for (uint32_t found = SPOTS_AHEAD; found == SPOTS_AHEAD;) {
-        spot spots[SPOTS_AHEAD];
-        for (found = 0; found < SPOTS_AHEAD && first + (found + 1) * LANES <= end; found++) {
+    for (uint32_t found = VECTORS_AHEAD; found == VECTORS_AHEAD;) {
+        cell_position cells[VECTORS_AHEAD];
+        for (found = 0; found < VECTORS_AHEAD && first + (found + 1) * LANES <= end; found++) {
             const point at =
                 load_positions(query, arrays->positions, first + found * LANES, arrays->count);
             if (!are_all_on_map(&query->grid, at)) {
                 break;
             }
-            spots[found] = find_spot(&query->grid, at);
+            cells[found] = find_cell_position(&query->grid, at);
         }
         for (uint32_t i = 0; i < found; i++, first += LANES) {
             if (is_scattered && i + 1 < found) {
-                prefetch_windows(&query->grid, arrays->values, &spots[i + 1]);
+                prefetch_windows(&query->grid, arrays->values, &cells[i + 1]);
             }
-            prefetch_positions(query, arrays->positions, first + SPOTS_AHEAD * LANES);
-            surround around;
-            find_plain_window(query, &spots[i], &around);
+            prefetch_positions(query, arrays->positions, first + VECTORS_AHEAD * LANES);
+            cell_window window;
+            find_fast_window(query, &cells[i], &window);
             const vint everywhere = (LANE_NUMBERS & 0) - 1;
             store(arrays->results + first,
-                  sample_window(query, variant, arrays, &around, everywhere));
+                  sample_window(query, variant, arrays, &window, everywhere));
         }
     }
     return first;
@@ -100,12 +102,12 @@ INLINE uint32_t sample_on_map(const ambi_query *query, ambi_variant variant,
 INLINE void sample_span(const ambi_query *query, ambi_variant variant, const span_arrays *arrays,
                         uint32_t first, uint32_t end) {
     if (variant.output == OUTPUT_BLEND) {
-        blend_span(query, variant.plain, arrays->values, arrays->positions, first, end,
+        blend_span(query, variant.fast, arrays->values, arrays->positions, first, end,
                    arrays->count, arrays->results);
         return;
     }
     for (; first < end; first += LANES) {
-        if (variant.plain && variant.output != OUTPUT_STREAM) {
+        if (variant.fast && variant.output != OUTPUT_STREAM) {
             first = sample_on_map(query, variant, arrays, first, end);
         }
         if (first < end) {

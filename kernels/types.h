@@ -53,14 +53,14 @@ typedef int word __attribute__((may_alias));
 /* A position with a coordinate beyond this, either way, is not valid. */
 #define FARTHEST 1e9f
 
-#define SIDE 5  /* of the window */
-#define REACH 2 /* cells from the window's middle to its rim */
-#define WINDOW (SIDE * SIDE)
+#define WINDOW_SIDE 5   /* of the window */
+#define WINDOW_RADIUS 2 /* cells from the window's middle to its rim */
+#define WINDOW_CELLS (WINDOW_SIDE * WINDOW_SIDE)
 
 /* A position further out than this many cells is moved in to it: its window is just as empty. */
-#define OUTERMOST (REACH + 1)
+#define OUTERMOST (WINDOW_RADIUS + 1)
 /* Values have this many cells of zeros on every side, so that no read needs a bounds check. */
-#define BORDER (OUTERMOST + REACH)
+#define BORDER (OUTERMOST + WINDOW_RADIUS)
 
 /* A composite samples four planes: the sums of level, and of level times red, green and blue. */
 #define COMPOSITE_PLANES 4
@@ -134,7 +134,7 @@ typedef struct ambi_paint {
 } ambi_paint;
 
 /* (m * 2^e)^-exponent, for m from 1 to 2, is a polynomial in m times an entry of a table. Both are
- * made for each call, and only for plain variants. */
+ * made for each call, and only for fast variants. */
 #define POWER_TERMS 7
 typedef struct ambi_power {
     float terms[POWER_TERMS]; /* the highest first */
@@ -186,15 +186,15 @@ typedef struct ambi_query {
     float cap;
 } ambi_query;
 
-/* What a kernel is compiled for. `plain` promises what the default settings give, and the kernel
+/* What a kernel is compiled for. `fast` promises what the default settings give, and the kernel
  * then skips work: no cap, every edge and centre exact without rounding, only the middle cell
- * within `flat`, and an exponent of at most PLAIN_EXPONENT. */
+ * within `flat`, and an exponent of at most FAST_EXPONENT. */
 typedef struct ambi_variant {
     int output;
     int weighing;
-    int plain;
+    int fast;
 } ambi_variant;
 
-#define PLAIN_EXPONENT 1.0f
+#define FAST_EXPONENT 1.0f
 
 #endif

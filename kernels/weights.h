@@ -8,7 +8,7 @@
 
 INLINE vfloat least_square(const axis *along) {
     vfloat least = splat(FARTHEST * FARTHEST);
-    UNROLL for (int i = 0; i < SIDE; i++) {
+    UNROLL for (int i = 0; i < WINDOW_SIDE; i++) {
         const vfloat square = along->offset[i] * along->offset[i];
         least = pick(along->taper[i] > 0.0f, smaller(square, least), least);
     }
@@ -16,41 +16,41 @@ INLINE vfloat least_square(const axis *along) {
 }
 
 /* What squared distances are measured against. */
-typedef struct yardstick {
+typedef struct distance_scale {
     vfloat factor; /* on each of them */
     vfloat least;  /* none counts as less, after the factor */
-} yardstick;
+} distance_scale;
 
-INLINE yardstick yardstick_for(const ambi_query *query, ambi_variant variant, const surround *at) {
-    yardstick measure = {splat(1.0f), splat(query->flat)};
-    if (variant.weighing == WEIGH_POWER && variant.plain) {
+INLINE distance_scale distance_scale_for(const ambi_query *query, ambi_variant variant,
+                                         const cell_window *at) {
+    distance_scale scale = {splat(1.0f), splat(query->flat)};
+    if (variant.weighing == WEIGH_POWER && variant.fast) {
         /* Every cell but the middle one then lies from 3 to 150, within the power's table. */
-        measure.factor =
+        scale.factor =
             3.0f / (at->height_squared + query->grid.cell_size * query->grid.cell_size / 4);
-        measure.least *= measure.factor;
+        scale.least *= scale.factor;
     } else if (variant.weighing == WEIGH_POWER) {
         /* The nearest cell that counts weighs about 1, so no power overflows, however steep. */
-        measure.least =
-            larger(least_square(&at->columns) + least_square(&at->rows) + at->height_squared,
-                   measure.least);
+        scale.least = larger(
+            least_square(&at->columns) + least_square(&at->rows) + at->height_squared, scale.least);
     }
-    return measure;
+    return scale;
 }
 
-/* `taper` times the weight at a squared distance that already has the yardstick's factor. In a
- * plain variant only the middle cell can be nearer than the least. */
-INLINE vfloat weigh(const ambi_query *query, ambi_variant variant, yardstick measure, vfloat square,
-                    vfloat taper, bool is_middle) {
-    const vfloat raised = is_middle || !variant.plain ? larger(square, measure.least) : square;
+/* `taper` times the weight at a squared distance that already has the distance_scale's factor. In a
+ * fast variant only the middle cell can be nearer than the least. */
+INLINE vfloat weigh(const ambi_query *query, ambi_variant variant, distance_scale scale,
+                    vfloat square, vfloat taper, bool is_middle) {
+    const vfloat raised = is_middle || !variant.fast ? larger(square, scale.least) : square;
     if (variant.weighing == WEIGH_SQUARE) {
         return taper / raised;
     }
-    return taper * (variant.plain
+    return taper * (variant.fast
                         ? fitted_power(query, raised, !is_middle)
-                        : exp2_negative(log2_ratio(raised, measure.least) * query->exponent));
+                        : exp2_negative(log2_ratio(raised, scale.least) * query->exponent));
 }
 
-INLINE vfloat square_distance(const surround *at, int column, int row, vfloat factor) {
+INLINE vfloat square_distance(const cell_window *at, int column, int row, vfloat factor) {
     const vfloat across = at->columns.offset[column] * at->columns.offset[column] * factor;
     const vfloat along =
         (at->rows.offset[row] * at->rows.offset[row] + at->height_squared) * factor;
@@ -58,10 +58,10 @@ INLINE vfloat square_distance(const surround *at, int column, int row, vfloat fa
 }
 
 /* A cell's weight with its column's taper. The row's is left for the caller to apply to a sum. */
-INLINE vfloat cell_weight(const ambi_query *query, ambi_variant variant, const surround *at,
-                          yardstick measure, int column, int row) {
-    return weigh(query, variant, measure, square_distance(at, column, row, measure.factor),
-                 at->columns.taper[column], column == REACH && row == REACH);
+INLINE vfloat cell_weight(const ambi_query *query, ambi_variant variant, const cell_window *at,
+                          distance_scale scale, int column, int row) {
+    return weigh(query, variant, scale, square_distance(at, column, row, scale.factor),
+                 at->columns.taper[column], column == WINDOW_RADIUS && row == WINDOW_RADIUS);
 }
 
 /* What turns a weighted sum into the result. Where nothing counts the result is 0, not 0 / 0. */
@@ -70,16 +70,16 @@ INLINE vfloat normaliser(vfloat fade, vfloat total_weight) {
 }
 
 /* Every cell's tapered weight; returns the normaliser. */
-INLINE vfloat window_weights(const ambi_query *query, ambi_variant variant, const surround *at,
+INLINE vfloat window_weights(const ambi_query *query, ambi_variant variant, const cell_window *at,
                              float_lanes *weights) {
-    const yardstick measure = yardstick_for(query, variant, at);
+    const distance_scale scale = distance_scale_for(query, variant, at);
     vfloat total = splat(0.0f);
-    UNROLL for (int row = 0; row < SIDE; row++) {
+    UNROLL for (int row = 0; row < WINDOW_SIDE; row++) {
         vfloat row_total = splat(0.0f);
-        UNROLL for (int column = 0; column < SIDE; column++) {
+        UNROLL for (int column = 0; column < WINDOW_SIDE; column++) {
             const vfloat weight =
-                cell_weight(query, variant, at, measure, column, row) * at->rows.taper[row];
-            weights[row * SIDE + column].all = weight;
+                cell_weight(query, variant, at, scale, column, row) * at->rows.taper[row];
+            weights[row * WINDOW_SIDE + column].all = weight;
             row_total = column == 0 ? weight : row_total + weight;
         }
         total += row_total;

@@ -9,18 +9,18 @@
 
 /* The five columns, or rows, of a window. */
 typedef struct axis {
-    vfloat cell;         /* the middle one's number */
-    vfloat offset[SIDE]; /* from the position to each centre */
-    vfloat taper[SIDE];  /* 0 outside the map; inside it 1, or t(offset) if smooth */
+    vfloat cell;                /* the middle one's number */
+    vfloat offset[WINDOW_SIDE]; /* from the position to each centre */
+    vfloat taper[WINDOW_SIDE];  /* 0 outside the map; inside it 1, or t(offset) if smooth */
 } axis;
 
-typedef struct surround {
+typedef struct cell_window {
     axis columns;
     axis rows;
     vfloat height_squared;
     vfloat fade;      /* the factor on the result; 0 for a position that is not valid */
     int_lanes corner; /* the south-west cell, counted in the bordered grid */
-} surround;
+} cell_window;
 
 INLINE vfloat magnitude(vfloat v) {
     return bits_float(float_bits(v) & 0x7FFFFFFF);
@@ -31,9 +31,9 @@ INLINE vfloat clamped(vfloat v, float low, float high) {
 }
 
 /* origin + cells * cell_size, rounded once. */
-INLINE vfloat grid_line(const ambi_grid *grid, bool plain, float origin, vfloat cells) {
-    return plain ? cells * grid->cell_size + origin
-                 : fused(cells, splat(grid->cell_size), splat(origin));
+INLINE vfloat grid_line(const ambi_grid *grid, bool fast, float origin, vfloat cells) {
+    return fast ? cells * grid->cell_size + origin
+                : fused(cells, splat(grid->cell_size), splat(origin));
 }
 
 /* Also makes NaN finite, so that nothing after it needs to care. */
@@ -44,9 +44,9 @@ INLINE vfloat moved_in(const ambi_grid *grid, float origin, vfloat coordinate) {
 
 /* The k with edge k <= coordinate < edge k + 1. Dividing is not exact enough for that, but it does
  * find the nearest edge, and one comparison then tells the side. */
-INLINE vfloat cell_of(const ambi_grid *grid, bool plain, float origin, vfloat coordinate) {
+INLINE vfloat cell_of(const ambi_grid *grid, bool fast, float origin, vfloat coordinate) {
     const vfloat edge = ((coordinate - origin) * grid->inverse_cell_size + ROUNDER) - ROUNDER;
-    return edge - keep(coordinate < grid_line(grid, plain, origin, edge), splat(1.0f));
+    return edge - keep(coordinate < grid_line(grid, fast, origin, edge), splat(1.0f));
 }
 
 /* Whether cell + step is on the map. The bias makes one signed comparison test both ends. */
@@ -57,7 +57,8 @@ INLINE vint is_inside(const ambi_grid *grid, vint cell, int step) {
 
 /* t(u) = clamp(2.5 - |u| / s, 0, 1) */
 INLINE vfloat smooth_taper(const ambi_grid *grid, vfloat offset) {
-    return clamped((REACH + 0.5f) - magnitude(offset) * grid->inverse_cell_size, 0.0f, 1.0f);
+    return clamped((WINDOW_RADIUS + 0.5f) - magnitude(offset) * grid->inverse_cell_size, 0.0f,
+                   1.0f);
 }
 
 /* Fills an axis, and returns the factor that it puts on the result: its largest taper. */
@@ -66,10 +67,10 @@ INLINE vfloat find_axis(const ambi_query *query, float origin, vfloat coordinate
     const vfloat at = moved_in(grid, origin, coordinate);
     found->cell = cell_of(grid, false, origin, at);
     vfloat largest = splat(0.0f);
-    UNROLL for (int i = 0; i < SIDE; i++) {
-        const float step = (float)(i - REACH) + 0.5f;
+    UNROLL for (int i = 0; i < WINDOW_SIDE; i++) {
+        const float step = (float)(i - WINDOW_RADIUS) + 0.5f;
         found->offset[i] = grid_line(grid, false, origin, found->cell + step) - at;
-        found->taper[i] = keep(is_inside(grid, to_int(found->cell), i - REACH),
+        found->taper[i] = keep(is_inside(grid, to_int(found->cell), i - WINDOW_RADIUS),
                                query->smooth ? smooth_taper(grid, found->offset[i]) : splat(1.0f));
         largest = larger(largest, found->taper[i]);
     }
@@ -82,10 +83,11 @@ INLINE vint is_valid(point at) {
 }
 
 INLINE vint corner_of(const ambi_grid *grid, vfloat column, vfloat row) {
-    return to_int(row) * grid->pitch + to_int(column) + (BORDER - REACH) * (grid->pitch + 1);
+    return to_int(row) * grid->pitch + to_int(column) +
+           (BORDER - WINDOW_RADIUS) * (grid->pitch + 1);
 }
 
-INLINE void find_window(const ambi_query *query, point at, surround *found) {
+INLINE void find_window(const ambi_query *query, point at, cell_window *found) {
     const vfloat fade = find_axis(query, query->grid.west, at.x, &found->columns) *
                         find_axis(query, query->grid.south, at.z, &found->rows);
     found->fade = keep(is_valid(at), fade);

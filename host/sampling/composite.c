@@ -21,8 +21,8 @@ static band rows_under(const ambi_query *query, uint32_t pixel_row) {
     const float z =
         fmaf((float)(query->pixels.first_row + pixel_row), query->pixels.step_z, query->pixels.z);
     const double row = ((double)z - grid->south) / grid->cell_size + BORDER;
-    return (band){(int)fmin(fmax(row - (REACH + 1), 0), grid->pitch - SIDE),
-                  (int)fmax(fmin(row + (REACH + 2), grid->pitch), SIDE)};
+    return (band){(int)fmin(fmax(row - (WINDOW_RADIUS + 1), 0), grid->pitch - WINDOW_SIDE),
+                  (int)fmax(fmin(row + (WINDOW_RADIUS + 2), grid->pitch), WINDOW_SIDE)};
 }
 
 static band joined(band a, band b) {

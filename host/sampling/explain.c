@@ -1,6 +1,6 @@
 /* The cells of a sample and their shares of it, from the same formulas that sample. */
-#include "sampling/job.h"
 #include "kernels/lanes/vectors.h"
+#include "sampling/job.h"
 
 #include "base/error.h"
 #include "kernels/planes.h"
@@ -17,23 +17,23 @@ amb_status amb_field_get_window(const amb_field *field, const amb_sample_options
     if (job.variant.output == OUTPUT_REACH) {
         return AMBI_FAIL(AMB_INVALID_ARGUMENT, "reach has no window; call amb_field_get_reach");
     }
-    job.variant.plain = false;
+    job.variant.fast = false;
     const ambi_grid *grid = &job.query.grid;
     const point at = {splat(position[0]), splat(position[1]), splat(position[2])};
-    surround around;
-    find_window(&job.query, at, &around);
-    float_lanes weights[WINDOW] = {0};
+    cell_window found;
+    find_window(&job.query, at, &found);
+    float_lanes weights[WINDOW_CELLS] = {0};
     float scale = 1.0f;
     if (job.variant.weighing == WEIGH_CELL) {
-        weights[WINDOW / 2].all = keep(is_on_map(grid, at, &around), splat(1.0f));
+        weights[WINDOW_CELLS / 2].all = keep(is_on_map(grid, at, &found), splat(1.0f));
     } else {
-        scale = window_weights(&job.query, job.variant, &around, weights)[0];
+        scale = window_weights(&job.query, job.variant, &found, weights)[0];
     }
-    window->column = (int32_t)around.columns.cell[0];
-    window->row = (int32_t)around.rows.cell[0];
-    for (int cell = 0; cell < WINDOW; cell++) {
-        const int column = window->column + cell % SIDE - REACH;
-        const int row = window->row + cell / SIDE - REACH;
+    window->column = (int32_t)found.columns.cell[0];
+    window->row = (int32_t)found.rows.cell[0];
+    for (int cell = 0; cell < WINDOW_CELLS; cell++) {
+        const int column = window->column + cell % WINDOW_SIDE - WINDOW_RADIUS;
+        const int row = window->row + cell / WINDOW_SIDE - WINDOW_RADIUS;
         const bool exists = column >= 0 && column < grid->side && row >= 0 && row < grid->side;
         window->cells[cell] = exists ? column + grid->side * row : -1;
         window->shares[cell] = weights[cell].lane[0] * scale;

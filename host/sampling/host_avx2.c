@@ -18,7 +18,7 @@ static bool run_single(const ambi_job *job, const float *values) {
 }
 
 void ambi_host_path_avx2(const ambi_job *job, const float *values) {
-    const bool is_single = job->count == 1 && job->variant.plain && job->positions != NULL;
+    const bool is_single = job->count == 1 && job->variant.fast && job->positions != NULL;
     if (!is_single || !run_single(job, values)) {
         run_variant(job, values);
     }

@@ -2,28 +2,28 @@
 #ifndef AMBIENCE_SAMPLING_HOST_VARIANTS_H
 #define AMBIENCE_SAMPLING_HOST_VARIANTS_H
 
-#include "sampling/host_path.h"
 #include "kernels/lanes/vectors.h"
+#include "sampling/host_path.h"
 
 #include "kernels/reach.h"
 #include "kernels/span.h"
 
 /* The query is copied so that the compiler knows that no result overwrites it. */
-#define VARIANT(name, output, weighing, plain)                                                     \
+#define VARIANT(name, output, weighing, fast)                                                      \
     __attribute__((noinline)) static void name(const ambi_job *job, const float *values) {         \
         const ambi_query query = job->query;                                                       \
         const span_arrays arrays = {values, job->table.items, job->positions, job->results,        \
                                     (uint32_t)job->count};                                         \
-        sample_span(&query, (ambi_variant){output, weighing, plain}, &arrays, 0, arrays.count);    \
+        sample_span(&query, (ambi_variant){output, weighing, fast}, &arrays, 0, arrays.count);     \
     }
 
 VARIANT(stream, OUTPUT_STREAM, WEIGH_SQUARE, false)
 VARIANT(blend, OUTPUT_BLEND, WEIGH_SQUARE, false)
-VARIANT(blend_plain, OUTPUT_BLEND, WEIGH_SQUARE, true)
+VARIANT(blend_fast, OUTPUT_BLEND, WEIGH_SQUARE, true)
 VARIANT(channel_square, OUTPUT_CHANNEL, WEIGH_SQUARE, false)
-VARIANT(channel_square_plain, OUTPUT_CHANNEL, WEIGH_SQUARE, true)
+VARIANT(channel_square_fast, OUTPUT_CHANNEL, WEIGH_SQUARE, true)
 VARIANT(channel_power, OUTPUT_CHANNEL, WEIGH_POWER, false)
-VARIANT(channel_power_plain, OUTPUT_CHANNEL, WEIGH_POWER, true)
+VARIANT(channel_power_fast, OUTPUT_CHANNEL, WEIGH_POWER, true)
 VARIANT(channel_cell, OUTPUT_CHANNEL, WEIGH_CELL, false)
 VARIANT(table_square, OUTPUT_TABLE, WEIGH_SQUARE, false)
 VARIANT(table_power, OUTPUT_TABLE, WEIGH_POWER, false)
@@ -37,7 +37,7 @@ VARIANT(composite_cell, OUTPUT_COMPOSITE, WEIGH_CELL, false)
 __attribute__((noinline)) static void blend_default(const ambi_job *job, const float *values) {
     const ambi_query query = job->query;
     if (query.grid.channels != AMB_DEFAULT_CHANNEL_COUNT || query.grid.cell_pitch != 24) {
-        blend_plain(job, values);
+        blend_fast(job, values);
         return;
     }
     const uint32_t count = (uint32_t)job->count;
@@ -50,11 +50,11 @@ __attribute__((noinline)) static void reach_sum(const ambi_job *job, const float
     reach_span(&query, values, job->table.items, job->positions, 0, count, count, job->results);
 }
 
-/* Textures have no plain variants here: the general ones give the same picture, in less code. */
+/* Textures have no fast variants here: the general ones give the same picture, in less code. */
 static void run_variant(const ambi_job *job, const float *values) {
     static void (*const variants[][WEIGH_CELL + 1][2])(const ambi_job *, const float *) = {
-        [OUTPUT_CHANNEL] = {{channel_square, channel_square_plain},
-                            {channel_power, channel_power_plain},
+        [OUTPUT_CHANNEL] = {{channel_square, channel_square_fast},
+                            {channel_power, channel_power_fast},
                             {channel_cell}},
         [OUTPUT_BLEND] = {{blend, blend_default}},
         [OUTPUT_TABLE] = {{table_square, table_square}, {table_power, table_power}, {table_cell}},
@@ -64,7 +64,7 @@ static void run_variant(const ambi_job *job, const float *values) {
         [OUTPUT_STREAM] = {{stream, stream}},
         [OUTPUT_REACH] = {{reach_sum}},
     };
-    variants[job->variant.output][job->variant.weighing][job->variant.plain](job, values);
+    variants[job->variant.output][job->variant.weighing][job->variant.fast](job, values);
 }
 
 #endif

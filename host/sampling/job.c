@@ -45,7 +45,7 @@ static amb_status check_options(const amb_sample_options *options) {
     return ambi_check_stride(options->position_stride);
 }
 
-/* Interpolates m^-exponent at the Chebyshev nodes of 1 to 2. Up to PLAIN_EXPONENT that is within
+/* Interpolates m^-exponent at the Chebyshev nodes of 1 to 2. Up to FAST_EXPONENT that is within
  * 9e-6. */
 static void fit_power(float exponent, ambi_power *power) {
     static const float nodes[POWER_TERMS] = {1.012536f, 1.109084f, 1.283058f, 1.5f,
@@ -60,7 +60,7 @@ static void fit_power(float exponent, ambi_power *power) {
                 (differences[i] - differences[i - 1]) * (1 / ((double)nodes[i] - nodes[i - order]));
         }
     }
-    /* From Newton's form to plain powers of m, in place. */
+    /* From Newton's form to fast powers of m, in place. */
     UNROLL for (int node = POWER_TERMS - 2; node >= 0; node--) {
         UNROLL for (int i = node; i < POWER_TERMS - 1; i++) {
             differences[i] -= nodes[node] * differences[i + 1];
@@ -87,10 +87,10 @@ static void choose_weighing(ambi_job *job, const ambi_settings *settings,
                             : query->exponent == 1.0f       ? WEIGH_SQUARE
                                                             : WEIGH_POWER;
     const float half_cell = settings->grid.cell_size / 2;
-    job->variant.plain = job->variant.weighing != WEIGH_CELL && settings->is_exact &&
-                         query->cap >= AMB_MAX_VALUE && half_cell * half_cell >= query->flat &&
-                         query->exponent <= PLAIN_EXPONENT;
-    if (job->variant.plain && job->variant.weighing == WEIGH_POWER) {
+    job->variant.fast = job->variant.weighing != WEIGH_CELL && settings->is_exact &&
+                        query->cap >= AMB_MAX_VALUE && half_cell * half_cell >= query->flat &&
+                        query->exponent <= FAST_EXPONENT;
+    if (job->variant.fast && job->variant.weighing == WEIGH_POWER) {
         fit_power(query->exponent, &query->power);
     } else {
         query->power = (ambi_power){0};

@@ -41,12 +41,12 @@ amb_status ambi_job_launch(const ambi_job *job, ambi_compute *compute, ambi_queu
                           .argument_count = sizeof arguments / sizeof arguments[0],
                           .groups = (count + span - 1) / span,
                           .group_size = is_vector ? 1 : SCALAR_GROUP};
-    /* A GPU would run both sides of the plain variant's branch, and waits for memory anyway. */
-    const bool is_plain = is_vector && job->variant.plain;
+    /* A GPU would run both sides of the fast variant's branch, and waits for memory anyway. */
+    const bool is_fast = is_vector && job->variant.fast;
     const bool is_blend = job->variant.output == OUTPUT_BLEND;
     (void)snprintf(launch.defines, sizeof launch.defines,
-                   "-DLANES=%u -DOUTPUT=%d -DWEIGHING=%d -DPLAIN=%d -DCHANNELS=%d -DCELL_PITCH=%d",
-                   info->lanes, job->variant.output, job->variant.weighing, is_plain,
+                   "-DLANES=%u -DOUTPUT=%d -DWEIGHING=%d -DFAST=%d -DCHANNELS=%d -DCELL_PITCH=%d",
+                   info->lanes, job->variant.output, job->variant.weighing, is_fast,
                    (int)job->outputs, is_blend ? job->query.grid.cell_pitch : 0);
     return ambi_compute_launch(compute, queue, &launch, kernel);
 }

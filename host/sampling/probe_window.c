@@ -1,8 +1,8 @@
 /* The window of every channel, with a channel in each lane: each has its own cap and exponent. */
 #include "sampling/probe.h"
 
-#include "sampling/job.h"
 #include "kernels/lanes/vectors.h"
+#include "sampling/job.h"
 
 #include "kernels/weights.h"
 
@@ -18,7 +18,7 @@ typedef struct probed_cell {
 } probed_cell;
 
 typedef struct probed_window {
-    probed_cell cells[WINDOW];
+    probed_cell cells[WINDOW_CELLS];
     int count; /* cells that have no weight are left out */
     float fade;
 } probed_window;
@@ -26,28 +26,28 @@ typedef struct probed_window {
 static void find_cells(const ambi_grid *grid, const float *interleaved, const float *at,
                        bool smooth, probed_window *found) {
     const ambi_query query = {.grid = *grid, .smooth = smooth, .flat = AMBI_NEAR_FLAT};
-    surround around;
-    find_window(&query, (point){splat(at[0]), splat(at[1]), splat(at[2])}, &around);
+    cell_window window;
+    find_window(&query, (point){splat(at[0]), splat(at[1]), splat(at[2])}, &window);
     const ambi_variant variant = {.weighing = WEIGH_POWER};
-    const vfloat unit = yardstick_for(&query, variant, &around).least;
-    found->fade = around.fade[0];
+    const vfloat unit = distance_scale_for(&query, variant, &window).least;
+    found->fade = window.fade[0];
     found->count = 0;
-    for (int cell = 0; cell < WINDOW && found->fade > 0; cell++) {
-        const int column = cell % SIDE;
-        const int row = cell / SIDE;
-        const float taper = around.columns.taper[column][0] * around.rows.taper[row][0];
-        const vfloat square = square_distance(&around, column, row, splat(1.0f));
+    for (int cell = 0; cell < WINDOW_CELLS && found->fade > 0; cell++) {
+        const int column = cell % WINDOW_SIDE;
+        const int row = cell / WINDOW_SIDE;
+        const float taper = window.columns.taper[column][0] * window.rows.taper[row][0];
+        const vfloat square = square_distance(&window, column, row, splat(1.0f));
         const float per_metre = 1.0f / root(square + grid->cell_size * grid->cell_size / 4)[0];
-        const size_t index = (size_t)around.corner.lane[0] + (size_t)(row * grid->pitch + column);
+        const size_t index = (size_t)window.corner.lane[0] + (size_t)(row * grid->pitch + column);
         found->cells[found->count] = (probed_cell){
             .values = interleaved + index * (size_t)grid->cell_pitch,
-            .cell = (int)around.columns.cell[0] + column - REACH +
-                    grid->side * ((int)around.rows.cell[0] + row - REACH),
+            .cell = (int)window.columns.cell[0] + column - WINDOW_RADIUS +
+                    grid->side * ((int)window.rows.cell[0] + row - WINDOW_RADIUS),
             .far_weight = taper / larger(square, splat(AMBI_FAR_FLAT))[0],
             .taper = taper,
             .log = log2_ratio(larger(square, unit), unit)[0],
-            .east = around.columns.offset[column][0] * per_metre,
-            .north = around.rows.offset[row][0] * per_metre,
+            .east = window.columns.offset[column][0] * per_metre,
+            .north = window.rows.offset[row][0] * per_metre,
         };
         found->count += taper > 0;
     }

@@ -1,10 +1,10 @@
 /* One position, with a column of the window in each of five lanes: a batch of one would otherwise
- * pay for eight. Only for the plain variants, and a position on the map. */
+ * pay for eight. Only for the fast variants, and a position on the map. */
 #ifndef AMBIENCE_SAMPLING_SINGLE_H
 #define AMBIENCE_SAMPLING_SINGLE_H
 
-#include "sampling/job.h"
 #include "kernels/lanes/vectors.h"
+#include "sampling/job.h"
 
 #include "kernels/blend.h"
 
@@ -17,8 +17,9 @@ INLINE float sum_of_lanes(vfloat lanes) {
 /* Returns the squared offsets. Lanes past the fifth get a taper of 0. */
 INLINE vfloat single_axis(const ambi_query *query, vfloat cell, vfloat offset, vfloat *tapers) {
     const ambi_grid *grid = &query->grid;
-    const vfloat offsets = offset + to_float(LANE_NUMBERS - REACH) * grid->cell_size;
-    *tapers = keep(is_inside(grid, to_int(cell) + LANE_NUMBERS, -REACH) & (LANE_NUMBERS < SIDE),
+    const vfloat offsets = offset + to_float(LANE_NUMBERS - WINDOW_RADIUS) * grid->cell_size;
+    *tapers = keep(is_inside(grid, to_int(cell) + LANE_NUMBERS, -WINDOW_RADIUS) &
+                       (LANE_NUMBERS < WINDOW_SIDE),
                    query->smooth ? smooth_taper(grid, offsets) : splat(1.0f));
     return offsets * offsets;
 }
@@ -31,24 +32,24 @@ INLINE bool sample_single(const ambi_job *job, ambi_variant variant, const float
     if (!are_all_on_map(grid, at)) {
         return false;
     }
-    const spot middle = find_spot(grid, at);
-    const int corner =
-        (int)bordered_cell(grid, (int)middle.column[0] - REACH, (int)middle.row[0] - REACH);
-    const surround around = {.height_squared = middle.height_squared};
-    const yardstick measure = yardstick_for(query, variant, &around);
+    const cell_position middle = find_cell_position(grid, at);
+    const int corner = (int)bordered_cell(grid, (int)middle.column[0] - WINDOW_RADIUS,
+                                          (int)middle.row[0] - WINDOW_RADIUS);
+    const cell_window window = {.height_squared = middle.height_squared};
+    const distance_scale scale = distance_scale_for(query, variant, &window);
     vfloat column_tapers;
     vfloat row_tapers;
     const vfloat across =
         single_axis(query, middle.column, middle.east, &column_tapers) + middle.height_squared;
     (void)single_axis(query, middle.row, middle.north, &row_tapers);
 
-    float_lanes weights[SIDE];
+    float_lanes weights[WINDOW_SIDE];
     vfloat total = splat(0.0f);
     vfloat sum = splat(0.0f);
-    UNROLL for (int i = 0; i < SIDE; i++) {
-        const vfloat along = middle.north + (float)(i - REACH) * grid->cell_size;
-        weights[i].all = weigh(query, variant, measure, (along * along + across) * measure.factor,
-                               column_tapers * row_tapers[i], i == REACH);
+    UNROLL for (int i = 0; i < WINDOW_SIDE; i++) {
+        const vfloat along = middle.north + (float)(i - WINDOW_RADIUS) * grid->cell_size;
+        weights[i].all = weigh(query, variant, scale, (along * along + across) * scale.factor,
+                               column_tapers * row_tapers[i], i == WINDOW_RADIUS);
         total = i == 0 ? weights[i].all : total + weights[i].all;
         if (variant.output == OUTPUT_CHANNEL) {
             sum += weights[i].all * load(values + corner + i * grid->pitch);
