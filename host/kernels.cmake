@@ -48,13 +48,18 @@ check_c_source_compiles("
   #endif
   int main(void) { return 0; }" AMBIENCE_IS_X86_64)
 if(AMBIENCE_IS_X86_64)
-  target_sources(ambience_objects PRIVATE sampling/host_avx2.c)
-  target_compile_definitions(ambience_objects PRIVATE AMBI_HAS_AVX2_PATH)
+  target_sources(ambience_objects PRIVATE sampling/host_avx2.c sampling/host_avx512.c)
+  target_compile_definitions(ambience_objects PRIVATE AMBI_HAS_AVX_PATHS)
   set(avx2_options -mavx2 -mfma -ffp-contract=fast)
   if(MINGW AND CMAKE_C_COMPILER_ID STREQUAL "GNU")
     # GCC for Windows spills vectors to a stack that it does not align for them.
     list(APPEND avx2_options -Wa,-muse-unaligned-vector-move)
   endif()
-  set_source_files_properties(sampling/host_avx2.c PROPERTIES
-    COMPILE_OPTIONS "${avx2_options}")
+  set_source_files_properties(sampling/host_avx2.c PROPERTIES COMPILE_OPTIONS "${avx2_options}")
+  set_source_files_properties(sampling/host_avx512.c PROPERTIES
+    COMPILE_OPTIONS "${avx2_options};-mavx512f;-mavx512dq;-mavx512vl")
+else()
+  # Samples may use fused multiply-adds, which NEON always has. Nothing stored comes from them.
+  set_source_files_properties(sampling/host_baseline.c PROPERTIES
+    COMPILE_OPTIONS -ffp-contract=fast)
 endif()

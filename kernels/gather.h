@@ -32,10 +32,10 @@ INLINE void gather_four(const GLOBAL float *from, const int_lanes *offsets, vflo
         run[i] = from[offsets->all + i];
     }
 #else
-    const vfloat a = load_quads(from, offsets->lane, 4);
-    const vfloat b = load_quads(from, offsets->lane + 1, 4);
-    const vfloat c = load_quads(from, offsets->lane + 2, 4);
-    const vfloat d = load_quads(from, offsets->lane + 3, 4);
+    const vfloat a = load_quads(from, offsets->lane);
+    const vfloat b = load_quads(from, offsets->lane + 1);
+    const vfloat c = load_quads(from, offsets->lane + 2);
+    const vfloat d = load_quads(from, offsets->lane + 3);
     const vfloat ab_low = zip_low(a, b);
     const vfloat cd_low = zip_low(c, d);
     const vfloat ab_high = zip_high(a, b);

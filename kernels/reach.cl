@@ -2,7 +2,10 @@
  * a CPU, where its lanes hold cells, and one on a GPU. */
 __kernel void reach(ambi_query query, const __global float *restrict planes,
                     const __global float *restrict land, const __global float *restrict positions,
-                    uint count, uint span, __global float *restrict results) {
+                    uint count, uint span, __global float *restrict results, ambi_offsets offsets) {
+    planes += offsets.values;
+    positions += offsets.positions;
+    results += offsets.results;
     query.reach.channels = CHANNELS;
     const uint length = LANES > 1 ? span : 1;
     const uint first = (uint)get_global_id(0) * length;

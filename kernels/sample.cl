@@ -12,10 +12,13 @@ INLINE ambi_query specialised(ambi_query query) {
 #if LANES > 1
 
 /* For CPUs: each work-item runs through `span` positions, a vector at a time. */
-__kernel __attribute__((vec_type_hint(float8), reqd_work_group_size(1, 1, 1))) void
+__kernel __attribute__((vec_type_hint(vfloat), reqd_work_group_size(1, 1, 1))) void
 sample(ambi_query given, const __global float *restrict values,
        const __global float *restrict table, const __global float *restrict positions, uint count,
-       uint span, __global float *restrict results) {
+       uint span, __global float *restrict results, ambi_offsets offsets) {
+    values += offsets.values;
+    positions += offsets.positions;
+    results += offsets.results;
     const ambi_variant variant = {OUTPUT, WEIGHING, FAST};
     const ambi_query query = specialised(given);
     const uint first = (uint)get_global_id(0) * span;
@@ -30,7 +33,10 @@ sample(ambi_query given, const __global float *restrict values,
 __kernel __attribute__((reqd_work_group_size(SCALAR_GROUP, 1, 1))) void
 sample(ambi_query given, const __global float *restrict values,
        const __global float *restrict table, const __global float *restrict positions, uint count,
-       uint span, __global float *restrict results) {
+       uint span, __global float *restrict results, ambi_offsets offsets) {
+    values += offsets.values;
+    positions += offsets.positions;
+    results += offsets.results;
     const ambi_variant variant = {OUTPUT, WEIGHING, FAST};
     const ambi_query query = specialised(given);
     const uint item = (uint)get_global_id(0);

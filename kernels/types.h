@@ -1,8 +1,8 @@
 /* What the host passes to the kernels. Every field is four bytes, so both lay the structs out
  * alike.
  *
- * The headers in this folder are both OpenCL C and C: the host path compiles the same formulas,
- * with host/kernels/lanes/vectors.h in place of lanes.cl. */
+ * The headers in this folder are both OpenCL C and C. They are written in the vector words of
+ * lanes/, so the host path compiles the same formulas as a device does. */
 #ifndef AMBIENCE_KERNELS_TYPES_H
 #define AMBIENCE_KERNELS_TYPES_H
 
@@ -32,14 +32,18 @@ typedef int word __attribute__((may_alias));
 #define KEEP_ROLLED _Pragma("GCC unroll 1")
 #endif
 
-/* A sanitizer's checks in every inlined and unrolled copy would take minutes to compile. */
+/* With a sanitizer's checks, or with vectors wider than the processor's, inlining and unrolling
+ * everything would take minutes to compile. */
 #ifdef __has_feature
 #if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
+#define COMPILE_QUICKLY
+#endif
+#endif
+#ifdef COMPILE_QUICKLY
 #undef INLINE
 #undef UNROLL
 #define INLINE static inline
 #define UNROLL
-#endif
 #endif
 
 #define LIKELY(condition) __builtin_expect(condition, 1)
@@ -92,6 +96,13 @@ typedef struct ambi_grid {
     int channels;
     int cell_pitch; /* floats from a cell to the next, where a cell's channels lie together */
 } ambi_grid;
+
+/* A cell's channels are padded to 32 bytes where memory allows, so that fewer of blend's loads
+ * straddle two cache lines. */
+INLINE int padded_channels(int channels) {
+    const int multiple = 32 / (int)sizeof(float);
+    return (channels + multiple - 1) / multiple * multiple;
+}
 
 /* Whether one plane outgrows a typical second-level cache. */
 INLINE bool is_large(const ambi_grid *grid) {
@@ -185,6 +196,13 @@ typedef struct ambi_query {
     float exponent;
     float cap;
 } ambi_query;
+
+/* Where a launch's part of each buffer begins, in floats. */
+typedef struct ambi_offsets {
+    uint32_t values;
+    uint32_t positions;
+    uint32_t results;
+} ambi_offsets;
 
 /* What a kernel is compiled for. `fast` promises what the default settings give, and the kernel
  * then skips work: no cap, every edge and centre exact without rounding, only the middle cell

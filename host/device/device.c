@@ -5,6 +5,7 @@
 #include "base/os.h"
 #include "base/sized.h"
 #include "base/tasks.h"
+#include "device/lanes.h"
 
 #include <stdatomic.h>
 #include <stdio.h>
@@ -135,15 +136,7 @@ const amb_task_system *ambi_device_tasks(const amb_device *device) {
 }
 
 uint32_t ambi_device_host_lanes(const amb_device *device) {
-#ifdef AMBI_HAS_AVX2_PATH
-    const uint32_t limit = device != NULL ? device->def.max_host_lanes : 0;
-    if ((limit == 0 || limit >= 8) && __builtin_cpu_supports("avx2") &&
-        __builtin_cpu_supports("fma")) {
-        return 8;
-    }
-#endif
-    (void)device;
-    return 4;
+    return ambi_host_lanes(device != NULL ? device->def.max_host_lanes : 0);
 }
 
 bool ambi_device_hands_over(amb_device *device, amb_status status) {

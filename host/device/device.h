@@ -25,7 +25,7 @@ uint64_t ambi_device_host_limit(const amb_device *device);
 /* The game's threads, for ambi_parallel_for. */
 const amb_task_system *ambi_device_tasks(const amb_device *device);
 
-/* 8 where the host path may use AVX2, otherwise 4. */
+/* Floats in a vector of the host path. */
 uint32_t ambi_device_host_lanes(const amb_device *device);
 
 /* After OpenCL work has failed, or did not fit: whether the host should do it instead. If so, the

@@ -13,9 +13,6 @@
 #include <CL/cl.h>
 #endif
 
-/* As kernels/lanes.cl has it. */
-enum { AMBI_VECTOR_LANES = 8 };
-
 typedef struct ambi_program ambi_program;
 
 struct ambi_compute {

@@ -2,6 +2,7 @@
 #include "device/opencl.h"
 
 #include "base/memory.h"
+#include "device/lanes.h"
 
 #include <string.h>
 
@@ -19,7 +20,7 @@ static amb_status apply_definition(ambi_compute *compute, const amb_device_def *
                                   : def->transfer == AMB_TRANSFER_IN_PLACE;
     if (def->shape != AMB_KERNEL_SHAPE_AUTO) {
         info->shape = def->shape;
-        info->lanes = def->shape == AMB_KERNEL_SHAPE_VECTOR ? AMBI_VECTOR_LANES : 1;
+        info->lanes = def->shape == AMB_KERNEL_SHAPE_VECTOR ? ambi_opencl_lanes(info->lanes) : 1;
     }
     if (def->max_buffer_bytes > 0 && def->max_buffer_bytes < info->max_buffer_bytes) {
         info->max_buffer_bytes = def->max_buffer_bytes;

@@ -2,6 +2,7 @@
 #include "device/opencl.h"
 
 #include "base/sized.h"
+#include "device/lanes.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -38,6 +39,7 @@ static void list_devices(device_list *list) {
 static amb_status describe(const device_list *list, uint32_t index, amb_device_info *info) {
     cl_device_id id = list->ids[index];
     cl_device_type type = 0;
+    cl_uint native_width = 0;
     char name[1024] = "";
     char version[1024] = "";
     char platform[1024] = "";
@@ -48,6 +50,7 @@ static amb_status describe(const device_list *list, uint32_t index, amb_device_i
         void *value;
     } questions[] = {
         {CL_DEVICE_TYPE, sizeof type, &type},
+        {CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT, sizeof native_width, &native_width},
         {CL_DEVICE_NAME, sizeof name, name},
         {CL_DEVICE_VERSION, sizeof version, version},
         {CL_DEVICE_MAX_COMPUTE_UNITS, sizeof info->compute_units, &info->compute_units},
@@ -68,7 +71,7 @@ static amb_status describe(const device_list *list, uint32_t index, amb_device_i
                                                : AMB_DEVICE_KIND_OTHER;
     info->shape =
         info->kind == AMB_DEVICE_KIND_CPU ? AMB_KERNEL_SHAPE_VECTOR : AMB_KERNEL_SHAPE_SCALAR;
-    info->lanes = info->kind == AMB_DEVICE_KIND_CPU ? AMBI_VECTOR_LANES : 1;
+    info->lanes = info->kind == AMB_DEVICE_KIND_CPU ? ambi_opencl_lanes(native_width) : 1;
     return AMB_OK;
 }
 

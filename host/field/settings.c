@@ -10,9 +10,8 @@
 #define LARGEST_MAP 1e6f
 #define MOST_CELLS_FROM_ORIGIN 65536.0
 
-/* Padding a cell's channels to whole vectors makes blend's loads aligned. It is paid from the
- * 16 MB that a field may use beyond its 32 bytes a value. */
-enum { VECTOR_FLOATS = 8, MOST_PADDING_FLOATS = 1 << 18, PLANE_ALIGNMENT = 32 };
+/* The padding of cells is paid from the 16 MB that a field may use beyond its 32 bytes a value. */
+enum { MOST_PADDING_FLOATS = 1 << 18, PLANE_ALIGNMENT = 32 };
 
 static const amb_field_def defaults = {.cells_per_side = 64,
                                        .map_size = 14336.0f,
@@ -101,7 +100,7 @@ static void lay_out(const amb_field_def *def, ambi_settings *settings) {
     grid->pitch = grid->side + 2 * BORDER;
     const int bordered = grid->pitch * grid->pitch;
     grid->plane_size = round_up(bordered + AMBI_SPARE_FLOATS, PLANE_ALIGNMENT);
-    const int padded = round_up(grid->channels, VECTOR_FLOATS);
+    const int padded = padded_channels(grid->channels);
     const bool can_pad = (padded - grid->channels) * bordered <= MOST_PADDING_FLOATS;
     grid->cell_pitch = can_pad ? padded : grid->channels;
 

@@ -1,5 +1,5 @@
 /* The cells of a sample and their shares of it, from the same formulas that sample. */
-#include "kernels/lanes/vectors.h"
+#include "kernels/lanes/baseline.h"
 #include "sampling/job.h"
 
 #include "base/error.h"

@@ -1,12 +1,6 @@
-/* Four lanes: SSE2, NEON, or whatever the compiler makes of them. */
+/* The host path that needs no check of the processor: SSE2, NEON or portable C. */
+#include "kernels/lanes/baseline.h"
 #include "sampling/host_variants.h"
 #include "sampling/probe_reach.h"
 
-void ambi_host_path_portable(const ambi_job *job, const float *values) {
-    run_variant(job, values);
-}
-
-void ambi_probe_reach_portable(const ambi_probe *probe, const ambi_reach_settings *settings,
-                               ambi_reach_result *results) {
-    probe_reach(probe, settings, results);
-}
+const ambi_host_path ambi_baseline_path = {LANES, run_variant, run_variant, probe_reach};

@@ -1,17 +1,29 @@
-/* The kernels' formulas compiled as C, once for each instruction set. Each runs a job of at most
- * AMBI_LONGEST_PART positions on the calling thread. */
+/* The host path: the kernels compiled as C, once for each instruction set. */
 #ifndef AMBIENCE_SAMPLING_HOST_PATH_H
 #define AMBIENCE_SAMPLING_HOST_PATH_H
 
 #include "sampling/job.h"
 #include "sampling/probe.h"
 
-void ambi_host_path_portable(const ambi_job *job, const float *values);
-void ambi_host_path_avx2(const ambi_job *job, const float *values);
+/* Runs a job of at most AMBI_LONGEST_PART positions on the calling thread. */
+typedef void ambi_host_kernel(const ambi_job *job, const float *values);
 
-void ambi_probe_reach_portable(const ambi_probe *probe, const ambi_reach_settings *settings,
-                               ambi_reach_result *results);
-void ambi_probe_reach_avx2(const ambi_probe *probe, const ambi_reach_settings *settings,
-                           ambi_reach_result *results);
+typedef struct ambi_host_path {
+    uint32_t lanes;
+    ambi_host_kernel *run;
+    ambi_host_kernel *run_single; /* the same, but quicker for a job of one position */
+    void (*probe_reach)(const ambi_probe *probe, const ambi_reach_settings *settings,
+                        ambi_reach_result *results);
+} ambi_host_path;
+
+extern const ambi_host_path ambi_baseline_path;
+extern const ambi_host_path ambi_avx2_path;
+extern const ambi_host_path ambi_avx512_path;
+
+/* The path for a number of lanes that ambi_host_lanes gave. */
+const ambi_host_path *ambi_host_path_for(uint32_t lanes);
+
+/* One position gains nothing from more than eight lanes, so the AVX-512 path uses this too. */
+ambi_host_kernel ambi_avx2_run_single;
 
 #endif

@@ -2,7 +2,6 @@
 #ifndef AMBIENCE_SAMPLING_HOST_VARIANTS_H
 #define AMBIENCE_SAMPLING_HOST_VARIANTS_H
 
-#include "kernels/lanes/vectors.h"
 #include "sampling/host_path.h"
 
 #include "kernels/reach.h"
@@ -36,7 +35,8 @@ VARIANT(composite_cell, OUTPUT_COMPOSITE, WEIGH_CELL, false)
  * OpenCL kernel always does. */
 __attribute__((noinline)) static void blend_default(const ambi_job *job, const float *values) {
     const ambi_query query = job->query;
-    if (query.grid.channels != AMB_DEFAULT_CHANNEL_COUNT || query.grid.cell_pitch != 24) {
+    if (query.grid.channels != AMB_DEFAULT_CHANNEL_COUNT ||
+        query.grid.cell_pitch != padded_channels(AMB_DEFAULT_CHANNEL_COUNT)) {
         blend_fast(job, values);
         return;
     }

@@ -183,25 +183,15 @@ ambi_job ambi_job_part(const ambi_job *job, uint64_t first, uint64_t count) {
     return part;
 }
 
-static void run_part_on_host(const ambi_job *part, const amb_field *field, const float *values) {
-#ifdef AMBI_HAS_AVX2_PATH
-    if (field->host_lanes == 8) {
-        ambi_host_path_avx2(part, values);
-        return;
-    }
-#endif
-    (void)field;
-    ambi_host_path_portable(part, values);
-}
-
 void ambi_job_run_on_host(const ambi_job *job, const amb_field *field, const float *values) {
+    const ambi_host_path *path = ambi_host_path_for(field->host_lanes);
     if (job->count <= AMBI_LONGEST_PART) {
-        run_part_on_host(job, field, values);
+        (job->count == 1 ? path->run_single : path->run)(job, values);
         return;
     }
     for (uint64_t first = 0; first < job->count; first += AMBI_LONGEST_PART) {
         const ambi_job part = ambi_job_part(job, first, AMBI_LONGEST_PART);
-        run_part_on_host(&part, field, values);
+        path->run(&part, values);
     }
 }
 

@@ -31,10 +31,10 @@ amb_status ambi_job_launch(const ambi_job *job, ambi_compute *compute, ambi_queu
     /* Some drivers refuse a NULL buffer even if the kernel never reads it. */
     buffers.table = buffers.table != NULL ? buffers.table : buffers.values;
     buffers.positions = buffers.positions != NULL ? buffers.positions : buffers.values;
-    const ambi_argument arguments[] = {AMBI_VALUE(job->query),      AMBI_BUFFER(buffers.values),
-                                       AMBI_BUFFER(buffers.table),  AMBI_BUFFER(buffers.positions),
-                                       AMBI_VALUE(count),           AMBI_VALUE(span),
-                                       AMBI_BUFFER(buffers.results)};
+    const ambi_argument arguments[] = {
+        AMBI_VALUE(job->query),         AMBI_BUFFER(buffers.values), AMBI_BUFFER(buffers.table),
+        AMBI_BUFFER(buffers.positions), AMBI_VALUE(count),           AMBI_VALUE(span),
+        AMBI_BUFFER(buffers.results),   AMBI_VALUE(buffers.offsets)};
     ambi_launch launch = {.source = is_reach ? ambi_reach_source : ambi_sample_source,
                           .kernel = is_reach ? "reach" : "sample",
                           .arguments = arguments,

@@ -20,6 +20,7 @@ typedef struct ambi_job_buffers {
     ambi_buffer *table;
     ambi_buffer *positions;
     ambi_buffer *results;
+    ambi_offsets offsets;
 } ambi_job_buffers;
 
 /* Queues the kernel for a job of at most AMBI_LONGEST_PART positions. */

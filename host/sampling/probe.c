@@ -18,13 +18,7 @@ void ambi_probe_end(const ambi_probe *probe) {
 
 void ambi_probe_reach(const ambi_probe *probe, const ambi_reach_settings *settings,
                       ambi_reach_result *results) {
-#ifdef AMBI_HAS_AVX2_PATH
-    if (probe->field->host_lanes == 8) {
-        ambi_probe_reach_avx2(probe, settings, results);
-        return;
-    }
-#endif
-    ambi_probe_reach_portable(probe, settings, results);
+    ambi_host_path_for(probe->field->host_lanes)->probe_reach(probe, settings, results);
 }
 
 void ambi_probe_visit_reach(const ambi_probe *probe, float radius, uint32_t channel,

@@ -3,7 +3,6 @@
 #ifndef AMBIENCE_SAMPLING_PROBE_REACH_H
 #define AMBIENCE_SAMPLING_PROBE_REACH_H
 
-#include "kernels/lanes/vectors.h"
 #include "sampling/probe.h"
 
 #include "kernels/shadows.h"
@@ -81,7 +80,7 @@ INLINE void add_tile(const reach_walk *walk, const probed_tile *tile, const floa
     *totals = sums;
 }
 
-INLINE void probe_reach(const ambi_probe *probe, const ambi_reach_settings *settings,
+static void probe_reach(const ambi_probe *probe, const ambi_reach_settings *settings,
                         ambi_reach_result *results) {
     const ambi_grid grid = probe->field->settings.grid;
     const ambi_reach reach = ambi_probe_reach_of(probe, settings->longest);

@@ -1,7 +1,7 @@
 /* The window of every channel, with a channel in each lane: each has its own cap and exponent. */
 #include "sampling/probe.h"
 
-#include "kernels/lanes/vectors.h"
+#include "kernels/lanes/baseline.h"
 #include "sampling/job.h"
 
 #include "kernels/weights.h"

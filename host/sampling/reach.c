@@ -1,6 +1,6 @@
 #include "sampling/reach.h"
 
-#include "kernels/lanes/vectors.h"
+#include "kernels/lanes/baseline.h"
 
 #include "kernels/shadows.h"
 

@@ -1,7 +1,7 @@
 #include "sampling/reach_texture.h"
 
 #include "base/memory.h"
-#include "kernels/lanes/vectors.h"
+#include "kernels/lanes/baseline.h"
 
 #include "kernels/colors.h"
 

@@ -3,7 +3,6 @@
 #ifndef AMBIENCE_SAMPLING_SINGLE_H
 #define AMBIENCE_SAMPLING_SINGLE_H
 
-#include "kernels/lanes/vectors.h"
 #include "sampling/job.h"
 
 #include "kernels/blend.h"

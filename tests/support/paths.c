@@ -9,8 +9,9 @@ static const struct {
     amb_device_def def;
 } paths[] = {
     {"host, widest vectors", {.choice = AMB_DEVICE_HOST}},
+    {"host, eight lanes", {.choice = AMB_DEVICE_HOST, .max_host_lanes = 8}},
     {"host, four lanes", {.choice = AMB_DEVICE_HOST, .max_host_lanes = 4}},
-    {"opencl, vector shape, in place",
+    {"opencl, widest vectors, in place",
      {.choice = AMB_DEVICE_OPENCL,
       .shape = AMB_KERNEL_SHAPE_VECTOR,
       .transfer = AMB_TRANSFER_IN_PLACE}},
@@ -43,7 +44,7 @@ int run_on_every_path(const struct CMUnitTest *tests, size_t count) {
     int runs = 0;
     for (current_path = 0; current_path < COUNT_OF(paths); current_path++) {
         const char *name = paths[current_path].name;
-        if (wanted == NULL || strncmp(name, wanted, strlen(wanted)) == 0) {
+        if (wanted == NULL || strstr(name, wanted) != NULL) {
             print_message("On the path: %s\n", name);
             failures += _cmocka_run_group_tests(name, tests, count, NULL, NULL);
             amb_device_destroy(current_device);

@@ -8,9 +8,9 @@
 
 #include <stdbool.h>
 
-/* Runs the tests once on each path: both host widths, then both kernel shapes, one in place and one
- * staged. They fail if there is no OpenCL device. AMBIENCE_TEST_PATHS=host or =opencl picks half.
- */
+/* Runs the tests once on each path: each host width, then both kernel shapes, one in place and one
+ * staged. They fail if there is no OpenCL device. AMBIENCE_TEST_PATHS picks the paths whose
+ * names hold a word, such as host, opencl or widest. */
 int run_on_every_path(const struct CMUnitTest *tests, size_t count);
 
 /* The path that is being tested. */

@@ -48,7 +48,7 @@ typedef struct amb_device_def {
     /* A limit, of 4096 or more, on a device buffer of positions, results or a field's values; 0 for
      * the device's own. Longer batches run in parts. */
     uint64_t max_buffer_bytes;
-    /* A limit on the host path's vector width: 4 or 8 floats; 0 for the processor's widest. */
+    /* A limit on the host path's vector width: 4, 8 or 16 floats; 0 for the widest there is. */
     uint32_t max_host_lanes;
     amb_transfer transfer;
     const amb_allocator *allocator;

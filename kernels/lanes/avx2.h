@@ -1,0 +1,21 @@
+/* The vector words for AVX2 with FMA. */
+#ifndef AMBIENCE_KERNELS_LANES_AVX2_H
+#define AMBIENCE_KERNELS_LANES_AVX2_H
+
+#define LANES 8
+#include "kernels/lanes/vectors.h"
+
+#include <immintrin.h>
+
+#define smaller(a, b) ((vfloat)_mm256_min_ps(a, b))
+#define larger(a, b) ((vfloat)_mm256_max_ps(a, b))
+#define root(v) ((vfloat)_mm256_sqrt_ps(v))
+#define fused(a, b, c) ((vfloat)_mm256_fmadd_ps(a, b, c))
+#define all_lanes(mask) (_mm256_movemask_ps(bits_float(mask)) == 0xFF)
+#define look_up(table, index) ((vfloat)_mm256_permutevar8x32_ps(load(table), (__m256i)(index)))
+
+INLINE vfloat load_quads(const float *from, const int *offsets) {
+    return _mm256_loadu2_m128(from + offsets[4], from + offsets[0]);
+}
+
+#endif

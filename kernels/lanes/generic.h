@@ -1,0 +1,55 @@
+/* The vector words in portable C, for any processor. LANES is 4 unless it is defined as 8 or 16. */
+#ifndef AMBIENCE_KERNELS_LANES_GENERIC_H
+#define AMBIENCE_KERNELS_LANES_GENERIC_H
+
+#ifndef LANES
+#define LANES 4
+#endif
+#include "kernels/lanes/vectors.h"
+
+/* Both give `b` if `a` is NaN. */
+INLINE vfloat smaller(vfloat a, vfloat b) {
+    return pick(a < b, a, b);
+}
+
+INLINE vfloat larger(vfloat a, vfloat b) {
+    return pick(a > b, a, b);
+}
+
+INLINE vfloat root(vfloat v) {
+    for (int lane = 0; lane < LANES; lane++) {
+        v[lane] = sqrtf(v[lane]);
+    }
+    return v;
+}
+
+/* a * b + c, rounded once. It is used only for edges, centres and pixels, whose sums are exact in
+ * double. */
+INLINE vfloat fused(vfloat a, vfloat b, vfloat c) {
+    for (int lane = 0; lane < LANES; lane++) {
+        c[lane] = (float)((double)a[lane] * b[lane] + c[lane]);
+    }
+    return c;
+}
+
+INLINE bool all_lanes(vint mask) {
+    int all = -1;
+    for (int lane = 0; lane < LANES; lane++) {
+        all &= mask[lane];
+    }
+    return all != 0;
+}
+
+/* Quad q is the four floats at from + offsets[4 * q]. */
+INLINE vfloat load_quads(const float *from, const int *offsets) {
+    float lanes[LANES];
+    for (int lane = 0; lane < LANES; lane += 4) {
+        memcpy(lanes + lane, from + offsets[lane], 4 * sizeof(float));
+    }
+    return load(lanes);
+}
+
+/* Optional, where it is one instruction: look_up(table, index) picks from eight floats by the low
+ * three bits of each lane. */
+
+#endif
