@@ -7,6 +7,7 @@ project(ambience VERSION ${version} LANGUAGES C
   DESCRIPTION "What a game's world sounds like at any place")
 
 option(AMBIENCE_OPENCL "Run kernels through OpenCL; OFF builds only the host path" ON)
+option(AMBIENCE_LINK "Let games open the live link; OFF leaves sockets out of the library" ON)
 option(AMBIENCE_PROGRAMS "Build the command, the viewer and the importer" ${PROJECT_IS_TOP_LEVEL})
 option(AMBIENCE_TESTS "Build the tests and the benchmark" ${AMBIENCE_PROGRAMS})
 option(AMBIENCE_INSTALL "Make the install and CPack rules" ${PROJECT_IS_TOP_LEVEL})

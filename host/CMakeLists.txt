@@ -1,6 +1,11 @@
 # Each folder is one system. kernels.cmake adds the files that need OpenCL or an instruction set.
 file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*.c)
 list(FILTER sources EXCLUDE REGEX "opencl|host_avx")
+if(AMBIENCE_LINK)
+  list(REMOVE_ITEM sources link/no_socket.c)
+else()
+  list(REMOVE_ITEM sources link/socket.c)
+endif()
 add_library(ambience_objects OBJECT ${sources})
 set_target_properties(ambience_objects PROPERTIES
   POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)

@@ -30,6 +30,7 @@ const char *amb_status_name(amb_status status) {
         [AMB_STALE_HANDLE] = "stale handle",
         [AMB_BAD_DATA] = "bad data",
         [AMB_NEWER_VERSION] = "newer version",
+        [AMB_UNAVAILABLE] = "unavailable",
     };
     return (uint32_t)status < sizeof names / sizeof names[0] ? names[status] : "unknown status";
 }

@@ -76,12 +76,13 @@ static uint32_t sample_positive_cells(const amb_field *field, uint32_t channel, 
     return done;
 }
 
-static amb_status find_scales(const amb_listener *listener, amb_calibration which, float *plane,
-                              uint32_t cell_count, ambi_tuning *tuning) {
+/* Leaves 0 for a channel that keeps its scale. */
+static amb_status find_scales(const amb_listener *listener, const ambi_tuning *tuning,
+                              amb_calibration which, float *plane, uint32_t cell_count,
+                              float *scales) {
     const double cells = listener->cell_size / (double)AMB_SCALE_CELL_SIZE;
     for (uint32_t channel = 0; channel < listener->channel_count; channel++) {
-        float *scale = &tuning->channels[channel].scale;
-        if (which == AMB_CALIBRATE_AUTO && *scale != AMB_SCALE_AUTO) {
+        if (which == AMB_CALIBRATE_AUTO && tuning->channels[channel].scale != AMB_SCALE_AUTO) {
             continue;
         }
         AMBI_TRY(amb_field_get_values(listener->field, channel, plane, cell_count));
@@ -91,7 +92,7 @@ static amb_status find_scales(const amb_listener *listener, amb_calibration whic
                                                                    plane, cell_count)
                                            : cell_count);
         if (loud > 0) {
-            *scale = (float)fmin(cells * cells / loud, AMB_MAX_SCALE);
+            scales[channel] = (float)fmin(cells * cells / loud, AMB_MAX_SCALE);
         }
     }
     return AMB_OK;
@@ -110,13 +111,20 @@ amb_status amb_listener_calibrate(amb_listener *listener, amb_calibration which)
     if (plane == NULL) {
         return AMB_OUT_OF_MEMORY;
     }
+    /* The lock is not held while scales are found, so that a live link's poll never waits for it.
+     */
+    ambi_tuning before;
+    ambi_listener_copy_tuning(listener, &before);
+    float scales[AMB_MAX_CHANNELS] = {0};
+    const amb_status status = find_scales(listener, &before, which, plane, cell_count, scales);
     ambi_mutex_lock(&listener->tuning_lock);
-    ambi_tuning tuning = listener->tuning;
-    const amb_status status = find_scales(listener, which, plane, cell_count, &tuning);
-    if (status == AMB_OK) {
-        listener->tuning = tuning;
-        ambi_listener_publish(listener);
+    for (uint32_t channel = 0; status == AMB_OK && channel < listener->channel_count; channel++) {
+        float *scale = &listener->tuning.channels[channel].scale;
+        if (scales[channel] > 0 && *scale == before.channels[channel].scale) {
+            *scale = scales[channel];
+        }
     }
+    ambi_listener_publish(listener);
     ambi_mutex_unlock(&listener->tuning_lock);
     ambi_release(&listener->allocator, plane);
     return status;

@@ -16,6 +16,7 @@ static const double inaudible = 1e-15;
 void ambi_listener_publish(amb_listener *listener) {
     ambi_response_from(&listener->tuning, listener->channel_count, listener->cell_size,
                        &listener->responses[listener->being_written]);
+    listener->tuning_revision++;
     listener->being_written =
         atomic_exchange(&listener->in_the_middle, listener->being_written | UNREAD) % UNREAD;
 }
@@ -132,9 +133,16 @@ amb_status amb_listener_update(amb_listener *listener, const float *position, fl
     double spot_levels[AMB_MAX_CHANNELS];
     const ambi_probe probe = ambi_probe_begin(listener->field, position, response->world_height);
     ambi_response_hear(response, &probe, targets, spot_levels);
+    const uint64_t muted = listener->muted;
+    for (uint32_t channel = 0; muted != 0 && channel < count; channel++) {
+        if ((muted >> channel) & 1) {
+            targets[channel].far_gain = targets[channel].near_gain = spot_levels[channel] = 0;
+        }
+    }
     ambi_spots_update(&listener->spots, response, &probe, spot_levels, seconds);
     ambi_probe_end(&probe);
 
+    ambi_channel_report report[AMB_MAX_CHANNELS];
     const double left = exp(-seconds / response->fade_seconds);
     for (uint32_t channel = 0; channel < count; channel++) {
         ambi_heard *heard = &listener->heard[channel];
@@ -144,8 +152,11 @@ amb_status amb_listener_update(amb_listener *listener, const float *position, fl
                         .near_gain = follow(&heard->near_gain, target->near_gain, left),
                         .east = follow(&heard->east, target->east, left),
                         .north = follow(&heard->north, target->north, left)};
-        (void)follow(&heard->occlusion, target->occlusion, left);
+        report[channel] = (ambi_channel_report){gains[channel],
+                                                follow(&heard->occlusion, target->occlusion, left)};
     }
+    ambi_reports_write(&listener->reports, probe.position, report, count, listener->spots.made,
+                       listener->spots.count);
     return AMB_OK;
 }
 

@@ -3,6 +3,7 @@
 #define AMBIENCE_LISTENER_LISTENER_H
 
 #include "base/os.h"
+#include "listener/reports.h"
 #include "listener/spots.h"
 
 #include <stdatomic.h>
@@ -15,6 +16,7 @@ struct amb_listener {
 
     ambi_mutex tuning_lock; /* never taken by an update */
     ambi_tuning tuning;
+    _Atomic uint64_t tuning_revision; /* from 1 */
 
     /* A triple buffer: each side owns one response, and swaps it for the one in the middle. */
     ambi_response responses[3];
@@ -24,6 +26,10 @@ struct amb_listener {
 
     ambi_heard heard[AMB_MAX_CHANNELS];
     ambi_spots spots;
+
+    /* For the live link. */
+    _Atomic uint64_t muted; /* a bit for each channel that its peers have silenced */
+    ambi_reports reports;
 };
 
 /* A copy of the present settings. */

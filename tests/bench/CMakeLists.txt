@@ -28,6 +28,8 @@ add_executable(ambience-bench
   cases_command.c
   cases_field.c
   cases_import.c
+  cases_link.c
+  cases_listener.c
   cases_sampling.c
   cases_systems.c
   command_files.c

@@ -8,6 +8,8 @@ typedef void bench_group(bench *run);
 
 bench_group bench_sampling;
 bench_group bench_field;
+bench_group bench_listener;
+bench_group bench_link;
 bench_group bench_systems;
 bench_group bench_import;
 bench_group bench_city;
@@ -16,7 +18,8 @@ bench_group bench_viewer;
 bench_group bench_whole_process;
 
 static bench_group *const bench_groups[] = {
-    bench_sampling,      bench_field, bench_systems, bench_import, bench_city,
+    bench_sampling,      bench_field,  bench_listener, bench_link,
+    bench_systems,       bench_import, bench_city,
 #ifdef BENCH_HAS_SOUND
     bench_sound,
 #endif

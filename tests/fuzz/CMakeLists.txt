@@ -35,3 +35,5 @@ ambience_add_fuzzer(save LINK sim_city MAX_LENGTH 8192 RUNS 1000
 ambience_add_fuzzer(rules LINK sim_import SEEDS ${PROJECT_SOURCE_DIR}/assets/import-rules.json
   MAX_LENGTH 16384 RUNS 1000)
 ambience_add_fuzzer(records LINK test_support RUNS 20000 MAX_LENGTH 1024)
+ambience_add_fuzzer(link RUNS 3000 MAX_LENGTH 1024)
+target_include_directories(fuzz_link PRIVATE ${PROJECT_SOURCE_DIR}/host/link)

@@ -15,12 +15,12 @@ TEST(the_version_is_that_of_the_header) {
 TEST(each_status_has_its_name) {
     static const char *const names[] = {
         "ok",   "invalid argument", "out of memory", "no device", "device failed", "busy",
-        "full", "wrong state",      "stale handle",  "bad data",  "newer version"};
+        "full", "wrong state",      "stale handle",  "bad data",  "newer version", "unavailable"};
     for (amb_status status = AMB_OK; status <= AMB_NEWER_VERSION; status++) {
         assert_string_equal(amb_status_name(status), names[status]);
     }
     assert_string_equal(amb_status_name(-1), "unknown status");
-    assert_string_equal(amb_status_name(AMB_NEWER_VERSION + 1), "unknown status");
+    assert_string_equal(amb_status_name(AMB_UNAVAILABLE + 1), "unknown status");
 }
 
 TEST(a_device_is_described_as_it_describes_itself_once_made) {

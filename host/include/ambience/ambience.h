@@ -9,6 +9,7 @@
 #include <ambience/device.h>
 #include <ambience/field.h>
 #include <ambience/lights.h>
+#include <ambience/link.h>
 #include <ambience/listener.h>
 #include <ambience/radio.h>
 #include <ambience/requests.h>

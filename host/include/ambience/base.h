@@ -47,14 +47,15 @@ enum {
     AMB_OK = 0,
     AMB_INVALID_ARGUMENT = 1,
     AMB_OUT_OF_MEMORY = 2,
-    AMB_NO_DEVICE = 3,     /* OpenCL was asked for, and there is no such device */
-    AMB_DEVICE_FAILED = 4, /* an OpenCL call or a kernel build failed */
-    AMB_BUSY = 5,          /* a wait timed out; try again */
-    AMB_FULL = 6,          /* a queue or the caller's buffer has no room */
-    AMB_WRONG_STATE = 7,   /* the call is valid, but not now */
-    AMB_STALE_HANDLE = 8,  /* the id names something that no longer exists */
-    AMB_BAD_DATA = 9,      /* stored data or text is cut short or malformed */
-    AMB_NEWER_VERSION = 10 /* stored data or text comes from a later release */
+    AMB_NO_DEVICE = 3,      /* OpenCL was asked for, and there is no such device */
+    AMB_DEVICE_FAILED = 4,  /* an OpenCL call or a kernel build failed */
+    AMB_BUSY = 5,           /* a wait timed out; try again */
+    AMB_FULL = 6,           /* a queue or the caller's buffer has no room */
+    AMB_WRONG_STATE = 7,    /* the call is valid, but not now */
+    AMB_STALE_HANDLE = 8,   /* the id names something that no longer exists */
+    AMB_BAD_DATA = 9,       /* stored data or text is cut short or malformed */
+    AMB_NEWER_VERSION = 10, /* stored data or text comes from a later release */
+    AMB_UNAVAILABLE = 11    /* the system refused, or this build leaves the feature out */
 };
 
 /* Optional memory hooks. An object copies them when it is made. They may be called from any thread

@@ -1,0 +1,128 @@
+#include "link/incoming.h"
+
+#include "base/error.h"
+#include "base/minmax.h"
+#include "listener/listener.h"
+
+#include <string.h>
+
+void ambi_link_apply_mutes(const amb_link *link) {
+    for (int place = 0; place < AMB_LINK_MAX_LISTENERS; place++) {
+        uint64_t muted = 0;
+        uint64_t soloed = 0;
+        for (const link_peer *peer = link->peers; peer < link->peers + AMB_LINK_MAX_PEERS; peer++) {
+            muted |= peer->listeners[place].muted;
+            soloed |= peer->listeners[place].soloed;
+        }
+        if (link->listeners[place].listener != NULL) {
+            link->listeners[place].listener->muted = muted | (soloed != 0 ? ~soloed : 0);
+        }
+    }
+}
+
+static amb_status set_shared(amb_listener *listener, amb_reader *body) {
+    amb_listener_settings settings;
+    AMBI_TRY(amb_listener_get_settings(listener, &settings, sizeof settings));
+    settings.fade_seconds = amb_read_f32(body);
+    settings.smooth = amb_read_u8(body);
+    return amb_listener_set_settings(listener, &settings);
+}
+
+static amb_status set_channel(amb_listener *listener, amb_reader *body) {
+    const uint32_t channel = amb_read_u32(body);
+    amb_channel_settings settings = {.size = sizeof settings};
+    for (ambi_channel_key key = 0; key < AMBI_KEY_COUNT; key++) {
+        ambi_key_set(&settings, key, amb_read_f32(body));
+    }
+    return amb_listener_set_channel(listener, channel, &settings);
+}
+
+static amb_status change_listener(amb_link *link, link_peer *peer, uint32_t type,
+                                  amb_reader *body) {
+    const uint32_t id = amb_read_u32(body);
+    for (int place = 0; place < AMB_LINK_MAX_LISTENERS; place++) {
+        amb_listener *listener = link->listeners[place].listener;
+        if (listener == NULL || link->listeners[place].id != id) {
+            continue;
+        }
+        if (type == MESSAGE_MUTE) {
+            peer->listeners[place].muted = amb_read_u64(body);
+            peer->listeners[place].soloed = amb_read_u64(body);
+            ambi_link_apply_mutes(link);
+            return AMB_OK;
+        }
+        AMBI_TRY(type == MESSAGE_SET_SHARED ? set_shared(listener, body)
+                                            : set_channel(listener, body));
+        peer->listeners[place].changes_applied++;
+        link->settings_changes++;
+        return AMB_OK;
+    }
+    return AMB_OK; /* the game has removed that listener since the peer wrote */
+}
+
+/* Every message to the game has a fixed length, so a wrong header is known at once. */
+static amb_status check_header(uint32_t type, uint32_t length) {
+    static const uint32_t lengths[] = {0, 4 + 4 + 1, 4 + 4 + 4 * AMBI_KEY_COUNT, 4 + 8 + 8};
+    if (type < MESSAGE_BATCH_READ || type > MESSAGE_MUTE) {
+        return AMBI_FAIL(AMB_BAD_DATA, "it sent a message of the unknown type %u", type);
+    }
+    if (length != lengths[type - MESSAGE_BATCH_READ]) {
+        return AMBI_FAIL(AMB_BAD_DATA, "it sent a message of type %u with %u bytes, not %u", type,
+                         length, lengths[type - MESSAGE_BATCH_READ]);
+    }
+    return AMB_OK;
+}
+
+/* Leaves `input` at the first byte that it could not use yet. */
+static amb_status read_messages(amb_link *link, link_peer *peer, amb_reader *input, double now) {
+    while (input->length - input->offset >= HEADER_BYTES) {
+        amb_reader message = *input;
+        const uint32_t type = amb_read_u32(&message);
+        const uint32_t length = amb_read_u32(&message);
+        AMBI_TRY(check_header(type, length));
+        if (message.length - message.offset < length) {
+            break;
+        }
+        input->offset = message.offset + length;
+        if (type != MESSAGE_BATCH_READ) {
+            AMBI_TRY(change_listener(link, peer, type, &message));
+        } else if (peer->unanswered_batches == 0) {
+            return AMBI_FAIL(AMB_BAD_DATA, "it answered a batch that was never sent");
+        } else {
+            peer->unanswered_batches--;
+            peer->waiting_since = now;
+        }
+    }
+    return AMB_OK;
+}
+
+static amb_status read_greeting(link_peer *peer, amb_reader *input) {
+    if (memcmp(input->bytes, LINK_MAGIC, ambi_min(input->length, sizeof LINK_MAGIC)) != 0) {
+        return AMBI_FAIL(AMB_BAD_DATA, "it does not speak the protocol of Ambience's live link");
+    }
+    if (input->length < GREETING_BYTES) {
+        return AMB_OK;
+    }
+    input->offset = sizeof LINK_MAGIC;
+    const uint32_t version = amb_read_u32(input);
+    peer->has_greeted = true;
+    amb_write_bytes(&peer->output, LINK_MAGIC, sizeof LINK_MAGIC);
+    amb_write_u32(&peer->output, LINK_VERSION);
+    if (version != LINK_VERSION) {
+        return AMBI_FAIL(
+            AMB_NEWER_VERSION,
+            "it speaks version %u of the live link, and this game's Ambience %s speaks %d", version,
+            amb_version(), LINK_VERSION);
+    }
+    return AMB_OK;
+}
+
+amb_status ambi_link_read_input(amb_link *link, link_peer *peer, double now) {
+    amb_reader input;
+    AMBI_TRY(amb_reader_init(&input, peer->input, peer->input_length, AMB_RECORD_VERSION));
+    AMBI_TRY(peer->has_greeted ? AMB_OK : read_greeting(peer, &input));
+    AMBI_TRY(peer->has_greeted ? read_messages(link, peer, &input, now) : AMB_OK);
+    peer->input_length -= (uint32_t)input.offset;
+    memmove(peer->input, peer->input + input.offset, peer->input_length);
+    return AMB_OK;
+}

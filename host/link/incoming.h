@@ -1,0 +1,14 @@
+/* What peers send to the game. */
+#ifndef AMBIENCE_LINK_INCOMING_H
+#define AMBIENCE_LINK_INCOMING_H
+
+#include "link/state.h"
+
+/* Acts on the whole messages in a peer's input, and keeps the rest. A failure means that the peer
+ * must be dropped, and the error text says why. */
+amb_status ambi_link_read_input(amb_link *link, link_peer *peer, double now);
+
+/* Gives each listener the mutes and solos of all connected peers together. */
+void ambi_link_apply_mutes(const amb_link *link);
+
+#endif

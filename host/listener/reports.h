@@ -1,0 +1,44 @@
+/* What a listener last heard, for the live link, which may be on another thread. It is a sequence
+ * lock: an update never waits, and a reader that it overlaps tries again at its next poll. */
+#ifndef AMBIENCE_LISTENER_REPORTS_H
+#define AMBIENCE_LISTENER_REPORTS_H
+
+#include <ambience/listener.h>
+
+#include <stdatomic.h>
+#include <stdbool.h>
+
+typedef struct ambi_channel_report {
+    amb_gains gains;
+    float occlusion;
+} ambi_channel_report;
+
+typedef struct ambi_report {
+    uint64_t updates; /* these two are filled for a reader */
+    uint64_t spots_ever;
+    float position[3];
+    ambi_channel_report channels[AMB_MAX_CHANNELS];
+    uint32_t spot_count;
+    amb_spot spots[AMB_MAX_SPOTS];
+} ambi_report;
+
+#define AMBI_WORDS_IN(type) (sizeof(type) / sizeof(uint32_t))
+
+typedef struct ambi_reports {
+    _Atomic uint64_t sequence; /* twice the number of updates; odd during one */
+    _Atomic uint64_t spots_ever;
+    _Atomic uint32_t position[3];
+    _Atomic uint32_t channels[AMB_MAX_CHANNELS * AMBI_WORDS_IN(ambi_channel_report)];
+    _Atomic uint32_t spots[AMB_MAX_SPOTS][AMBI_WORDS_IN(amb_spot)]; /* a ring of the newest */
+} ambi_reports;
+
+void ambi_reports_write(ambi_reports *reports, const float position[3],
+                        const ambi_channel_report *channels, uint32_t channel_count,
+                        const amb_spot *spots, uint32_t spot_count);
+
+/* Gives the spots that came after the first `spots_seen`, or the newest AMB_MAX_SPOTS of them.
+ * False if an update overlapped the call. */
+bool ambi_reports_read(const ambi_reports *reports, uint32_t channel_count, uint64_t spots_seen,
+                       ambi_report *report);
+
+#endif
