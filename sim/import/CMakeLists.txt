@@ -3,10 +3,10 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${rules_file})
 file(READ ${rules_file} rules_bytes HEX)
 string(REGEX REPLACE "(..)" "'\\\\x\\1'," rules_bytes "${rules_bytes}")
 file(CONFIGURE OUTPUT built_in_rules.c @ONLY CONTENT
-  "#include \"import/rules.h\"\nconst char built_in_rules[] = {@rules_bytes@ 0};\n")
+  "#include \"import/rules/rules.h\"\nconst char built_in_rules[] = {@rules_bytes@ 0};\n")
 
 # All but reading the files, so it builds and is tested without GDAL.
-ambience_add_module(sim_import FOLDERS . SOURCES ${CMAKE_CURRENT_BINARY_DIR}/built_in_rules.c
+ambience_add_module(sim_import FOLDERS . geometry rules SOURCES ${CMAKE_CURRENT_BINARY_DIR}/built_in_rules.c
   LINK sim_scene)
 
 find_package(GDAL 3.4 QUIET)
@@ -17,4 +17,4 @@ if(NOT GDAL_FOUND OR NOT ZLIB_FOUND)
   return()
 endif()
 
-ambience_add_module(sim_gdal FOLDERS gdal LINK sim_import GDAL::GDAL ZLIB::ZLIB)
+ambience_add_module(sim_gdal FOLDERS gdal readers LINK sim_import GDAL::GDAL ZLIB::ZLIB)

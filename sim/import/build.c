@@ -3,7 +3,7 @@
 #include "base/progress.h"
 #include "import/fit.h"
 #include "import/network.h"
-#include "import/share.h"
+#include "import/geometry/cell_cutter.h"
 
 #include <math.h>
 

@@ -2,8 +2,8 @@
 #ifndef AMBIENCE_SIM_IMPORT_CATALOG_H
 #define AMBIENCE_SIM_IMPORT_CATALOG_H
 
-#include "import/rules.h"
-#include "import/shape.h"
+#include "import/rules/rules.h"
+#include "import/geometry/shape.h"
 
 typedef struct feature {
     filter_bits passed;

@@ -1,6 +1,6 @@
 #include "import/classify.h"
 
-#include "import/point_index.h"
+#include "import/geometry/point_index.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 #include "import/network.h"
 
-#include "import/point_index.h"
-#include "import/share.h"
+#include "import/geometry/point_index.h"
+#include "import/geometry/cell_cutter.h"
 #include "scene/junction_lights.h"
 #include "scene/names.h"
 

@@ -2,7 +2,7 @@
  */
 #include "support/check.h"
 
-#include "import/rules.h"
+#include "import/rules/rules.h"
 
 /* The texts below are written with ' for ". */
 static char *with_quotes(char *text) {

@@ -2,8 +2,8 @@
 #include "support/check.h"
 
 #include "base/random.h"
-#include "import/point_index.h"
-#include "import/share.h"
+#include "import/geometry/point_index.h"
+#include "import/geometry/cell_cutter.h"
 
 #include <math.h>
 

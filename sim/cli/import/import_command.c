@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "cli/flags/common_options.h"
 #include "import/build.h"
-#include "import/gdal/readers.h"
+#include "import/readers/readers.h"
 #include "scene/scene_check.h"
 #include "scene/scene_file.h"
 

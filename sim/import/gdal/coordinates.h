@@ -3,7 +3,7 @@
 #define AMBIENCE_SIM_IMPORT_GDAL_COORDINATES_H
 
 #include "base/problem.h"
-#include "import/shape.h"
+#include "import/geometry/shape.h"
 
 #include <ogr_srs_api.h>
 

@@ -3,7 +3,7 @@
 #define AMBIENCE_SIM_IMPORT_GDAL_READERS_H
 
 #include "formats/table/table.h"
-#include "import/gdal/intake.h"
+#include "import/readers/intake.h"
 
 /* OpenStreetMap, GeoJSON, GeoPackage and Shapefile. */
 bool read_dataset(intake *in, const map_file *file, problem *error);

@@ -1,4 +1,4 @@
-#include "import/shape.h"
+#include "import/geometry/shape.h"
 
 #include <math.h>
 

@@ -1,4 +1,4 @@
-#include "import/gdal/readers.h"
+#include "import/readers/readers.h"
 
 #include "base/progress.h"
 

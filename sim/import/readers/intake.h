@@ -5,7 +5,7 @@
 #include "import/catalog.h"
 #include "import/gdal/coordinates.h"
 #include "import/gdal/setup.h"
-#include "import/map_file.h"
+#include "import/readers/map_file.h"
 
 #include <ogr_api.h>
 

@@ -1,4 +1,4 @@
-#include "import/gdal/intake.h"
+#include "import/readers/intake.h"
 
 #include <cpl_error.h>
 

@@ -1,4 +1,4 @@
-#include "import/point_index.h"
+#include "import/geometry/point_index.h"
 
 #include <math.h>
 

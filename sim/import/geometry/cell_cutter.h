@@ -2,7 +2,7 @@
 #ifndef AMBIENCE_SIM_IMPORT_SHARE_H
 #define AMBIENCE_SIM_IMPORT_SHARE_H
 
-#include "import/shape.h"
+#include "import/geometry/shape.h"
 #include "scene/scene.h"
 
 /* Gets each piece's centre, which the field will find in the piece's own cell, and its size: square

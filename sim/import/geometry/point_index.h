@@ -3,7 +3,7 @@
 #ifndef AMBIENCE_SIM_IMPORT_POINT_INDEX_H
 #define AMBIENCE_SIM_IMPORT_POINT_INDEX_H
 
-#include "import/shape.h"
+#include "import/geometry/shape.h"
 
 typedef struct indexed_point {
     vertex at;

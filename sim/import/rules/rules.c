@@ -1,4 +1,4 @@
-#include "import/rules.h"
+#include "import/rules/rules.h"
 
 #include "scene/names.h"
 #include "scene/scene_check.h"

@@ -1,4 +1,4 @@
-#include "import/share.h"
+#include "import/geometry/cell_cutter.h"
 
 #include <math.h>
 

@@ -1,4 +1,4 @@
-#include "import/filter.h"
+#include "import/rules/filter.h"
 
 #include <string.h>
 #include <strings.h>

@@ -4,7 +4,7 @@
 #define AMBIENCE_SIM_IMPORT_FILTER_H
 
 #include "formats/json/json_file.h"
-#include "import/tags.h"
+#include "import/rules/tags.h"
 
 #include <stdint.h>
 

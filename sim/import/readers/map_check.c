@@ -1,5 +1,5 @@
 /* Whether a map file is all there, by its format's own framing. */
-#include "import/map_file.h"
+#include "import/readers/map_file.h"
 
 #include "base/memory.h"
 

@@ -1,4 +1,4 @@
-#include "import/map_file.h"
+#include "import/readers/map_file.h"
 
 #include "base/memory.h"
 #include "base/text.h"

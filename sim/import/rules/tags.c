@@ -1,4 +1,4 @@
-#include "import/tags.h"
+#include "import/rules/tags.h"
 
 #include <ctype.h>
 #include <stdio.h>

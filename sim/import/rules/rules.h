@@ -2,7 +2,7 @@
 #ifndef AMBIENCE_SIM_IMPORT_RULES_H
 #define AMBIENCE_SIM_IMPORT_RULES_H
 
-#include "import/filter.h"
+#include "import/rules/filter.h"
 #include "scene/scene.h"
 
 enum { RULES_FORMAT_VERSION = 1, MAX_LEVELS = 200 };
