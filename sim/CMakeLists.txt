@@ -1,3 +1,12 @@
+# The importer has one C++ file, and is left out where there is no compiler for it.
+include(CheckLanguage)
+check_language(CXX)
+if(CMAKE_CXX_COMPILER)
+  enable_language(CXX)
+  set(CMAKE_CXX_STANDARD 14)
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_C_COMPILER_LAUNCHER})
+endif()
+
 add_subdirectory(base)
 add_subdirectory(formats)
 add_subdirectory(scene)

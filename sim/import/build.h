@@ -5,9 +5,14 @@
 #include "import/report.h"
 #include "scene/overrides.h"
 
-/* Projects the catalog, and fills all of an empty scene but its name and credit. The map is fitted
- * to the data, except for what `flags` set. */
-bool scene_from_catalog(catalog *map, const scene_overrides *flags, scene *plan,
+/* The map that the user asks for. All zero fits the default grid to the data. */
+typedef struct map_request {
+    scene_overrides field;
+    double cell_size; /* metres, in place of a grid; or 0 */
+} map_request;
+
+/* Projects the catalog, and fills all of an empty scene but its name, credit and terrain. */
+bool scene_from_catalog(catalog *map, const map_request *request, scene *the_scene,
                         import_report *report, problem *error);
 
 #endif

@@ -2,53 +2,127 @@
 #ifndef AMBIENCE_SIM_IMPORT_CATALOG_H
 #define AMBIENCE_SIM_IMPORT_CATALOG_H
 
+#include "import/geometry/containers.h"
 #include "import/rules/rules.h"
-#include "import/geometry/shape.h"
+
+/* What became of a feature that a rule wanted. Where several hold, the summary counts the last. */
+typedef enum outcome {
+    OUTCOME_NO_RULE_APPLIES, /* its tags fit a rule, but that rule's other conditions do not */
+    OUTCOME_WRONG_SHAPE,
+    OUTCOME_COLLAPSED,
+    OUTCOME_NO_GEOMETRY,
+    OUTCOME_CONTEXT, /* it serves only `within`, `contains` and their opposites */
+    OUTCOME_DELETED,
+    OUTCOME_REPEATED,
+    OUTCOME_STRAY_VERTEX,
+    OUTCOME_TANGLED,
+    OUTCOME_SILENT,
+    OUTCOME_UNDERGROUND,
+    OUTCOME_BUILDING_PART,
+    OUTCOME_NO_CHANNEL,
+    OUTCOME_OUTSIDE,
+    OUTCOME_IMPORTED,
+    OUTCOME_MENDED,
+    OUTCOME_INCOMPLETE,
+    OUTCOME_PARTLY_OUTSIDE,
+    OUTCOME_COUNT
+} outcome;
+
+/* Names a feature in messages: "town.osm: way" and 12. */
+typedef struct feature_origin {
+    const char *label; /* from catalog_keep_label */
+    int64_t number;
+} feature_origin;
 
 typedef struct feature {
     filter_bits passed;
     item_range parts;
+    /* For an incomplete area: the stretches of its outline that the file has. The rest of its rings
+     * is guessed, and is no shore. */
+    item_range known_outline;
+    feature_origin origin;
     char *name;    /* of a station or a district; may be NULL */
-    vertex anchor; /* this, `area` and `far_side` are known once the catalog is projected */
+    vertex anchor; /* a point on it; this and `area` are set by repair_features */
     double area;
-    float levels;  /* 0 if not known */
-    uint8_t lanes; /* 0 if not known */
-    uint8_t kind;  /* a shape_kind */
-    bool far_side; /* on the other side of the Earth, where the projection is no use */
+    float levels;    /* 0 if not known, as are the next three */
+    float min_level; /* the levels of air below a raised building */
+    float width;
+    uint8_t lanes;
+    uint8_t kind;       /* a shape_kind */
+    uint8_t outcome_id; /* an outcome */
+    bool is_road;
+    bool road_only;      /* the line of a closed way, whose area is another feature */
+    bool incomplete;     /* the file lacks some of its nodes or members */
+    bool mended;         /* its outline crossed itself or was not closed */
+    bool unsorted_rings; /* it is not yet known which ring lies in which */
+    bool far_side;       /* on the other side of the Earth, where the projection is no use */
 } feature;
 
 typedef struct catalog {
     const import_rules *rules;
-    filter_bits wanted[SHAPE_KIND_COUNT]; /* the filters that can make something of each kind */
+    filter_bits
+        makers[SHAPE_KIND_COUNT]; /* the filters that make something of each kind of shape */
+    filter_bits matches;          /* those of any kind */
+    filter_bits contexts;         /* the filters of `within`, `contains` and the like */
+    filter_bits wanted[SHAPE_KIND_COUNT]; /* the makers and the contexts that suit each kind */
     ARRAY(feature) features;
-    part_list parts;
-    vertex_list vertices;
+    shape_buffer shapes;
     projection middle;
+    ARRAY(char *) labels;
 
-    size_t read_count;
+    size_t left_out[OUTCOME_COUNT]; /* wanted features that are not among `features` */
     size_t unmatched_count;
     json_t *unmatched_tags; /* from "key=value" to a count */
+    json_t *seen_keys;      /* a set, kept only for rules from a file */
     size_t unreadable_count;
-    char *first_unreadable; /* a level, height or lane tag that is no sensible number */
+    char *first_unreadable; /* a tag that should hold a number, and does not */
 } catalog;
 
 /* Keeps `rules`. */
 void catalog_init(catalog *map, const import_rules *rules);
 void catalog_free(catalog *map);
 
-/* Counts a feature, and tells whether to go on and add it. Most features of a real map are of no
- * use, and this spares reading their geometry. */
-bool catalog_offer(catalog *map, shape_kind kind, const tag_list *tags, filter_bits *passed);
+/* Takes over an allocated text, and keeps it as long as the catalog lasts. */
+const char *catalog_keep_label(catalog *map, char *label);
 
-/* Copies a feature whose vertices are longitudes and latitudes. */
-void catalog_add(catalog *map, const shape *figure, const tag_list *tags,
-                 const filter_bits *passed);
+/* A reader tests each feature's tags, and then either adds it or leaves it out. */
+filter_bits catalog_test_tags(catalog *map, tag_list *tags);
+
+static inline bool catalog_wants(const catalog *map, const filter_bits *passed, shape_kind kind) {
+    return bits_intersect(passed, &map->wanted[kind]);
+}
+
+/* Counts a feature under `reason` if a rule wanted it, and otherwise as unmatched. */
+void catalog_leave_out(catalog *map, const tag_list *tags, const filter_bits *passed,
+                       outcome reason);
+
+/* Copies a feature whose vertices are longitudes and latitudes. The result lasts until the next
+ * call. */
+feature *catalog_add(catalog *map, const shape *figure, const tag_list *tags,
+                     const filter_bits *passed, feature_origin origin);
+
+/* Copies a shape that is not in the catalog already, and gives its parts there. */
+item_range catalog_store_shape(catalog *map, const shape *figure);
+
+/* Warns of tags that hold no usable number, and of keys in the rules that look misspelt. */
+void catalog_warn_about_tags(const catalog *map);
 
 shape feature_shape(const catalog *map, const feature *item);
+shape stored_shape(const catalog *map, shape_kind kind, item_range parts);
+
+/* Adds a feature to a list for find_containers, with its index as its id. */
+void placed_list_add(placed_list *list, const catalog *map, size_t feature_index);
+
+static inline void record_outcome(feature *item, outcome result) {
+    item->outcome_id = (uint8_t)(result > item->outcome_id ? result : item->outcome_id);
+}
+
+/* Records how much of a feature's size is on the map. */
+void record_coverage(feature *item, double kept, double whole);
 
 /* Each gives the first rule for a feature, or NULL. */
-const road_rule *road_rule_for(const import_rules *rules, const feature *item);
-const station_rule *station_rule_for(const import_rules *rules, const feature *item);
+const road_rule *road_rule_for(const import_rules *rules, const filter_bits *passed);
+const station_rule *station_rule_for(const import_rules *rules, const filter_bits *passed);
 
 bool measure_applies(measure measured, shape_kind kind);
 

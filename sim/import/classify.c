@@ -1,173 +1,221 @@
 #include "import/classify.h"
 
-#include "import/geometry/point_index.h"
+#include "import/geometry/open_stretches.h"
 
-#include <math.h>
+/* The features that pass a filter that `contains` or `not_contains` names. */
+typedef struct contents {
+    box_index anchors;
+    bool indexed;
+    const feature *last_found; /* tried first, which spares a search where areas are stacked */
+} contents;
 
-typedef struct surroundings {
-    const feature *land_use; /* the smallest area around that some `within` accepts, or NULL */
-    filter_bits enclosing;   /* what any of the areas around passed */
-} surroundings;
-
+/* Each member is filled when it is first needed. The first two give each feature's container. */
 typedef struct classifier {
     catalog *map;
-    surroundings *around;
-    point_index contents[MAX_FILTERS]; /* of each filter that a rule looks for inside areas */
-    point_list found;
+    uint32_t *land_uses;                    /* among the areas that pass any rule's `within` */
+    uint32_t *enclosures[MAX_FILTERS];      /* among the areas that pass one `not_within` */
+    area_set *enclosing_areas[MAX_FILTERS]; /* those areas themselves, to cut lines with */
+    contents inside[MAX_FILTERS];
 } classifier;
 
-static void index_features(const catalog *map, const filter_bits *filters, point_index *index) {
-    for (size_t i = 0; i < map->features.count; i++) {
-        const feature *item = &map->features.items[i];
-        if (!item->far_side && bits_meet(&item->passed, filters)) {
-            point_index_add(index, item->anchor, (uint32_t)i);
-        }
-    }
-    point_index_sort(index);
+static bool is_underground(const catalog *map, const feature *item) {
+    return bits_have(&item->passed, map->rules->underground);
 }
 
-static void find_surroundings(classifier *work) {
-    const catalog *map = work->map;
-    filter_bits subjects = {0};
-    filter_bits land_uses = {0};
-    filter_bits enclosures = {0};
+/* With NO_FILTER, searches for the rules that have a `within`; otherwise for those that have this
+ * `not_within`. */
+static uint32_t *find_areas_around(const catalog *map, filter_id not_within) {
+    filter_bits outer_filters = {0};
+    filter_bits inner_filters = {0};
     for (size_t i = 0; i < map->rules->emitters.count; i++) {
         const emitter_rule *rule = &map->rules->emitters.items[i];
-        if (rule->within != NO_FILTER || rule->not_within != NO_FILTER) {
-            bits_add(&subjects, rule->match);
-            bits_add(&land_uses, rule->within);
-            bits_add(&enclosures, rule->within);
-            bits_add(&enclosures, rule->not_within);
+        if (not_within == NO_FILTER ? rule->within != NO_FILTER : rule->not_within == not_within) {
+            bits_add(&outer_filters, not_within == NO_FILTER ? rule->within : not_within);
+            bits_add(&inner_filters, rule->match);
         }
     }
-    point_index index = {0};
-    index_features(map, &subjects, &index);
+    placed_list outers = {0};
+    placed_list inners = {0};
     for (size_t f = 0; f < map->features.count; f++) {
-        const feature *outer = &map->features.items[f];
-        if (outer->area == 0 || !bits_meet(&outer->passed, &enclosures)) {
+        const feature *item = &map->features.items[f];
+        if (bits_intersect(&item->passed, &outer_filters) && !is_underground(map, item)) {
+            placed_list_add(&outers, map, f);
+        }
+        if (bits_intersect(&item->passed, &inner_filters)) {
+            placed_list_add(&inners, map, f);
+        }
+    }
+    uint32_t *containers = find_containers(&outers, &inners, map->features.count);
+    ARRAY_FREE(outers);
+    ARRAY_FREE(inners);
+    return containers;
+}
+
+static bool has_land_use(classifier *work, size_t index, filter_id within) {
+    if (work->land_uses == NULL) {
+        work->land_uses = find_areas_around(work->map, NO_FILTER);
+    }
+    const uint32_t outer = work->land_uses[index];
+    return outer != NO_CONTAINER && bits_have(&work->map->features.items[outer].passed, within);
+}
+
+static bool is_enclosed(classifier *work, size_t index, filter_id by) {
+    if (work->enclosures[by] == NULL) {
+        work->enclosures[by] = find_areas_around(work->map, by);
+    }
+    return work->enclosures[by][index] != NO_CONTAINER;
+}
+
+/* Narrows `lines` to their stretches outside the areas that pass a filter. False if none is left.
+ */
+static bool keep_open_stretches(classifier *work, filter_id not_within, item_range *lines) {
+    catalog *map = work->map;
+    area_set **areas = &work->enclosing_areas[not_within];
+    if (*areas == NULL) {
+        *areas = allocate(1, sizeof **areas);
+        for (size_t f = 0; f < map->features.count; f++) {
+            const feature *item = &map->features.items[f];
+            if (item->area > 0 && bits_have(&item->passed, not_within) &&
+                !is_underground(map, item)) {
+                const shape area = feature_shape(map, item);
+                area_set_add(*areas, &area);
+            }
+        }
+    }
+    shape_buffer open = {0};
+    shape figure = stored_shape(map, SHAPE_LINE, *lines);
+    find_open_stretches(*areas, &figure, &open);
+    figure = shape_buffer_view(&open, SHAPE_LINE);
+    *lines = catalog_store_shape(map, &figure);
+    shape_buffer_free(&open);
+    return lines->count > 0;
+}
+
+static contents *contents_for(classifier *work, filter_id filter) {
+    contents *inside = &work->inside[filter];
+    for (uint32_t f = 0; !inside->indexed && f < work->map->features.count; f++) {
+        const feature *item = &work->map->features.items[f];
+        if (!item->far_side && bits_have(&item->passed, filter)) {
+            box_index_add(&inside->anchors, box_around(item->anchor, 0), f);
+        }
+    }
+    inside->indexed = true;
+    return inside;
+}
+
+/* An area that goes to GEOS only once there is a point to test. */
+typedef struct lazy_area {
+    const feature *item;
+    shape figure;
+    GEOSGeometry *geometry;
+    const GEOSPreparedGeometry *prepared;
+} lazy_area;
+
+static bool area_contains(lazy_area *outer, const feature *inner) {
+    if (inner == outer->item || inner->area > outer->item->area) {
+        return false;
+    }
+    if (outer->geometry == NULL) {
+        outer->geometry = area_to_geos(&outer->figure);
+        outer->prepared = GEOSPrepare(outer->geometry);
+    }
+    return geos_covers_point(outer->prepared, inner->anchor);
+}
+
+static bool contains_at_least(classifier *work, const feature *item, filter_id sought,
+                              size_t fewest) {
+    if (item->area == 0) {
+        return false;
+    }
+    contents *inside = contents_for(work, sought);
+    lazy_area outer = {.item = item, .figure = feature_shape(work->map, item)};
+    const box bounds = shape_bounds(&outer.figure);
+    size_t count = fewest == 1 && inside->last_found != NULL &&
+                   box_holds(&bounds, inside->last_found->anchor) &&
+                   area_contains(&outer, inside->last_found);
+    if (count == 0) {
+        box_index_search(&inside->anchors, bounds);
+    }
+    for (size_t i = 0; count < fewest && i < inside->anchors.found.count; i++) {
+        const feature *inner = &work->map->features.items[inside->anchors.found.items[i]->id];
+        if (area_contains(&outer, inner)) {
+            inside->last_found = inner;
+            count++;
+        }
+    }
+    if (outer.geometry != NULL) {
+        GEOSPreparedGeom_destroy(outer.prepared);
+        GEOSGeom_destroy(outer.geometry);
+    }
+    return count >= fewest;
+}
+
+static bool conditions_hold(classifier *work, const emitter_rule *rule, rule_match *match) {
+    const size_t index = match->feature_index;
+    const feature *item = &work->map->features.items[index];
+    const bool is_cut = item->kind == SHAPE_LINE && is_length(rule->measured);
+    return item->levels >= rule->min_levels && item->area >= rule->min_area &&
+           (rule->within == NO_FILTER || has_land_use(work, index, rule->within)) &&
+           (rule->not_within == NO_FILTER ||
+            (is_cut ? keep_open_stretches(work, rule->not_within, &match->lines)
+                    : !is_enclosed(work, index, rule->not_within))) &&
+           (rule->contains == NO_FILTER ||
+            contains_at_least(work, item, rule->contains, rule->min_contained)) &&
+           (rule->not_contains == NO_FILTER ||
+            !contains_at_least(work, item, rule->not_contains, 1));
+}
+
+static void classify_feature(classifier *work, uint32_t index, match_list *matches) {
+    const catalog *map = work->map;
+    feature *item = &map->features.items[index];
+    if (item->outcome_id == OUTCOME_BUILDING_PART) {
+        return;
+    }
+    if (item->outcome_id == OUTCOME_NO_RULE_APPLIES) {
+        const bool is_wrong_shape = bits_intersect(&item->passed, &map->matches) &&
+                                    !bits_intersect(&item->passed, &map->makers[item->kind]);
+        const bool is_context = bits_intersect(&item->passed, &map->contexts);
+        record_outcome(item, is_wrong_shape ? OUTCOME_WRONG_SHAPE
+                             : is_context   ? OUTCOME_CONTEXT
+                                            : OUTCOME_NO_RULE_APPLIES);
+    }
+    for (uint32_t r = 0; r < map->rules->emitters.count; r++) {
+        const emitter_rule *rule = &map->rules->emitters.items[r];
+        if (!bits_have(&item->passed, rule->match) ||
+            !measure_applies(rule->measured, (shape_kind)item->kind)) {
             continue;
         }
-        const shape outline = feature_shape(map, outer);
-        const bool is_land_use = bits_meet(&outer->passed, &land_uses);
-        points_in_area(&index, &outline, &work->found);
-        for (size_t i = 0; i < work->found.count; i++) {
-            const uint32_t inner = work->found.items[i].id;
-            surroundings *around = &work->around[inner];
-            if (inner == f || map->features.items[inner].area > outer->area) {
-                continue;
-            }
-            for (size_t w = 0; w < COUNT_OF(outer->passed.words); w++) {
-                around->enclosing.words[w] |= outer->passed.words[w];
-            }
-            if (is_land_use && (around->land_use == NULL || outer->area < around->land_use->area)) {
-                around->land_use = outer;
+        if (is_underground(map, item)) {
+            record_outcome(item, OUTCOME_UNDERGROUND);
+            return;
+        }
+        const bool is_guessed = item->kind == SHAPE_AREA && item->incomplete;
+        rule_match match = {index, r, is_guessed ? item->known_outline : item->parts, false};
+        if (conditions_hold(work, rule, &match)) {
+            ARRAY_PUSH(*matches, match);
+            if (!rule->continues) {
+                return;
             }
         }
     }
-    ARRAY_FREE(index.points);
 }
 
-/* The median, by footprint, of the known levels close by; or 0 if too few are known. */
-static float levels_nearby(classifier *work, const point_index *known, vertex at) {
-    enum { FEWEST_NEIGHBOURS = 3, REACH_METRES = 150 };
-    const box nearby = box_around(at, REACH_METRES);
-    points_in_box(known, &nearby, &work->found);
-    if (work->found.count < FEWEST_NEIGHBOURS) {
-        return 0;
-    }
-    double footprints[MAX_LEVELS + 1] = {0};
-    double total = 0;
-    for (size_t i = 0; i < work->found.count; i++) {
-        const feature *neighbour = &work->map->features.items[work->found.items[i].id];
-        footprints[(size_t)fminf(ceilf(neighbour->levels), MAX_LEVELS)] += neighbour->area;
-        total += neighbour->area;
-    }
-    size_t median = 0;
-    double seen = 0;
-    while (2 * seen < total) {
-        seen += footprints[++median];
-    }
-    return (float)median;
-}
-
-static size_t estimate_levels(classifier *work) {
-    catalog *map = work->map;
-    const filter_id alike = map->rules->levels_from_neighbours;
-    point_index known = {0};
-    for (size_t i = 0; i < map->features.count; i++) {
-        const feature *item = &map->features.items[i];
-        if (item->area > 0 && item->levels > 0 && bits_have(&item->passed, alike)) {
-            point_index_add(&known, item->anchor, (uint32_t)i);
+match_list classify(catalog *map) {
+    classifier work = {.map = map};
+    match_list matches = {0};
+    for (uint32_t f = 0; f < map->features.count; f++) {
+        if (!map->features.items[f].road_only) {
+            classify_feature(&work, f, &matches);
         }
     }
-    point_index_sort(&known);
-    size_t estimated = 0;
-    for (size_t i = 0; i < map->features.count; i++) {
-        feature *item = &map->features.items[i];
-        if (item->area > 0 && item->levels == 0 && bits_have(&item->passed, alike)) {
-            /* A kiosk among towers is no tower: allow a level for each 3 m of width. */
-            const float most = fmaxf(1, floorf(sqrtf((float)item->area) / 3));
-            item->levels = fminf(levels_nearby(work, &known, item->anchor), most);
-            estimated += item->levels > 0;
-        }
-    }
-    ARRAY_FREE(known.points);
-    return estimated;
-}
-
-static size_t count_inside(classifier *work, const feature *outer, filter_id sought) {
-    if (outer->area == 0) {
-        return 0;
-    }
-    point_index *index = &work->contents[sought];
-    if (index->points.items == NULL) {
-        filter_bits only = {0};
-        bits_add(&only, sought);
-        index_features(work->map, &only, index);
-    }
-    const shape outline = feature_shape(work->map, outer);
-    points_in_area(index, &outline, &work->found);
-    size_t count = 0;
-    for (size_t i = 0; i < work->found.count; i++) {
-        const feature *inner = &work->map->features.items[work->found.items[i].id];
-        count += inner != outer && inner->area <= outer->area;
-    }
-    return count;
-}
-
-static bool rule_applies(classifier *work, const emitter_rule *rule, size_t index) {
-    const feature *item = &work->map->features.items[index];
-    const surroundings *around = &work->around[index];
-    return bits_have(&item->passed, rule->match) &&
-           measure_applies(rule->measured, (shape_kind)item->kind) &&
-           item->levels >= rule->min_levels && item->area >= rule->min_area &&
-           (rule->within == NO_FILTER ||
-            (around->land_use != NULL && bits_have(&around->land_use->passed, rule->within))) &&
-           !bits_have(&around->enclosing, rule->not_within) &&
-           (rule->contains == NO_FILTER ||
-            count_inside(work, item, rule->contains) >= rule->min_contained) &&
-           (rule->not_contains == NO_FILTER || count_inside(work, item, rule->not_contains) == 0);
-}
-
-size_t classify(catalog *map, verdict_list *verdicts) {
-    classifier work = {.map = map, .around = allocate(map->features.count, sizeof(surroundings))};
-    find_surroundings(&work);
-    const size_t estimated = estimate_levels(&work);
-    for (size_t f = 0; f < map->features.count; f++) {
-        for (size_t r = 0; r < map->rules->emitters.count; r++) {
-            const emitter_rule *rule = &map->rules->emitters.items[r];
-            if (rule_applies(&work, rule, f)) {
-                ARRAY_PUSH(*verdicts, (verdict){(uint32_t)f, (uint32_t)r});
-                if (!rule->goes_on) {
-                    break;
-                }
-            }
-        }
-    }
+    free(work.land_uses);
     for (size_t i = 0; i < MAX_FILTERS; i++) {
-        ARRAY_FREE(work.contents[i].points);
+        free(work.enclosures[i]);
+        if (work.enclosing_areas[i] != NULL) {
+            area_set_free(work.enclosing_areas[i]);
+            free(work.enclosing_areas[i]);
+        }
+        box_index_free(&work.inside[i].anchors);
     }
-    ARRAY_FREE(work.found);
-    free(work.around);
-    return estimated;
+    return matches;
 }

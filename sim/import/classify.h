@@ -4,15 +4,18 @@
 
 #include "import/catalog.h"
 
-typedef struct verdict {
+/* An emitter rule that applies to a feature. */
+typedef struct rule_match {
     uint32_t feature_index;
     uint32_t rule_index;
-} verdict;
+    item_range
+        lines;   /* for a rule that measures length: what it measures, in the catalog's shapes */
+    bool merged; /* merge_overlaps has made the feature part of a larger area */
+} rule_match;
 
-typedef ARRAY(verdict) verdict_list;
+typedef ARRAY(rule_match) match_list;
 
-/* Takes a projected catalog, and fills in levels from neighbours where the rules ask for that. The
- * verdicts are in the features' order. Returns how many features got their levels so. */
-size_t classify(catalog *map, verdict_list *verdicts);
+/* Takes a repaired catalog, and gives the matches in the features' order. */
+match_list classify(catalog *map);
 
 #endif

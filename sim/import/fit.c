@@ -4,26 +4,26 @@
 
 #include <math.h>
 
-typedef struct weighed {
+typedef struct weighted_value {
     double value;
     double weight;
-} weighed;
+} weighted_value;
 
-/* A feature that has a say in where the map lies. */
+/* A feature that helps to decide where the map lies. */
 typedef struct member {
     const feature *item;
-    double reach; /* from the median place to its far end, along either axis */
+    double distance; /* from the median place to its far end, along either axis */
 } member;
 
 typedef ARRAY(member) member_list;
 
 static int compare_values(const void *first, const void *second) {
-    const weighed *a = first;
-    const weighed *b = second;
+    const weighted_value *a = first;
+    const weighted_value *b = second;
     return (a->value > b->value) - (a->value < b->value);
 }
 
-static double total_weight(const weighed *values, size_t count) {
+static double total_weight(const weighted_value *values, size_t count) {
     double total = 0;
     for (size_t i = 0; i < count; i++) {
         total += values[i].weight;
@@ -32,7 +32,7 @@ static double total_weight(const weighed *values, size_t count) {
 }
 
 /* The largest value once the largest ones, up to a weight of `spare`, are left out. */
-static double largest_but(weighed *values, size_t count, double spare) {
+static double largest_but(weighted_value *values, size_t count, double spare) {
     qsort(values, count, sizeof *values, compare_values);
     for (; count > 1 && values[count - 1].weight <= spare; count--) {
         spare -= values[count - 1].weight;
@@ -40,28 +40,30 @@ static double largest_but(weighed *values, size_t count, double spare) {
     return values[count - 1].value;
 }
 
-static double median(weighed *values, size_t count) {
+static double median(weighted_value *values, size_t count) {
     return largest_but(values, count, total_weight(values, count) / 2);
 }
 
-/* Strays are mostly lone nodes, so those have little say. */
-static double say_of(const feature *item) {
+/* Outliers are mostly lone nodes, so points weigh little. */
+static double weight_of(const feature *item) {
     return item->kind == SHAPE_POINT ? 0.1 : 1;
 }
 
-/* Taken on the sphere, where the date line and the poles are places like any other. */
+/* The median along each axis of the sphere, on which the date line and the poles are places like
+ * any other. */
 projection rough_middle(const catalog *map) {
     const size_t count = map->features.count;
     const double radian = M_PI / 180;
-    weighed *values = allocate(count, sizeof *values);
+    weighted_value *values = allocate(count, sizeof *values);
     double middle[3];
     for (int axis = 0; axis < 3; axis++) {
         for (size_t i = 0; i < count; i++) {
             const feature *item = &map->features.items[i];
-            const vertex at = map->vertices.items[map->parts.items[item->parts.first].first];
+            const vertex at =
+                map->shapes.vertices.items[map->shapes.parts.items[item->parts.first].first];
             const double around = axis == 0 ? cos(at.x * radian) : sin(at.x * radian);
-            values[i] = (weighed){axis == 2 ? sin(at.z * radian) : cos(at.z * radian) * around,
-                                  say_of(item)};
+            values[i] = (weighted_value){
+                axis == 2 ? sin(at.z * radian) : cos(at.z * radian) * around, weight_of(item)};
         }
         middle[axis] = median(values, count);
     }
@@ -70,63 +72,68 @@ projection rough_middle(const catalog *map) {
                         atan2(middle[2], hypot(middle[0], middle[1])) / radian};
 }
 
-static member_list find_members(const catalog *map, const verdict_list *verdicts) {
+static member_list find_members(const catalog *map, const match_list *matches) {
     member_list members = {0};
     size_t next = 0;
     for (size_t i = 0; i < map->features.count; i++) {
         const feature *item = &map->features.items[i];
         bool emits = false;
-        for (; next < verdicts->count && verdicts->items[next].feature_index == i; next++) {
+        for (; next < matches->count && matches->items[next].feature_index == i; next++) {
             emits = true;
         }
-        if (!item->far_side && (emits || road_rule_for(map->rules, item) != NULL ||
-                                station_rule_for(map->rules, item) != NULL)) {
+        if (!item->far_side &&
+            (emits || item->is_road || station_rule_for(map->rules, &item->passed) != NULL)) {
             ARRAY_PUSH(members, (member){item, 0});
         }
     }
     return members;
 }
 
-static void measure_reaches(const catalog *map, member_list *members, weighed *values) {
+static void measure_distances(const catalog *map, member_list *members, weighted_value *values) {
     double middle[2];
     for (int axis = 0; axis < 2; axis++) {
         for (size_t i = 0; i < members->count; i++) {
             const feature *item = members->items[i].item;
-            values[i] = (weighed){axis == 0 ? item->anchor.x : item->anchor.z, say_of(item)};
+            values[i] =
+                (weighted_value){axis == 0 ? item->anchor.x : item->anchor.z, weight_of(item)};
         }
         middle[axis] = median(values, members->count);
     }
     for (size_t i = 0; i < members->count; i++) {
         const shape figure = feature_shape(map, members->items[i].item);
         const box bounds = shape_bounds(&figure);
-        members->items[i].reach = fmax(fmax(middle[0] - bounds.low.x, bounds.high.x - middle[0]),
-                                       fmax(middle[1] - bounds.low.z, bounds.high.z - middle[1]));
+        members->items[i].distance =
+            fmax(fmax(middle[0] - bounds.low.x, bounds.high.x - middle[0]),
+                 fmax(middle[1] - bounds.low.z, bounds.high.z - middle[1]));
     }
 }
 
-/* The reach of all but the farthest tenth, or but the farthest three in a small map. With
- * `by_width`, an area counts for more the wider it is, so that a forest is not a village's stray.
+/* The distance that holds all but the farthest tenth, or but the farthest three in a small map.
+ * With `by_width`, an area counts for more the wider it is, so that the forest beside a village is
+ * kept.
  */
-static double core_reach(const member_list *members, weighed *values, bool by_width) {
+static double core_distance(const member_list *members, weighted_value *values, bool by_width) {
     for (size_t i = 0; i < members->count; i++) {
         const feature *item = members->items[i].item;
-        const double width_say = by_width ? fmin(sqrt(item->area) / 20, 250) : 0;
-        values[i] = (weighed){members->items[i].reach, width_say > 5 ? width_say : say_of(item)};
+        const double width_weight = by_width ? fmin(sqrt(item->area) / 20, 250) : 0;
+        values[i] = (weighted_value){members->items[i].distance,
+                                     width_weight > 5 ? width_weight : weight_of(item)};
     }
     const double total = total_weight(values, members->count);
     return largest_but(values, members->count, fmax(total / 10, fmin(3, total / 3)));
 }
 
-static void drop_strays(const catalog *map, member_list *members) {
-    weighed *values = allocate(members->count, sizeof *values);
-    measure_reaches(map, members, values);
-    const double core = fmax(core_reach(members, values, false), core_reach(members, values, true));
+static void drop_outliers(const catalog *map, member_list *members) {
+    weighted_value *values = allocate(members->count, sizeof *values);
+    measure_distances(map, members, values);
+    const double core =
+        fmax(core_distance(members, values, false), core_distance(members, values, true));
     free(values);
-    /* A handful of features says little about what is far. */
+    /* The fewer the features, the farther apart they may lie. */
     const double limit = fmax(2.5 * core, fmin(10000, 20000 / sqrt((double)members->count)));
     size_t kept = 0;
     for (size_t i = 0; i < members->count; i++) {
-        if (members->items[i].reach <= limit) {
+        if (members->items[i].distance <= limit) {
             members->items[kept++] = members->items[i];
         }
     }
@@ -144,12 +151,12 @@ static box bounds_of(const catalog *map, const member_list *members) {
     return all;
 }
 
-double center_on_bulk(catalog *map, const verdict_list *verdicts) {
-    member_list members = find_members(map, verdicts);
+double center_on_bulk(catalog *map, const match_list *matches) {
+    member_list members = find_members(map, matches);
     if (members.count == 0) {
         return 0;
     }
-    drop_strays(map, &members);
+    drop_outliers(map, &members);
     box bulk = bounds_of(map, &members);
     const vertex middle = vertex_between(bulk.low, bulk.high, 0.5);
     const projector plane = projector_make(&map->middle);

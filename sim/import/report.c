@@ -7,63 +7,131 @@
 
 enum { LISTED_TAGS = 12 };
 
-void report_coverage(import_report *report, double kept, double whole) {
-    if (kept == 0 && whole > 0) {
-        report->outside++;
-    } else if (kept < whole * 0.999) {
-        report->cut++;
-    }
-}
-
 static const char *plural(size_t count) {
     return count == 1 ? "" : "s";
 }
 
-static const char *unit_of(unsigned measures) {
-    static const char *const units[MEASURE_COUNT] = {"ha of floor", "ha of land", "km", ""};
-    for (unsigned i = 0; i < MEASURE_COUNT; i++) {
-        if (measures == 1u << i) {
-            return units[i];
-        }
+/* The unit is that of the measure that gave the most. */
+static void print_amount(const channel_report *channel, FILE *stream) {
+    static const char *const units[MEASURE_COUNT] = {" ha of floor", " ha of land", " km", "",
+                                                     " km"};
+    double total = 0;
+    int largest = 0;
+    for (int i = 0; i < MEASURE_COUNT; i++) {
+        total += channel->totals[i];
+        largest = fabs(channel->totals[i]) > fabs(channel->totals[largest]) ? i : largest;
     }
-    return (measures & 1u << MEASURE_LENGTH) != 0 ? "ha and km" : "ha";
+    (void)fprintf(stream, " %9zu %12.3f%s", channel->features, total, units[largest]);
 }
 
-static void print_channels(const import_report *report, const scene *plan, FILE *stream) {
+static void print_channels(const import_report *report, const scene *the_scene, FILE *stream) {
     (void)fprintf(stream, "\n  %-24s %9s %12s\n", "channel", "features", "amount");
-    for (uint32_t i = 0; i < plan->field.channel_count; i++) {
+    for (uint32_t i = 0; i < the_scene->field.channel_count; i++) {
         const channel_report *channel = &report->channels[i];
         char name[4 * AMB_MAX_CHANNEL_NAME];
-        text_escape(name, sizeof name, plan->field.channels[i]);
+        text_escape(name, sizeof name, the_scene->field.channels[i]);
         (void)fprintf(stream, "  %-24s", name);
         if (channel->features > 0) {
-            const char *unit = unit_of(channel->measures);
-            (void)fprintf(stream, " %9zu %12.3f%s%s\n", channel->features, channel->total,
-                          unit[0] != '\0' ? " " : "", unit);
-        } else if (plan->roads.count > 0 && amb_channel_names_match(name, "traffic")) {
-            (void)fprintf(stream, " %9s %12s from the roads, as the city runs\n", "-", "-");
+            print_amount(channel, stream);
         } else {
-            (void)fprintf(stream, " %9s %12s\n", "-", "-");
+            (void)fprintf(stream, " %9s %12s", "-", "-");
         }
+        if (the_scene->roads.count > 0 && amb_channel_names_match(name, "traffic")) {
+            (void)fprintf(stream, "%s from the roads, as the city runs",
+                          channel->features > 0 ? ", and more" : "");
+        }
+        (void)fputc('\n', stream);
     }
 }
 
-static void print_network(const import_report *report, const scene *plan, FILE *stream) {
+static void print_network(const import_report *report, const scene *the_scene, FILE *stream) {
     size_t stations[SERVICE_COUNT] = {0};
-    for (size_t i = 0; i < plan->stations.count; i++) {
-        stations[plan->stations.items[i].service_id]++;
+    for (size_t i = 0; i < the_scene->stations.count; i++) {
+        stations[the_scene->stations.items[i].service_id]++;
     }
-    (void)fprintf(stream, "\n  %-10s %zu\n", "emitters", plan->emitters.count);
-    (void)fprintf(stream, "  %-10s %zu, %.1f km in all\n", "roads", plan->roads.count,
+    (void)fprintf(stream, "\n  %-10s %zu\n", "emitters", the_scene->emitters.count);
+    (void)fprintf(stream, "  %-10s %zu, %.1f km in all", "roads", the_scene->roads.count,
                   report->road_metres / 1000);
-    (void)fprintf(stream, "  %-10s %zu, from %zu signal%s", "junctions", plan->junctions.count,
-                  report->signals, plural(report->signals));
+    if (report->tunnel_metres > 0) {
+        (void)fprintf(stream, ", of which %.1f km in tunnels", report->tunnel_metres / 1000);
+    }
+    (void)fprintf(stream, "\n  %-10s %zu, from %zu signal%s", "junctions",
+                  the_scene->junctions.count, report->signals, plural(report->signals));
     if (report->junctions_without_roads > 0) {
         (void)fprintf(stream, "; %zu more had no road", report->junctions_without_roads);
     }
     (void)fprintf(stream, "\n  %-10s %zu fire, %zu police, %zu medical\n", "stations",
                   stations[SERVICE_FIRE], stations[SERVICE_POLICE], stations[SERVICE_MEDICAL]);
-    (void)fprintf(stream, "  %-10s %zu\n", "districts", plan->districts.count);
+    (void)fprintf(stream, "  %-10s %zu\n", "districts", the_scene->districts.count);
+}
+
+static void print_terrain(const terrain_report *report, const scene *the_scene, FILE *stream) {
+    const size_t count = (size_t)the_scene->terrain.columns * the_scene->terrain.rows;
+    float lowest = INFINITY;
+    float highest = -INFINITY;
+    for (size_t i = 0; i < count; i++) {
+        lowest = fminf(lowest, the_scene->terrain.heights[i]);
+        highest = fmaxf(highest, the_scene->terrain.heights[i]);
+    }
+    (void)fprintf(stream, "  %-10s %u x %u heights, from %.0f to %.0f m; filled in voids: %zu",
+                  "terrain", the_scene->terrain.columns, the_scene->terrain.rows, lowest, highest,
+                  report->voids);
+    if (report->uncovered > 0) {
+        (void)fprintf(stream, "; filled beyond the files' edges: %zu", report->uncovered);
+    }
+    (void)fputc('\n', stream);
+}
+
+typedef struct outcome_counts {
+    size_t of[OUTCOME_COUNT];
+    size_t wanted;
+    size_t imported;
+} outcome_counts;
+
+static outcome_counts count_outcomes(const catalog *map) {
+    outcome_counts counts = {0};
+    memcpy(counts.of, map->left_out, sizeof counts.of);
+    for (size_t i = 0; i < map->features.count; i++) {
+        counts.of[map->features.items[i].outcome_id]++;
+    }
+    for (int i = 0; i < OUTCOME_COUNT; i++) {
+        counts.wanted += counts.of[i];
+        counts.imported += i >= OUTCOME_IMPORTED ? counts.of[i] : 0;
+    }
+    return counts;
+}
+
+static void print_outcomes(const outcome_counts *counts, FILE *stream) {
+    static const struct {
+        outcome id;
+        const char *text;
+    } rows[] = {
+        {OUTCOME_IMPORTED, "imported whole"},
+        {OUTCOME_MENDED, "mended: the outline crossed itself or was not closed"},
+        {OUTCOME_INCOMPLETE, "partly there: the file lacks some of the nodes or members"},
+        {OUTCOME_PARTLY_OUTSIDE, "partly there: cut at the map's edge"},
+        {OUTCOME_CONTEXT, "used only to classify what lies in or around them"},
+        {OUTCOME_BUILDING_PART, "counted with the building that they are part of"},
+        {OUTCOME_REPEATED, "counted with another feature that maps the same thing"},
+        {OUTCOME_SILENT, "dropped: the rule's scale is 0"},
+        {OUTCOME_NO_RULE_APPLIES, "dropped: the tags fit a rule, but its other conditions do not"},
+        {OUTCOME_UNDERGROUND, "dropped: under ground or covered"},
+        {OUTCOME_DELETED, "dropped: marked as deleted"},
+        {OUTCOME_OUTSIDE, "dropped: outside the map"},
+        {OUTCOME_NO_CHANNEL, "dropped: for channels that --channels leaves out"},
+        {OUTCOME_WRONG_SHAPE, "dropped: the wrong shape for the rule, such as a point for an area"},
+        {OUTCOME_NO_GEOMETRY, "dropped: the file lacks the geometry, or too much of it"},
+        {OUTCOME_COLLAPSED, "dropped: no area or length"},
+        {OUTCOME_STRAY_VERTEX, "dropped: a stray vertex"},
+        {OUTCOME_TANGLED, "dropped: the outline is too tangled to mend"}};
+    _Static_assert(COUNT_OF(rows) == OUTCOME_COUNT, "every outcome is reported");
+    (void)fprintf(stream, "The rules wanted %zu feature%s%s\n", counts->wanted,
+                  plural(counts->wanted), counts->wanted > 0 ? ":" : ".");
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        if (counts->of[rows[i].id] > 0) {
+            (void)fprintf(stream, "  %9zu  %s\n", counts->of[rows[i].id], rows[i].text);
+        }
+    }
 }
 
 typedef struct tag_count {
@@ -78,7 +146,7 @@ static int commonest_first(const void *first, const void *second) {
                                 : strcmp(a->text, b->text);
 }
 
-void report_unmatched(const catalog *map, FILE *stream) {
+static void print_unmatched(const catalog *map, FILE *stream) {
     json_t *tally = map->unmatched_tags;
     tag_count *tags = allocate(json_object_size(tally), sizeof *tags);
     size_t count = 0;
@@ -97,27 +165,60 @@ void report_unmatched(const catalog *map, FILE *stream) {
     free(tags);
 }
 
-void report_print(const import_report *report, const catalog *map, const scene *plan,
+void report_features(const catalog *map, FILE *stream) {
+    const outcome_counts counts = count_outcomes(map);
+    print_outcomes(&counts, stream);
+    print_unmatched(map, stream);
+}
+
+void report_warn(const catalog *map) {
+    const outcome_counts counts = count_outcomes(map);
+    size_t incomplete_areas = 0;
+    for (size_t i = 0; i < map->features.count; i++) {
+        incomplete_areas += map->features.items[i].known_outline.count > 0;
+    }
+    if (incomplete_areas > 0) {
+        note(NOTE_INFO,
+             "areas that lack members or nodes, as at the edge of an extract, and were made from "
+             "those that the file has: %zu",
+             incomplete_areas);
+    }
+    if (counts.of[OUTCOME_NO_GEOMETRY] + counts.of[OUTCOME_WRONG_SHAPE] > counts.imported) {
+        note(NOTE_WARNING,
+             "most features have no geometry that the rules can use; from Overpass, ask for "
+             "'out geom' and not 'out center' or 'out tags'");
+    }
+    if (counts.of[OUTCOME_OUTSIDE] > counts.imported) {
+        note(NOTE_WARNING,
+             "most features (%zu of %zu) fall outside the map; check --map-size, --center and "
+             "--crs, and that the files show one place",
+             counts.of[OUTCOME_OUTSIDE], counts.of[OUTCOME_OUTSIDE] + counts.imported);
+    }
+}
+
+void report_print(const import_report *report, const catalog *map, const scene *the_scene,
                   FILE *stream) {
-    const projection *middle = &plan->projection;
+    const projection *middle = &the_scene->projection;
+    const outcome_counts counts = count_outcomes(map);
+    const size_t read_count = counts.wanted + map->unmatched_count;
     (void)fprintf(stream,
                   "Read %zu feature%s. The map is %g m wide, in %u x %u cells of %g m, with its "
                   "origin at %.5f %c, %.5f %c.\n",
-                  map->read_count, plural(map->read_count), plan->field.map_size, plan->field.grid,
-                  plan->field.grid, plan->field.map_size / (float)plan->field.grid,
+                  read_count, plural(read_count), the_scene->field.map_size, the_scene->field.grid,
+                  the_scene->field.grid, the_scene->field.map_size / (float)the_scene->field.grid,
                   fabs(middle->latitude), middle->latitude < 0 ? 'S' : 'N', fabs(middle->longitude),
                   middle->longitude < 0 ? 'W' : 'E');
-    print_channels(report, plan, stream);
-    print_network(report, plan, stream);
+    print_channels(report, the_scene, stream);
+    print_network(report, the_scene, stream);
+    if (the_scene->terrain.heights != NULL) {
+        print_terrain(&report->terrain, the_scene, stream);
+    }
     (void)fprintf(stream, "\nOutside the map: %zu feature%s, and part of %zu more.\n",
-                  report->outside, plural(report->outside), report->cut);
+                  counts.of[OUTCOME_OUTSIDE], plural(counts.of[OUTCOME_OUTSIDE]),
+                  counts.of[OUTCOME_PARTLY_OUTSIDE]);
     if (report->estimated_levels > 0) {
         (void)fprintf(stream, "Levels taken from the neighbours: %zu building%s.\n",
                       report->estimated_levels, plural(report->estimated_levels));
     }
-    if (report->without_channel > 0) {
-        (void)fprintf(stream, "For channels that --channels leaves out: %zu feature%s.\n",
-                      report->without_channel, plural(report->without_channel));
-    }
-    report_unmatched(map, stream);
+    report_features(map, stream);
 }

@@ -8,28 +8,32 @@
 
 typedef struct channel_report {
     size_t features;
-    double total;
-    unsigned measures; /* a bit for each that added to the total */
+    double totals[MEASURE_COUNT];
 } channel_report;
+
+typedef struct terrain_report {
+    size_t voids;     /* heights where the files have none, which were filled */
+    size_t uncovered; /* heights beyond the files' edges, which were filled too */
+} terrain_report;
 
 typedef struct import_report {
     channel_report channels[AMB_MAX_CHANNELS];
+    terrain_report terrain;
     bool made_nothing;
-    size_t outside; /* features wholly beyond the map */
-    size_t cut;     /* features partly beyond it */
-    size_t without_channel;
     size_t estimated_levels;
     size_t signals;
     size_t junctions_without_roads;
     double road_metres;
+    double tunnel_metres;
 } import_report;
 
-/* Counts a feature by how much of it is on the map. */
-void report_coverage(import_report *report, double kept, double whole);
+void report_print(const import_report *report, const catalog *map, const scene *the_scene,
+                  FILE *stream);
 
-/* The last part of report_print, which is also the clue when nothing matched. */
-void report_unmatched(const catalog *map, FILE *stream);
+/* What became of the features: the end of report_print, and the clue when nothing was made. */
+void report_features(const catalog *map, FILE *stream);
 
-void report_print(const import_report *report, const catalog *map, const scene *plan, FILE *stream);
+/* Warns of the losses that a user would not expect. */
+void report_warn(const catalog *map);
 
 #endif

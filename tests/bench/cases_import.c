@@ -1,8 +1,9 @@
-/* Imports a generated town, and one with ten times the features, through the real program. */
+/* Imports generated maps, each also with ten times the features, through the real program. */
 #include "groups.h"
 #include "process.h"
 
 #include "base/memory.h"
+#include "base/random.h"
 #include "scene/scene_file.h"
 
 #include <math.h>
@@ -112,51 +113,132 @@ static void run_import(void *context) {
     job->megabytes = process_measure(job->run, call).megabytes;
 }
 
-/* Every lot has 400 square metres on five levels, by its own height or by its neighbours'. */
-static void check_scene(const char *path, int side) {
-    scene plan;
+static void put_area(FILE *stream, const char *tags, double x, double z, double width) {
+    const double west = 7 + x / 78847;
+    const double east = 7 + (x + width) / 78847;
+    const double south = 45 + z / 111132;
+    const double north = 45 + (z + width) / 111132;
+    (void)fprintf(stream, "%s,\"POLYGON((%.8f %.8f,%.8f %.8f,%.8f %.8f,%.8f %.8f,%.8f %.8f))\"\n",
+                  tags, west, south, east, south, east, north, west, north, west, south);
+}
+
+/* Each of these writes a table of `count` features, and gives the hectares that they must make. */
+typedef double crowd_writer(FILE *stream, int count, random_stream *dice);
+
+/* Tiny buildings in one 200 m square, half of which must take their levels from all the others. */
+static double put_dense(FILE *stream, int count, random_stream *dice) {
+    for (int i = 0; i < count; i++) {
+        put_area(stream, i % 2 == 0 ? "yes,3," : "yes,,", random_between(dice, 0, 200),
+                 random_between(dice, 0, 200), 10);
+    }
+    return count * 0.01 * 3;
+}
+
+/* Buildings under a pile of land uses, each of which holds them all. */
+static double put_stacked(FILE *stream, int count, random_stream *dice) {
+    for (int i = 0; i < count; i++) {
+        if (i % 10 == 0) {
+            put_area(stream, ",,residential", 0, 0, 500 + i * 1e-3);
+        } else {
+            put_area(stream, "yes,,", random_between(dice, 0, 480), random_between(dice, 0, 480),
+                     10);
+        }
+    }
+    return count * 0.9 * 0.01;
+}
+
+/* Woods in a row, each over nearly all of the one before. */
+static double put_overlapping(FILE *stream, int count, random_stream *dice) {
+    (void)dice;
+    for (int i = 0; i < count; i++) {
+        put_area(stream, ",,forest", 100.0 * i / count, 0, 100);
+    }
+    return 2;
+}
+
+/* One house, and a wood whose `count` vertices lie at random, which must be left out. */
+static double put_scribble(FILE *stream, int count, random_stream *dice) {
+    put_area(stream, "yes,,", 0, 0, 10);
+    (void)fputs(",,forest,\"POLYGON((7 45", stream);
+    for (int i = 0; i < count; i++) {
+        (void)fprintf(stream, ",%.6f %.6f", 7 + 0.01 * random_between(dice, 0, 1),
+                      45 + 0.01 * random_between(dice, 0, 1));
+    }
+    (void)fputs(",7 45))\"\n", stream);
+    return 0.01;
+}
+
+static double write_crowd(const char *path, crowd_writer *put_features, int count) {
+    FILE *stream = fopen(path, "w");
+    if (stream == NULL) {
+        bench_fail("cannot write %s", path);
+    }
+    (void)fputs("building,levels,landuse,wkt\n", stream);
+    const double hectares = put_features(stream, count, &(random_stream){1});
+    if (fclose(stream) != 0) {
+        bench_fail("cannot write %s", path);
+    }
+    return hectares;
+}
+
+static void check_scene(const char *path, double expected_hectares, size_t expected_roads) {
+    scene the_scene;
     problem error;
-    if (!scene_read(path, &(scene_read_options){0}, &plan, &error)) {
+    if (!scene_read(path, &(scene_read_options){0}, &the_scene, &error)) {
         bench_fail("%s", error.text);
     }
     double hectares = 0;
-    for (size_t i = 0; i < plan.emitters.count; i++) {
-        hectares += plan.emitters.items[i].amount;
+    for (size_t i = 0; i < the_scene.emitters.count; i++) {
+        hectares += the_scene.emitters.items[i].amount;
     }
-    const double expected = 0.04 * 5 * LOTS * side * side;
-    if (fabs(hectares / expected - 1) > 0.01 || plan.roads.count != 2u * (size_t)(side * side)) {
-        bench_fail("import made %g ha of %g, and %zu roads", hectares, expected, plan.roads.count);
+    if (!(fabs(hectares / expected_hectares - 1) < 0.01) ||
+        the_scene.roads.count != expected_roads) {
+        bench_fail("import made %g ha of %g, and %zu roads", hectares, expected_hectares,
+                   the_scene.roads.count);
     }
-    scene_free(&plan);
+    scene_free(&the_scene);
 }
+
+typedef struct import_case {
+    const char *name;
+    const char *unit;
+    crowd_writer *put_features; /* NULL for the town */
+    int count;                  /* of the smaller map */
+} import_case;
 
 /* Gives features a second. */
-static double measure_town(bench *run, import_run *job, int side) {
-    write_town(job->map_path, side);
+static double measure_import(bench *run, import_run *job, const import_case *kind, int count) {
+    double hectares = 0;
+    size_t roads = 0;
+    if (kind->put_features != NULL) {
+        hectares = write_crowd(job->map_path, kind->put_features, count);
+    } else {
+        const int side = (int)lround(sqrt((double)count / BLOCK_FEATURES));
+        write_town(job->map_path, side);
+        count = BLOCK_FEATURES * side * side;
+        /* Every lot has 400 square metres on five levels, by its own height or its neighbours'. */
+        hectares = 0.04 * 5 * LOTS * side * side;
+        roads = 2u * (size_t)(side * side);
+    }
     const double seconds = bench_time(run, run_import, job);
-    check_scene(job->scene_path, side);
+    check_scene(job->scene_path, hectares, roads);
     (void)unlink(job->map_path);
     (void)unlink(job->scene_path);
-    return BLOCK_FEATURES * side * side / seconds;
+    return count / seconds;
 }
 
-void bench_import(bench *run) {
-    char *program = format_text("%s/ambience-import", bench_program_folder(run));
-    const bool is_built = access(program, X_OK) == 0;
-    free(program);
-    if (!is_built || !bench_wants(run, "import_tenfold")) {
-        return;
-    }
+static void run_case(bench *run, const import_case *kind) {
     char *folder = process_scratch_folder();
-    import_run job = {.run = run,
-                      .map_path = format_text("%s/town.osm", folder),
-                      .scene_path = format_text("%s/town.json", folder)};
-    /* The sides are as 1 to the root of 10. */
-    const double small_rate = measure_town(run, &job, bench_is_quick(run) ? 6 : 30);
+    import_run job = {
+        .run = run,
+        .map_path = format_text("%s/map.%s", folder, kind->put_features != NULL ? "csv" : "osm"),
+        .scene_path = format_text("%s/map.json", folder)};
+    const int count = bench_is_quick(run) ? 300 : kind->count;
+    const double small_rate = measure_import(run, &job, kind, count);
     const double small_megabytes = job.megabytes;
-    const double rate = measure_town(run, &job, bench_is_quick(run) ? 19 : 95);
-    bench_report(run, (bench_case){.name = "import_tenfold",
-                                   .unit = "features",
+    const double rate = measure_import(run, &job, kind, 10 * count);
+    bench_report(run, (bench_case){.name = kind->name,
+                                   .unit = kind->unit,
                                    .per_second = rate,
                                    .baseline_per_second = small_rate,
                                    .target = 10.0 / 12,
@@ -166,4 +248,20 @@ void bench_import(bench *run) {
     free(folder);
     free(job.map_path);
     free(job.scene_path);
+}
+
+void bench_import(bench *run) {
+    static const import_case cases[] = {{"import_tenfold", "features", NULL, 14400},
+                                        {"import_dense", "features", put_dense, 10000},
+                                        {"import_stacked", "features", put_stacked, 10000},
+                                        {"import_overlapping", "features", put_overlapping, 2000},
+                                        {"import_scribble", "vertices", put_scribble, 2000}};
+    char *program = format_text("%s/ambience-import", bench_program_folder(run));
+    const bool is_built = access(program, X_OK) == 0;
+    free(program);
+    for (size_t i = 0; is_built && i < COUNT_OF(cases); i++) {
+        if (bench_wants(run, cases[i].name)) {
+            run_case(run, &cases[i]);
+        }
+    }
 }

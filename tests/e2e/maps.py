@@ -3,6 +3,7 @@
 import gzip
 import json
 import math
+import re
 import struct
 import subprocess
 import zlib
@@ -197,6 +198,15 @@ class Imported:
         self.totals = Counter()
         for _, _, channel, amount, *_ in self.scene["emitters"]:
             self.totals[channel] += amount
+
+    def counted(self, words):
+        """The number of features in the summary's rows that have these words."""
+        rows = re.findall(r"^ +(\d+)  (.*)$", self.summary.split("No rule matched")[0], re.M)
+        return sum(int(count) for count, text in rows if words in text)
+
+    def road_lengths(self):
+        points = [road["points"] for road in self.scene["roads"]]
+        return sorted(sum(map(math.dist, each, each[1:])) for each in points)
 
 
 def refusal(*arguments, status=1):

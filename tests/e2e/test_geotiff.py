@@ -2,12 +2,14 @@
 
 import json
 import subprocess
+import time
+from pathlib import Path
 
 import numpy
 import pytest
 
 import maps
-from programs import ambience
+from programs import BIN, ambience
 
 pytestmark = maps.needs_importer
 
@@ -47,6 +49,35 @@ def test_a_sampled_region_goes_through_a_pipe(tmp_path):
     info = json.loads(gdal("gdalinfo", "-json", tmp_path / "part.tif"))
     assert info["geoTransform"] == [-300, 5, 0, 0, 0, -10]
     assert [band["description"] for band in info["bands"]] == ["forest"]
+
+
+def test_reach_has_the_values_of_the_other_formats(tmp_path):
+    made = maps.Imported(maps.write(tmp_path / "town.osm", maps.town()))
+    flags = "--mode reach --reach 100 --size 16x16 --device host".split()
+    for name in ("town.tif", "town.npy"):
+        ambience("export", made.path, "-o", tmp_path / name, *flags)
+    found = gdal("gdallocationinfo", "-valonly", tmp_path / "town.tif", 4, 12).split()
+    expected = numpy.load(tmp_path / "town.npy")[:, 15 - 12, 4]
+    assert expected.max() > 0
+    assert numpy.array_equal(numpy.array(found, dtype=numpy.float32), expected)
+
+
+def test_a_killed_export_leaves_no_file(tmp_path):
+    made = maps.Imported(maps.write(tmp_path / "town.osm", maps.town()))
+    before = set(tmp_path.iterdir())
+    flags = "--mode far --channel forest --size 8000x8000 --device host".split()
+    call = [BIN / "ambience", "export", made.path, "-o", tmp_path / "town.tif", *flags]
+
+    def open_outputs(process):
+        links = [each.resolve() for each in Path(f"/proc/{process.pid}/fd").iterdir()]
+        return sum(link.parent == tmp_path and link != made.path for link in links)
+
+    with subprocess.Popen(call) as process:
+        while process.poll() is None and open_outputs(process) < 2:  # the second is GDAL's
+            time.sleep(0.005)
+        process.kill()
+    assert process.returncode == -9
+    assert set(tmp_path.iterdir()) == before
 
 
 def test_a_city_with_no_place_on_the_earth_is_refused(tmp_path):

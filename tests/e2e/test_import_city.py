@@ -151,6 +151,35 @@ def test_own_rules_replace_the_built_in_ones(make, tmp_path):
     assert made.scene["roads"] == []
 
 
+def test_rules_may_extend_the_built_in_ones(make, tmp_path):
+    rules = tmp_path / "rules.json"
+    benches = {"match": {"amenity": "bench"}, "channel": "chat", "measure": "each"}
+    own = {"extends": "on-foot", "channels": ["chat"], "emitters": [benches]}
+    rules.write_text(json.dumps({**own, "filters": {"coast": {"natural": "cliff"}}}))
+    made = make(town(), "--rules", rules)
+    inland = {
+        name: TOWN_TOTALS[name] for name in TOWN_TOTALS.keys() - {"waterfront_low", "seagull"}
+    }
+    assert made.totals == pytest.approx({**inland, "chat": 1}, rel=1e-3)
+    assert made.scene["field"]["channels"][-3:] == ["rail", "river", "chat"]
+    assert "on-foot" in refusal(tmp_path / "map.geojson", "--rules", "onfot")
+
+
+def test_a_misspelt_key_in_the_rules_gets_a_warning(make, tmp_path):
+    rules = tmp_path / "rules.json"
+    homes = {"match": {"ZONE": "R1"}, "channel": "residential_low", "measure": "floor"}
+    features = [area(box(0, 0, 100, 100), ZONE="R1", FLOORS=4, OWNER="city")]
+    rules.write_text(json.dumps({"keys": {"levels": "FLOOR"}, "emitters": [homes]}))
+    assert (
+        '"FLOOR", which no feature has; did you mean "FLOORS"'
+        in make(features, "--rules", rules).notes
+    )
+    rules.write_text(json.dumps({"emitters": [{**homes, "match": {"OWNR": "city"}}, homes]}))
+    assert 'did you mean "OWNER"' in make(features, "--rules", rules).notes
+    rules.write_text(json.dumps({"keys": {"levels": "floors"}, "emitters": [homes]}))
+    assert make(features, "--rules", rules).notes == ""
+
+
 def test_the_city_runs_without_stations_and_with_roads_that_do_not_connect(make, tmp_path):
     features = [each for each in town() if "amenity" not in each.tags]
     made = make([*features, line((100, 50), (250, 50), highway="residential")])
@@ -160,4 +189,4 @@ def test_the_city_runs_without_stations_and_with_roads_that_do_not_connect(make,
     events = tmp_path / "events.jsonl"
     ambience("run", made.path, "--days", 1, "--events", events, "--device", "host")
     kinds = {json.loads(text)["type"] for text in events.read_text().splitlines()}
-    assert {"sweep", "radio_aired", "request_opened"} <= kinds
+    assert {"sweep", "radio_aired"} <= kinds

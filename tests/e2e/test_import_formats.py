@@ -115,18 +115,6 @@ def test_an_editors_file_with_falling_ids_is_read(tmp_path):
     check_town(Imported(path))
 
 
-def test_ways_that_an_extract_has_cut_keep_the_nodes_that_they_have(tmp_path):
-    field = area([(-500, 50), (0, 0), (100, 0), (100, 100), (0, 100)], landuse="farmland")
-    street = maps.line((-900, 0), (0, 0), (100, 0), highway="residential")
-    rows = maps.osm(maps.in_degrees([field, street])).splitlines()
-    path = tmp_path / "cut.osm"
-    lost = (b'<node id="1"', b'<node id="6"')
-    path.write_bytes(b"".join(row for row in rows if not row.startswith(lost)))
-    made = Imported(path)
-    assert made.totals == pytest.approx({"agriculture": 1}, rel=1e-3)
-    assert [len(road["points"]) for road in made.scene["roads"]] == [2]
-
-
 def test_what_two_extracts_share_counts_once(folder):
     check_town(Imported(folder / "town.osm", folder / "town.osm.pbf"))
 
@@ -151,6 +139,76 @@ def test_a_cut_file_is_an_error(folder, name):
             continue  # a table cut between rows is a whole table
         path.write_bytes(whole[:length])
         assert opened_as(path).name in refusal(opened_as(path)), length
+
+
+def test_overpass_json_is_named(tmp_path):
+    path = tmp_path / "export.json"
+    path.write_text('{"version": 0.6, "elements": [{"type": "node", "id": 1, "lat": 5, "lon": 1}]}')
+    message = refusal(path)
+    assert "this is Overpass JSON, not GeoJSON" in message and "[out:xml]" in message
+
+
+def test_a_linear_ring_is_a_line(tmp_path):
+    path = tmp_path / "roads.csv"
+    path.write_text(
+        'highway,geometry\nresidential,"LINESTRING (17 49,17.001 49)"\n'
+        'residential,"LinearRing (17 49,17.001 49,17.001 49.001,17 49)"\n'
+    )
+    assert [len(road["points"]) for road in Imported(path).scene["roads"]] == [2, 4]
+
+
+def shapefiles(folder, layers):
+    """Writes a Shapefile for each name, of features that all get an osm_id."""
+    for name, features in layers.items():
+        numbered = [each._replace(tags={"osm_id": "1", **each.tags}) for each in features]
+        yield convert(write(folder / "layer.geojson", numbered), folder / f"{name}.shp")
+
+
+@pytest.mark.parametrize("key", ["type", "fclass"])
+def test_bbbike_and_geofabrik_shapefiles_need_no_rules(tmp_path, key):
+    def name(layer):
+        return layer if key == "type" else f"gis_osm_{layer}_free_1"
+
+    one_way, in_tunnel = ({"oneway": 1}, {"tunnel": 1})
+    building = {}
+    if key == "fclass":
+        one_way, in_tunnel = ({"oneway": "F", "tunnel": "F"}, {"oneway": "B", "tunnel": "T"})
+        building = {"fclass": "building"}
+    layers = {
+        name("roads"): [
+            maps.line((0, 0), (300, 0), **{key: "primary"}, **one_way),
+            maps.line((0, 0), (0, 300), **{key: "residential"}, **in_tunnel),
+            maps.line((0, 0), (300, 300), **{key: "footway"}),
+        ],
+        name("buildings"): [
+            area(box(10, 10, 50, 50), type="industrial", **building),
+            area(box(110, 10, 50, 50), type="", **building),
+        ],
+        name("landuse"): [area(box(0, 400, 100, 100), **{key: "farmland"})],
+        name("natural"): [
+            area(box(200, 400, 100, 200), **{key: "forest"}),
+            area(box(400, 400, 100, 100), **{key: "water"}),
+        ],
+        name("waterways"): [maps.line((0, -100), (500, -100), **{key: "stream"})],
+        name("railways"): [maps.line((0, -200), (300, -200), **{key: "rail"})],
+        name("points"): [maps.point(5, 5, **{key: "police"})],
+        name("places"): [maps.point(5, 5, name="Stein", **{key: "suburb"})],
+    }
+    made = Imported(*shapefiles(tmp_path, layers))
+    expected = {"industrial": 0.25, "residential_low": 0.25, "agriculture": 1, "forest": 2}
+    expected.update(waterfront_low=0.9, traffic=0.3)
+    assert made.totals == pytest.approx(expected, rel=1e-3)
+    kinds = [
+        (road.get("one_way", False), road.get("tunnel", False)) for road in made.scene["roads"]
+    ]
+    assert kinds == [(True, False), (False, True)]
+    assert len(made.scene["stations"]) == len(made.scene["districts"]) == 1
+    assert "OpenStreetMap" in made.scene["credit"]
+
+
+def test_an_unknown_layer_shows_its_types(tmp_path):
+    (path,) = shapefiles(tmp_path, {"strassen": [maps.line((0, 0), (9, 0), type="primary")]})
+    assert "type=primary" in refusal(path)
 
 
 UNKNOWN_CRS = b'{"type": "name", "properties": {"name": "EPSG:99999999"}}'

@@ -32,8 +32,10 @@ ambience_add_fuzzer(table LINK sim_formats MAX_LENGTH 1024)
 ambience_add_fuzzer(listener SEEDS ${PROJECT_SOURCE_DIR}/assets/listener.conf)
 ambience_add_fuzzer(save LINK sim_city MAX_LENGTH 8192 RUNS 1000
   SEEDS ${PROJECT_SOURCE_DIR}/tests/data/save-format-1.amb)
-ambience_add_fuzzer(rules LINK sim_import SEEDS ${PROJECT_SOURCE_DIR}/assets/import-rules.json
-  MAX_LENGTH 16384 RUNS 1000)
+if(TARGET sim_import)
+  ambience_add_fuzzer(rules LINK sim_import SEEDS ${PROJECT_SOURCE_DIR}/assets/import-rules.json
+    MAX_LENGTH 16384 RUNS 1000)
+endif()
 ambience_add_fuzzer(records LINK test_support RUNS 20000 MAX_LENGTH 1024)
 ambience_add_fuzzer(link RUNS 3000 MAX_LENGTH 1024)
 target_include_directories(fuzz_link PRIVATE ${PROJECT_SOURCE_DIR}/host/link)

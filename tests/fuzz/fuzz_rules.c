@@ -13,9 +13,12 @@ static void add_features(catalog *map, const char *packed, double size) {
     (void)tags_unpack(text, &tags);
     for (int kind = 0; kind < SHAPE_KIND_COUNT; kind++) {
         const shape_part part = {0, kind == SHAPE_POINT ? 1 : COUNT_OF(corners), false};
-        filter_bits passed;
-        if (catalog_offer(map, (shape_kind)kind, &tags, &passed)) {
-            catalog_add(map, &(shape){(shape_kind)kind, &part, 1, corners}, &tags, &passed);
+        const filter_bits passed = catalog_test_tags(map, &tags);
+        if (catalog_wants(map, &passed, (shape_kind)kind)) {
+            catalog_add(map, &(shape){(shape_kind)kind, &part, 1, corners}, &tags, &passed,
+                        (feature_origin){"feature", kind});
+        } else {
+            catalog_leave_out(map, &tags, &passed, OUTCOME_WRONG_SHAPE);
         }
     }
     ARRAY_FREE(tags);
@@ -35,14 +38,15 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     add_features(&map, "\"landuse\"=>\"residential\",\"place\"=>\"town\",\"name\"=>\"A\"", 1e-3);
     add_features(&map, "\"building\"=>\"yes\",\"height\"=>\"900\",\"amenity\"=>\"police\"", 3e-4);
     add_features(&map, "\"highway\"=>\"primary;traffic_signals\",\"shop\"=>\"tea\"", 1e-4);
-    scene plan;
-    scene_init(&plan);
+    catalog_warn_about_tags(&map);
+    scene the_scene;
+    scene_init(&the_scene);
     import_report report;
-    if (scene_from_catalog(&map, &(scene_overrides){.has_grid = true, .grid = 4}, &plan, &report,
-                           &error)) {
-        fuzz_require(scene_check(&plan, &error));
+    if (scene_from_catalog(&map, &(map_request){.field = {.has_grid = true, .grid = 4}}, &the_scene,
+                           &report, &error)) {
+        fuzz_require(scene_check(&the_scene, &error));
     }
-    scene_free(&plan);
+    scene_free(&the_scene);
     catalog_free(&map);
     rules_free(&rules);
     return 0;

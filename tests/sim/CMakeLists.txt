@@ -1,3 +1,6 @@
 ambience_add_module(test_towns SOURCES towns.c LINK sim_city test_support)
-ambience_add_tests_here(test_towns sim_commands sim_import)
+ambience_add_tests_here(test_towns sim_commands)
 ambience_run_under_thread_sanitizer(sample_stream)
+if(TARGET sim_import)
+  add_subdirectory(import)
+endif()

@@ -4,7 +4,8 @@
 #include "base/text.h"
 #include "cli/flags/common_options.h"
 #include "import/build.h"
-#include "import/readers/readers.h"
+#include "import/readers/read_maps.h"
+#include "import/readers/read_terrain.h"
 #include "scene/scene_check.h"
 #include "scene/scene_file.h"
 
@@ -12,17 +13,27 @@
 #include <string.h>
 #include <sys/stat.h>
 
+typedef ARRAY(const char *) name_list;
+
 typedef struct import_request {
     const char *output;
     const char *rules;
     const char *crs;
     const char *credit;
-    scene_overrides field;
+    map_request map;
     table_options tables;
-    ARRAY(map_file) files;
+    name_list terrain_names; /* the values of --terrain */
+    map_file_list files;     /* maps and terrain */
+    char *scene_name;        /* that of the first map */
 } import_request;
 
 static const char osm_credit[] = "\xC2\xA9 OpenStreetMap contributors, ODbL";
+
+static bool read_terrain_name(const option *self, const char *text, void *value, problem *error) {
+    (void)self, (void)error;
+    ARRAY_PUSH(*(name_list *)value, text);
+    return true;
+}
 
 static bool parse_call(import_request *request, command_line *line, int argc, char **argv,
                        problem *error) {
@@ -30,9 +41,16 @@ static bool parse_call(import_request *request, command_line *line, int argc, ch
         {"output", "OUT.json", "the scene to write", TEXT_OPTION(import_request, output),
          .letter = 'o', .required = true},
         {"rules", "FILE",
-         "what tags or attributes become (built in; to change them, edit a copy of "
-         "import-rules.json from the assets)",
+         "what tags or attributes become: a rules file, default, or on-foot, which adds the "
+         "channels rail and river (default)",
          TEXT_OPTION(import_request, rules)},
+        {"terrain", "FILE...",
+         "the ground's heights: SRTM .hgt or .hgt.zip, GeoTIFF or .asc; several tiles are joined",
+         CUSTOM_OPTION(import_request, terrain_names, read_terrain_name), .repeats = true},
+        {"cell-size", "METRES", "the length of a side of a cell, in place of --grid",
+         NUMBER_OPTION(import_request, map.cell_size, 0.1, 1e6)},
+        {"spread", NULL, "share each deposit among the four nearest cells, for a listener on foot",
+         FLAG_OPTION(import_request, map.field.spread)},
         {"crs", "SYSTEM",
          "the coordinate system of the files that declare none: a code such as EPSG:3067, WKT, a "
          "PROJ string or a .prj file",
@@ -44,7 +62,7 @@ static bool parse_call(import_request *request, command_line *line, int argc, ch
         {0}};
     /* The shared options, with the help that is true here. */
     static option field[MAX_GROUP_OPTIONS];
-    option_group field_group = field_option_group(&request->field);
+    option_group field_group = field_option_group(&request->map.field);
     for (size_t i = 0; field_group.options[i].name != NULL; i++) {
         field[i] = field_group.options[i];
         if (strcmp(field[i].name, "map-size") == 0) {
@@ -62,11 +80,14 @@ static bool parse_call(import_request *request, command_line *line, int argc, ch
     *line = (command_line){
         .name = "import",
         .usage = "GEOFILE... -o OUT.json [OPTIONS]",
-        .summary = "Makes a scene of a real place: buildings, land and shores become emitters, and "
-                   "roads, traffic signals and stations become what the city runs on.\n"
-                   "Reads local files of OpenStreetMap (.osm, .osm.gz, .osm.pbf), GeoJSON, "
-                   "GeoPackage, Shapefile, and CSV with a WKT column. Several make one scene.",
+        .summary =
+            "Makes a scene of a real place: buildings, land and shores become emitters, and "
+            "roads, traffic signals and stations become what the city runs on.\n"
+            "Reads local files of OpenStreetMap (.osm, .osm.gz, .osm.bz2, .osm.pbf), GeoJSON, "
+            "GeoPackage, Shapefile, and CSV with a WKT column. Several make one scene.",
         .example = "ambience import helsinki.osm.pbf -o helsinki.json\n"
+                   "ambience import monaco.osm.gz --terrain N43E007.hgt.zip --cell-size 25 -o "
+                   "monaco.json\n"
                    "ambience import buildings.shp parks.csv --crs EPSG:3067 --rules mine.json -o "
                    "town.json",
         .operand_name = "GEOFILE",
@@ -83,25 +104,51 @@ static bool is_same_file(const char *first, const char *second) {
            a.st_ino == b.st_ino;
 }
 
-static bool find_files(import_request *request, const command_line *line, problem *error) {
-    bool has_table = false;
-    for (int i = 0; i < line->operand_count; i++) {
-        map_file file;
-        if (!map_file_find(line->operands[i], &file, error)) {
-            return false;
-        }
-        ARRAY_PUSH(request->files, file);
-        has_table |= file.format == FORMAT_CSV;
-        for (int earlier = 0; earlier < i; earlier++) {
-            if (is_same_file(line->operands[earlier], file.name)) {
-                return FAIL_CALL(error, "%s is given twice, and would count twice", file.name);
-            }
-        }
-        if (!check_not_same_file(request->output, file.name, error)) {
-            return false;
+static bool add_file(import_request *request, const char *name, problem *error) {
+    map_file file;
+    if (!map_file_find(name, &file, error)) {
+        return false;
+    }
+    ARRAY_PUSH(request->files, file);
+    for (size_t earlier = 0; earlier + 1 < request->files.count; earlier++) {
+        if (is_same_file(request->files.items[earlier].name, name)) {
+            return FAIL_CALL(error, "%s is given twice, and would count twice", name);
         }
     }
-    return check_not_same_file(request->output, request->rules, error) &&
+    return check_not_same_file(request->output, name, error);
+}
+
+/* --terrain takes one word, and the files after it arrive as operands. No extension is both a map's
+ * and a terrain's, so those tell them apart wherever they stand. */
+static bool find_files(import_request *request, const command_line *line, problem *error) {
+    const name_list *terrain = &request->terrain_names;
+    for (size_t i = 0; i < terrain->count; i++) {
+        if (!add_file(request, terrain->items[i], error)) {
+            return false;
+        }
+        if (!is_terrain(request->files.items[i].format)) {
+            return FAIL_CALL(error, "--terrain takes .hgt, .hgt.zip, .tif or .asc, and %s is a map",
+                             terrain->items[i]);
+        }
+    }
+    bool has_table = false;
+    for (int i = 0; i < line->operand_count; i++) {
+        if (!add_file(request, line->operands[i], error)) {
+            return false;
+        }
+        const map_file *file = &request->files.items[request->files.count - 1];
+        if (is_terrain(file->format) && terrain->count == 0) {
+            return FAIL_CALL(error, "%s is not a map; if it holds heights, put --terrain before it",
+                             file->name);
+        }
+        has_table |= file->format == FORMAT_CSV;
+        if (request->scene_name == NULL && !is_terrain(file->format)) {
+            request->scene_name = map_file_stem(file);
+        }
+    }
+    return (request->scene_name != NULL ||
+            FAIL_CALL(error, "GEOFILE is missing: terrain alone makes no scene")) &&
+           check_not_same_file(request->output, request->rules, error) &&
            (has_table || refuse_group(line, &request->tables, "without a CSV file", error));
 }
 
@@ -111,6 +158,9 @@ static bool check_call(const import_request *request, problem *error) {
         !has_extension(request->output, ".json")) {
         return FAIL_CALL(error, "a scene is JSON, so -o %s should end in .json", request->output);
     }
+    if (request->map.cell_size > 0 && request->map.field.has_grid) {
+        return FAIL_CALL(error, "--cell-size and --grid both set the cells; keep one");
+    }
     return request->credit == NULL || strlen(request->credit) <= SCENE_MAX_TEXT_BYTES / 2 ||
            FAIL_CALL(error, "--credit may have at most %d bytes", SCENE_MAX_TEXT_BYTES / 2);
 }
@@ -118,123 +168,94 @@ static bool check_call(const import_request *request, problem *error) {
 static bool read_rules(const import_request *request, import_rules *rules, problem *error) {
     scene asked;
     scene_init(&asked);
-    scene_overrides names = {.channel_count = request->field.channel_count};
-    memcpy(names.channels, request->field.channels, sizeof names.channels);
-    return scene_apply_overrides(&names, &asked, error) &&
-           rules_read(request->rules, names.channel_count > 0 ? &asked.field : NULL, rules, error);
+    scene_overrides names = {.channel_count = request->map.field.channel_count};
+    memcpy(names.channels, request->map.field.channels, sizeof names.channels);
+    if (!scene_apply_overrides(&names, &asked, error)) {
+        problem_add_place(error, "--channels");
+        return false;
+    }
+    return rules_read(request->rules, names.channel_count > 0 ? &asked.field : NULL, rules, error);
 }
 
-/* Adds a part, as valid text and while there is room. */
-static void add_credit(char **credit, const char *separator, const char *part) {
+/* Appends `part` as valid text, if a scene's name or credit has room for it. */
+static void append_text(char **text, const char *separator, const char *part) {
     char clean[SCENE_MAX_TEXT_BYTES];
     text_escape(clean, sizeof clean, part);
-    if (*credit == NULL) {
-        *credit = copy_text(clean);
-    } else if (strlen(*credit) + strlen(clean) + 2 < SCENE_MAX_TEXT_BYTES) {
-        char *longer = format_text("%s%s%s", *credit, separator, clean);
-        free(*credit);
-        *credit = longer;
+    if (*text == NULL) {
+        *text = copy_text(clean);
+    } else if (strlen(*text) + strlen(separator) + strlen(clean) < SCENE_MAX_TEXT_BYTES) {
+        char *longer = format_text("%s%s%s", *text, separator, clean);
+        free(*text);
+        *text = longer;
     }
 }
 
-static bool read_each_file(const import_request *request, intake *in, char **credit,
-                           problem *error) {
-    bool from_osm = false;
+static char *make_credit(const import_request *request, const bool *from_osm) {
+    enum { ENOUGH_NAME_BYTES = 100 };
+    char *credit = NULL;
     char *others = NULL;
-    bool ok = true;
-    for (size_t i = 0; ok && i < request->files.count; i++) {
-        const map_file *file = &request->files.items[i];
-        in->has_osm_ids = is_osm(file->format);
-        ok = map_file_check_whole(file, error) &&
-             (file->format == FORMAT_CSV ? read_wkt_table(in, file, &request->tables, error)
-                                         : read_dataset(in, file, error));
-        if (ok) {
-            intake_end_file(in, file);
-        }
-        from_osm |= in->has_osm_ids;
-        if (!in->has_osm_ids && (others == NULL || strlen(others) < 100)) {
-            add_credit(&others, ", ", strrchr(file->path, '/') + 1);
+    for (size_t i = 0; i < request->files.count; i++) {
+        if (from_osm[i] && credit == NULL) {
+            credit = copy_text(osm_credit);
+        } else if (!from_osm[i] && (others == NULL || strlen(others) < ENOUGH_NAME_BYTES)) {
+            append_text(&others, ", ", strrchr(request->files.items[i].path, '/') + 1);
         }
     }
-    if (ok && from_osm) {
-        add_credit(credit, "", osm_credit);
-    }
-    if (ok && request->credit != NULL) {
-        add_credit(credit, "; ", request->credit);
-    } else if (ok && others != NULL) {
-        add_credit(credit, "; ", "Data from");
-        add_credit(credit, " ", others);
+    if (request->credit != NULL) {
+        append_text(&credit, "; ", request->credit);
+    } else if (others != NULL) {
+        append_text(&credit, "; ", "Data from");
+        append_text(&credit, " ", others);
     }
     free(others);
+    return credit;
+}
+
+static bool make_scene(const import_request *request, intake *in, scene *the_scene,
+                       import_report *report, problem *error) {
+    in->given_crs = request->crs != NULL ? crs_from_text(request->crs) : NULL;
+    if (request->crs != NULL && in->given_crs == NULL) {
+        return FAIL_CALL(error,
+                         "--crs: '%s' is no known coordinate system; give a code such as EPSG:3067",
+                         request->crs);
+    }
+    bool *from_osm = allocate(request->files.count, sizeof *from_osm);
+    const bool ok = read_maps(in, &request->files, &request->tables, from_osm, error) &&
+                    scene_from_catalog(in->map, &request->map, the_scene, report, error) &&
+                    read_terrain(in, &request->files, the_scene, &report->terrain, error) &&
+                    (in->given_crs == NULL || in->given_crs_used ||
+                     FAIL_CALL(error, "--crs does not apply: every file declares another system"));
+    append_text(&the_scene->name, "", request->scene_name);
+    the_scene->credit = make_credit(request, from_osm);
+    free(from_osm);
     return ok;
 }
 
-/* Starts again, once, if an OpenStreetMap file turns out not to be sorted by id. */
-static bool read_files(const import_request *request, intake settings, char **credit,
-                       problem *error) {
-    size_t osm_count = 0;
-    for (size_t i = 0; i < request->files.count; i++) {
-        osm_count += is_osm(request->files.items[i].format);
-    }
-    intake in = settings;
-    in.osm_seen = osm_count > 1 ? json_object() : NULL;
-    const bool ok = read_each_file(request, &in, credit, error);
-    json_decref(in.osm_seen);
-    intake_free(&in);
-    if (!ok && in.needs_any_order) {
-        const import_rules *rules = in.map->rules;
-        catalog_free(in.map);
-        catalog_init(in.map, rules);
-        settings.ids_in_any_order = true;
-        return read_files(request, settings, credit, error);
-    }
-    return ok && (in.given_crs == NULL || in.given_crs_used ||
-                  FAIL_CALL(error, "--crs does not apply: every file declares another system"));
-}
-
-static bool read_maps(const import_request *request, catalog *map, char **credit, problem *error) {
-    gdal_log log;
-    gdal_start(&log);
-    const intake settings = {
-        .map = map, .log = &log, .given_crs = request->crs ? crs_from_text(request->crs) : NULL};
-    const bool ok = (request->crs == NULL || settings.given_crs != NULL ||
-                     FAIL_CALL(error,
-                               "--crs: '%s' is no known coordinate system; give a code such "
-                               "as EPSG:3067",
-                               request->crs)) &&
-                    read_files(request, settings, credit, error);
-    OSRRelease(settings.given_crs);
-    gdal_stop();
-    if (ok && map->unreadable_count > 0) {
-        note(NOTE_WARNING, "levels, heights or lanes that are no usable number, such as %s: %zu",
-             map->first_unreadable, map->unreadable_count);
-    }
-    return ok;
-}
-
-static bool make_scene(const import_request *request, const import_rules *rules,
+static bool run_import(const import_request *request, const import_rules *rules,
                        output_file *output, problem *error) {
     catalog map;
     catalog_init(&map, rules);
-    scene plan;
-    scene_init(&plan);
-    char *stem = map_file_stem(&request->files.items[0]);
-    add_credit(&plan.name, "", stem);
-    free(stem);
-    import_report report;
-    bool ok = read_maps(request, &map, &plan.credit, error);
-    if (ok && !scene_from_catalog(&map, &request->field, &plan, &report, error)) {
-        ok = false;
-        if (report.made_nothing && map.unmatched_count > 0) {
-            report_unmatched(&map, stderr);
-        }
+    scene the_scene;
+    scene_init(&the_scene);
+    gdal_log log;
+    gdal_start(&log);
+    intake in = {.map = &map, .log = &log};
+    import_report report = {0};
+    bool ok = make_scene(request, &in, &the_scene, &report, error);
+    OSRRelease(in.given_crs);
+    intake_free(&in);
+    gdal_stop();
+    if (ok || report.made_nothing) {
+        report_warn(&map);
     }
-    ok = ok && scene_write(&plan, output->stream, error) &&
-         output_file_commit(output, OUTPUT_CACHED, error);
+    ok = ok && scene_save(&the_scene, output, OUTPUT_CACHED, error);
     if (ok) {
-        report_print(&report, &map, &plan, strcmp(request->output, "-") == 0 ? stderr : stdout);
+        report_print(&report, &map, &the_scene,
+                     strcmp(request->output, "-") == 0 ? stderr : stdout);
+    } else if (report.made_nothing) {
+        report_features(&map, stderr);
     }
-    scene_free(&plan);
+    scene_free(&the_scene);
     catalog_free(&map);
     return ok;
 }
@@ -247,12 +268,14 @@ bool import_command(int argc, char **argv, problem *error) {
     const bool ok = parse_call(&request, &line, argc, argv, error) && check_call(&request, error) &&
                     find_files(&request, &line, error) && read_rules(&request, &rules, error) &&
                     output_file_open(&output, request.output, error) &&
-                    make_scene(&request, &rules, &output, error);
+                    run_import(&request, &rules, &output, error);
     output_file_discard(&output);
     rules_free(&rules);
     for (size_t i = 0; i < request.files.count; i++) {
         free(request.files.items[i].path);
     }
     ARRAY_FREE(request.files);
+    ARRAY_FREE(request.terrain_names);
+    free(request.scene_name);
     return ok;
 }

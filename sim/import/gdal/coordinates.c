@@ -44,7 +44,7 @@ bool crs_is_wgs84(OGRSpatialReferenceH crs) {
 }
 
 bool coordinates_open(layer_coordinates *layer, OGRSpatialReferenceH crs, problem *error) {
-    *layer = (layer_coordinates){.assumed = crs == NULL, .angular = !crs || OSRIsGeographic(crs)};
+    *layer = (layer_coordinates){.assumed = crs == NULL};
     if (crs == NULL || crs_is_wgs84(crs)) {
         return true;
     }
@@ -88,7 +88,7 @@ static bool transform(OGRCoordinateTransformationH to_degrees, vertex_list *vert
                 vertices->items[done].x, vertices->items[done].z);
 }
 
-/* No map in metres or feet is two units wide, so this cannot take one for degrees. */
+/* A town spans less than two degrees, and a map in metres or feet spans more than two units. */
 static bool near_first(layer_coordinates *layer, vertex at) {
     if (!layer->has_first) {
         layer->first = at;

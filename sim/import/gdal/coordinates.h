@@ -9,8 +9,7 @@
 
 typedef struct layer_coordinates {
     OGRCoordinateTransformationH to_degrees; /* NULL if they are degrees on WGS 84 already */
-    bool angular;
-    bool assumed; /* nothing says what they are, so they must look like one town's degrees */
+    bool assumed; /* no system is declared, so they must look like the degrees of one town */
     bool has_first;
     vertex first;
 } layer_coordinates;

@@ -18,8 +18,8 @@
 #include <sys/syscall.h>
 #endif
 
-/* The settings below close the ways out that are known. This closes the others, where the kernel
- * allows: from here on, the process can open no socket. */
+/* gdal_start turns off the network uses that are known. In case there are others, this makes the
+ * kernel refuse the process any new socket. */
 static void forbid_sockets(void) {
 #if defined(__linux__) && defined(SYS_socket)
     struct sock_filter steps[] = {
@@ -63,16 +63,15 @@ static void CPL_STDCALL keep_message(CPLErr level, CPLErrorNum number, const cha
     (void)number;
     level = level == CE_Debug && tells_of_lost_geometry(message) ? CE_Failure : level;
     gdal_log *log = CPLGetErrorHandlerUserData();
-    /* GEOS throws these over the broken outlines that every large extract has. */
-    const bool from_geos = strstr(message, "Exception: ") != NULL;
-    char *kept = level >= CE_Failure && !from_geos ? log->failure : log->warning;
+    char *kept = level >= CE_Failure ? log->failure : log->warning;
     if (level >= CE_Warning && kept[0] == '\0') {
         (void)snprintf(kept, sizeof log->failure, "%.*s", (int)strcspn(message, "\n"), message);
     }
 }
 
 static void keep_named_drivers(void) {
-    char *wanted[] = {"OSM", "GeoJSON", "GPKG", "ESRI Shapefile", "GTiff", NULL};
+    char *wanted[] = {"GeoJSON", "GPKG", "ESRI Shapefile", "GTiff", "SRTMHGT", "AAIGrid",
+                      "MEM",     NULL};
     CPLSetConfigOption("GDAL_DRIVER_PATH", "disable");
     CPLSetConfigOption("GDAL_PYTHON_DRIVER_PATH", "disable");
     GDALAllRegister();
@@ -102,7 +101,7 @@ void gdal_start(gdal_log *log) {
     CPLSetConfigOption("CPL_TMPDIR",
                        CPLGetConfigOption("CPL_TMPDIR", CPLGetConfigOption("TMPDIR", P_tmpdir)));
 
-    /* An extract cuts ways at its border. */
+    /* The readers close such rings themselves. */
     CPLSetConfigOption("OGR_GEOMETRY_ACCEPT_UNCLOSED_RING", "YES");
     keep_named_drivers();
 }

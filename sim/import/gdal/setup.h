@@ -1,11 +1,11 @@
-/* Starts GDAL with no way to the network, and collects what it complains of. */
+/* Starts GDAL without network access, and collects its errors and warnings. */
 #ifndef AMBIENCE_SIM_IMPORT_GDAL_SETUP_H
 #define AMBIENCE_SIM_IMPORT_GDAL_SETUP_H
 
 #include "base/problem.h"
 
-/* GDAL's messages since the last gdal_log_clear. It returns what it could read of a damaged file
- * and tells of the rest only this way. */
+/* GDAL's messages since the last gdal_log_clear. For a damaged file, GDAL often returns the part
+ * that it could read, and a message is the only sign of the rest. */
 typedef struct gdal_log {
     char failure[600]; /* the first of each; empty if there was none */
     char warning[600];

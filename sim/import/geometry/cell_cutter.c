@@ -5,13 +5,13 @@
 enum { EAST, NORTH };
 
 /* Square metres. Anything smaller is rounding noise along a cut. */
-static const double least_area = 1e-4;
+static const double min_piece_area = 1e-4;
 
 static double along(vertex at, int axis) {
     return axis == EAST ? at.x : at.z;
 }
 
-/* Rounded as the field rounds it. */
+/* A cell's west or south edge, rounded to float32 exactly as the field does it. */
 static float edge_at(const cell_cutter *cutter, int axis, int32_t index) {
     return fmaf((float)index, cutter->cell_size, cutter->origin[axis]);
 }
@@ -43,26 +43,26 @@ box field_box(const field_settings *field) {
 }
 
 /* To the centimetre, which keeps scene files short, but never out of the cell. */
-static float settle(const cell_cutter *cutter, int axis, double at) {
+static float round_within_cell(const cell_cutter *cutter, int axis, double at) {
     const int32_t index = cell_along(cutter, axis, at);
     const float last = nextafterf(edge_at(cutter, axis, index + 1), -INFINITY);
     return fmaxf(edge_at(cutter, axis, index), fminf((float)(round(at * 100) / 100), last));
 }
 
-static void give(const cell_cutter *cutter, vertex at, double size) {
-    const map_point centre = {settle(cutter, EAST, at.x), settle(cutter, NORTH, at.z)};
+static void emit_piece(const cell_cutter *cutter, vertex at, double size) {
+    const map_point centre = {round_within_cell(cutter, EAST, at.x),
+                              round_within_cell(cutter, NORTH, at.z)};
     cutter->sink(cutter->context, centre, size);
 }
 
 void share_point(cell_cutter *cutter, vertex at) {
-    const box *map = &cutter->map;
-    if (at.x >= map->low.x && at.x < map->high.x && at.z >= map->low.z && at.z < map->high.z) {
-        give(cutter, at, 1);
+    if (box_holds(&cutter->map, at)) {
+        emit_piece(cutter, at, 1);
     }
 }
 
-/* Appends the part of the ring scratch[first..end) on one side of a line (Sutherland and Hodgman).
- * A concave ring may gain edges that double back along the line, and those have no area. */
+/* Appends the part of the ring scratch[first..end) on one side of a line (Sutherland and Hodgman,
+ * 1974). A concave ring may gain edges that double back along the line, and those have no area. */
 static void clip_ring(vertex_list *scratch, size_t first, size_t end, int axis, double line,
                       double side) {
     ARRAY_RESERVE(*scratch, scratch->count + 2 * (end - first));
@@ -102,13 +102,13 @@ static bool choose_cut(const cell_cutter *cutter, const box *bounds, int *axis, 
     return along(bounds->high, *axis) - along(bounds->low, *axis) > cutter->longest_piece;
 }
 
-/* Shares the ring that runs from `first` to the end of the scratch, and takes it off. */
+/* Shares the ring that runs from `first` to the end of the scratch, then removes it from there. */
 static void share_ring(cell_cutter *cutter, size_t first) {
     vertex_list *scratch = &cutter->scratch;
     const size_t end = scratch->count;
     vertex centroid = {0, 0};
     const double area = ring_area(scratch->items + first, end - first, &centroid);
-    if (fabs(area) >= least_area) {
+    if (fabs(area) >= min_piece_area) {
         box bounds = box_empty();
         for (size_t i = first; i < end; i++) {
             box_include(&bounds, scratch->items[i]);
@@ -121,7 +121,7 @@ static void share_ring(cell_cutter *cutter, size_t first) {
             clip_ring(scratch, first, end, axis, line, 1);
             share_ring(cutter, end);
         } else if (area > 0) {
-            give(cutter, centroid, area);
+            emit_piece(cutter, centroid, area);
         }
     }
     scratch->count = first;
@@ -169,8 +169,9 @@ typedef struct line_piece {
 
 static void finish_piece(const cell_cutter *cutter, line_piece *piece) {
     if (piece->length > 0) {
-        give(cutter, (vertex){piece->moment.x / piece->length, piece->moment.z / piece->length},
-             piece->length);
+        emit_piece(cutter,
+                   (vertex){piece->moment.x / piece->length, piece->moment.z / piece->length},
+                   piece->length);
     }
     *piece = (line_piece){0};
 }
@@ -193,7 +194,8 @@ static void add_stretch(const cell_cutter *cutter, line_piece *piece, vertex fro
     }
 }
 
-/* Walks from cell to cell, always across whichever edge the segment meets first. */
+/* Walks from cell to cell, always across whichever edge the segment meets first (Amanatides and
+ * Woo, 1987). */
 static void add_segment(const cell_cutter *cutter, line_piece *piece, vertex from, vertex to) {
     int32_t cell[2];
     int32_t last[2];

@@ -1,12 +1,13 @@
-/* Shares an area or a line among the cells that it covers, by cutting it along their edges. */
-#ifndef AMBIENCE_SIM_IMPORT_SHARE_H
-#define AMBIENCE_SIM_IMPORT_SHARE_H
+/* Shares an area or a line among the cells that it covers, by cutting it along their edges. Only
+ * the size and centre of each piece are needed, so this does not build polygons as GEOS would. */
+#ifndef AMBIENCE_SIM_IMPORT_CELL_CUTTER_H
+#define AMBIENCE_SIM_IMPORT_CELL_CUTTER_H
 
 #include "import/geometry/shape.h"
 #include "scene/scene.h"
 
-/* Gets each piece's centre, which the field will find in the piece's own cell, and its size: square
- * metres, metres, or 1 for a point. */
+/* Receives each piece's size (square metres, metres, or 1 for a point) and its centre, rounded so
+ * that the field finds it in the piece's own cell. */
 typedef void piece_sink(void *context, map_point centre, double size);
 
 /* Release `scratch` with ARRAY_FREE. */
@@ -15,7 +16,7 @@ typedef struct cell_cutter {
     float origin[2]; /* west, south */
     float cell_size;
     int32_t cells;
-    double longest_piece; /* larger ones are cut again, so that they show where they lie */
+    double longest_piece; /* metres; longer ones are cut again, so that emitters show the shape */
     piece_sink *sink;
     void *context;
     vertex_list scratch;

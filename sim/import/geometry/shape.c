@@ -1,6 +1,20 @@
 #include "import/geometry/shape.h"
 
 #include <math.h>
+#include <string.h>
+
+vertex *shape_buffer_add(shape_buffer *buffer, const vertex *vertices, size_t count, bool hole) {
+    ARRAY_PUSH(buffer->parts, (shape_part){buffer->vertices.count, (uint32_t)count, hole});
+    ARRAY_RESERVE(buffer->vertices, buffer->vertices.count + count + 1);
+    vertex *added = buffer->vertices.items + buffer->vertices.count;
+    buffer->vertices.count += count;
+    return vertices != NULL ? memcpy(added, vertices, count * sizeof *added) : added;
+}
+
+void shape_buffer_free(shape_buffer *buffer) {
+    ARRAY_FREE(buffer->parts);
+    ARRAY_FREE(buffer->vertices);
+}
 
 box box_empty(void) {
     return (box){{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
@@ -13,8 +27,14 @@ void box_include(box *bounds, vertex at) {
     bounds->high.z = at.z > bounds->high.z ? at.z : bounds->high.z;
 }
 
-box box_around(vertex middle, double reach) {
-    return (box){{middle.x - reach, middle.z - reach}, {middle.x + reach, middle.z + reach}};
+box box_around(vertex middle, double half_side) {
+    return (box){{middle.x - half_side, middle.z - half_side},
+                 {middle.x + half_side, middle.z + half_side}};
+}
+
+bool box_holds(const box *bounds, vertex at) {
+    return at.x >= bounds->low.x && at.x < bounds->high.x && at.z >= bounds->low.z &&
+           at.z < bounds->high.z;
 }
 
 double vertex_distance(vertex from, vertex to) {
@@ -68,24 +88,6 @@ double ring_area(const vertex *ring, size_t count, vertex *centroid) {
     return twice_area / 2;
 }
 
-static double turn(vertex a, vertex b, vertex c) {
-    return (b.x - a.x) * (c.z - a.z) - (b.z - a.z) * (c.x - a.x);
-}
-
-bool ring_touches_itself(const vertex *ring, size_t count) {
-    for (size_t i = 0; i + 1 < count; i++) {
-        for (size_t k = i + 2; k + 1 + (i == 0) < count; k++) {
-            const vertex *a = &ring[i];
-            const vertex *b = &ring[k];
-            if (turn(a[0], a[1], b[0]) * turn(a[0], a[1], b[1]) <= 0 &&
-                turn(b[0], b[1], a[0]) * turn(b[0], b[1], a[1]) <= 0) {
-                return true;
-            }
-        }
-    }
-    return false;
-}
-
 box shape_bounds(const shape *figure) {
     box bounds = box_empty();
     for (size_t p = 0; p < figure->part_count; p++) {
@@ -96,17 +98,14 @@ box shape_bounds(const shape *figure) {
     return bounds;
 }
 
-static double part_area(const shape *figure, const shape_part *part, vertex *centroid) {
-    const double area = fabs(ring_area(figure->vertices + part->first, part->count, centroid));
-    return part->hole ? -area : area;
-}
-
 double shape_area(const shape *figure) {
-    double area = 0;
+    double total = 0;
     for (size_t p = 0; figure->kind == SHAPE_AREA && p < figure->part_count; p++) {
-        area += part_area(figure, &figure->parts[p], NULL);
+        const shape_part *ring = &figure->parts[p];
+        const double area = fabs(ring_area(figure->vertices + ring->first, ring->count, NULL));
+        total += ring->hole ? -area : area;
     }
-    return fmax(area, 0);
+    return fmax(total, 0);
 }
 
 double shape_length(const shape *figure) {
@@ -118,60 +117,4 @@ double shape_length(const shape *figure) {
         }
     }
     return length;
-}
-
-static int compare_doubles(const void *first, const void *second) {
-    const double a = *(const double *)first;
-    const double b = *(const double *)second;
-    return (a > b) - (a < b);
-}
-
-/* `at` if it is inside, or else the middle of the area's widest stretch due east or west of it. */
-static vertex move_inside(const shape *figure, vertex at) {
-    ARRAY(double) crossings = {0};
-    ARRAY_RESERVE(crossings, 2);
-    for (size_t p = 0; p < figure->part_count; p++) {
-        const vertex *ring = figure->vertices + figure->parts[p].first;
-        for (size_t i = 1; i < figure->parts[p].count; i++) {
-            const vertex a = ring[i - 1];
-            const vertex b = ring[i];
-            if ((a.z <= at.z) != (b.z <= at.z)) {
-                ARRAY_PUSH(crossings, vertex_between(a, b, (at.z - a.z) / (b.z - a.z)).x);
-            }
-        }
-    }
-    qsort(crossings.items, crossings.count, sizeof(double), compare_doubles);
-    vertex inside = at;
-    double widest = 0;
-    for (size_t i = 1; i < crossings.count; i += 2) {
-        const double west = crossings.items[i - 1];
-        const double east = crossings.items[i];
-        if (west < at.x && at.x < east) {
-            inside = at;
-            break;
-        }
-        if (east - west > widest) {
-            widest = east - west;
-            inside.x = (west + east) / 2;
-        }
-    }
-    ARRAY_FREE(crossings);
-    return inside;
-}
-
-vertex shape_anchor(const shape *figure) {
-    vertex anchor = figure->vertices[figure->parts[0].first + figure->parts[0].count / 2];
-    if (figure->kind != SHAPE_AREA) {
-        return anchor;
-    }
-    double largest = 0;
-    for (size_t p = 0; p < figure->part_count; p++) {
-        vertex centroid = anchor;
-        const double area = part_area(figure, &figure->parts[p], &centroid);
-        if (area > largest) {
-            largest = area;
-            anchor = centroid;
-        }
-    }
-    return move_inside(figure, anchor);
 }

@@ -1,4 +1,5 @@
-/* Points, lines and areas, and the plane geometry that the importer needs. */
+/* Points, lines and areas as flat arrays of vertices, which are projected and cut in place, with
+ * their sizes. Everything harder is left to GEOS (geos_shape.h). */
 #ifndef AMBIENCE_SIM_IMPORT_SHAPE_H
 #define AMBIENCE_SIM_IMPORT_SHAPE_H
 
@@ -29,9 +30,7 @@ typedef struct shape_part {
     bool hole;
 } shape_part;
 
-typedef ARRAY(shape_part) part_list;
-
-/* A view of one or more parts of one kind. */
+/* A view of some parts of one kind. An area's holes follow their outer ring. */
 typedef struct shape {
     shape_kind kind;
     const shape_part *parts;
@@ -39,9 +38,37 @@ typedef struct shape {
     const vertex *vertices; /* which the parts index */
 } shape;
 
+/* Holds the parts of any number of shapes. All zero is empty. */
+typedef struct shape_buffer {
+    ARRAY(shape_part) parts;
+    vertex_list vertices;
+} shape_buffer;
+
+/* Appends a part. `vertices` must not point into the buffer; with NULL, the caller fills the
+ * vertices that are returned. */
+vertex *shape_buffer_add(shape_buffer *buffer, const vertex *vertices, size_t count, bool hole);
+void shape_buffer_free(shape_buffer *buffer);
+
+static inline void shape_buffer_clear(shape_buffer *buffer) {
+    buffer->parts.count = 0;
+    buffer->vertices.count = 0;
+}
+
+/* All of the buffer as one shape. */
+static inline shape shape_buffer_view(const shape_buffer *buffer, shape_kind kind) {
+    return (shape){kind, buffer->parts.items, buffer->parts.count, buffer->vertices.items};
+}
+
 box box_empty(void);
 void box_include(box *bounds, vertex at);
-box box_around(vertex middle, double reach);
+box box_around(vertex middle, double half_side);
+
+/* The west and south sides belong to the box, as they do to a cell. */
+bool box_holds(const box *bounds, vertex at);
+
+static inline bool same_vertex(vertex first, vertex second) {
+    return first.x == second.x && first.z == second.z;
+}
 
 static inline vertex vertex_between(vertex from, vertex to, double fraction) {
     return (vertex){from.x + (to.x - from.x) * fraction, from.z + (to.z - from.z) * fraction};
@@ -49,21 +76,15 @@ static inline vertex vertex_between(vertex from, vertex to, double fraction) {
 
 double vertex_distance(vertex from, vertex to);
 
-/* Narrows a segment to its part in a box, and leaves an end that is inside exactly as it was. False
- * if nothing is left. */
+/* Shortens a segment to its part in a box (Liang and Barsky, 1984). An end that is inside stays
+ * exactly as it was. False if nothing is left. */
 bool segment_clip(const box *bounds, vertex *from, vertex *to);
 
 /* Positive for a ring that runs anticlockwise. `centroid` may be NULL. */
 double ring_area(const vertex *ring, size_t count, vertex *centroid);
 
-/* Whether two edges of a closed ring that are not neighbours cross or touch. Tries every pair. */
-bool ring_touches_itself(const vertex *ring, size_t count);
-
 box shape_bounds(const shape *figure);
 double shape_area(const shape *figure);
 double shape_length(const shape *figure);
-
-/* A point that stands for the shape: one inside an area and not in a hole, or on a line. */
-vertex shape_anchor(const shape *figure);
 
 #endif

@@ -1,11 +1,9 @@
 #include "import/readers/intake.h"
 
-#include <cpl_error.h>
-
 #include <string.h>
 #include <strings.h>
 
-static void skip_feature(intake *in) {
+static void clear_tags(intake *in) {
     for (size_t i = 0; i < in->texts.count; i++) {
         free(in->texts.items[i]);
     }
@@ -14,25 +12,26 @@ static void skip_feature(intake *in) {
 }
 
 void intake_free(intake *in) {
-    skip_feature(in);
+    clear_tags(in);
     coordinates_close(&in->coordinates);
     ARRAY_FREE(in->tags);
     ARRAY_FREE(in->texts);
-    ARRAY_FREE(in->parts);
-    ARRAY_FREE(in->vertices);
+    shape_buffer_free(&in->figure);
+}
+
+OGRSpatialReferenceH intake_choose_crs(intake *in, OGRSpatialReferenceH declared) {
+    if (!crs_is_on_earth(declared)) {
+        in->given_crs_used = true;
+        return in->given_crs;
+    }
+    in->given_crs_used |= in->given_crs != NULL && OSRIsSame(declared, in->given_crs);
+    return declared;
 }
 
 bool intake_begin_layer(intake *in, const map_file *file, OGRSpatialReferenceH declared,
                         problem *error) {
-    OGRSpatialReferenceH crs = crs_is_on_earth(declared) ? declared : NULL;
-    if (crs == NULL && in->given_crs != NULL) {
-        crs = in->given_crs;
-        in->given_crs_used = true;
-    } else if (in->given_crs != NULL) {
-        in->given_crs_used |= OSRIsSame(crs, in->given_crs) != 0;
-    }
     coordinates_close(&in->coordinates);
-    if (!coordinates_open(&in->coordinates, crs, error)) {
+    if (!coordinates_open(&in->coordinates, intake_choose_crs(in, declared), error)) {
         problem_add_place(error, "%s", file->name);
         return false;
     }
@@ -53,12 +52,8 @@ void intake_tag(intake *in, const char *key, const char *value) {
 }
 
 static void add_part(intake *in, OGRGeometryH line, bool hole) {
-    const size_t count = (size_t)OGR_G_GetPointCount(line);
-    ARRAY_RESERVE(in->vertices, in->vertices.count + count);
-    vertex *first = in->vertices.items + in->vertices.count;
+    vertex *first = shape_buffer_add(&in->figure, NULL, (size_t)OGR_G_GetPointCount(line), hole);
     (void)OGR_G_GetPoints(line, &first->x, sizeof *first, &first->z, sizeof *first, NULL, 0);
-    ARRAY_PUSH(in->parts, (shape_part){in->vertices.count, (uint32_t)count, hole});
-    in->vertices.count += count;
 }
 
 /* Gathers the parts of one kind, from collections too. */
@@ -84,63 +79,36 @@ static void add_parts(intake *in, OGRGeometryH geometry, shape_kind kind) {
     }
 }
 
-static void gather(intake *in, OGRGeometryH geometry, shape_kind kind) {
-    in->parts.count = 0;
-    in->vertices.count = 0;
+static bool take_kind(intake *in, OGRGeometryH geometry, shape_kind kind, const filter_bits *passed,
+                      feature_origin origin, problem *error) {
+    shape_buffer *buffer = &in->figure;
+    shape_buffer_clear(buffer);
     add_parts(in, geometry, kind);
-}
-
-/* True for most buildings, which spares them GEOS's slower test. */
-static bool is_plain_outline(const intake *in) {
-    enum { MOST_VERTICES = 32 };
-    return in->parts.count == 1 && in->vertices.count <= MOST_VERTICES &&
-           !ring_touches_itself(in->vertices.items, in->vertices.count);
-}
-
-/* The lobes of an outline that crosses itself would cancel out. */
-static void mend_area(intake *in, OGRGeometryH geometry) {
-    OGREnvelope extent;
-    OGR_G_GetEnvelope(geometry, &extent);
-    const bool spans_date_line = in->coordinates.angular && extent.MaxX - extent.MinX > 180;
-    if (spans_date_line || is_plain_outline(in)) {
-        return;
-    }
-    CPLPushErrorHandler(CPLQuietErrorHandler);
-    char *options[] = {"METHOD=STRUCTURE", NULL};
-    OGRGeometryH valid = OGR_G_IsValid(geometry) ? NULL : OGR_G_MakeValidEx(geometry, options);
-    CPLPopErrorHandler();
-    if (valid != NULL) {
-        in->mended++;
-        gather(in, valid, SHAPE_AREA);
-        OGR_G_DestroyGeometry(valid);
-    }
-}
-
-static bool take_kind(intake *in, OGRGeometryH geometry, shape_kind kind, problem *error) {
-    filter_bits passed;
-    gather(in, geometry, kind);
-    if (in->parts.count == 0 || !catalog_offer(in->map, kind, &in->tags, &passed)) {
+    if (buffer->parts.count == 0) {
         return true;
     }
-    if (kind == SHAPE_AREA) {
-        mend_area(in, geometry);
+    if (!catalog_wants(in->map, passed, kind)) {
+        catalog_leave_out(in->map, &in->tags, passed, OUTCOME_WRONG_SHAPE);
+        return true;
     }
-    if (!coordinates_convert(&in->coordinates, &in->vertices, error)) {
+    if (!coordinates_convert(&in->coordinates, &buffer->vertices, error)) {
         return false;
     }
-    /* The points of a multipoint are so many features. */
-    const size_t step = kind == SHAPE_POINT ? 1 : in->parts.count;
-    for (size_t p = 0; p < in->parts.count; p += step) {
-        const shape figure = {kind, in->parts.items + p, step, in->vertices.items};
-        catalog_add(in->map, &figure, &in->tags, &passed);
+    /* Each point of a multipoint is a feature of its own. */
+    const size_t step = kind == SHAPE_POINT ? 1 : buffer->parts.count;
+    for (size_t p = 0; p < buffer->parts.count; p += step) {
+        const shape figure = {kind, buffer->parts.items + p, step, buffer->vertices.items};
+        catalog_add(in->map, &figure, &in->tags, passed, origin);
     }
     return true;
 }
 
-bool intake_feature(intake *in, OGRGeometryH geometry, problem *error) {
+bool intake_feature(intake *in, OGRGeometryH geometry, feature_origin origin, problem *error) {
+    const filter_bits passed = catalog_test_tags(in->map, &in->tags);
     bool ok = true;
     if (geometry == NULL || OGR_G_IsEmpty(geometry)) {
         in->without_geometry++;
+        catalog_leave_out(in->map, &in->tags, &passed, OUTCOME_NO_GEOMETRY);
     } else {
         OGRGeometryH straightened = OGR_G_HasCurveGeometry(geometry, FALSE)
                                         ? OGR_G_GetLinearGeometry(geometry, 0, NULL)
@@ -148,11 +116,11 @@ bool intake_feature(intake *in, OGRGeometryH geometry, problem *error) {
         OGRGeometryH plain = straightened != NULL ? straightened : geometry;
         OGR_G_CloseRings(plain);
         for (int kind = 0; ok && kind < SHAPE_KIND_COUNT; kind++) {
-            ok = take_kind(in, plain, (shape_kind)kind, error);
+            ok = take_kind(in, plain, (shape_kind)kind, &passed, origin, error);
         }
         OGR_G_DestroyGeometry(straightened);
     }
-    skip_feature(in);
+    clear_tags(in);
     return ok;
 }
 
@@ -167,14 +135,6 @@ void intake_end_file(intake *in, const map_file *file) {
         note(NOTE_WARNING, "%s: features left out for having no geometry: %zu", file->name,
              in->without_geometry);
     }
-    if (in->mended > 0) {
-        note(NOTE_INFO, "%s: areas whose outlines crossed or collapsed, and were mended: %zu",
-             file->name, in->mended);
-    }
-    if (in->repeated > 0) {
-        note(NOTE_INFO, "%s: features that an earlier file had too, and count once: %zu",
-             file->name, in->repeated);
-    }
     coordinates_close(&in->coordinates);
-    in->without_geometry = in->mended = in->repeated = 0;
+    in->without_geometry = 0;
 }

@@ -1,9 +1,7 @@
-/* Whether a map file is all there, by its format's own framing. */
+/* Checks a Shapefile or a GeoPackage against the sizes and offsets in its own headers. */
 #include "import/readers/map_file.h"
 
 #include "base/memory.h"
-
-#include <zlib.h>
 
 #include <errno.h>
 #include <stdint.h>
@@ -27,7 +25,7 @@ static uint64_t little_endian(const uint8_t *bytes, int count) {
     return number;
 }
 
-/* Each of these reads the size that a file's own framing gives it. */
+/* Each of these reads the size that a file's header gives it. */
 typedef uint64_t size_reader(FILE *stream, uint64_t actual);
 
 enum { HEADER_BYTES = 100 };
@@ -60,40 +58,6 @@ static uint64_t sqlite_size(FILE *stream, uint64_t actual) {
     }
     const uint64_t page_bytes = big_endian(header + 16, 2);
     return (page_bytes == 1 ? 65536 : page_bytes) * big_endian(header + 28, 4);
-}
-
-static uint64_t read_varint(FILE *stream) {
-    uint64_t number = 0;
-    for (int shift = 0, byte = 0x80; shift < 35 && byte >= 0x80; shift += 7) {
-        byte = getc(stream);
-        number |= (uint64_t)(byte & 0x7F) << shift;
-    }
-    return number;
-}
-
-/* Each block is a length, a protocol buffer of that length, and the bytes that its field 3 counts.
- */
-static uint64_t pbf_size(FILE *stream, uint64_t actual) {
-    enum { DATA_SIZE_FIELD = 3 << 3, HAS_LENGTH = 2 };
-    uint64_t end = 0;
-    while (end < actual) {
-        uint8_t length[4];
-        if (fseeko(stream, (off_t)end, SEEK_SET) != 0 || fread(length, 4, 1, stream) != 1) {
-            return end + sizeof length;
-        }
-        const uint64_t header_end = end + sizeof length + big_endian(length, 4);
-        end = header_end;
-        while (header_end <= actual && (uint64_t)ftello(stream) < header_end && !ferror(stream)) {
-            const uint64_t field = read_varint(stream);
-            const uint64_t number = read_varint(stream);
-            if (field == DATA_SIZE_FIELD) {
-                end = header_end + number;
-            } else if ((field & 7) == HAS_LENGTH && fseeko(stream, (off_t)number, SEEK_CUR) != 0) {
-                break;
-            }
-        }
-    }
-    return end;
 }
 
 static bool check_size(const char *path, const char *name, size_reader *read_size, problem *error) {
@@ -179,32 +143,8 @@ static bool check_records(const map_file *file, problem *error) {
                               "its shapes or its rows are not where its headers say");
 }
 
-/* The checksum is at the very end, where GDAL need not get to. */
-static bool check_gzip(const map_file *file, problem *error) {
-    gzFile stream = gzopen(file->path, "rb");
-    if (stream == NULL) {
-        return FAIL(error, "cannot open %s: %s", file->name, strerror(errno));
-    }
-    char unpacked[1 << 16];
-    while (gzread(stream, unpacked, sizeof unpacked) > 0) {
-    }
-    int status = Z_OK;
-    (void)gzerror(stream, &status);
-    const bool plain = gzdirect(stream) != 0;
-    (void)gzclose(stream);
-    return (status == Z_OK && !plain) ||
-           FAIL_DAMAGED(error, file->name, "%s",
-                        plain                   ? "it is not gzip data"
-                        : status == Z_BUF_ERROR ? "its gzip data ends early"
-                                                : "its gzip data does not check out");
-}
-
 bool map_file_check_whole(const map_file *file, problem *error) {
     switch (file->format) {
-    case FORMAT_OSM_GZIP:
-        return check_gzip(file, error);
-    case FORMAT_OSM_PBF:
-        return check_size(file->path, file->name, pbf_size, error);
     case FORMAT_GEOPACKAGE:
         return check_size(file->path, file->name, sqlite_size, error);
     case FORMAT_SHAPEFILE:
@@ -212,6 +152,6 @@ bool map_file_check_whole(const map_file *file, problem *error) {
                check_companion(file, "shx", shapes_size, error) &&
                check_companion(file, "dbf", dbf_size, error) && check_records(file, error);
     default:
-        return true; /* their parsers see that text ends early */
+        return true; /* the readers of the other formats notice by themselves */
     }
 }

@@ -13,21 +13,28 @@ static bool find_format(const char *name, map_format *format, problem *error) {
     static const struct {
         const char *extension;
         map_format format;
-    } known[] = {
-        {".osm", FORMAT_OSM_XML},     {".xml", FORMAT_OSM_XML},     {".osm.gz", FORMAT_OSM_GZIP},
-        {".pbf", FORMAT_OSM_PBF},     {".geojson", FORMAT_GEOJSON}, {".json", FORMAT_GEOJSON},
-        {".gpkg", FORMAT_GEOPACKAGE}, {".shp", FORMAT_SHAPEFILE},   {".csv", FORMAT_CSV},
-        {".tsv", FORMAT_CSV},         {".txt", FORMAT_CSV}};
+    } known[] = {{".osm", FORMAT_OSM_XML},     {".xml", FORMAT_OSM_XML},
+                 {".osm.gz", FORMAT_OSM_GZIP}, {".pbf", FORMAT_OSM_PBF},
+                 {".geojson", FORMAT_GEOJSON}, {".json", FORMAT_GEOJSON},
+                 {".gpkg", FORMAT_GEOPACKAGE}, {".shp", FORMAT_SHAPEFILE},
+                 {".csv", FORMAT_CSV},         {".tsv", FORMAT_CSV},
+                 {".txt", FORMAT_CSV},         {".osm.bz2", FORMAT_OSM_BZIP2},
+                 {".xml.gz", FORMAT_OSM_GZIP}, {".xml.bz2", FORMAT_OSM_BZIP2},
+                 {".hgt", FORMAT_HGT},         {".hgt.zip", FORMAT_HGT},
+                 {".hgt.gz", FORMAT_HGT},      {".tif", FORMAT_GEOTIFF},
+                 {".tiff", FORMAT_GEOTIFF},    {".asc", FORMAT_ASCII_GRID}};
     for (size_t i = 0; i < COUNT_OF(known); i++) {
         if (has_extension(name, known[i].extension)) {
             *format = known[i].format;
             return true;
         }
     }
-    return FAIL(error,
-                "%s: the importer reads .osm, .osm.gz, .osm.pbf, .geojson, .gpkg, .shp and .csv; "
-                "unpack the file, or convert it with ogr2ogr",
-                name);
+    return FAIL(
+        error,
+        "%s: the importer reads .osm, .osm.gz, .osm.bz2, .osm.pbf, .geojson, .gpkg, .shp and .csv, "
+        "and terrain from .hgt, .hgt.zip, .tif and .asc; unpack the file, or convert it with "
+        "ogr2ogr or gdal_translate",
+        name);
 }
 
 bool map_file_find(const char *name, map_file *file, problem *error) {

@@ -1,18 +1,22 @@
-/* Which format a map file has, and whether it is all there. GDAL takes several kinds of cut file
- * for a shorter whole one, so their framing is checked before it sees them. */
+/* Finds an input file and its format, and checks that it is whole. */
 #ifndef AMBIENCE_SIM_IMPORT_MAP_FILE_H
 #define AMBIENCE_SIM_IMPORT_MAP_FILE_H
 
+#include "base/memory.h"
 #include "base/problem.h"
 
 typedef enum map_format {
     FORMAT_OSM_XML,
     FORMAT_OSM_GZIP,
+    FORMAT_OSM_BZIP2,
     FORMAT_OSM_PBF,
     FORMAT_GEOJSON,
     FORMAT_GEOPACKAGE,
     FORMAT_SHAPEFILE,
-    FORMAT_CSV
+    FORMAT_CSV,
+    FORMAT_HGT,
+    FORMAT_GEOTIFF,
+    FORMAT_ASCII_GRID
 } map_format;
 
 typedef struct map_file {
@@ -25,9 +29,17 @@ static inline bool is_osm(map_format format) {
     return format <= FORMAT_OSM_PBF;
 }
 
+static inline bool is_terrain(map_format format) {
+    return format >= FORMAT_HGT;
+}
+
+typedef ARRAY(map_file) map_file_list;
+
 /* Accepts only a plain local file with a known extension. */
 bool map_file_find(const char *name, map_file *file, problem *error);
 
+/* GDAL takes a Shapefile or GeoPackage that is cut short for a smaller whole one, so this checks
+ * them against their own headers first. */
 bool map_file_check_whole(const map_file *file, problem *error);
 
 /* Its name without folders and extensions, to be freed. */

@@ -13,7 +13,8 @@ typedef struct wkt_table {
     table *reader;
     char **keys;
     char *layer_name;
-    long srid; /* that the rows' prefixes name; 0 if they have none */
+    feature_origin origin; /* of the current row */
+    long srid;             /* that the rows' prefixes name; 0 if they have none */
 } wkt_table;
 
 /* From the .prj file beside it, if there is one. */
@@ -51,7 +52,13 @@ static bool take_srid(wkt_table *rows, const char **text, problem *error) {
 }
 
 static bool parse_wkt(const char *text, OGRGeometryH *geometry, problem *error) {
-    char *rest = (char *)text; /* only moved along */
+    /* Shapely and JTS write a closed line as a LINEARRING, which GDAL does not know. */
+    char *copy = copy_text(text);
+    const char line_word[] = "LINESTRING";
+    for (char *ring = copy; (ring = strcasestr(ring, "LINEARRING")) != NULL;) {
+        memcpy(ring, line_word, sizeof line_word - 1);
+    }
+    char *rest = copy;
     CPLPushErrorHandler(CPLQuietErrorHandler);
     const OGRErr status = OGR_G_CreateFromWkt(&rest, NULL, geometry);
     CPLPopErrorHandler();
@@ -61,7 +68,9 @@ static bool parse_wkt(const char *text, OGRGeometryH *geometry, problem *error) 
                           strcasestr(text, "CURVE") != NULL ||
                           strcasestr(text, "SURFACE") != NULL ||
                           numbers[strspn(numbers, "0123456789.,()+-eE \t\r\n")] == '\0';
-    return (status == OGRERR_NONE && rest[strspn(rest, " \t\r\n")] == '\0' && is_plain) ||
+    const bool is_whole = status == OGRERR_NONE && rest[strspn(rest, " \t\r\n")] == '\0';
+    free(copy);
+    return (is_whole && is_plain) ||
            FAIL(error,
                 "'%.40s%s' is cut short or is not well-known text, such as "
                 "POLYGON ((0 0,9 0,9 9,0 0))",
@@ -70,6 +79,7 @@ static bool parse_wkt(const char *text, OGRGeometryH *geometry, problem *error) 
 
 static bool take_row(wkt_table *rows, const char *text, problem *error) {
     OGRGeometryH geometry = NULL;
+    rows->origin.number++;
     intake_tag(rows->in, LAYER_KEY, rows->layer_name);
     for (size_t i = 0; i < table_width(rows->reader); i++) {
         char *value = table_copy_cell(rows->reader, i);
@@ -79,7 +89,7 @@ static bool take_row(wkt_table *rows, const char *text, problem *error) {
         free(value);
     }
     const bool ok = take_srid(rows, &text, error) && parse_wkt(text, &geometry, error) &&
-                    intake_feature(rows->in, geometry, error);
+                    intake_feature(rows->in, geometry, rows->origin, error);
     OGR_G_DestroyGeometry(geometry);
     if (!ok) {
         table_add_place(rows->reader, 0, error);
@@ -93,7 +103,7 @@ static bool read_rows(wkt_table *rows, problem *error) {
     table_step step = TABLE_ROW;
     while ((step = table_next(rows->reader, &row, error)) == TABLE_ROW &&
            take_row(rows, row.texts[0], error)) {
-        progress_update(&meter, rows->in->map->read_count, -1);
+        progress_update(&meter, (uint64_t)rows->origin.number, -1);
     }
     progress_clear();
     return step == TABLE_END;
@@ -114,6 +124,7 @@ bool read_wkt_table(intake *in, const map_file *file, const table_options *optio
     for (size_t i = 0; i < width; i++) {
         rows.keys[i] = table_copy_cell(rows.reader, i);
     }
+    rows.origin.label = catalog_keep_label(in->map, format_text("%s: data row", file->name));
     rows.layer_name = map_file_stem(file);
     const bool ok = begin_layer(in, file, error) && read_rows(&rows, error);
     for (size_t i = 0; i < width; i++) {

@@ -3,6 +3,7 @@
 #include <string.h>
 #include <strings.h>
 
+/* Comparing the first letters, without their case bit, spares most calls of strcasecmp. */
 size_t filter_key_slot(const filter_set *set, const char *key) {
     size_t slot = 0;
     while (slot < set->keys.count && (((set->keys.items[slot][0] ^ key[0]) & ~0x20) != 0 ||

@@ -1,5 +1,5 @@
-/* The tests on tags that a rules file makes. All of them run once on each feature as it is read,
- * and only the outcomes are kept, so memory does not depend on how many tags a map has. */
+/* The tests that a rules file makes on tags. Every filter runs once on each feature as it is read.
+ * The feature keeps one bit for each filter that it passed, and none of its tags. */
 #ifndef AMBIENCE_SIM_IMPORT_FILTER_H
 #define AMBIENCE_SIM_IMPORT_FILTER_H
 
@@ -26,7 +26,8 @@ static inline void bits_add(filter_bits *bits, filter_id id) {
     bits->words[id / 64] |= (uint64_t)(id != NO_FILTER) << (id % 64);
 }
 
-static inline bool bits_meet(const filter_bits *first, const filter_bits *second) {
+/* Whether some filter is in both. */
+static inline bool bits_intersect(const filter_bits *first, const filter_bits *second) {
     uint64_t common = 0;
     for (size_t i = 0; i < COUNT_OF(first->words); i++) {
         common |= first->words[i] & second->words[i];
@@ -60,8 +61,8 @@ typedef struct filter_set {
 
 void filter_set_free(filter_set *set);
 
-/* Reads the object that names filters. */
-bool filters_define(filter_set *set, json_node definitions);
+/* Reads some "filters" objects. Where two define the same name, the earlier one counts. */
+bool filters_define(filter_set *set, const json_node *objects, size_t count);
 
 /* Reads a name, an object of tests or a list of those. An absent node leaves `id` alone. */
 bool filter_read(filter_set *set, json_node node, filter_id *id);
@@ -73,7 +74,7 @@ bool patterns_read(filter_set *set, json_node node, item_range *range);
  * stands for any rest, and one that begins with '!' rules out what it fits. */
 bool patterns_fit(const filter_set *set, item_range range, const char *text);
 
-/* The place of a key among `keys`, or their count if no filter tests it. */
+/* The index of a key among `keys`, or their count if no filter tests it. */
 size_t filter_key_slot(const filter_set *set, const char *key);
 
 filter_bits filters_run(const filter_set *set, const tag_list *tags);

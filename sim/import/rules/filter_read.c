@@ -174,18 +174,22 @@ bool filter_read(filter_set *set, json_node node, filter_id *id) {
     return json_is_string(node.value) ? find_named(set, node, id) : add_filter(set, node, id);
 }
 
-/* Defines those that it uses first, since the order of an object's keys means nothing. */
-static bool define(filter_set *set, json_node definitions, const char *name, int depth) {
-    const json_node node = json_member(definitions, name);
+/* Defines a named filter, after the named filters that it uses. */
+static bool define(filter_set *set, const json_node *objects, size_t count, const char *name,
+                   int depth) {
+    json_node node = {0};
+    for (size_t i = 0; i < count && node.value == NULL; i++) {
+        node = json_member(objects[i], name);
+    }
     if (node.value == NULL || named_filter(set, name) != NO_FILTER) {
         return true;
     }
     if (depth == MAX_FILTERS) {
-        return JSON_FAIL(node, "the filter is defined by way of itself");
+        return JSON_FAIL(node, "the filter uses itself, directly or through others");
     }
     for (size_t i = 0; i < choice_count(node); i++) {
         const char *used = json_string_value(choice_at(node, i).value);
-        if (used != NULL && !define(set, definitions, used, depth + 1)) {
+        if (used != NULL && !define(set, objects, count, used, depth + 1)) {
             return false;
         }
     }
@@ -197,12 +201,15 @@ static bool define(filter_set *set, json_node definitions, const char *name, int
     return true;
 }
 
-bool filters_define(filter_set *set, json_node definitions) {
-    bool ok = json_expect_object(definitions, NULL);
-    for (void *at = json_object_iter(definitions.value); ok && at != NULL;
-         at = json_object_iter_next(definitions.value, at)) {
-        const char *name = json_object_iter_key(at);
-        ok = strcmp(name, "comment") == 0 || define(set, definitions, name, 0);
+bool filters_define(filter_set *set, const json_node *objects, size_t count) {
+    bool ok = true;
+    for (size_t i = 0; ok && i < count; i++) {
+        ok = json_expect_object(objects[i], NULL);
+        for (void *at = json_object_iter(objects[i].value); ok && at != NULL;
+             at = json_object_iter_next(objects[i].value, at)) {
+            const char *name = json_object_iter_key(at);
+            ok = strcmp(name, "comment") == 0 || define(set, objects, count, name, 0);
+        }
     }
     return ok;
 }

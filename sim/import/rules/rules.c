@@ -1,11 +1,26 @@
 #include "import/rules/rules.h"
 
+#include "base/suggest.h"
 #include "scene/names.h"
 #include "scene/scene_check.h"
 
+#include <assert.h>
 #include <string.h>
+#include <unistd.h>
 
-enum { MAX_RULES = 1024 };
+enum { MAX_RULES = 1024, MAX_FILES = 3 };
+
+static const char *const built_in_names[] = {"default", "on-foot", NULL};
+
+/* A rules file, then the built-in file that it extends, and so on. */
+typedef struct file_chain {
+    json_file *files[MAX_FILES];
+    size_t count;
+} file_chain;
+
+static json_node member_of(const file_chain *chain, size_t file, const char *key) {
+    return json_member(json_root(chain->files[file]), key);
+}
 
 static bool read_match(import_rules *rules, json_node rule, filter_id *id) {
     const json_node match = json_member(rule, "match");
@@ -21,32 +36,41 @@ static bool read_required_choice(json_node node, const char *const *names, uint3
     return json_require(node) && json_get_choice(node, names, choice);
 }
 
-static bool read_channels(import_rules *rules, json_node list, const field_settings *asked) {
-    field_settings *field = &rules->field;
+static bool has_channel(const field_settings *field, const char *name) {
+    uint32_t channel = 0;
+    problem ignored;
+    return field_settings_find_channel(field, name, &channel, &ignored);
+}
+
+/* A file that extends another adds to its channels. Any other replaces the default ones. */
+static bool read_channels(field_settings *field, json_node list, bool extends) {
     if (!json_expect_list(list, 1, AMB_MAX_CHANNELS)) {
         return false;
     }
+    field->channel_count = list.value != NULL && !extends ? 0 : field->channel_count;
     for (size_t i = 0; i < json_count(list); i++) {
         const json_node item = json_item(list, i);
         const char *name = "";
         if (!json_require(item) || !json_get_text(item, AMB_MAX_CHANNEL_NAME, &name)) {
             return false;
         }
-        memcpy(field->channels[i], name, strlen(name) + 1);
-        field->channel_count = (uint32_t)i + 1;
+        if (extends && has_channel(field, name)) {
+            continue;
+        }
+        if (field->channel_count == AMB_MAX_CHANNELS) {
+            return JSON_FAIL(item, "a scene has at most %d channels", AMB_MAX_CHANNELS);
+        }
+        memcpy(field->channels[field->channel_count++], name, strlen(name) + 1);
     }
     const char *names[AMB_MAX_CHANNELS];
     const amb_field_def def = field_settings_def(field, names);
-    if (amb_field_def_check(&def) != AMB_OK) {
-        return JSON_FAIL(list, "%s", amb_last_error());
+    return amb_field_def_check(&def) == AMB_OK || JSON_FAIL(list, "%s", amb_last_error());
+}
+
+static void add_channel_names(import_rules *rules, const field_settings *field) {
+    for (uint32_t i = 0; field != NULL && i < field->channel_count; i++) {
+        ARRAY_PUSH(rules->channel_names, copy_text(field->channels[i]));
     }
-    for (uint32_t i = 0; i < field->channel_count; i++) {
-        ARRAY_PUSH(rules->known, copy_text(field->channels[i]));
-    }
-    for (uint32_t i = 0; asked != NULL && i < asked->channel_count; i++) {
-        ARRAY_PUSH(rules->known, copy_text(asked->channels[i]));
-    }
-    return true;
 }
 
 static bool read_channel(const import_rules *rules, json_node node, uint8_t *channel) {
@@ -55,8 +79,8 @@ static bool read_channel(const import_rules *rules, json_node node, uint8_t *cha
         return false;
     }
     uint32_t found = 0;
-    if (amb_find_channel((const char *const *)rules->known.items, (uint32_t)rules->known.count,
-                         name, &found) != AMB_OK) {
+    if (amb_find_channel((const char *const *)rules->channel_names.items,
+                         (uint32_t)rules->channel_names.count, name, &found) != AMB_OK) {
         return JSON_FAIL(node, "%s (a new channel goes under \"channels\")", amb_last_error());
     }
     *channel = (uint8_t)found;
@@ -76,22 +100,24 @@ static bool read_conditions(import_rules *rules, json_node node, emitter_rule *r
 }
 
 static bool read_emitter_rule(import_rules *rules, json_node node) {
-    static const char *const measures[MEASURE_COUNT + 1] = {"floor", "land", "length", "each"};
+    static const char *const measures[MEASURE_COUNT + 1] = {"floor", "land", "length", "each",
+                                                            "shore"};
     emitter_rule rule = {.min_contained = 1, .default_levels = 1, .scale = 1};
     uint32_t measured = 0;
     uint32_t profile = PROFILE_CONSTANT;
     const bool ok =
-        json_expect_object(node,
-                           JSON_KEYS("match", "within", "not_within", "contains", "min_contained",
-                                     "not_contains", "min_levels", "min_area", "channel", "measure",
-                                     "scale", "default_levels", "profile", "continue")) &&
+        json_expect_object(node, JSON_KEYS("match", "within", "not_within", "contains",
+                                           "min_contained", "not_contains", "min_levels",
+                                           "min_area", "channel", "measure", "scale", "base_width",
+                                           "default_levels", "profile", "continue")) &&
         read_match(rules, node, &rule.match) && read_conditions(rules, node, &rule) &&
         read_channel(rules, json_member(node, "channel"), &rule.channel) &&
         read_required_choice(json_member(node, "measure"), measures, &measured) &&
         json_get_double(json_member(node, "scale"), -1e6, 1e6, &rule.scale) &&
+        json_get_double(json_member(node, "base_width"), 0.1, 1e6, &rule.base_width) &&
         json_get_double(json_member(node, "default_levels"), 1, MAX_LEVELS, &rule.default_levels) &&
         json_get_choice(json_member(node, "profile"), profile_names, &profile) &&
-        json_get_bool(json_member(node, "continue"), &rule.goes_on);
+        json_get_bool(json_member(node, "continue"), &rule.continues);
     rule.measured = (measure)measured;
     rule.profile = (uint8_t)profile;
     ARRAY_PUSH(rules->emitters, rule);
@@ -123,6 +149,18 @@ static bool read_station_rule(import_rules *rules, json_node node) {
     return ok;
 }
 
+static bool read_alias_rule(import_rules *rules, json_node node) {
+    const json_node from = json_member(node, "from");
+    const json_node to = json_member(node, "to");
+    alias_rule rule = {0};
+    const bool ok = json_expect_object(node, JSON_KEYS("match", "from", "to")) &&
+                    read_match(rules, node, &rule.match) && json_require(from) &&
+                    patterns_read(&rules->filters, from, &rule.from_keys) && json_require(to) &&
+                    patterns_read(&rules->filters, to, &rule.to_keys);
+    ARRAY_PUSH(rules->aliases, rule);
+    return ok;
+}
+
 static bool read_each(import_rules *rules, json_node list,
                       bool (*read_rule)(import_rules *rules, json_node node)) {
     bool ok = json_expect_list(list, 0, MAX_RULES);
@@ -132,61 +170,118 @@ static bool read_each(import_rules *rules, json_node list,
     return ok;
 }
 
-static bool read_keys(import_rules *rules, json_node node) {
-    filter_set *set = &rules->filters;
-    return json_expect_object(node, JSON_KEYS("name", "levels", "height", "lanes", "unreported")) &&
-           patterns_read(set, json_member(node, "name"), &rules->name_keys) &&
-           patterns_read(set, json_member(node, "levels"), &rules->level_keys) &&
-           patterns_read(set, json_member(node, "height"), &rules->height_keys) &&
-           patterns_read(set, json_member(node, "lanes"), &rules->lane_keys) &&
-           patterns_read(set, json_member(node, "unreported"), &rules->unreported_keys);
-}
-
-/* So that a file of a few rules need not say where the usual attributes are. */
-static void default_keys(filter_set *set, item_range *range, const char *const *keys) {
-    *range = (item_range){(uint32_t)set->patterns.count, 0};
-    for (; keys[range->count] != NULL; range->count++) {
-        ARRAY_PUSH(set->patterns, copy_text(keys[range->count]));
+static bool read_keys(import_rules *rules, json_node node, bool from_file) {
+    static const char *const names[ATTRIBUTE_COUNT + 2] = {
+        "name", "levels", "height", "min_level", "min_height", "lanes", "width", "unreported"};
+    bool ok =
+        json_expect_object(node, names) &&
+        patterns_read(&rules->filters, json_member(node, "unreported"), &rules->unreported_keys);
+    for (int i = 0; ok && i < ATTRIBUTE_COUNT; i++) {
+        const json_node keys = json_member(node, names[i]);
+        rules->keys_given[i] = from_file && keys.value != NULL;
+        ok = patterns_read(&rules->filters, keys, &rules->attribute_keys[i]);
     }
+    return ok;
 }
 
 static void set_defaults(import_rules *rules) {
+    static const char *const usual_keys[ATTRIBUTE_COUNT][3] = {
+        [ATTRIBUTE_NAME] = {"name"},
+        [ATTRIBUTE_LEVELS] = {"building:levels", "levels"},
+        [ATTRIBUTE_HEIGHT] = {"height"},
+        [ATTRIBUTE_MIN_LEVEL] = {"building:min_level", "min_level"},
+        [ATTRIBUTE_MIN_HEIGHT] = {"min_height"},
+        [ATTRIBUTE_LANES] = {"lanes"},
+        [ATTRIBUTE_WIDTH] = {"width"}};
     scene empty;
     scene_init(&empty);
     *rules = (import_rules){.field = empty.field, .level_height = 3, .signal_distance = 40};
-    default_keys(&rules->filters, &rules->name_keys, JSON_KEYS("name"));
-    default_keys(&rules->filters, &rules->level_keys, JSON_KEYS("building:levels", "levels"));
-    default_keys(&rules->filters, &rules->height_keys, JSON_KEYS("height"));
-    default_keys(&rules->filters, &rules->lane_keys, JSON_KEYS("lanes"));
+    for (int i = 0; i < ATTRIBUTE_COUNT; i++) {
+        item_range *keys = &rules->attribute_keys[i];
+        keys->first = (uint32_t)rules->filters.patterns.count;
+        for (; usual_keys[i][keys->count] != NULL; keys->count++) {
+            ARRAY_PUSH(rules->filters.patterns, copy_text(usual_keys[i][keys->count]));
+        }
+    }
 }
 
-static bool read_root(import_rules *rules, json_node root, const field_settings *asked) {
-    return json_require(root) && json_expect_object(root, NULL) &&
-           json_check_version(root, RULES_FORMAT_VERSION) &&
-           json_expect_object(root, JSON_KEYS("version", "channels", "keys", "filters",
-                                              "level_height", "levels_from_neighbours", "emitters",
-                                              "roads", "one_way", "reversed", "signals",
-                                              "signal_distance", "stations", "districts")) &&
-           read_channels(rules, json_member(root, "channels"), asked) &&
-           read_keys(rules, json_member(root, "keys")) &&
-           filters_define(&rules->filters, json_member(root, "filters")) &&
-           json_get_double(json_member(root, "level_height"), 1, 100, &rules->level_height) &&
+static bool open_built_in(uint32_t index, json_file **file, problem *error) {
+    return json_file_parse("the built-in rules", built_in_rules[index],
+                           strlen(built_in_rules[index]), file, error);
+}
+
+/* Checks the last file's top level, and adds the files that it extends. */
+static bool complete_chain(file_chain *chain, problem *error) {
+    const json_node root = json_root(chain->files[chain->count - 1]);
+    const json_node extends = json_member(root, "extends");
+    uint32_t base = 0;
+    if (!json_require(root) || !json_expect_object(root, NULL) ||
+        !json_check_version(root, RULES_FORMAT_VERSION) ||
+        !json_expect_object(root, JSON_KEYS("version", "extends", "channels", "keys", "filters",
+                                            "aliases", "level_height", "levels_from_neighbours",
+                                            "building_parts", "underground", "emitters", "roads",
+                                            "one_way", "reversed", "signals", "signal_distance",
+                                            "stations", "districts")) ||
+        !json_get_choice(extends, built_in_names, &base)) {
+        return false;
+    }
+    if (extends.value == NULL) {
+        return true;
+    }
+    assert(chain->count < MAX_FILES);
+    if (!open_built_in(base, &chain->files[chain->count], error)) {
+        return false;
+    }
+    chain->count++;
+    return complete_chain(chain, error);
+}
+
+/* The top-level keys that hold one value. Each replaces what an earlier call read. */
+static bool read_settings(import_rules *rules, json_node root) {
+    return json_get_double(json_member(root, "level_height"), 1, 100, &rules->level_height) &&
            read_optional_filter(rules, root, "levels_from_neighbours",
                                 &rules->levels_from_neighbours) &&
-           read_each(rules, json_member(root, "emitters"), read_emitter_rule) &&
-           read_each(rules, json_member(root, "roads"), read_road_rule) &&
+           read_optional_filter(rules, root, "building_parts", &rules->building_parts) &&
+           read_optional_filter(rules, root, "underground", &rules->underground) &&
            read_optional_filter(rules, root, "one_way", &rules->one_way) &&
            read_optional_filter(rules, root, "reversed", &rules->reversed) &&
            read_optional_filter(rules, root, "signals", &rules->signals) &&
            json_get_double(json_member(root, "signal_distance"), 0, 200, &rules->signal_distance) &&
-           read_each(rules, json_member(root, "stations"), read_station_rule) &&
            read_optional_filter(rules, root, "districts", &rules->districts);
 }
 
-static bool read_and_close(json_file *file, const field_settings *asked, import_rules *rules) {
+/* A file's settings replace those of the file that it extends, and its rules come before them. */
+static bool read_chain(const file_chain *chain, const field_settings *asked, import_rules *rules) {
+    json_node filters[MAX_FILES];
+    for (size_t i = 0; i < chain->count; i++) {
+        filters[i] = member_of(chain, i, "filters");
+    }
+    bool ok = filters_define(&rules->filters, filters, chain->count);
+    for (size_t i = chain->count; ok && i-- > 0;) {
+        ok = read_channels(&rules->field, member_of(chain, i, "channels"), i + 1 < chain->count) &&
+             read_keys(rules, member_of(chain, i, "keys"), i == 0 && rules->from_file) &&
+             read_settings(rules, json_root(chain->files[i]));
+    }
+    add_channel_names(rules, &rules->field);
+    add_channel_names(rules, asked);
+    for (size_t i = 0; ok && i < chain->count; i++) {
+        ok = read_each(rules, member_of(chain, i, "aliases"), read_alias_rule) &&
+             read_each(rules, member_of(chain, i, "emitters"), read_emitter_rule) &&
+             read_each(rules, member_of(chain, i, "roads"), read_road_rule) &&
+             read_each(rules, member_of(chain, i, "stations"), read_station_rule);
+    }
+    return ok;
+}
+
+static bool read_and_close(json_file *file, bool from_file, const field_settings *asked,
+                           import_rules *rules, problem *error) {
     set_defaults(rules);
-    const bool ok = read_root(rules, json_root(file), asked);
-    json_file_close(file);
+    rules->from_file = from_file;
+    file_chain chain = {{file}, 1};
+    const bool ok = complete_chain(&chain, error) && read_chain(&chain, asked, rules);
+    for (size_t i = 0; i < chain.count; i++) {
+        json_file_close(chain.files[i]);
+    }
     if (!ok) {
         rules_free(rules);
     }
@@ -197,26 +292,34 @@ bool rules_parse(const char *name, const void *bytes, size_t length, const field
                  import_rules *rules, problem *error) {
     *rules = (import_rules){0};
     json_file *file = NULL;
-    return json_file_parse(name, bytes, length, &file, error) && read_and_close(file, asked, rules);
+    return json_file_parse(name, bytes, length, &file, error) &&
+           read_and_close(file, true, asked, rules, error);
 }
 
-bool rules_read(const char *path, const field_settings *asked, import_rules *rules,
+bool rules_read(const char *name, const field_settings *asked, import_rules *rules,
                 problem *error) {
-    if (path == NULL) {
-        return rules_parse("the built-in rules", built_in_rules, strlen(built_in_rules), asked,
-                           rules, error);
-    }
     *rules = (import_rules){0};
     json_file *file = NULL;
-    return json_file_open(path, &file, error) && read_and_close(file, asked, rules);
+    if (name != NULL &&
+        (access(name, F_OK) == 0 || strpbrk(name, "./") != NULL || strcmp(name, "-") == 0)) {
+        return json_file_open(name, &file, error) &&
+               read_and_close(file, true, asked, rules, error);
+    }
+    uint32_t index = 0;
+    if (name != NULL && !name_find(built_in_names, name, &index, error)) {
+        problem_add_place(error, "--rules names neither a file nor built-in rules");
+        return false;
+    }
+    return open_built_in(index, &file, error) && read_and_close(file, false, asked, rules, error);
 }
 
 void rules_free(import_rules *rules) {
     filter_set_free(&rules->filters);
-    for (size_t i = 0; i < rules->known.count; i++) {
-        free(rules->known.items[i]);
+    for (size_t i = 0; i < rules->channel_names.count; i++) {
+        free(rules->channel_names.items[i]);
     }
-    ARRAY_FREE(rules->known);
+    ARRAY_FREE(rules->channel_names);
+    ARRAY_FREE(rules->aliases);
     ARRAY_FREE(rules->emitters);
     ARRAY_FREE(rules->roads);
     ARRAY_FREE(rules->stations);

@@ -1,5 +1,7 @@
 #include "import/rules/tags.h"
 
+#include "formats/table/number_parse.h"
+
 #include <ctype.h>
 #include <stdio.h>
 #include <string.h>
@@ -50,16 +52,18 @@ static const char *take_number(const char *text, double *number) {
     if (!isdigit((unsigned char)*text)) {
         return NULL;
     }
-    char digits[32];
-    (void)snprintf(digits, sizeof digits, "%.*s", (int)strspn(text, "0123456789.,eE+-"), text);
+    char digits[64];
+    size_t length = strspn(text, "0123456789.,");
+    if (text[length] == 'e' || text[length] == 'E') {
+        length += 1 + strspn(text + length + 1, "0123456789+-");
+    }
+    (void)snprintf(digits, sizeof digits, "%.*s", (int)length, text);
     char *comma = strchr(digits, ',');
     if (comma != NULL) {
         *comma = '.';
     }
-    char *end = NULL;
-    *number = strtod(digits, &end);
-    text += end - digits;
-    return text + strspn(text, " ");
+    return parse_number(digits, strlen(digits), number) ? text + length + strspn(text + length, " ")
+                                                        : NULL;
 }
 
 static bool ends_value(const char *rest) {

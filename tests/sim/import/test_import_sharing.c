@@ -2,8 +2,9 @@
 #include "support/check.h"
 
 #include "base/random.h"
-#include "import/geometry/point_index.h"
 #include "import/geometry/cell_cutter.h"
+#include "import/geometry/containers.h"
+#include "import/geometry/geos_shape.h"
 
 #include <math.h>
 
@@ -133,36 +134,40 @@ TEST(each_cell_gets_the_length_that_crosses_it) {
     }
 }
 
-TEST(the_index_finds_exactly_the_points_in_an_area) {
-    enum { POINTS = 3000 };
+/* So many areas overlap that the index is rebuilt without the points that have their area. */
+TEST(each_point_gets_the_smallest_area_around_it) {
+    enum { POINTS = 1000, AREAS = 200 };
+    static vertex vertices[AREAS][2 * RING];
     random_stream dice = {3};
-    point_index index = {0};
+    placed_list areas = {0};
+    placed_list points = {0};
+    for (uint32_t i = 0; i < AREAS; i++) {
+        const shape star = random_star(&dice, vertices[i]);
+        ARRAY_PUSH(areas, (placed_shape){star, {0, 0}, shape_area(&star), POINTS + i});
+    }
     for (uint32_t i = 0; i < POINTS; i++) {
-        const float spread = i % 100 == 0 ? 1e7f : 800;
-        point_index_add(&index,
-                        (vertex){settings.center_x + random_between(&dice, -spread, spread),
-                                 random_between(&dice, -spread, spread)},
-                        i);
+        const vertex at = {settings.center_x + random_between(&dice, -900, 900),
+                           random_between(&dice, -900, 900)};
+        ARRAY_PUSH(points, (placed_shape){.anchor = at, .id = i});
     }
-    point_index_sort(&index);
-    point_list found = {0};
-    for (int trial = 0; trial < 20; trial++) {
-        vertex vertices[2 * RING];
-        const shape star = random_star(&dice, vertices);
-        size_t expected = 0;
-        for (size_t i = 0; i < POINTS; i++) {
-            expected += is_inside(&star, index.points.items[i].at);
+    geos_start();
+    uint32_t *containers = find_containers(&areas, &points, POINTS);
+    size_t contained = 0;
+    for (size_t i = 0; i < POINTS; i++) {
+        placed_shape smallest = {.area = INFINITY, .id = NO_CONTAINER};
+        for (size_t k = 0; k < AREAS; k++) {
+            if (areas.items[k].area < smallest.area &&
+                is_inside(&areas.items[k].figure, points.items[i].anchor)) {
+                smallest = areas.items[k];
+            }
         }
-        points_in_area(&index, &star, &found);
-        assert_true(expected > 100);
-        assert_int_equal(found.count, expected);
-        for (size_t i = 0; i < found.count; i++) {
-            assert_true(is_inside(&star, found.items[i].at));
-        }
-        assert_true(is_inside(&star, shape_anchor(&star)));
+        assert_int_equal(containers[i], smallest.id);
+        contained += smallest.id != NO_CONTAINER;
     }
-    ARRAY_FREE(found);
-    ARRAY_FREE(index.points);
+    assert_in_range(contained, POINTS / 2, POINTS - 1);
+    free(containers);
+    ARRAY_FREE(areas);
+    ARRAY_FREE(points);
 }
 
 int main(void) {
@@ -170,7 +175,7 @@ int main(void) {
         cmocka_unit_test(each_cell_gets_the_area_that_covers_it),
         cmocka_unit_test(an_area_on_the_map_keeps_its_total),
         cmocka_unit_test(each_cell_gets_the_length_that_crosses_it),
-        cmocka_unit_test(the_index_finds_exactly_the_points_in_an_area),
+        cmocka_unit_test(each_point_gets_the_smallest_area_around_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

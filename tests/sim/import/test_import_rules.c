@@ -61,7 +61,7 @@ static void assert_mistake(const char *text, const char *words) {
 }
 
 TEST(mistakes_are_named) {
-    assert_mistake("{'version': 2}", "version");
+    assert_mistake("{'version': 3}", "version");
     assert_mistake("{'emitters': [{'match': {}, 'channel': 'forrest', 'measure': 'land'}]}",
                    "forest");
     assert_mistake("{'emitters': [{'match': {}, 'channel': 'forest'}]}", "measure");
@@ -70,6 +70,8 @@ TEST(mistakes_are_named) {
     assert_mistake("{'roads': [{'match': {'highway': []}}]}", "roads[0].match.highway");
     assert_mistake("{'stations': [{'match': 3, 'service': 'fire'}]}", "stations[0].match");
     assert_mistake("{'channels': ['a', 'A']}", "channels");
+    assert_mistake("{'extends': 'on-fot'}", "on-foot");
+    assert_mistake("{'aliases': [{'match': {}, 'from': 'a'}]}", "aliases[0].to");
 }
 
 static void refuse_note(void *context, note_level level, const char *text) {
@@ -77,17 +79,18 @@ static void refuse_note(void *context, note_level level, const char *text) {
     fail_now("%s", text);
 }
 
-TEST(the_built_in_rules_read_cleanly_and_feed_every_channel_but_traffic) {
+TEST(the_built_in_rules_read_cleanly_and_feed_every_channel) {
     import_rules rules;
     problem error;
     notes_redirect(refuse_note, NULL);
-    assert_true(rules_read(NULL, NULL, &rules, &error));
+    assert_true(rules_read("on-foot", NULL, &rules, &error));
     notes_redirect(NULL, NULL);
     uint32_t fed = 0;
     for (size_t i = 0; i < rules.emitters.count; i++) {
         fed |= 1u << rules.emitters.items[i].channel;
     }
-    assert_int_equal(fed, (1u << AMB_CHANNEL_TRAFFIC) - 1);
+    assert_int_equal(fed, (1u << rules.field.channel_count) - 1);
+    assert_int_equal(rules.field.channel_count, AMB_CHANNEL_TRAFFIC + 3);
     rules_free(&rules);
 }
 
@@ -111,7 +114,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(filters_test_tags),
         cmocka_unit_test(mistakes_are_named),
-        cmocka_unit_test(the_built_in_rules_read_cleanly_and_feed_every_channel_but_traffic),
+        cmocka_unit_test(the_built_in_rules_read_cleanly_and_feed_every_channel),
         cmocka_unit_test(numbers_are_read_as_mappers_write_them),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

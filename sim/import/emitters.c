@@ -1,0 +1,147 @@
+#include "import/emitters.h"
+
+#include "base/progress.h"
+#include "import/geometry/cell_cutter.h"
+#include "import/levels.h"
+#include "import/overlaps.h"
+
+#include <math.h>
+
+/* As many as leave room for the roads in a scene file that can be read back. */
+enum { MAX_IMPORTED_EMITTERS = 3000000 };
+
+typedef struct emitter_maker {
+    const import_rules *rules;
+    scene *the_scene;
+    import_report *report;
+    cell_cutter cutter;
+    int *channels; /* for each channel that the rules name, the scene's, or -1 */
+
+    /* Of the shape that is being cut. */
+    emitter prototype;
+    double per_size; /* the amount for each square metre, metre or point */
+    double kept;     /* its size on the map so far */
+} emitter_maker;
+
+static bool is_full(const emitter_maker *maker) {
+    return maker->the_scene->emitters.count > MAX_IMPORTED_EMITTERS;
+}
+
+static void take_piece(void *context, map_point centre, double size) {
+    emitter_maker *maker = context;
+    emitter made = maker->prototype;
+    made.x = centre.x;
+    made.z = centre.z;
+    made.amount = (float)(size * maker->per_size);
+    maker->kept += size;
+    if (made.amount != 0 && !is_full(maker)) {
+        ARRAY_PUSH(maker->the_scene->emitters, made);
+    }
+}
+
+/* Makes the emitters of a shape, with the rule's amounts times `weight`. `anchor` serves `each`. */
+static void share(emitter_maker *maker, const emitter_rule *rule, const shape *figure,
+                  vertex anchor, double weight) {
+    static const double units[MEASURE_COUNT] = {[MEASURE_FLOOR] = 1e-4,
+                                                [MEASURE_LAND] = 1e-4,
+                                                [MEASURE_LENGTH] = 1e-3,
+                                                [MEASURE_SHORE] = 1e-3,
+                                                [MEASURE_EACH] = 1};
+    const int channel = maker->channels[rule->channel];
+    if (channel < 0 || is_full(maker)) {
+        return;
+    }
+    maker->prototype = (emitter){.channel = (uint8_t)channel, .profile = rule->profile};
+    maker->per_size = rule->scale * units[rule->measured] * weight;
+    maker->kept = 0;
+    if (rule->measured == MEASURE_EACH) {
+        share_point(&maker->cutter, anchor);
+    } else if (is_length(rule->measured)) {
+        share_length(&maker->cutter, figure);
+    } else {
+        share_area(&maker->cutter, figure);
+    }
+    maker->report->channels[channel].totals[rule->measured] += maker->kept * maker->per_size;
+}
+
+/* From 1 at the rule's base width, in proportion to the width, up to 4. A long area of water is
+ * about 2 × area / shore wide. */
+static double width_weight(const emitter_rule *rule, double stated_width, double area,
+                           double length) {
+    enum { MAX_WEIGHT = 4 };
+    if (rule->base_width == 0) {
+        return 1;
+    }
+    const bool from_shape = rule->measured == MEASURE_SHORE && area > 0 && length > 0;
+    const double width = from_shape ? 2 * area / length : stated_width;
+    return fmin(fmax(width / rule->base_width, 1), MAX_WEIGHT);
+}
+
+static void share_merged_area(void *context, const emitter_rule *rule, const shape *area) {
+    share(context, rule, area, (vertex){0, 0},
+          width_weight(rule, 0, shape_area(area), shape_length(area)));
+}
+
+static void share_match(emitter_maker *maker, const catalog *map, const rule_match *match) {
+    feature *item = &map->features.items[match->feature_index];
+    const emitter_rule *rule = &maker->rules->emitters.items[match->rule_index];
+    if (rule->scale == 0 || maker->channels[rule->channel] < 0 || item->far_side) {
+        record_outcome(item, rule->scale == 0 ? OUTCOME_SILENT
+                             : item->far_side ? OUTCOME_OUTSIDE
+                                              : OUTCOME_NO_CHANNEL);
+        return;
+    }
+    const bool by_length = is_length(rule->measured);
+    const shape figure =
+        by_length ? stored_shape(map, SHAPE_LINE, match->lines) : feature_shape(map, item);
+    const double whole = by_length                        ? shape_length(&figure)
+                         : rule->measured == MEASURE_EACH ? 1
+                                                          : item->area;
+    const box bounds = shape_bounds(&figure);
+    const box *on_map = &maker->cutter.map;
+    if (match->merged && box_holds(on_map, bounds.low) && box_holds(on_map, bounds.high)) {
+        maker->kept = whole;
+    } else {
+        /* A merged feature has its emitters already, and is cut only to see how much is on the map.
+         */
+        const double floors =
+            rule->measured == MEASURE_FLOOR ? floor_count(item, rule->default_levels) : 1;
+        share(maker, rule, &figure, item->anchor,
+              match->merged ? 0 : floors * width_weight(rule, item->width, item->area, whole));
+    }
+    record_coverage(item, maker->kept, whole);
+    maker->report->channels[maker->channels[rule->channel]].features += maker->kept > 0;
+}
+
+static int *map_channels(const import_rules *rules, const field_settings *field) {
+    int *channels = allocate(rules->channel_names.count, sizeof *channels);
+    for (size_t i = 0; i < rules->channel_names.count; i++) {
+        uint32_t channel = 0;
+        problem ignored;
+        const bool found =
+            field_settings_find_channel(field, rules->channel_names.items[i], &channel, &ignored);
+        channels[i] = found ? (int)channel : -1;
+    }
+    return channels;
+}
+
+bool add_emitters(catalog *map, match_list *matches, scene *the_scene, import_report *report,
+                  problem *error) {
+    emitter_maker maker = {.rules = map->rules,
+                           .the_scene = the_scene,
+                           .report = report,
+                           .channels = map_channels(map->rules, &the_scene->field)};
+    maker.cutter = cutter_make(&the_scene->field, take_piece, &maker);
+    merge_overlaps(map, matches, share_merged_area, &maker);
+    progress meter = progress_begin("sharing among cells", "features");
+    for (size_t i = 0; i < matches->count && !is_full(&maker); i++) {
+        share_match(&maker, map, &matches->items[i]);
+        progress_update(&meter, i, (double)i / (double)matches->count);
+    }
+    progress_clear();
+    free(maker.channels);
+    ARRAY_FREE(maker.cutter.scratch);
+    return !is_full(&maker) ||
+           FAIL(error, "the scene would have over %d emitters; use larger cells or a smaller map",
+                MAX_IMPORTED_EMITTERS);
+}

@@ -1,0 +1,20 @@
+/* Finds the stretches of lines that lie outside some areas, such as a river outside its lakes. */
+#ifndef AMBIENCE_SIM_IMPORT_OPEN_STRETCHES_H
+#define AMBIENCE_SIM_IMPORT_OPEN_STRETCHES_H
+
+#include "import/geometry/box_index.h"
+
+/* Valid areas, ready for many lines. All zero is empty. Add every area before the first line. */
+typedef struct area_set {
+    box_index bounds;
+    ARRAY(GEOSGeometry *) areas;
+    ARRAY(const GEOSPreparedGeometry *) prepared;
+} area_set;
+
+void area_set_add(area_set *set, const shape *area);
+void area_set_free(area_set *set);
+
+/* Appends what is left of `lines` outside all the areas. */
+void find_open_stretches(area_set *set, const shape *lines, shape_buffer *open);
+
+#endif

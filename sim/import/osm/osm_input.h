@@ -1,0 +1,39 @@
+/* What the OpenStreetMap parsers call to store what they read, and the two calls into libosmium.
+ * Both C and C++ include this. */
+#ifndef AMBIENCE_SIM_IMPORT_OSM_INPUT_H
+#define AMBIENCE_SIM_IMPORT_OSM_INPUT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct osm_data osm_data;
+
+typedef enum osm_type { OSM_NODE, OSM_WAY, OSM_RELATION, OSM_TYPE_COUNT } osm_type;
+
+/* `version` is 0 if it is not known. The calls below add to the last element of a type. */
+void osm_add_element(osm_data *data, osm_type type, int64_t id, uint32_t version, bool deleted);
+void osm_set_location(osm_data *data, osm_type type, double longitude, double latitude);
+void osm_add_tag(osm_data *data, osm_type type, const char *key, const char *value);
+void osm_add_way_node(osm_data *data, int64_t node_id);
+void osm_add_member_way(osm_data *data, int64_t way_id, const char *role);
+
+typedef enum osm_compression { OSM_UNCOMPRESSED, OSM_GZIP, OSM_BZIP2 } osm_compression;
+
+/* Gets a file's bytes in order, and then a call with none. Returns false to stop. */
+typedef bool osm_byte_sink(void *context, const char *bytes, size_t count);
+
+/* Each returns false with the cause in `message` if libosmium fails. */
+bool osmium_read_pbf(const char *path, osm_data *data, char *message, size_t capacity);
+bool osmium_unpack(const char *path, osm_compression compression, osm_byte_sink *sink,
+                   void *context, char *message, size_t capacity);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

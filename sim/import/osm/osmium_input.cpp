@@ -1,0 +1,81 @@
+/* The project's only C++: libosmium decodes PBF, gzip and bzip2. */
+#include "import/osm/osm_input.h"
+
+#include <osmium/io/bzip2_compression.hpp>
+#include <osmium/io/gzip_compression.hpp>
+#include <osmium/io/pbf_input.hpp>
+
+#include <cstdio>
+
+namespace {
+
+void add_located_node(osm_data *data, const osmium::NodeRef &node) {
+    osm_add_element(data, OSM_NODE, node.ref(), 0, false);
+    osm_set_location(data, OSM_NODE, node.location().lon(), node.location().lat());
+}
+
+void add_object(osm_data *data, const osmium::OSMObject &object) {
+    const auto type = static_cast<osm_type>(osmium::item_type_to_nwr_index(object.type()));
+    osm_add_element(data, type, object.id(), object.version(), object.deleted());
+    for (const osmium::Tag &tag : object.tags()) {
+        osm_add_tag(data, type, tag.key(), tag.value());
+    }
+    if (type == OSM_NODE) {
+        const osmium::Location at = static_cast<const osmium::Node &>(object).location();
+        if (at.valid()) {
+            osm_set_location(data, type, at.lon(), at.lat());
+        }
+    } else if (type == OSM_WAY) {
+        for (const osmium::NodeRef &node : static_cast<const osmium::Way &>(object).nodes()) {
+            osm_add_way_node(data, node.ref());
+            if (node.location().valid()) {
+                add_located_node(data, node);
+            }
+        }
+    } else {
+        for (const auto &member : static_cast<const osmium::Relation &>(object).members()) {
+            if (member.type() == osmium::item_type::way) {
+                osm_add_member_way(data, member.ref(), member.role());
+            }
+        }
+    }
+}
+
+} // namespace
+
+bool osmium_read_pbf(const char *path, osm_data *data, char *message, size_t capacity) try {
+    osmium::io::Reader reader{osmium::io::File{path, "pbf"}, osmium::osm_entity_bits::nwr};
+    while (const osmium::memory::Buffer buffer = reader.read()) {
+        for (const osmium::OSMObject &object : buffer.select<osmium::OSMObject>()) {
+            add_object(data, object);
+        }
+    }
+    /* libosmium takes a cut length, or zeros in its place, for the end of the file. */
+    if (reader.offset() != reader.file_size()) {
+        throw osmium::io_error{"it ends with bytes that are no block"};
+    }
+    reader.close();
+    return true;
+} catch (const std::exception &failure) {
+    (void)std::snprintf(message, capacity, "%s", failure.what());
+    return false;
+}
+
+bool osmium_unpack(const char *path, osm_compression compression, osm_byte_sink *sink,
+                   void *context, char *message, size_t capacity) try {
+    using osmium::io::file_compression;
+    const auto source = osmium::io::CompressionFactory::instance().create_decompressor(
+        compression == OSM_GZIP    ? file_compression::gzip
+        : compression == OSM_BZIP2 ? file_compression::bzip2
+                                   : file_compression::none,
+        osmium::io::detail::open_for_reading(path));
+    std::string bytes;
+    do {
+        bytes = source->read();
+    } while (sink(context, bytes.data(), bytes.size()) && !bytes.empty());
+    source->close();
+    return true;
+} catch (const std::exception &failure) {
+    (void)std::snprintf(message, capacity, "%s", failure.what());
+    return false;
+}

@@ -1,0 +1,215 @@
+#include "import/repair.h"
+
+#include "import/geometry/box_index.h"
+
+#include <assert.h>
+#include <inttypes.h>
+#include <math.h>
+
+/* Mending takes time and memory for each crossing, and n edges can cross n² / 2 times. */
+enum { MAX_CROSSINGS = 1000 };
+
+/* Whether a line or ring runs out to one distant point and back, or has an edge that no real
+ * feature of its shape would have. A lost coordinate that became 0, 0 looks like this. */
+static bool has_stray_vertex(const shape *figure, const shape_part *part) {
+    const double min_spike = 5e3; /* metres */
+    const double spike_ratio = 100;
+    const double max_edge = 5e5;
+    const vertex *line = figure->vertices + part->first;
+    const size_t count = part->count;
+    const bool is_ring = figure->kind == SHAPE_AREA;
+    for (size_t i = 1; i < count; i++) {
+        const double edge = vertex_distance(line[i - 1], line[i]);
+        if (edge < min_spike) {
+            continue;
+        }
+        if (edge > max_edge &&
+            (!is_ring || fabs(ring_area(line, count, NULL)) < edge * edge / spike_ratio)) {
+            return true;
+        }
+        size_t next = i + 1;
+        while (next < count && same_vertex(line[next], line[i])) {
+            next++;
+        }
+        next = next == count && is_ring ? 1 : next;
+        if (next < count && vertex_distance(line[i - 1], line[next]) < edge / spike_ratio) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool edges_cross(const vertex *a, const vertex *b) {
+    vertex at;
+    return !same_vertex(a[0], b[0]) && !same_vertex(a[0], b[1]) && !same_vertex(a[1], b[0]) &&
+           !same_vertex(a[1], b[1]) &&
+           GEOSSegmentIntersection(a[0].x, a[0].z, a[1].x, a[1].z, b[0].x, b[0].z, b[1].x, b[1].z,
+                                   &at.x, &at.z) == 1;
+}
+
+static bool is_tangled(const shape *area) {
+    const vertex *vertices = area->vertices;
+    box_index edges = {0};
+    for (size_t p = 0; p < area->part_count; p++) {
+        const uint32_t first = (uint32_t)area->parts[p].first;
+        for (uint32_t i = first; i + 1 < first + area->parts[p].count; i++) {
+            box bounds = box_around(vertices[i], 0);
+            box_include(&bounds, vertices[i + 1]);
+            box_index_add(&edges, bounds, i);
+        }
+    }
+    size_t crossings = 0;
+    for (size_t e = 0; e < edges.entries.count && crossings <= MAX_CROSSINGS; e++) {
+        box_entry *edge = &edges.entries.items[e];
+        edge->removed = true;
+        box_index_search(&edges, edge->bounds);
+        for (size_t i = 0; i < edges.found.count; i++) {
+            crossings += edges_cross(vertices + edge->id, vertices + edges.found.items[i]->id);
+        }
+    }
+    box_index_free(&edges);
+    return crossings > MAX_CROSSINGS;
+}
+
+/* For each ring, the smallest ring around it. The caller frees the array. */
+static uint32_t *find_parent_rings(const shape *rings) {
+    placed_list placed = {0};
+    for (uint32_t p = 0; p < rings->part_count; p++) {
+        const shape ring = {SHAPE_AREA, &rings->parts[p], 1, rings->vertices};
+        const double area =
+            fabs(ring_area(rings->vertices + ring.parts->first, ring.parts->count, NULL));
+        if (area > 0) {
+            GEOSGeometry *polygon = area_to_geos(&ring);
+            /* Of two equal rings, the earlier counts as the larger, so neither is its own ancestor.
+             */
+            ARRAY_PUSH(placed,
+                       (placed_shape){ring, geos_inner_point(polygon), area * (1 - 1e-12 * p), p});
+            GEOSGeom_destroy(polygon);
+        }
+    }
+    uint32_t *parents = find_containers(&placed, &placed, rings->part_count);
+    ARRAY_FREE(placed);
+    return parents;
+}
+
+typedef struct nested_ring {
+    uint32_t outer; /* the outer ring of its polygon */
+    shape_part part;
+} nested_ring;
+
+static int by_polygon(const void *first, const void *second) {
+    const nested_ring *a = first;
+    const nested_ring *b = second;
+    return a->outer != b->outer ? (a->outer > b->outer) - (a->outer < b->outer)
+                                : (int)a->part.hole - (int)b->part.hole;
+}
+
+/* Puts each hole after its outer ring. Rings alternate between outer ring and hole as they nest,
+ * whatever their roles say. Only in an incomplete area does a role count: there, a hole with
+ * nothing around it has lost its outer ring, and is left out. */
+static void sort_rings(catalog *map, feature *item) {
+    const shape rings = feature_shape(map, item);
+    uint32_t *parents = find_parent_rings(&rings);
+    nested_ring *nested = allocate(rings.part_count, sizeof *nested);
+    uint32_t count = 0;
+    for (uint32_t p = 0; p < rings.part_count; p++) {
+        bool hole = false;
+        uint32_t top = p;
+        for (; parents[top] != NO_CONTAINER; top = parents[top]) {
+            hole = !hole;
+        }
+        hole ^= item->incomplete && rings.parts[top].hole;
+        if (!hole || top != p) {
+            nested[count++] = (nested_ring){hole ? parents[p] : p,
+                                            {rings.parts[p].first, rings.parts[p].count, hole}};
+        }
+    }
+    qsort(nested, count, sizeof *nested, by_polygon);
+    for (uint32_t i = 0; i < count; i++) {
+        map->shapes.parts.items[item->parts.first + i] = nested[i].part;
+    }
+    item->parts.count = count;
+    free(nested);
+    free(parents);
+}
+
+/* False if the area is too tangled to mend. */
+static bool repair_area(catalog *map, feature *item, shape_buffer *scratch) {
+    const item_range outline =
+        item->incomplete && item->known_outline.count > 0 ? item->known_outline : item->parts;
+    if (item->unsorted_rings) {
+        sort_rings(map, item);
+    }
+    shape figure = feature_shape(map, item);
+    GEOSGeometry *area = area_to_geos(&figure);
+    if (GEOSisValid(area) != 1) {
+        if (is_tangled(&figure)) {
+            GEOSGeom_destroy(area);
+            return false;
+        }
+        area = geos_make_valid(area);
+        shape_buffer_clear(scratch);
+        shape_from_geos(area, SHAPE_AREA, scratch);
+        figure = shape_buffer_view(scratch, SHAPE_AREA);
+        item->parts = catalog_store_shape(map, &figure);
+        item->mended = true;
+    }
+    item->area = shape_area(&figure);
+    if (item->area > 0) {
+        item->anchor = geos_inner_point(area);
+    } else {
+        item->kind = SHAPE_LINE;
+        item->parts = outline;
+        item->area = 0;
+        record_outcome(item, item->incomplete ? OUTCOME_NO_GEOMETRY : OUTCOME_COLLAPSED);
+    }
+    GEOSGeom_destroy(area);
+    return true;
+}
+
+/* False if the feature must go, with its outcome set. */
+static bool repair_feature(catalog *map, feature *item, shape_buffer *scratch) {
+    shape figure = feature_shape(map, item);
+    for (size_t p = 0; p < figure.part_count; p++) {
+        if (has_stray_vertex(&figure, &figure.parts[p])) {
+            record_outcome(item, OUTCOME_STRAY_VERTEX);
+            return false;
+        }
+    }
+    if (item->kind == SHAPE_AREA && !item->far_side && !repair_area(map, item, scratch)) {
+        record_outcome(item, OUTCOME_TANGLED);
+        return false;
+    }
+    if (item->area == 0) {
+        figure = feature_shape(map, item);
+        item->anchor = figure.vertices[figure.parts[0].first + figure.parts[0].count / 2];
+    }
+    return true;
+}
+
+void repair_features(catalog *map) {
+    enum { MAX_WARNINGS = 10 }; /* for each cause; the summary counts them all */
+    assert(map->middle.present);
+    shape_buffer scratch = {0};
+    size_t kept = 0;
+    for (size_t f = 0; f < map->features.count; f++) {
+        feature *item = &map->features.items[f];
+        if (repair_feature(map, item, &scratch)) {
+            map->features.items[kept++] = *item;
+            continue;
+        }
+        const bool warns = map->left_out[item->outcome_id]++ < MAX_WARNINGS;
+        if (warns && item->outcome_id == OUTCOME_TANGLED) {
+            note(NOTE_WARNING,
+                 "%s %" PRId64 " is left out: its outline crosses itself more than %d times",
+                 item->origin.label, item->origin.number, MAX_CROSSINGS);
+        } else if (warns) {
+            note(NOTE_WARNING,
+                 "%s %" PRId64 " is left out: it has a stray vertex, far from its others",
+                 item->origin.label, item->origin.number);
+        }
+        free(item->name);
+    }
+    map->features.count = kept;
+    shape_buffer_free(&scratch);
+}

@@ -1,0 +1,142 @@
+"""Elevation files in each format give the same ground, and --cell-size gives the cells."""
+
+import subprocess
+import zipfile
+
+import numpy
+import pytest
+
+import maps
+from maps import Imported, refusal, town, write
+from programs import ambience
+
+pytestmark = maps.needs_importer
+
+ORIGIN = (25, 60.5)  # on the border of two SRTM tiles
+STEP = 1 / 1200
+
+
+def ground(lon, lat):
+    """A slope that has whole metres at each of SRTM's samples."""
+    return 2000 + (lon - 25) / STEP + 3 * (lat - 60.5) / STEP
+
+
+def tile(folder, west):
+    lon, lat = numpy.meshgrid(west + STEP * numpy.arange(1201), 61 - STEP * numpy.arange(1201))
+    path = folder / f"N60E0{west}.hgt"
+    numpy.round(ground(lon, lat)).astype(">i2").tofile(path)
+    return path
+
+
+def ascii_grid(path, columns=range(-12, 13), edit=lambda heights: None):
+    rows = range(8, -9, -1)
+    lon, lat = numpy.meshgrid(25 + STEP * numpy.array(columns), 60.5 + STEP * numpy.array(rows))
+    heights = ground(lon, lat)
+    edit(heights)
+    header = (
+        f"ncols {len(columns)}\nnrows {len(rows)}\nxllcenter {lon.min():.12f}\n"
+        f"yllcenter {lat.min():.12f}\ncellsize {STEP:.15f}\nNODATA_value -9999"
+    )
+    numpy.savetxt(path, heights, "%.2f", header=header, comments="")
+    return path
+
+
+@pytest.fixture(name="place")
+def town_file(tmp_path):
+    return write(tmp_path / "town.geojson", town(), ORIGIN)
+
+
+def errors(made):
+    heights = numpy.load(made.path.with_name(made.scene["terrain"]["file"]))
+    size = made.scene["field"]["map_size"]
+    picks = range(0, len(heights), 15)
+    metres = [(i + 0.5) * size / len(heights) - size / 2 for i in picks]
+    expected = [[ground(*maps.to_degrees(ORIGIN, x, z)) for x in metres] for z in metres]
+    return numpy.abs(heights[numpy.ix_(picks, picks)] - expected)
+
+
+def test_tiles_are_joined_wherever_the_flag_stands(place, tmp_path):
+    west, east = tile(tmp_path, 24), tile(tmp_path, 25)
+    packed = tmp_path / "N60E025.hgt.zip"
+    with zipfile.ZipFile(packed, "w") as archive:
+        archive.write(east, east.name)
+    made = Imported(place, "--terrain", west, packed)
+    assert errors(made).max() < 0.05
+    assert made.notes == "" and "filled in voids: 0" in made.summary
+    for call in (["--terrain", west, east, place], ["--terrain", west, place, "--terrain", east]):
+        ambience("import", *call, "-o", tmp_path / "other.json")
+        assert numpy.array_equal(
+            *(numpy.load(tmp_path / f"{n}.terrain.npy") for n in ("scene", "other"))
+        )
+    assert "does not cover the map: it misses 4" in refusal(place, "--terrain", west)
+
+
+def test_tiles_that_only_abut_leave_no_step(place, tmp_path):
+    west = ascii_grid(tmp_path / "west.asc", range(-12, 0))
+    east = ascii_grid(tmp_path / "east.asc", range(0, 13))
+    made = Imported(place, "--terrain", west, east, "--crs", "EPSG:4326")
+    heights = numpy.load(tmp_path / "scene.terrain.npy")
+    assert numpy.abs(numpy.diff(heights)).max() < 0.25  # of the 1 m between their last samples
+    assert "filled in voids: 0" in made.summary
+
+
+def test_a_projected_geotiff_is_reprojected_and_scaled(place, tmp_path):
+    grid = ascii_grid(tmp_path / "grid.asc")
+    warp = "gdalwarp -s_srs EPSG:4326 -t_srs EPSG:3067 -r bilinear -tr 10 10".split()
+    pack = "gdal_translate -scale 0 1 -10000 -9990 -a_scale 0.1 -a_offset 1000".split()
+    subprocess.run([*warp, grid, tmp_path / "metres.tif"], check=True, capture_output=True)
+    subprocess.run([*pack, *(tmp_path / n for n in ("metres.tif", "packed.tif"))], check=True)
+    for name in ("metres.tif", "packed.tif"):
+        assert errors(Imported(place, "--terrain", tmp_path / name)).max() < 0.1
+
+
+def test_voids_are_filled_and_counted(place, tmp_path):
+    def dig(heights):
+        heights[7:9, 11:14] = -9999
+
+    grid = ascii_grid(tmp_path / "grid.asc", edit=dig)
+    made = Imported(place, "--terrain", grid, "--crs", "EPSG:4326")
+    assert errors(made).max() < 3
+    filled = int(made.summary.split("filled in voids: ")[1].split()[0])
+    assert filled * 2.5**2 == pytest.approx(6 * 92.8 * 45.8, rel=0.05)
+    assert "declares no coordinate system" in Imported(place, "--terrain", grid).notes
+
+
+def test_empty_land_beyond_the_terrain_is_filled_with_a_warning(place, tmp_path):
+    made = Imported(place, "--terrain", ascii_grid(tmp_path / "grid.asc"), "--map-size", 4000)
+    assert "does not cover" in made.notes
+    heights = numpy.load(tmp_path / "scene.terrain.npy")
+    assert 1950 < heights.min() < heights.max() < 2050
+
+
+def test_bad_terrain_is_refused(place, tmp_path):
+    def message(path, status=1):
+        return refusal(place, "--terrain", path, status=status)
+
+    grid = tmp_path / "grid.asc"
+    assert "tiles from longitude 24.99" in message(ascii_grid(grid, range(900, 910)))
+    assert "only voids" in message(ascii_grid(grid, edit=lambda heights: heights.fill(-9999)))
+    assert "-a_nodata" in message(ascii_grid(grid, edit=lambda heights: heights.fill(-32768)))
+    grid.write_bytes(ascii_grid(grid).read_bytes()[:1500])
+    assert "cut short" in message(grid)
+    grid.write_text("ncols 1\nnrows 1\nxllcorner 500000\nyllcorner 6700000\ncellsize 9000\n5\n")
+    assert "--crs" in message(grid)
+    colour = tmp_path / "colour.tif"
+    subprocess.run(
+        ["gdal_translate", *"-b 1 -b 1 -b 1".split(), ascii_grid(grid), colour], check=True
+    )
+    assert "one band" in message(colour)
+    (tmp_path / "N60E025.hgt").write_bytes(bytes(1000))
+    assert "cut short" in message(tmp_path / "N60E025.hgt")
+    assert "is a map" in message(write(tmp_path / "more.osm", town()), status=2)
+    assert "put --terrain before it" in refusal(place, grid, status=2)
+    assert "GEOFILE is missing" in refusal("--terrain", grid, colour, status=2)
+    assert not list(tmp_path.glob("*.npy"))
+
+
+def test_the_cell_size_is_exact(place):
+    for flags, expected in (([], (26, 650)), (["--map-size", 1000], (40, 1000))):
+        field = Imported(place, "--cell-size", 25, *flags).scene["field"]
+        assert (field["grid"], field["map_size"]) == expected
+    assert "keep one" in refusal(place, "--cell-size", 25, "--grid", 8, status=2)
+    assert "larger --cell-size" in refusal(place, "--cell-size", 0.1, status=2)

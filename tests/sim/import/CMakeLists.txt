@@ -1,0 +1,1 @@
+ambience_add_tests_here(sim_import)
