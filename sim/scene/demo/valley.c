@@ -11,6 +11,7 @@
 enum { RIVER, FOREST, VILLAGE, INN, SAWMILL, HERD, WIND, CHANNEL_COUNT };
 enum { GROUND_NOISE = 0x7A11, EDGE_NOISE };
 enum { MAP_METRES = 1000, GRID = 64, TERRAIN_SIDE = 257, SWEEP_FRAMES = 8, CATTLE = 14 };
+enum { VALLEY_AXIS_X = -85 };
 
 static const char *const channel_names[CHANNEL_COUNT] = {
     [RIVER] = "river",      [FOREST] = "forest", [VILLAGE] = "village", [INN] = "commercial_low",
@@ -63,10 +64,10 @@ static float bell(float distance, float width) {
 
 static float ground_height(const valley_builder *builder, map_point place) {
     const float from_river = distance_to(&builder->river, place);
-    const float slope = clamp_unit((from_river - 40) / 520);
-    const float sides = 55 * slope * slope * (3 - 2 * slope) * (place.x < -80 ? 1.2f : 0.55f);
+    const float slope = clamp_unit((fabsf(place.x - VALLEY_AXIS_X) - 50) / 480);
+    const float sides = slope * slope * (3 - 2 * slope) * (place.x < VALLEY_AXIS_X ? 75.0f : 32.0f);
     const float ridge = 42 * bell(distance_to(&builder->ridge, place), 58);
-    const float roughness = 0.6f + 0.11f * sides + 0.16f * ridge;
+    const float roughness = 0.6f + 0.22f * sides + 0.16f * ridge;
     return 20 + 0.012f * place.z + sides + ridge - 2.5f * bell(from_river, 14) +
            roughness * rough_noise_at(builder->seed + GROUND_NOISE, place, 130);
 }
@@ -88,11 +89,11 @@ static void shape_ground(const valley_builder *builder) {
                                             .extent = {-half, -half, half, half}};
 }
 
-static void add(valley_builder *builder, map_point place, uint8_t channel, daily_profile profile,
+static void add(valley_builder *builder, map_point place, uint8_t channel, uint8_t profile,
                 float amount) {
     if (greater(fabsf(place.x), fabsf(place.z)) < MAP_METRES / 2.0f) {
         ARRAY_PUSH(builder->scene->emitters,
-                   (emitter){place.x, place.z, amount, channel, (uint8_t)profile, false});
+                   (emitter){place.x, place.z, amount, channel, profile, false});
     }
 }
 
@@ -161,7 +162,7 @@ static void add_street(valley_builder *builder, const map_point *points, size_t 
 static void add_herd(valley_builder *builder) {
     polyline round = curve_through(GRAZING_ROUND, COUNT_OF(GRAZING_ROUND), 25);
     for (uint64_t animal = 0; animal < CATTLE; animal++) {
-        mover walker = {.source = {.amount = 0.01f, .channel = HERD}, .lap_hours = 2};
+        mover walker = {.source = {.amount = 0.01f, .channel = HERD}, .lap_hours = 4};
         const map_point offset = scatter(builder, (map_point){0}, 20);
         for (size_t i = 0; i + 1 < round.count; i++) {
             ARRAY_PUSH(walker.points, displace(builder->seed + animal,
@@ -204,7 +205,10 @@ void valley_generate(uint64_t seed, scene *the_scene) {
     add_trees(&builder);
     add_street(&builder, HIGH_STREET, COUNT_OF(HIGH_STREET));
     add_street(&builder, MILL_LANE, COUNT_OF(MILL_LANE));
-    add(&builder, (map_point){GREEN.x + 14, GREEN.z + 14}, INN, PROFILE_NIGHTLIFE, 0.05f);
+    ARRAY_PUSH(
+        the_scene->profiles,
+        (custom_profile){"inn", 5, {{2, 0.02f}, {8, 0.4f}, {13, 0.7f}, {16, 0.5f}, {21, 1}}});
+    add(&builder, (map_point){GREEN.x + 14, GREEN.z + 14}, INN, PROFILE_COUNT, 0.05f);
     add_herd(&builder);
     ARRAY_FREE(builder.river);
     ARRAY_FREE(builder.ridge);
