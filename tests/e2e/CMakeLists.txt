@@ -34,8 +34,11 @@ foreach(name IN LISTS names)
 endforeach()
 
 # That test compiles the old C programs itself, and they must match the library's sanitizers.
+if(AMBIENCE_SANITIZE)
+  set(sanitizer_flag -fsanitize=${AMBIENCE_SANITIZE})
+endif()
 set_property(TEST e2e_release_1_0 APPEND PROPERTY ENVIRONMENT
-  "AMBIENCE_CC='${CMAKE_C_COMPILER}' $<$<BOOL:${AMBIENCE_SANITIZE}>:-fsanitize=${AMBIENCE_SANITIZE}>")
+  "AMBIENCE_CC='${CMAKE_C_COMPILER}' ${sanitizer_flag}")
 
 # Under CI=true a skipped test fails. conftest.py does this for pytest, and this file for cmocka.
 get_directory_property(folders DIRECTORY .. SUBDIRECTORIES)
