@@ -75,11 +75,6 @@ uint64_t city_frame(const city *the_city);
 /* The time at a frame, as the clock is set now. */
 city_time city_clock(const city *the_city, uint64_t frame);
 
-/* The same for a clock that was never set. */
-static inline city_time city_time_at(uint64_t frame) {
-    return clock_time(clock_set(0, 0, DEFAULT_START_HOUR), frame);
-}
-
 /* How many emitters stand outside the map, and so deposit nothing. */
 size_t city_emitters_outside(const city *the_city);
 

@@ -2,6 +2,7 @@
 
 #include "scene/profile.h"
 
+#include <assert.h>
 #include <string.h>
 
 /* With standing totals, the daily profiles advance in steps of STANDING_FRAMES, about 84 seconds.
@@ -77,6 +78,7 @@ static inline void add_emitter(batch *pending, const emitter *source, map_point 
 }
 
 static void add_mask(batch *pending, const scene_mask *layer, size_t count) {
+    assert(layer->cells != NULL);
     float largest = 0;
     for (size_t cell = 0; cell < count; cell++) {
         largest = greater(largest, fabsf(layer->cells[cell]));

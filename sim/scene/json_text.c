@@ -39,9 +39,9 @@ void put_float(text_buffer *out, const char *before, float value) {
 }
 
 void put_double(text_buffer *out, const char *before, double value) {
-    char digits[32];
-    (void)snprintf(digits, sizeof digits, "%.15g", value);
-    put_format(out, "%s%.*g", before, strtod(digits, NULL) == value ? 15 : 17, value);
+    char digits[FLOAT_TEXT_BYTES];
+    put(out, before);
+    put_bytes(out, digits, (size_t)(format_double(digits, value) - digits));
 }
 
 void put_text(text_buffer *out, const char *before, const char *text) {

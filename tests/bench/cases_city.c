@@ -12,14 +12,14 @@
 enum { DENSITY = 10, GROWTH_LIMIT = 12, DAY_SECONDS = 3, DAY_MEGABYTES = 100 };
 
 static city *create_demo(uint32_t density) {
-    scene plan = {0};
-    demo_generate(1, density, &plan);
-    city *town = NULL;
+    scene the_scene = {0};
+    demo_generate(1, density, &the_scene);
+    city *the_city = NULL;
     problem error;
-    if (!city_create(&plan, NULL, &town, &error)) {
+    if (!city_create(&the_scene, NULL, &the_city, &error)) {
         bench_fail("%s", error.text);
     }
-    return town;
+    return the_city;
 }
 
 /* The best of three, as the first may have to fill the driver's kernel cache. */
@@ -51,12 +51,12 @@ static void time_day(bench *run, const char *name, const char *device) {
 static process_cost run_saved_day(const bench *run, uint32_t density) {
     char *folder = process_scratch_folder();
     char *path = format_text("%s/demo.amb", folder);
-    city *town = create_demo(density);
+    city *the_city = create_demo(density);
     problem error;
-    if (!save_write(town, path, &error)) {
+    if (!save_write(the_city, path, &error)) {
         bench_fail("%s", error.text);
     }
-    city_destroy(town);
+    city_destroy(the_city);
     const process_cost cost = run_day(run, path, "host");
     (void)unlink(path);
     (void)rmdir(folder);
@@ -78,14 +78,14 @@ static void time_growth(bench *run) {
 }
 
 typedef struct previewing {
-    city *town;
+    city *the_city;
     amb_field *field;
 } previewing;
 
 static void preview(void *context) {
     const previewing *job = context;
     problem error;
-    if (!city_preview(job->town, job->field, &error)) {
+    if (!city_preview(job->the_city, job->field, &error)) {
         bench_fail("%s", error.text);
     }
 }
@@ -93,14 +93,15 @@ static void preview(void *context) {
 static void time_preview(bench *run) {
     previewing job = {create_demo(1), NULL};
     problem error;
-    if (!city_create_preview(job.town, bench_device(run), &job.field, &error)) {
+    if (!city_create_preview(job.the_city, bench_device(run), &job.field, &error)) {
         bench_fail("%s", error.text);
     }
     const double seconds = bench_time(run, preview, &job);
     float values[2][64 * 64];
     const size_t count = COUNT_OF(values[0]);
     bench_check(amb_field_get_values(job.field, AMB_CHANNEL_TRAFFIC, values[0], count));
-    bench_check(amb_field_get_values(city_field(job.town), AMB_CHANNEL_TRAFFIC, values[1], count));
+    bench_check(
+        amb_field_get_values(city_field(job.the_city), AMB_CHANNEL_TRAFFIC, values[1], count));
     for (size_t cell = 0; cell < count; cell++) {
         if (values[0][cell] != values[1][cell]) {
             bench_fail("the preview differs from the city's field in cell %zu", cell);
@@ -109,7 +110,7 @@ static void time_preview(bench *run) {
     bench_report(
         run, (bench_case){.name = "city_preview", .unit = "previews", .per_second = 1 / seconds});
     amb_field_destroy(job.field);
-    city_destroy(job.town);
+    city_destroy(job.the_city);
 }
 
 void bench_city(bench *run) {

@@ -17,59 +17,59 @@ enum { FRAMES = 2200, MOST_CELLS = 4096 };
 static city *load(void *bytes, size_t length, bool must_load) {
     FILE *stream = fmemopen(bytes, length, "rb");
     fuzz_require(stream != NULL);
-    city *town = NULL;
+    city *the_city = NULL;
     problem error = {0};
-    fuzz_require(save_read_stream(stream, NULL, &town, &error) == (town != NULL));
-    fuzz_require(town != NULL || error.text[0] != '\0');
-    if (town == NULL && must_load) {
+    fuzz_require(save_read_stream(stream, NULL, &the_city, &error) == (the_city != NULL));
+    fuzz_require(the_city != NULL || error.text[0] != '\0');
+    if (the_city == NULL && must_load) {
         (void)fprintf(stderr, "%s\n", error.text);
         abort();
     }
     (void)fclose(stream);
-    return town;
+    return the_city;
 }
 
-static char *save(const city *town, size_t *length) {
+static char *save(const city *the_city, size_t *length) {
     char *bytes = NULL;
     output_file memory = {.stream = open_memstream(&bytes, length)};
     problem error;
-    fuzz_require(memory.stream != NULL && save_write_stream(town, &memory, &error) &&
+    fuzz_require(memory.stream != NULL && save_write_stream(the_city, &memory, &error) &&
                  fclose(memory.stream) == 0);
     return bytes;
 }
 
-static void look_at(const city *town) {
-    for (size_t index = 0; index < city_stretch_count(town); index++) {
-        const stretch_view part = city_stretch(town, index);
+static void look_at(const city *the_city) {
+    for (size_t index = 0; index < city_stretch_count(the_city); index++) {
+        const stretch_view part = city_stretch(the_city, index);
         fuzz_require(part.load >= 0 && part.load <= 1 && part.queue[0] <= part.length);
     }
-    for (size_t index = 0; index < city_vehicle_count(town); index++) {
-        const vehicle_view unit = city_vehicle(town, index);
+    for (size_t index = 0; index < city_vehicle_count(the_city); index++) {
+        const vehicle_view unit = city_vehicle(the_city, index);
         fuzz_require(isfinite(unit.place.x) && isfinite(unit.place.z) && isfinite(unit.heading));
     }
     headline lines[BROADCAST_BUFFER];
     for (uint32_t segment = 0; segment < BROADCAST_SEGMENTS; segment++) {
-        city_buffered_headlines(town, segment, lines);
+        city_buffered_headlines(the_city, segment, lines);
     }
 }
 
-static void run(city *town, uint64_t frames) {
+static void run(city *the_city, uint64_t frames) {
     request_view oldest = {0};
-    city_next_request(town, &(size_t){0}, &oldest);
+    city_next_request(the_city, &(size_t){0}, &oldest);
     city_edit cancel = {EDIT_CANCEL_INCIDENT, .incident.id = oldest.incident};
     problem error;
-    look_at(town);
-    fuzz_require(city_step(town, frames, &error) && city_apply(town, &cancel, 1, &error));
-    look_at(town);
+    look_at(the_city);
+    fuzz_require(city_step(the_city, frames, &error) && city_apply(the_city, &cancel, 1, &error));
+    look_at(the_city);
 }
 
-static void run_and_resume(city *town) {
-    const field_settings *field = &city_scene(town)->field;
+static void run_and_resume(city *the_city) {
+    const field_settings *field = &city_scene(the_city)->field;
     const bool is_slow = field->grid * field->grid > MOST_CELLS || field->sweeps_per_day > 4096;
-    run(town, is_slow ? 16 : FRAMES);
+    run(the_city, is_slow ? 16 : FRAMES);
     size_t lengths[2];
-    char *bytes[2] = {save(town, &lengths[0])};
-    city *twins[2] = {town, load(bytes[0], lengths[0], true)};
+    char *bytes[2] = {save(the_city, &lengths[0])};
+    city *twins[2] = {the_city, load(bytes[0], lengths[0], true)};
     free(bytes[0]);
 
     for (int i = 0; i < 2; i++) {
@@ -91,10 +91,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     memcpy(copy, data, size);
     city_destroy(load(copy, size, false));
     reseal(copy, size);
-    city *town = load(copy, size, false);
+    city *the_city = load(copy, size, false);
     free(copy);
-    if (town != NULL) {
-        run_and_resume(town);
+    if (the_city != NULL) {
+        run_and_resume(the_city);
     }
     return 0;
 }

@@ -11,56 +11,57 @@ static city *quiet_town(void) {
 }
 
 TEST(a_new_city_is_on_air_with_vehicles_out_within_a_second) {
-    city *town = busy_town(1, NULL);
-    assert_string_equal(city_broadcast(town).on_air.text, "");
-    town_step(town, 60);
-    assert_contains(city_broadcast(town).on_air.text, "end");
-    assert_true(city_broadcast(town).on_air.has_place);
-    assert_int_equal(city_vehicle(town, 1).task, VEHICLE_RESPONDING);
-    city_destroy(town);
+    city *the_city = busy_town(1, NULL);
+    assert_string_equal(city_broadcast(the_city).on_air.text, "");
+    town_step(the_city, 60);
+    assert_contains(city_broadcast(the_city).on_air.text, "end");
+    assert_true(city_broadcast(the_city).on_air.has_place);
+    assert_int_equal(city_vehicle(the_city, 1).task, VEHICLE_RESPONDING);
+    city_destroy(the_city);
 }
 
 TEST(the_same_news_from_one_district_is_suppressed) {
-    city *town = quiet_town();
-    town_step(town, 32);
-    const uint64_t suppressed = city_broadcast(town).suppressed;
-    town_start_incident(town, SERVICE_FIRE, -400, 0, false);
-    town_start_incident(town, SERVICE_FIRE, -600, 90, false);
-    town_start_incident(town, SERVICE_FIRE, 600, 90, false);
-    town_step(town, 16);
+    city *the_city = quiet_town();
+    town_step(the_city, 32);
+    const uint64_t suppressed = city_broadcast(the_city).suppressed;
+    town_start_incident(the_city, SERVICE_FIRE, -400, 0, false);
+    town_start_incident(the_city, SERVICE_FIRE, -600, 90, false);
+    town_start_incident(the_city, SERVICE_FIRE, 600, 90, false);
+    town_step(the_city, 16);
     headline lines[BROADCAST_BUFFER];
-    assert_int_equal(city_buffered_headlines(town, AMB_SEGMENT_NEWS, lines), 2);
+    assert_int_equal(city_buffered_headlines(the_city, AMB_SEGMENT_NEWS, lines), 2);
     assert_contains(lines[0].text, " in 100% Mill");
     assert_contains(lines[1].text, " in Åkerby");
     assert_true(lines[1].place.x == -400);
-    assert_int_equal(city_broadcast(town).suppressed, suppressed + 1);
-    city_destroy(town);
+    assert_int_equal(city_broadcast(the_city).suppressed, suppressed + 1);
+    city_destroy(the_city);
 }
 
 TEST(an_emergency_interrupts_and_the_next_waits_its_turn) {
-    city *town = quiet_town();
-    town_step(town, 32);
-    town_start_incident(town, SERVICE_FIRE, -400, 7, true);
-    town_start_incident(town, SERVICE_FIRE, -450, 8, true);
-    town_step(town, 16);
+    city *the_city = quiet_town();
+    town_step(the_city, 32);
+    town_start_incident(the_city, SERVICE_FIRE, -400, 7, true);
+    town_start_incident(the_city, SERVICE_FIRE, -450, 8, true);
+    town_step(the_city, 16);
     for (uint64_t count = 1; count <= 2; count++) {
-        const broadcast now = city_broadcast(town);
-        assert_true(now.emergency && now.emergencies == count && now.began == city_frame(town));
+        const broadcast now = city_broadcast(the_city);
+        assert_true(now.emergency && now.emergencies == count && now.began == city_frame(the_city));
         assert_string_equal(broadcast_segment_name(now.segment), "emergency");
         assert_true(now.on_air.place.z == (float)(6 + count));
         headline lines[BROADCAST_BUFFER];
-        assert_int_equal(city_buffered_headlines(town, AMB_SEGMENT_EMERGENCY, lines), 2 - count);
-        town_step(town, now.ends - now.began);
+        assert_int_equal(city_buffered_headlines(the_city, AMB_SEGMENT_EMERGENCY, lines),
+                         2 - count);
+        town_step(the_city, now.ends - now.began);
     }
-    assert_false(city_broadcast(town).emergency);
-    city_destroy(town);
+    assert_false(city_broadcast(the_city).emergency);
+    city_destroy(the_city);
 }
 
 TEST(a_day_airs_every_segment_and_only_what_was_accepted) {
-    city *town = busy_town(3, NULL);
+    city *the_city = busy_town(3, NULL);
     event_list events = {0};
-    town_record(town, &events);
-    town_step(town, AMB_FRAMES_PER_DAY);
+    town_record(the_city, &events);
+    town_step(the_city, AMB_FRAMES_PER_DAY);
     unsigned segments = 0;
     for (size_t i = 0; i < events.count; i++) {
         const city_event *event = &events.items[i];
@@ -81,27 +82,27 @@ TEST(a_day_airs_every_segment_and_only_what_was_accepted) {
         }
     }
     assert_int_equal(segments, (1u << AMB_SEGMENT_COUNT) - 1);
-    city_destroy(town);
+    city_destroy(the_city);
     ARRAY_FREE(events);
 }
 
 TEST(a_load_clears_the_radio) {
-    city *town = busy_town(1, NULL);
-    town_step(town, 3000);
-    assert_true(city_broadcast(town).accepted > 0);
-    town = town_reload(town, NULL);
-    assert_int_equal(city_broadcast(town).accepted, 0);
-    town_step(town, 16);
-    assert_int_equal(city_broadcast(town).aired, 1);
-    city_destroy(town);
+    city *the_city = busy_town(1, NULL);
+    town_step(the_city, 3000);
+    assert_true(city_broadcast(the_city).accepted > 0);
+    the_city = town_reload(the_city, NULL);
+    assert_int_equal(city_broadcast(the_city).accepted, 0);
+    town_step(the_city, 16);
+    assert_int_equal(city_broadcast(the_city).aired, 1);
+    city_destroy(the_city);
 }
 
 TEST(a_map_without_districts_is_named_by_the_compass) {
-    city *town = town_from_text("{'field': {'grid': 2, 'map_size': 900, 'center': [1000, 0]}}");
-    assert_string_equal(city_place_name(town, (map_point){1000, 100}), "the centre");
-    assert_string_equal(city_place_name(town, (map_point){1200, -200}), "the south-east");
-    assert_string_equal(city_place_name(town, (map_point){0, 9000}), "the north-west");
-    city_destroy(town);
+    city *the_city = town_from_text("{'field': {'grid': 2, 'map_size': 900, 'center': [1000, 0]}}");
+    assert_string_equal(city_place_name(the_city, (map_point){1000, 100}), "the centre");
+    assert_string_equal(city_place_name(the_city, (map_point){1200, -200}), "the south-east");
+    assert_string_equal(city_place_name(the_city, (map_point){0, 9000}), "the north-west");
+    city_destroy(the_city);
 }
 
 int main(void) {

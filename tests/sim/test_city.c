@@ -10,73 +10,77 @@ static city *two_emitters(void) {
                           "[150, 150, 'desks', 8, 'office'], [900, 0, 'wind', 5]]}");
 }
 
-static float cell_value(const city *town, uint32_t channel, uint32_t cell) {
+static float cell_value(const city *the_city, uint32_t channel, uint32_t cell) {
     float values[16];
-    assert_ok(amb_field_get_values(city_field(town), channel, values, 16));
+    assert_ok(amb_field_get_values(city_field(the_city), channel, values, 16));
     return values[cell];
 }
 
-static void refresh(city *town) {
-    assert_works(city_refresh(town, &error));
+static void refresh(city *the_city) {
+    assert_works(city_refresh(the_city, &error));
 }
 
 TEST(frame_0_is_eight_in_the_morning_and_days_turn_at_midnight) {
     const uint64_t expected[][4] = {{0, 1, 8, 0},       {182, 1, 8, 0},       {183, 1, 8, 1},
                                     {131072, 1, 20, 0}, {174762, 1, 23, 59},  {174763, 2, 0, 0},
                                     {262144, 2, 8, 0},  {26214400, 101, 8, 0}};
+    city *the_city = two_emitters();
     for (size_t i = 0; i < COUNT_OF(expected); i++) {
-        const city_time time = city_time_at(expected[i][0]);
+        const city_time time = city_clock(the_city, expected[i][0]);
         assert_int_equal(time.day, expected[i][1]);
         assert_int_equal(time.hour, expected[i][2]);
         assert_int_equal(time.minute, expected[i][3]);
         assert_int_equal((uint32_t)time.hours, time.hour);
     }
+    city_destroy(the_city);
 }
 
-TEST(a_constant_emitter_deposits_its_amount_and_a_profile_breathes) {
-    city *town = two_emitters();
-    assert_int_equal(city_emitters_outside(town), 1);
+TEST(a_constant_emitter_deposits_its_amount_and_a_profile_varies_it) {
+    city *the_city = two_emitters();
+    assert_int_equal(city_emitters_outside(the_city), 1);
     float least = INFINITY;
     float most = 0;
     for (int sweep = 0; sweep < 128; sweep++) {
-        assert_true(cell_value(town, 0, 0) == 0.375f && field_total(city_field(town), 0) == 0.375);
-        const float desks = cell_value(town, 1, 15);
-        const uint32_t hour = city_time_at(city_frame(town)).hour;
+        assert_true(cell_value(the_city, 0, 0) == 0.375f &&
+                    field_total(city_field(the_city), 0) == 0.375);
+        const float desks = cell_value(the_city, 1, 15);
+        const uint32_t hour = city_clock(the_city, city_frame(the_city)).hour;
         assert_true(hour == 10 ? desks == 8 : hour != 2 || desks < 1);
         least = fminf(least, desks);
         most = fmaxf(most, desks);
-        town_step(town, city_frames_to_sweep(town));
+        town_step(the_city, city_frames_to_sweep(the_city));
     }
     assert_true(least > 0 && most == 8);
-    assert_int_equal(city_frame(town), AMB_FRAMES_PER_DAY);
-    assert_int_equal(city_incident_totals(town).opened, 0);
-    city_destroy(town);
+    assert_int_equal(city_frame(the_city), AMB_FRAMES_PER_DAY);
+    assert_int_equal(city_incident_totals(the_city).opened, 0);
+    city_destroy(the_city);
 }
 
 TEST(values_change_on_sweep_frames_alone_and_nothing_is_left_deposited) {
-    city *town = two_emitters();
-    const float morning = cell_value(town, 1, 15);
-    town_step(town, 2047);
-    assert_true(cell_value(town, 1, 15) == morning);
-    assert_int_equal(city_frames_to_sweep(town), 1);
+    city *the_city = two_emitters();
+    const float morning = cell_value(the_city, 1, 15);
+    town_step(the_city, 2047);
+    assert_true(cell_value(the_city, 1, 15) == morning);
+    assert_int_equal(city_frames_to_sweep(the_city), 1);
     float pending[32];
-    assert_ok(amb_field_get_accumulators(city_field(town), AMB_ALL_CHANNELS, pending, 32));
+    assert_ok(amb_field_get_accumulators(city_field(the_city), AMB_ALL_CHANNELS, pending, 32));
     assert_memory_equal(pending, (float[32]){0}, sizeof pending);
-    town_step(town, 1);
-    assert_true(cell_value(town, 1, 15) > morning);
-    assert_int_equal(city_frames_to_sweep(town), 2048);
-    city_destroy(town);
+    town_step(the_city, 1);
+    assert_true(cell_value(the_city, 1, 15) > morning);
+    assert_int_equal(city_frames_to_sweep(the_city), 2048);
+    city_destroy(the_city);
 }
 
 TEST(a_preview_equals_a_refresh_and_leaves_the_city_alone) {
-    city *town = busy_town(1, NULL);
+    city *the_city = busy_town(1, NULL);
     city *twin = busy_town(1, NULL);
-    town_step(town, 1500);
+    town_step(the_city, 1500);
     town_step(twin, 1500);
     amb_field *preview = NULL;
-    assert_works(city_create_preview(town, NULL, &preview, &error));
-    assert_works(city_preview(town, preview, &error) && city_preview(town, preview, &error));
-    assert_true(towns_save_alike(town, twin));
+    assert_works(city_create_preview(the_city, NULL, &preview, &error));
+    assert_works(city_preview(the_city, preview, &error) &&
+                 city_preview(the_city, preview, &error));
+    assert_true(towns_save_alike(the_city, twin));
 
     refresh(twin);
     float values[2][64 * AMB_DEFAULT_CHANNEL_COUNT];
@@ -84,30 +88,30 @@ TEST(a_preview_equals_a_refresh_and_leaves_the_city_alone) {
     assert_ok(
         amb_field_get_values(city_field(twin), AMB_ALL_CHANNELS, values[1], COUNT_OF(values[1])));
     assert_memory_equal(values[0], values[1], sizeof values[0]);
-    assert_false(towns_save_alike(town, twin));
+    assert_false(towns_save_alike(the_city, twin));
     amb_field_destroy(preview);
-    city_destroy(town);
+    city_destroy(the_city);
     city_destroy(twin);
 }
 
 TEST(a_moved_emitter_finds_its_new_cell_even_if_its_slot_changes) {
-    city *town = two_emitters();
-    town_edit(town, (city_edit){EDIT_SET_EMITTER, 2, .source = {50, -150, 5, 0, 0}});
-    town_edit(town, (city_edit){EDIT_REMOVE_EMITTER, .index = 0});
-    assert_true(cell_value(town, 0, 2) == 0);
-    refresh(town);
-    assert_true(cell_value(town, 0, 2) == 5 && field_total(city_field(town), 0) == 5);
-    assert_int_equal(city_emitters_outside(town), 0);
-    assert_int_equal(city_frame(town), 0);
-    city_destroy(town);
+    city *the_city = two_emitters();
+    town_edit(the_city, (city_edit){EDIT_SET_EMITTER, 2, .source = {50, -150, 5, 0, 0}});
+    town_edit(the_city, (city_edit){EDIT_REMOVE_EMITTER, .index = 0});
+    assert_true(cell_value(the_city, 0, 2) == 0);
+    refresh(the_city);
+    assert_true(cell_value(the_city, 0, 2) == 5 && field_total(city_field(the_city), 0) == 5);
+    assert_int_equal(city_emitters_outside(the_city), 0);
+    assert_int_equal(city_frame(the_city), 0);
+    city_destroy(the_city);
 }
 
 TEST(applying_edits_again_undoes_them_byte_for_byte_and_then_redoes_them) {
-    city *town = busy_town(1, NULL);
+    city *the_city = busy_town(1, NULL);
     city *untouched = busy_town(1, NULL);
-    town_step(town, 4096);
+    town_step(the_city, 4096);
     town_step(untouched, 4096);
-    const uint32_t end = (uint32_t)city_scene(town)->emitters.count;
+    const uint32_t end = (uint32_t)city_scene(the_city)->emitters.count;
     city_edit edits[] = {
         {EDIT_ADD_EMITTER, end, .source = {10, 20, 3, 4, PROFILE_SHOP}},
         {EDIT_SET_EMITTER, end, .source = {-600, 20, 3, 4, PROFILE_SHOP}},
@@ -119,19 +123,19 @@ TEST(applying_edits_again_undoes_them_byte_for_byte_and_then_redoes_them) {
     };
     saved edited[2];
     for (int round = 0; round < 2; round++) {
-        assert_works(city_apply(town, edits, COUNT_OF(edits), &error));
-        refresh(town);
-        assert_false(towns_save_alike(town, untouched));
-        edited[round] = town_save(town);
-        assert_works(city_apply(town, edits, COUNT_OF(edits), &error));
-        refresh(town);
-        assert_true(towns_save_alike(town, untouched));
+        assert_works(city_apply(the_city, edits, COUNT_OF(edits), &error));
+        refresh(the_city);
+        assert_false(towns_save_alike(the_city, untouched));
+        edited[round] = town_save(the_city);
+        assert_works(city_apply(the_city, edits, COUNT_OF(edits), &error));
+        refresh(the_city);
+        assert_true(towns_save_alike(the_city, untouched));
     }
     assert_int_equal(edited[0].length, edited[1].length);
     assert_memory_equal(edited[0].bytes, edited[1].bytes, edited[0].length);
     free(edited[0].bytes);
     free(edited[1].bytes);
-    city_destroy(town);
+    city_destroy(the_city);
     city_destroy(untouched);
 }
 
@@ -147,33 +151,33 @@ TEST(a_bad_edit_stops_those_before_it_too) {
         {EDIT_START_INCIDENT, .incident = {.kind = SERVICE_COUNT}},
         {EDIT_START_INCIDENT, .incident = {.place = {0, INFINITY}}},
     };
-    city *town = two_emitters();
+    city *the_city = two_emitters();
     city *untouched = two_emitters();
     for (size_t i = 0; i < COUNT_OF(bad); i++) {
         city_edit edits[] = {{EDIT_REMOVE_EMITTER, .index = 0}, bad[i]};
         problem error = {0};
-        assert_false(city_apply(town, edits, 2, &error));
-        assert_true(error.text[0] != '\0' && towns_save_alike(town, untouched));
+        assert_false(city_apply(the_city, edits, 2, &error));
+        assert_true(error.text[0] != '\0' && towns_save_alike(the_city, untouched));
     }
-    city_destroy(town);
+    city_destroy(the_city);
     city_destroy(untouched);
 }
 
 TEST(an_invalid_scene_is_refused_and_released) {
-    scene plan;
-    scene_init(&plan);
-    ARRAY_PUSH(plan.roads, (road){.point_count = 2, .lanes = 2});
-    city *town = NULL;
+    scene the_scene;
+    scene_init(&the_scene);
+    ARRAY_PUSH(the_scene.roads, (road){.point_count = 2, .lanes = 2});
+    city *the_city = NULL;
     problem error = {0};
-    assert_false(city_create(&plan, NULL, &town, &error));
+    assert_false(city_create(&the_scene, NULL, &the_city, &error));
     assert_contains(error.text, "roads[0]");
-    assert_true(town == NULL && plan.roads.items == NULL);
+    assert_true(the_city == NULL && the_scene.roads.items == NULL);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(frame_0_is_eight_in_the_morning_and_days_turn_at_midnight),
-        cmocka_unit_test(a_constant_emitter_deposits_its_amount_and_a_profile_breathes),
+        cmocka_unit_test(a_constant_emitter_deposits_its_amount_and_a_profile_varies_it),
         cmocka_unit_test(values_change_on_sweep_frames_alone_and_nothing_is_left_deposited),
         cmocka_unit_test(a_preview_equals_a_refresh_and_leaves_the_city_alone),
         cmocka_unit_test(a_moved_emitter_finds_its_new_cell_even_if_its_slot_changes),

@@ -9,26 +9,26 @@ static uint64_t scaled(uint64_t count) {
     return full != NULL && strcmp(full, "1") == 0 ? 30 * count : count;
 }
 
-static city_edit random_edit(const city *town, random_stream *chance) {
-    const city_edit_kind kind = random_below(chance, EDIT_CANCEL_INCIDENT + 1);
-    const float x = random_between(chance, -900, 900);
-    const float z = random_between(chance, -900, 900);
-    const uint32_t dice = (uint32_t)random_next(chance);
+static city_edit random_edit(const city *the_city, random_stream *random_numbers) {
+    const city_edit_kind kind = random_below(random_numbers, EDIT_CANCEL_INCIDENT + 1);
+    const float x = random_between(random_numbers, -900, 900);
+    const float z = random_between(random_numbers, -900, 900);
+    const uint32_t dice = (uint32_t)random_next(random_numbers);
     request_view oldest = {0};
-    city_next_request(town, &(size_t){0}, &oldest);
+    city_next_request(the_city, &(size_t){0}, &oldest);
     return (city_edit){kind,
-                       random_below(chance, (uint32_t)city_scene(town)->emitters.count),
+                       random_below(random_numbers, (uint32_t)city_scene(the_city)->emitters.count),
                        {x, z, 2, (uint8_t)(dice % 19), (uint8_t)(dice % PROFILE_COUNT), false},
                        {oldest.incident, {x, z}, dice % SERVICE_COUNT, dice % 5 == 0}};
 }
 
 TEST(another_seed_gives_another_history) {
-    city *towns[2] = {busy_town(1, NULL), busy_town(2, NULL)};
+    city *cities[2] = {busy_town(1, NULL), busy_town(2, NULL)};
     request_view first[2];
     for (int i = 0; i < 2; i++) {
-        town_step(towns[i], 16);
-        assert_true(town_incident(towns[i], 1, &first[i]));
-        city_destroy(towns[i]);
+        town_step(cities[i], 16);
+        assert_true(town_incident(cities[i], 1, &first[i]));
+        city_destroy(cities[i]);
     }
     assert_true(first[0].place.x != first[1].place.x);
 }
@@ -52,18 +52,19 @@ TEST(resuming_at_every_frame_changes_nothing) {
 
 TEST(resuming_among_edits_refreshed_or_pending_changes_nothing) {
     for (uint64_t seed = 0; seed < scaled(2); seed++) {
-        random_stream chance = {seed};
+        random_stream random_numbers = {seed};
         city *unbroken = busy_town(seed, NULL);
         city *resumed = busy_town(seed, NULL);
         for (int round = 0; round < 150; round++) {
-            const city_edit edit = random_edit(unbroken, &chance);
+            const city_edit edit = random_edit(unbroken, &random_numbers);
             town_edit(unbroken, edit);
             town_edit(resumed, edit);
             resumed = town_reload(resumed, NULL);
-            if (random_below(&chance, 3) == 0) {
+            if (random_below(&random_numbers, 3) == 0) {
                 assert_works(city_refresh(unbroken, &error) && city_refresh(resumed, &error));
             }
-            const uint64_t frames = random_below(&chance, 1u << random_below(&chance, 13));
+            const uint64_t frames =
+                random_below(&random_numbers, 1u << random_below(&random_numbers, 13));
             town_step(unbroken, frames);
             town_step(resumed, frames);
             assert_true(towns_save_alike(unbroken, resumed));

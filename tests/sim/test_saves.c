@@ -16,10 +16,10 @@ static uint8_t *bytes_of(saved file) {
 }
 
 static void assert_refused_with(saved file, const char *words) {
-    city *town = NULL;
+    city *the_city = NULL;
     problem error = {0};
-    assert_false(town_try_load(file, NULL, &town, &error));
-    assert_null(town);
+    assert_false(town_try_load(file, NULL, &the_city, &error));
+    assert_null(the_city);
     assert_contains(error.text, words);
 }
 
@@ -48,40 +48,43 @@ static saved with_section(const char *tag, uint32_t flags) {
 /* Never make this file again, or change these values: every release must open it as it is. */
 TEST(the_first_format_still_opens_with_all_that_it_held) {
     const saved file = fixture();
-    city *town = NULL;
-    assert_works(town_try_load(file, NULL, &town, &error));
-    const scene *plan = city_scene(town);
-    assert_int_equal(city_frame(town), 2500);
-    assert_string_equal(plan->name, "Little Ferry");
-    assert_string_equal(plan->credit, "Invented for the tests");
-    assert_contains(plan->listener_settings, "ambience");
-    assert_true(plan->projection.present && plan->projection.latitude == 60.25 && plan->fixed_grid);
-    assert_true(plan->seed == 7 && plan->field.grid == 4 && plan->field.center_x == 50);
-    assert_string_equal(plan->field.channels[1], "bells");
-    assert_true(plan->emitters.count == 4 && plan->emitters.items[0].profile == PROFILE_HOME);
-    assert_true(plan->roads.count == 3 && plan->roads.items[2].one_way);
-    assert_int_equal(plan->junctions.items[0].light_count, 4);
-    assert_string_equal(plan->stations.items[0].name, "Quay Fire Station");
-    assert_string_equal(plan->districts.items[1].name, "Åsen");
-    assert_true(field_total(city_field(town), 1) == 2.5);
-    assert_true(field_total(city_field(town), 2) > 0);
+    city *the_city = NULL;
+    assert_works(town_try_load(file, NULL, &the_city, &error));
+    const scene *the_scene = city_scene(the_city);
+    assert_int_equal(city_frame(the_city), 2500);
+    assert_string_equal(the_scene->name, "Little Ferry");
+    assert_string_equal(the_scene->credit, "Invented for the tests");
+    assert_contains(the_scene->listener_settings, "ambience");
+    assert_true(the_scene->projection.present && the_scene->projection.latitude == 60.25 &&
+                the_scene->fixed_grid);
+    assert_true(the_scene->seed == 7 && the_scene->field.grid == 4 &&
+                the_scene->field.center_x == 50);
+    assert_string_equal(the_scene->field.channels[1], "bells");
+    assert_true(the_scene->emitters.count == 4 &&
+                the_scene->emitters.items[0].profile == PROFILE_HOME);
+    assert_true(the_scene->roads.count == 3 && the_scene->roads.items[2].one_way);
+    assert_int_equal(the_scene->junctions.items[0].light_count, 4);
+    assert_string_equal(the_scene->stations.items[0].name, "Quay Fire Station");
+    assert_string_equal(the_scene->districts.items[1].name, "Åsen");
+    assert_true(field_total(city_field(the_city), 1) == 2.5);
+    assert_true(field_total(city_field(the_city), 2) > 0);
 
-    const incident_totals before = city_incident_totals(town);
+    const incident_totals before = city_incident_totals(the_city);
     assert_true(before.opened > before.completed + before.abandoned);
-    town_step(town, 20000);
-    assert_true(city_incident_totals(town).completed > before.completed);
-    city_destroy(town);
+    town_step(the_city, 20000);
+    assert_true(city_incident_totals(the_city).completed > before.completed);
+    city_destroy(the_city);
     free(file.bytes);
 }
 
 TEST(loading_and_saving_gives_the_same_bytes_with_no_refresh) {
-    city *town = busy_town(1, NULL);
-    town_step(town, 3000);
-    const saved file = town_save(town);
+    city *the_city = busy_town(1, NULL);
+    town_step(the_city, 3000);
+    const saved file = town_save(the_city);
     city *loaded = NULL;
     assert_works(town_try_load(file, NULL, &loaded, &error));
-    assert_true(towns_save_alike(town, loaded));
-    city_destroy(town);
+    assert_true(towns_save_alike(the_city, loaded));
+    city_destroy(the_city);
     city_destroy(loaded);
     free(file.bytes);
 }
@@ -126,9 +129,9 @@ TEST(a_newer_or_oversized_save_says_so) {
 TEST(an_unknown_section_is_skipped_unless_it_is_required) {
     const saved files[] = {with_section("XTRA", 0), with_section("XTRA", 1),
                            with_section("WTHR", 1)};
-    city *town = NULL;
-    assert_works(town_try_load(files[0], NULL, &town, &error));
-    city_destroy(town);
+    city *the_city = NULL;
+    assert_works(town_try_load(files[0], NULL, &the_city, &error));
+    city_destroy(the_city);
     assert_refused_with(files[1], "needs section XTRA");
     assert_refused_with(files[2], "section WTHR twice");
     for (size_t i = 0; i < COUNT_OF(files); i++) {

@@ -9,22 +9,24 @@
 #include <math.h>
 
 static scene format_one(void) {
-    scene plan;
+    scene the_scene;
     problem error;
-    if (!scene_read(PROJECT_ROOT "/tests/data/scene-format-1/scene.json", NULL, &plan, &error)) {
+    if (!scene_read(PROJECT_ROOT "/tests/data/scene-format-1/scene.json", NULL, &the_scene,
+                    &error)) {
         fail_now("%s", error.text);
     }
-    return plan;
+    return the_scene;
 }
 
-static void assert_emitters(const scene *plan, const emitter *expected, size_t count) {
-    assert_int_equal(plan->emitters.count, count);
+static void assert_emitters(const scene *the_scene, const emitter *expected, size_t count) {
+    assert_int_equal(the_scene->emitters.count, count);
     for (size_t i = 0; i < count; i++) {
-        assert_memory_equal(&plan->emitters.items[i], &expected[i], offsetof(emitter, profile) + 1);
+        assert_memory_equal(&the_scene->emitters.items[i], &expected[i],
+                            offsetof(emitter, profile) + 1);
     }
 }
 
-static void assert_format_one_roads(const scene *plan) {
+static void assert_format_one_roads(const scene *the_scene) {
     static const road roads[] = {{0, 3, ROAD_AVENUE, 4, false, false},
                                  {3, 2, ROAD_STREET, 1, true, false},
                                  {5, 3, ROAD_HIGHWAY, 5, false, false}};
@@ -32,13 +34,13 @@ static void assert_format_one_roads(const scene *plan) {
                                        {0, 0},    {200, -300}, {200, 0}, {200, 300}};
     static const junction_light derived[] = {{0, 1, 2}, {90, 2, 1}, {270, 2, 1}};
     static const junction_light given[] = {{270, 5, 2}, {0, 2, 0}};
-    assert_true(plan->roads.count == 3 && plan->road_points.count == 8 &&
-                plan->junctions.count == 2);
+    assert_true(the_scene->roads.count == 3 && the_scene->road_points.count == 8 &&
+                the_scene->junctions.count == 2);
     for (size_t i = 0; i < COUNT_OF(roads); i++) {
-        assert_memory_equal(&plan->roads.items[i], &roads[i], offsetof(road, one_way) + 1);
+        assert_memory_equal(&the_scene->roads.items[i], &roads[i], offsetof(road, one_way) + 1);
     }
-    assert_memory_equal(plan->road_points.items, points, sizeof points);
-    const junction *junctions = plan->junctions.items;
+    assert_memory_equal(the_scene->road_points.items, points, sizeof points);
+    const junction *junctions = the_scene->junctions.items;
     assert_true(junctions[0].radius == 15 && junctions[0].group_count == 2 &&
                 junctions[0].light_count == 3);
     assert_memory_equal(junctions[0].lights, derived, sizeof derived);
@@ -47,36 +49,36 @@ static void assert_format_one_roads(const scene *plan) {
     assert_memory_equal(junctions[1].lights, given, sizeof given);
 }
 
-static void assert_is_format_one(const scene *plan) {
-    assert_string_equal(plan->name, "Format one");
-    assert_string_equal(plan->credit, "\xC2\xA9 Ambience");
-    assert_string_equal(plan->listener_settings, "ambience-listener 1\nfade_seconds = 2\n");
-    assert_true(plan->seed == UINT64_MAX && plan->fixed_grid);
+static void assert_is_format_one(const scene *the_scene) {
+    assert_string_equal(the_scene->name, "Format one");
+    assert_string_equal(the_scene->credit, "\xC2\xA9 Ambience");
+    assert_string_equal(the_scene->listener_settings, "ambience-listener 1\nfade_seconds = 2\n");
+    assert_true(the_scene->seed == UINT64_MAX && the_scene->fixed_grid);
     const field_settings field = {8,    800, 100, -50, 64, 3, {"wind", "Market Square", "traffic"},
                                   false};
-    assert_memory_equal(&plan->field, &field, sizeof field);
-    assert_true(plan->projection.present && plan->projection.longitude == 24.9384 &&
-                plan->projection.latitude == 60.1699);
+    assert_memory_equal(&the_scene->field, &field, sizeof field);
+    assert_true(the_scene->projection.present && the_scene->projection.longitude == 24.9384 &&
+                the_scene->projection.latitude == 60.1699);
     static const emitter emitters[] = {{1.5f, -2.5f, 0.25f, 1, PROFILE_SHOP, false},
                                        {3, 4, 1, 0, PROFILE_CONSTANT, false},
                                        {10, 20, 2, 0, PROFILE_NATURE, false},
                                        {30, 40, 3, 1, PROFILE_CONSTANT, false},
                                        {5, 6, -2, 2, PROFILE_NIGHTLIFE, false}};
-    assert_emitters(plan, emitters, COUNT_OF(emitters));
-    assert_format_one_roads(plan);
-    assert_true(plan->stations.count == 2 && plan->districts.count == 1);
-    const station *stations = plan->stations.items;
+    assert_emitters(the_scene, emitters, COUNT_OF(emitters));
+    assert_format_one_roads(the_scene);
+    assert_true(the_scene->stations.count == 2 && the_scene->districts.count == 1);
+    const station *stations = the_scene->stations.items;
     assert_true(stations[0].x == -200 && stations[0].service_id == SERVICE_MEDICAL &&
                 stations[0].vehicles == 7);
     assert_string_equal(stations[0].name, "T\xC3\xB6\xC3\xB6l\xC3\xB6");
     assert_true(stations[1].z == 200 && stations[1].service_id == SERVICE_FIRE &&
                 stations[1].vehicles == 2);
-    assert_true(plan->districts.items[0].x == 10 && plan->districts.items[0].z == 20);
-    assert_string_equal(plan->districts.items[0].name, "Middle");
+    assert_true(the_scene->districts.items[0].x == 10 && the_scene->districts.items[0].z == 20);
+    assert_string_equal(the_scene->districts.items[0].name, "Middle");
 }
 
-static scene written_and_read(const scene *plan) {
-    char *text = file_of(plan);
+static scene written_and_read(const scene *the_scene) {
+    char *text = file_of(the_scene);
     scene copy;
     problem error;
     if (!scene_parse("copy.json", text, strlen(text), &(scene_read_options){.alone = true}, &copy,
@@ -88,43 +90,44 @@ static scene written_and_read(const scene *plan) {
 }
 
 TEST(format_one_opens_and_without_its_links_is_written_as_one_file) {
-    scene plan = format_one();
-    assert_is_format_one(&plan);
-    path_list_free(&plan.tables);
-    free(plan.listener_path);
-    plan.listener_path = NULL;
-    scene copy = written_and_read(&plan);
+    scene the_scene = format_one();
+    assert_is_format_one(&the_scene);
+    path_list_free(&the_scene.tables);
+    free(the_scene.listener_path);
+    the_scene.listener_path = NULL;
+    scene copy = written_and_read(&the_scene);
     assert_is_format_one(&copy);
     scene_free(&copy);
-    scene_free(&plan);
+    scene_free(&the_scene);
 }
 
 TEST(every_float_and_text_comes_back_bit_for_bit) {
-    scene plan;
-    scene_init(&plan);
-    ARRAY_PUSH(plan.emitters, (emitter){FLT_MAX, -FLT_MAX, -0.0f, 0, 0, false});
-    ARRAY_PUSH(plan.emitters, (emitter){7.038531e-26f, FLT_TRUE_MIN, AMB_MAX_AMOUNT, 18, 6, false});
+    scene the_scene;
+    scene_init(&the_scene);
+    ARRAY_PUSH(the_scene.emitters, (emitter){FLT_MAX, -FLT_MAX, -0.0f, 0, 0, false});
+    ARRAY_PUSH(the_scene.emitters,
+               (emitter){7.038531e-26f, FLT_TRUE_MIN, AMB_MAX_AMOUNT, 18, 6, false});
     random_stream random = {3};
-    while (plan.emitters.count < 20000) {
+    while (the_scene.emitters.count < 20000) {
         const uint64_t bits = random_next(&random);
         float place[2];
         memcpy(place, &bits, sizeof place);
         if (isfinite(place[0]) && isfinite(place[1])) {
-            ARRAY_PUSH(plan.emitters,
+            ARRAY_PUSH(the_scene.emitters,
                        (emitter){place[0], place[1], random_unit(&random), 1, 2, false});
         }
     }
-    plan.name = copy_text("\"quoted\" \\ \t\n\x1B\x7F \xC2\x9B \xF0\x9F\x8C\x8A");
-    plan.projection = (projection){true, 0.1 + 0.2, -1.0 / 3.0};
-    char *text = file_of(&plan);
+    the_scene.name = copy_text("\"quoted\" \\ \t\n\x1B\x7F \xC2\x9B \xF0\x9F\x8C\x8A");
+    the_scene.projection = (projection){true, 0.1 + 0.2, -1.0 / 3.0};
+    char *text = file_of(&the_scene);
     assert_contains(text, "\\u0009\\n\\u001B\\u007F \\u009B");
     free(text);
-    scene copy = written_and_read(&plan);
-    assert_emitters(&copy, plan.emitters.items, plan.emitters.count);
-    assert_string_equal(copy.name, plan.name);
+    scene copy = written_and_read(&the_scene);
+    assert_emitters(&copy, the_scene.emitters.items, the_scene.emitters.count);
+    assert_string_equal(copy.name, the_scene.name);
     assert_true(copy.projection.longitude == 0.1 + 0.2 && copy.projection.latitude == -1.0 / 3.0);
     scene_free(&copy);
-    scene_free(&plan);
+    scene_free(&the_scene);
 }
 
 TEST(mistakes_are_refused_with_their_place) {
@@ -169,17 +172,17 @@ TEST(mistakes_are_refused_with_their_place) {
 
 #define assert_check_refuses(change, words)                                                        \
     do {                                                                                           \
-        scene plan = format_one();                                                                 \
-        plan.change;                                                                               \
-        assert_invalid(&plan, words);                                                              \
+        scene the_scene = format_one();                                                            \
+        the_scene.change;                                                                          \
+        assert_invalid(&the_scene, words);                                                         \
     } while (0)
 
-static void assert_invalid(scene *plan, const char *words) {
+static void assert_invalid(scene *the_scene, const char *words) {
     problem error;
-    assert_false(scene_check(plan, &error));
+    assert_false(scene_check(the_scene, &error));
     assert_contains(error.text, words);
-    assert_false(scene_write(plan, stdout, &error));
-    scene_free(plan);
+    assert_false(scene_write(the_scene, stdout, &error));
+    scene_free(the_scene);
 }
 
 TEST(a_scene_from_elsewhere_is_checked_in_every_part) {
@@ -202,34 +205,34 @@ TEST(a_scene_from_elsewhere_is_checked_in_every_part) {
     assert_check_refuses(districts.items[0].name[0] = '\x80', "districts[0]: its name");
 }
 
-static bool add_table(const char *text, scene *plan, problem *error) {
+static bool add_table(const char *text, scene *the_scene, problem *error) {
     input source;
     input_open_memory(&source, "t.csv", text, strlen(text));
-    return emitter_table_read_input(source, NULL, plan, error);
+    return emitter_table_read_input(source, NULL, the_scene, error);
 }
 
 TEST(emitter_tables_have_defaults_and_name_the_cell_at_fault) {
-    scene plan;
+    scene the_scene;
     problem error;
-    scene_init(&plan);
-    assert_true(add_table("Channel,Z,X\nResidentialLow,2,1\nore,4,3\n", &plan, &error));
+    scene_init(&the_scene);
+    assert_true(add_table("Channel,Z,X\nResidentialLow,2,1\nore,4,3\n", &the_scene, &error));
     static const emitter expected[] = {
         {1, 2, 1, AMB_CHANNEL_RESIDENTIAL_LOW, PROFILE_CONSTANT, false},
         {3, 4, 1, AMB_CHANNEL_ORE, PROFILE_CONSTANT, false}};
-    assert_emitters(&plan, expected, 2);
-    assert_false(add_table("x,z,channel\n0,0,ore\n0,0,forrest\n", &plan, &error));
+    assert_emitters(&the_scene, expected, 2);
+    assert_false(add_table("x,z,channel\n0,0,ore\n0,0,forrest\n", &the_scene, &error));
     assert_contains(error.text, "t.csv:3:");
     assert_contains(error.text, "forest");
-    assert_false(add_table("x,z,channel,amount\n0,0,ore,-2e9\n", &plan, &error));
+    assert_false(add_table("x,z,channel,amount\n0,0,ore,-2e9\n", &the_scene, &error));
     assert_contains(error.text, "out of range");
-    assert_false(add_table("x,z,channel,profile\n0,0,ore,lunar\n", &plan, &error));
+    assert_false(add_table("x,z,channel,profile\n0,0,ore,lunar\n", &the_scene, &error));
     assert_contains(error.text, "\"lunar\" is not known here");
 
-    plan.emitters.count = 0;
-    plan.projection = (projection){true, 180.0, 0.0};
-    assert_true(add_table("lon,lat,channel\n-179.99,0,ore\n", &plan, &error));
-    assert_near(plan.emitters.items[0].x, 1113.195f, 0.01f);
-    scene_free(&plan);
+    the_scene.emitters.count = 0;
+    the_scene.projection = (projection){true, 180.0, 0.0};
+    assert_true(add_table("lon,lat,channel\n-179.99,0,ore\n", &the_scene, &error));
+    assert_near(the_scene.emitters.items[0].x, 1113.195f, 0.01f);
+    scene_free(&the_scene);
 }
 
 TEST(a_long_name_is_cut_between_characters) {

@@ -8,10 +8,10 @@
 #define DETOUR "'roads': [{'points': [[0, 0], [0, 1000], [100, 1000], [100, 0]]}]"
 #define FIRE_STATION(x, z) "{'service': 'fire', 'vehicles': 1, 'x': " #x ", 'z': " #z "}"
 
-static void step_until(city *town, size_t unit, vehicle_task task) {
-    for (int frame = 0; city_vehicle(town, unit).task != task; frame++) {
+static void step_until(city *the_city, size_t unit, vehicle_task task) {
+    for (int frame = 0; city_vehicle(the_city, unit).task != task; frame++) {
         assert_true(frame < 20000);
-        town_step(town, 1);
+        town_step(the_city, 1);
     }
 }
 
@@ -28,16 +28,17 @@ static size_t count_events(const event_list *events, city_event_type type, bool 
 }
 
 TEST(a_vehicle_drives_along_the_road_works_and_comes_home) {
-    city *town = town_from_text("{" QUIET ", " DETOUR ", 'stations': [" FIRE_STATION(0, 100) "]}");
-    const uint64_t id = town_start_incident(town, SERVICE_FIRE, 100, 200, false);
+    city *the_city =
+        town_from_text("{" QUIET ", " DETOUR ", 'stations': [" FIRE_STATION(0, 100) "]}");
+    const uint64_t id = town_start_incident(the_city, SERVICE_FIRE, 100, 200, false);
     request_view request;
-    assert_true(town_incident(town, id, &request) && request.request == 0);
-    town_step(town, 16);
-    assert_true(town_incident(town, id, &request) && request.dispatched);
+    assert_true(town_incident(the_city, id, &request) && request.request == 0);
+    town_step(the_city, 16);
+    assert_true(town_incident(the_city, id, &request) && request.dispatched);
     double driven = 0;
     map_point before = {0, 100};
-    for (int frame = 0; city_vehicle(town, 0).task != VEHICLE_IDLE; frame++) {
-        const vehicle_view unit = city_vehicle(town, 0);
+    for (int frame = 0; city_vehicle(the_city, 0).task != VEHICLE_IDLE; frame++) {
+        const vehicle_view unit = city_vehicle(the_city, 0);
         const float moved = hypotf(unit.place.x - before.x, unit.place.z - before.z);
         assert_true(frame < 20000 && moved < 4);
         assert_true(unit.place.x == 0 || unit.place.x == 100 || unit.place.z == 1000);
@@ -45,35 +46,35 @@ TEST(a_vehicle_drives_along_the_road_works_and_comes_home) {
         assert_true(unit.task != VEHICLE_RESPONDING || unit.place.x < 100 || unit.heading == 180);
         driven += moved;
         before = unit.place;
-        town_step(town, 1);
+        town_step(the_city, 1);
     }
     assert_near(driven, 2 * (900 + 100 + 800), 10);
-    assert_false(town_incident(town, id, &request));
-    assert_int_equal(city_incident_totals(town).completed, 1);
-    city_destroy(town);
+    assert_false(town_incident(the_city, id, &request));
+    assert_int_equal(city_incident_totals(the_city).completed, 1);
+    city_destroy(the_city);
 }
 
 TEST(the_quickest_by_road_is_sent_not_the_nearest_or_another_service) {
-    city *town =
+    city *the_city =
         town_from_text("{" QUIET ", " DETOUR ", 'stations': [" FIRE_STATION(0, 0) ", " FIRE_STATION(
             100, 900) ", {'service': 'police', 'vehicles': 1, 'x': 100, 'z': 0}]}");
-    town_start_incident(town, SERVICE_FIRE, 100, 0, false);
-    town_step(town, 16);
-    assert_int_equal(city_vehicle(town, 0).task, VEHICLE_IDLE);
-    assert_int_equal(city_vehicle(town, 1).task, VEHICLE_RESPONDING);
-    assert_int_equal(city_vehicle(town, 2).task, VEHICLE_IDLE);
-    city_destroy(town);
+    town_start_incident(the_city, SERVICE_FIRE, 100, 0, false);
+    town_step(the_city, 16);
+    assert_int_equal(city_vehicle(the_city, 0).task, VEHICLE_IDLE);
+    assert_int_equal(city_vehicle(the_city, 1).task, VEHICLE_RESPONDING);
+    assert_int_equal(city_vehicle(the_city, 2).task, VEHICLE_IDLE);
+    city_destroy(the_city);
 }
 
 TEST(a_vehicle_goes_round_a_one_way_block) {
-    city *town =
+    city *the_city =
         town_from_text("{" QUIET ", 'roads': [{'one_way': true, 'points': [[0, 0], [300, 0],"
                        "[300, 50], [0, 50], [0, 0]]}], 'stations': [" FIRE_STATION(280, 0) "]}");
-    town_start_incident(town, SERVICE_FIRE, 20, 0, false);
-    town_step(town, 17);
-    const vehicle_view unit = city_vehicle(town, 0);
+    town_start_incident(the_city, SERVICE_FIRE, 20, 0, false);
+    town_step(the_city, 17);
+    const vehicle_view unit = city_vehicle(the_city, 0);
     assert_true(unit.route_count == 5 && is_at(unit.route[1], 300, 50) && unit.heading == 90);
-    city_destroy(town);
+    city_destroy(the_city);
 }
 
 TEST(a_call_that_nobody_can_answer_backs_off_and_is_given_up) {
@@ -83,11 +84,11 @@ TEST(a_call_that_nobody_can_answer_backs_off_and_is_given_up) {
         ", 'roads': [{'points': [[-1900, 0], [-1800, 0]]}, {'points': [[0, 0], [0, 50]]}],"
         "'stations': [" FIRE_STATION(-1900, 0) ", {'service': 'medical', 'x': 0, 'z': 0}]}"};
     for (size_t which = 0; which < COUNT_OF(scenes); which++) {
-        city *town = town_from_text(scenes[which]);
+        city *the_city = town_from_text(scenes[which]);
         event_list events = {0};
-        town_record(town, &events);
-        town_start_incident(town, SERVICE_FIRE, 0, 0, false);
-        town_step(town, 5000);
+        town_record(the_city, &events);
+        town_start_incident(the_city, SERVICE_FIRE, 0, 0, false);
+        town_step(the_city, 5000);
         uint64_t due = 16;
         unsigned failures = 0;
         for (size_t i = 0; i < events.count; i++) {
@@ -102,50 +103,52 @@ TEST(a_call_that_nobody_can_answer_backs_off_and_is_given_up) {
             }
         }
         assert_int_equal(failures, 8);
-        assert_int_equal(city_incident_totals(town).abandoned, 1);
-        city_destroy(town);
+        assert_int_equal(city_incident_totals(the_city).abandoned, 1);
+        city_destroy(the_city);
         ARRAY_FREE(events);
     }
 }
 
 TEST(a_vehicle_that_comes_free_takes_a_waiting_call_through_its_reversed_request) {
-    city *town = town_from_text("{" QUIET ", 'stations': [" FIRE_STATION(0, 0) "]}");
+    city *the_city = town_from_text("{" QUIET ", 'stations': [" FIRE_STATION(0, 0) "]}");
     event_list events = {0};
-    town_record(town, &events);
-    town_start_incident(town, SERVICE_FIRE, 1500, 0, false);
-    step_until(town, 0, VEHICLE_RETURNING);
-    town_start_incident(town, SERVICE_FIRE, 0, 100, false);
-    const uint64_t major = town_start_incident(town, SERVICE_FIRE, 0, 200, true);
-    step_until(town, 0, VEHICLE_RESPONDING);
+    town_record(the_city, &events);
+    town_start_incident(the_city, SERVICE_FIRE, 1500, 0, false);
+    step_until(the_city, 0, VEHICLE_RETURNING);
+    town_start_incident(the_city, SERVICE_FIRE, 0, 100, false);
+    const uint64_t major = town_start_incident(the_city, SERVICE_FIRE, 0, 200, true);
+    step_until(the_city, 0, VEHICLE_RESPONDING);
     request_view request;
-    assert_true(town_incident(town, major, &request) && request.dispatched);
+    assert_true(town_incident(the_city, major, &request) && request.dispatched);
     assert_true(request.fail_count > 3);
     assert_int_equal(count_events(&events, EVENT_REQUEST_DISPATCHED, true), 1);
-    city_destroy(town);
+    city_destroy(the_city);
     ARRAY_FREE(events);
 }
 
 TEST(taking_an_incident_back_turns_its_vehicle_round) {
-    city *town = town_from_text("{" QUIET ", " DETOUR ", 'stations': [" FIRE_STATION(0, 100) "]}");
-    const uint64_t id = town_start_incident(town, SERVICE_FIRE, 100, 200, true);
-    town_step(town, 101);
-    const map_point reached = city_vehicle(town, 0).place;
-    const city_edit redo = town_edit(town, (city_edit){EDIT_CANCEL_INCIDENT, .incident.id = id});
+    city *the_city =
+        town_from_text("{" QUIET ", " DETOUR ", 'stations': [" FIRE_STATION(0, 100) "]}");
+    const uint64_t id = town_start_incident(the_city, SERVICE_FIRE, 100, 200, true);
+    town_step(the_city, 101);
+    const map_point reached = city_vehicle(the_city, 0).place;
+    const city_edit redo =
+        town_edit(the_city, (city_edit){EDIT_CANCEL_INCIDENT, .incident.id = id});
     assert_true(redo.kind == EDIT_START_INCIDENT && redo.incident.major);
-    assert_true(is_at(city_vehicle(town, 0).place, reached.x, reached.z));
-    town_step(town, 10);
-    assert_true(city_vehicle(town, 0).place.z < reached.z - 10);
-    step_until(town, 0, VEHICLE_IDLE);
-    town_edit(town, (city_edit){EDIT_CANCEL_INCIDENT, .incident.id = id});
-    assert_int_equal(city_incident_totals(town).completed, 0);
-    city_destroy(town);
+    assert_true(is_at(city_vehicle(the_city, 0).place, reached.x, reached.z));
+    town_step(the_city, 10);
+    assert_true(city_vehicle(the_city, 0).place.z < reached.z - 10);
+    step_until(the_city, 0, VEHICLE_IDLE);
+    town_edit(the_city, (city_edit){EDIT_CANCEL_INCIDENT, .incident.id = id});
+    assert_int_equal(city_incident_totals(the_city).completed, 0);
+    city_destroy(the_city);
 }
 
 TEST(every_request_is_opened_once_and_is_silent_once_closed) {
-    city *town = busy_town(3, NULL);
+    city *the_city = busy_town(3, NULL);
     event_list events = {0};
-    town_record(town, &events);
-    town_step(town, AMB_FRAMES_PER_DAY / 2);
+    town_record(the_city, &events);
+    town_step(the_city, AMB_FRAMES_PER_DAY / 2);
     city_event_type *last = allocate(events.count, sizeof *last);
     size_t open = 0;
     for (size_t i = 0; i < events.count; i++) {
@@ -161,15 +164,15 @@ TEST(every_request_is_opened_once_and_is_silent_once_closed) {
         }
     }
     request_view request;
-    for (size_t cursor = 0; city_next_request(town, &cursor, &request); open--) {
+    for (size_t cursor = 0; city_next_request(the_city, &cursor, &request); open--) {
         assert_true((last[request.request] == EVENT_REQUEST_DISPATCHED) == request.dispatched);
     }
     assert_int_equal(open, 0);
-    const incident_totals totals = city_incident_totals(town);
+    const incident_totals totals = city_incident_totals(the_city);
     assert_true(totals.completed > 30 && totals.abandoned > 0);
     assert_int_equal(count_events(&events, EVENT_REQUEST_OPENED, false), totals.opened);
     free(last);
-    city_destroy(town);
+    city_destroy(the_city);
     ARRAY_FREE(events);
 }
 

@@ -20,10 +20,10 @@ static city *lit_crossroads(void) {
 }
 
 TEST(the_channel_holds_weighted_lane_kilometres_times_load_in_the_cells_crossed) {
-    city *town = town_from_text("{" FIELD ", 'roads': [{'class': 'highway', 'lanes': 4,"
-                                "'points': [[-5000, -2480], [5000, 2520]]}]}");
-    town_step(town, 4096);
-    const double load = city_stretch(town, 0).load;
+    city *the_city = town_from_text("{" FIELD ", 'roads': [{'class': 'highway', 'lanes': 4,"
+                                    "'points': [[-5000, -2480], [5000, 2520]]}]}");
+    town_step(the_city, 4096);
+    const double load = city_stretch(the_city, 0).load;
     assert_true(load > 0.1 && load < 1);
     enum { SLICES = 200000 };
     double expected[100] = {0};
@@ -33,50 +33,51 @@ TEST(the_channel_holds_weighted_lane_kilometres_times_load_in_the_cells_crossed)
         expected[cell] += 2.5 * 4 * hypot(2, 1) / SLICES * load;
     }
     float values[100];
-    assert_ok(amb_field_get_values(city_field(town), 0, values, 100));
+    assert_ok(amb_field_get_values(city_field(the_city), 0, values, 100));
     for (int cell = 0; cell < 100; cell++) {
         assert_near(values[cell], expected[cell], 1e-3);
     }
-    city_destroy(town);
+    city_destroy(the_city);
 }
 
 TEST(a_queue_grows_at_red_and_drains_at_green_and_the_groups_take_turns) {
-    city *town = lit_crossroads();
-    assert_near(city_stretch(town, WEST_ARM).length, 880, 1e-3);
-    assert_near(city_stretch_point(town, WEST_ARM, 880).x, -20, 1e-3);
+    city *the_city = lit_crossroads();
+    assert_near(city_stretch(the_city, WEST_ARM).length, 880, 1e-3);
+    assert_near(city_stretch_point(the_city, WEST_ARM, 880).x, -20, 1e-3);
     int greens[2] = {0};
     int growths = 0;
     for (int step = 0; step < 200; step++) {
-        const light_view west = city_light(town, 0, WEST_LIGHT);
-        const bool south_drives = city_light(town, 0, SOUTH_LIGHT).vehicle_lamps == AMB_LAMP_GREEN;
+        const light_view west = city_light(the_city, 0, WEST_LIGHT);
+        const bool south_drives =
+            city_light(the_city, 0, SOUTH_LIGHT).vehicle_lamps == AMB_LAMP_GREEN;
         const bool west_drives = west.vehicle_lamps == AMB_LAMP_GREEN;
         assert_false(west_drives && (south_drives || west.pedestrian_lamps != AMB_LAMP_RED));
         greens[0] += west_drives;
         greens[1] += south_drives;
-        const float before = city_stretch(town, WEST_ARM).queue[0];
-        town_step(town, AMB_JUNCTION_STEP_FRAMES);
-        const float after = city_stretch(town, WEST_ARM).queue[0];
+        const float before = city_stretch(the_city, WEST_ARM).queue[0];
+        town_step(the_city, AMB_JUNCTION_STEP_FRAMES);
+        const float after = city_stretch(the_city, WEST_ARM).queue[0];
         assert_true(west_drives ? after < before || after == 0 : after >= before);
-        assert_true(city_stretch(town, WEST_ARM).queue[1] == 0);
+        assert_true(city_stretch(the_city, WEST_ARM).queue[1] == 0);
         growths += after > before;
     }
     assert_true(greens[0] > 20 && greens[1] > 20 && growths > 50);
-    city_destroy(town);
+    city_destroy(the_city);
 }
 
 TEST(green_stays_with_the_only_group_that_has_traffic) {
-    city *town = town_from_text(
+    city *the_city = town_from_text(
         "{" FIELD
         ", 'roads': [{'class': 'avenue', 'one_way': true, 'points': [[0, -900], [0, 900]]}],"
         "'junctions': [{'x': 0, 'z': 0, 'lights': [{'bearing': 0, 'vehicles': 1},"
         "{'bearing': 180, 'vehicles': 2}]}]}");
-    town_step(town, 1024);
+    town_step(the_city, 1024);
     for (int step = 0; step < 100; step++) {
-        town_step(town, AMB_JUNCTION_STEP_FRAMES);
-        assert_int_equal(city_light(town, 0, 0).vehicle_lamps, AMB_LAMP_RED);
-        assert_int_equal(city_light(town, 0, 1).vehicle_lamps, AMB_LAMP_GREEN);
+        town_step(the_city, AMB_JUNCTION_STEP_FRAMES);
+        assert_int_equal(city_light(the_city, 0, 0).vehicle_lamps, AMB_LAMP_RED);
+        assert_int_equal(city_light(the_city, 0, 1).vehicle_lamps, AMB_LAMP_GREEN);
     }
-    city_destroy(town);
+    city_destroy(the_city);
 }
 
 TEST(a_queue_adds_to_the_load_and_so_to_the_channel) {
@@ -100,16 +101,16 @@ TEST(a_queue_adds_to_the_load_and_so_to_the_channel) {
 }
 
 TEST(traffic_follows_the_hour_and_the_buildings) {
-    city *town = town_from_text(
+    city *the_city = town_from_text(
         "{'field': {'grid': 4, 'map_size': 2000}, 'emitters': [[-750, -750, 'office_high', 50]],"
         "'roads': [{'points': [[-900, -800], [-600, -800]]}, {'points': [[600, 800], [900, "
         "800]]}]}");
-    town_step(town, 512);
-    const float morning = city_stretch(town, 0).load;
-    assert_true(morning > 3 * city_stretch(town, 1).load);
-    town_step(town, AMB_FRAMES_PER_DAY * 3 / 4);
-    assert_true(city_stretch(town, 0).load < morning / 5 && city_stretch(town, 0).load > 0);
-    city_destroy(town);
+    town_step(the_city, 512);
+    const float morning = city_stretch(the_city, 0).load;
+    assert_true(morning > 3 * city_stretch(the_city, 1).load);
+    town_step(the_city, AMB_FRAMES_PER_DAY * 3 / 4);
+    assert_true(city_stretch(the_city, 0).load < morning / 5 && city_stretch(the_city, 0).load > 0);
+    city_destroy(the_city);
 }
 
 TEST(odd_roads_carry_a_bounded_load_with_or_without_a_traffic_channel) {
@@ -123,16 +124,16 @@ TEST(odd_roads_carry_a_bounded_load_with_or_without_a_traffic_channel) {
             "'junctions': [{'x': 0, 'z': 0, 'radius': 50}, {'x': 10, 'z': 0, 'radius': 500}],"
             "'stations': [{'x': 0, 'z': 0, 'service': 'police'}]}",
             channels[i]);
-        city *town = town_from_text(text);
+        city *the_city = town_from_text(text);
         free(text);
-        town_step(town, 20480);
-        for (size_t index = 0; index < city_stretch_count(town); index++) {
-            const stretch_view part = city_stretch(town, index);
+        town_step(the_city, 20480);
+        for (size_t index = 0; index < city_stretch_count(the_city); index++) {
+            const stretch_view part = city_stretch(the_city, index);
             assert_true(part.load >= 0 && part.load <= 1 && part.queue[0] <= part.length);
         }
-        const double total = field_total(city_field(town), 0);
+        const double total = field_total(city_field(the_city), 0);
         assert_true(i == 0 ? total > 0 && total < 8 : total == 0);
-        city_destroy(town_reload(town, NULL));
+        city_destroy(town_reload(the_city, NULL));
     }
 }
 

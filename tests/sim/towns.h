@@ -22,12 +22,12 @@ city *town_from_text(const char *text);
 /* A small grid of streets with lights, emitters of every profile, and too few vehicles. */
 city *busy_town(uint64_t seed, amb_device *device);
 
-void town_step(city *town, uint64_t frames);
-city_edit town_edit(city *town, city_edit edit); /* returns what undoes it */
-uint64_t town_start_incident(city *town, service kind, float x, float z, bool major);
+void town_step(city *the_city, uint64_t frames);
+city_edit town_edit(city *the_city, city_edit edit); /* returns what undoes it */
+uint64_t town_start_incident(city *the_city, service kind, float x, float z, bool major);
 
 /* False once the incident is over. */
-bool town_incident(const city *town, uint64_t id, request_view *view);
+bool town_incident(const city *the_city, uint64_t id, request_view *view);
 
 double field_total(const amb_field *field, uint32_t channel);
 
@@ -36,13 +36,13 @@ typedef struct saved {
     size_t length;
 } saved;
 
-saved town_save(const city *town);
-bool town_try_load(saved file, amb_device *device, city **town, problem *error);
-city *town_reload(city *town, amb_device *device); /* destroys the old one */
+saved town_save(const city *the_city);
+bool town_try_load(saved file, amb_device *device, city **the_city, problem *error);
+city *town_reload(city *the_city, amb_device *device); /* destroys the old one */
 bool towns_save_alike(const city *first, const city *second);
 
 /* The list is to be freed, and keeps no headlines. */
 typedef ARRAY(city_event) event_list;
-void town_record(city *town, event_list *events);
+void town_record(city *the_city, event_list *events);
 
 #endif
