@@ -19,7 +19,9 @@ static void check_rows(const uint8_t *data, size_t size) {
                                    .encoding =
                                        size % 7 < 5 ? (text_encoding)(size % 7) : ENCODING_AUTO};
     problem error;
-    table *reader = table_open_memory("fuzz", data, size, &def, &options, &error);
+    input source;
+    input_open_memory(&source, "fuzz", data, size);
+    table *reader = table_open_input(source, &def, &options, &error);
     table_row row;
     while (reader != NULL && table_next(reader, &row, &error) == TABLE_ROW) {
         fuzz_require(isfinite(row.x) && isfinite(row.y) && isfinite(row.z));

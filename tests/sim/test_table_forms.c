@@ -209,7 +209,9 @@ TEST(named_columns_give_numbers_text_and_fallbacks) {
                                        {.name = "label", .type = COLUMN_TEXT, .optional = true}},
                            .on_ground = true};
     problem error;
-    table *reader = table_open_memory("t", text, strlen(text), &def, NULL, &error);
+    input source;
+    input_open_memory(&source, "t", text, strlen(text));
+    table *reader = table_open_input(source, &def, NULL, &error);
     table_row row;
     assert_int_equal(table_next(reader, &row, &error), TABLE_ROW);
     assert_string_equal(row.texts[0], "a \"b\"");
@@ -219,7 +221,8 @@ TEST(named_columns_give_numbers_text_and_fallbacks) {
     assert_contains(error.text, "t:3:4: column kind: the cell is empty");
     table_close(reader);
 
-    assert_null(table_open_memory("t", "lon,lat\n", 8, &(table_def){0}, NULL, &error));
+    input_open_memory(&source, "t", "lon,lat\n", 8);
+    assert_null(table_open_input(source, &(table_def){0}, NULL, &error));
     assert_contains(error.text, "ambience import");
 }
 

@@ -106,7 +106,7 @@ bool export_load(export_request *request, problem *error) {
         return false;
     }
     export_job *job = &request->job;
-    job->source = source->town;
+    job->source = source->city;
     if (request->format == EXPORT_FIELD) {
         return true;
     }

@@ -26,7 +26,7 @@ typedef struct summary {
 } summary;
 
 static bool summarize(const loaded_source *loaded, summary *facts, problem *error) {
-    const city *source = loaded->town;
+    const city *source = loaded->city;
     const amb_field *field = city_field(source);
     *facts = (summary){.source = source, .content = city_scene(source)};
     if (!library_ok(amb_field_get_info(field, &facts->field, sizeof facts->field), error) ||

@@ -17,7 +17,7 @@
 #define LEVEL_FILE "level.json"
 #define LISTENER_FILE "listener.conf"
 
-/* What suits a listener on foot; docs/sound.md gives the reasons. */
+/* Starting values for a listener on foot. */
 enum {
     CELL_METRES = 16,
     FEWEST_CELLS = 16,

@@ -95,14 +95,14 @@ static bool open_outputs(run_state *run, problem *error) {
 
 static bool run_frames(run_state *run, problem *error) {
     const uint64_t frames = run->frames;
-    city_set_event_sink(run->source.town, event_log_add, &run->log);
+    city_set_event_sink(run->source.city, event_log_add, &run->log);
     progress meter = progress_begin("running", "frames");
     /* Progress would be mixed with events that go to the same terminal. */
     const bool shows_progress = !same_stream(run->log.file.stream, stderr);
     for (uint64_t done = 0; done < frames;) {
         const uint64_t left = frames - done;
         const uint64_t step = left < FRAMES_BETWEEN_CHECKS ? left : FRAMES_BETWEEN_CHECKS;
-        if (!city_step(run->source.town, step, error)) {
+        if (!city_step(run->source.city, step, error)) {
             return false;
         }
         if (run->log.failed) {
@@ -121,16 +121,16 @@ static bool run_frames(run_state *run, problem *error) {
 static bool finish_outputs(run_state *run, problem *error) {
     output_file *events = &run->log.file;
     return (events->stream == NULL || output_file_flush(events, error)) &&
-           (run->save.stream == NULL || (save_write_stream(run->source.town, &run->save, error) &&
+           (run->save.stream == NULL || (save_write_stream(run->source.city, &run->save, error) &&
                                          output_file_commit(&run->save, OUTPUT_SYNCED, error))) &&
            (events->stream == NULL || output_file_commit(events, OUTPUT_CACHED, error));
 }
 
 static void print_summary(const run_state *run, incident_totals before, double seconds) {
     const uint64_t *counts = run->log.counts;
-    const city_time now = city_clock(run->source.town, city_frame(run->source.town));
-    const incident_totals after = city_incident_totals(run->source.town);
-    const broadcast radio = city_broadcast(run->source.town);
+    const city_time now = city_clock(run->source.city, city_frame(run->source.city));
+    const incident_totals after = city_incident_totals(run->source.city);
+    const broadcast radio = city_broadcast(run->source.city);
     (void)fprintf(run->summary,
                   "frames     %" PRIu64 " in %.2f s, up to frame %" PRIu64 " (day %" PRIu64
                   ", %02u:%02u)\n"
@@ -140,7 +140,7 @@ static void print_summary(const run_state *run, incident_totals before, double s
                   " closed, %" PRIu64 " failed tries\n"
                   "radio      %" PRIu64 " accepted, %" PRIu64 " suppressed, %" PRIu64
                   " aired, %" PRIu64 " of them emergencies\n",
-                  run->frames, seconds, city_frame(run->source.town), now.day, now.hour, now.minute,
+                  run->frames, seconds, city_frame(run->source.city), now.day, now.hour, now.minute,
                   counts[EVENT_SWEEP], after.opened - before.opened,
                   after.completed - before.completed, after.abandoned - before.abandoned,
                   counts[EVENT_REQUEST_OPENED], counts[EVENT_REQUEST_DISPATCHED],
@@ -149,7 +149,7 @@ static void print_summary(const run_state *run, incident_totals before, double s
 }
 
 static bool run_city(run_state *run, problem *error) {
-    const incident_totals before = city_incident_totals(run->source.town);
+    const incident_totals before = city_incident_totals(run->source.city);
     const double began = clock_seconds();
     if (!run_frames(run, error)) {
         return false;

@@ -66,7 +66,7 @@ static bool write_csv(sample_job *job, const char *points_name, problem *error) 
     csv_text header = {0};
     points_add_header(job->reader, &header);
     for (uint32_t i = 0; i < job->channel_count; i++) {
-        const char *name = amb_field_channel_name(city_field(job->source->town),
+        const char *name = amb_field_channel_name(city_field(job->source->city),
                                                   job->is_one_channel ? job->options.channel : i);
         if (points_have_column(job->reader, name)) {
             note(NOTE_WARNING, "%s has a column %s already; the sample is the later of the two",
@@ -126,12 +126,12 @@ static bool sample_into(const command_line *line, sample_request *request, outpu
     }
     if (!loaded_source_open(source, line->operands[0], flag_unused_by(&points_input, line),
                             request->output, error) ||
-        !sampling_options_resolve(&request->sampling, request->mode, city_field(source->town),
+        !sampling_options_resolve(&request->sampling, request->mode, city_field(source->city),
                                   &job.options, error)) {
         input_close(&points_input);
         return false;
     }
-    const scene *content = city_scene(source->town);
+    const scene *content = city_scene(source->city);
     job.is_one_channel = request->sampling.channel != NULL;
     job.channel_count = job.is_one_channel ? 1 : content->field.channel_count;
     projector plane;

@@ -99,7 +99,7 @@ static bool sample_batch(const sample_job *job, batch *work) {
     const size_t count = work->points.count;
     ARRAY_RESERVE(work->results, (count + 1) * job->channel_count);
     work->results.count = count * job->channel_count;
-    if (!library_ok(amb_field_sample(city_field(job->source->town), &job->options,
+    if (!library_ok(amb_field_sample(city_field(job->source->city), &job->options,
                                      work->points.positions.items, count, work->results.items),
                     &work->error)) {
         return false;

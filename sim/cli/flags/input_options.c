@@ -46,16 +46,8 @@ option_group field_option_group(scene_overrides *overrides) {
 }
 
 static bool read_hour(const option *self, const char *text, void *value, problem *error) {
-    const size_t length = strcspn(text, ":");
-    double hour = 0;
-    double minute = 0;
-    const bool is_number = parse_number(text, length, &hour) &&
-                           (text[length] == '\0' ||
-                            (strspn(text, "0123456789") == length && strlen(text) == length + 3 &&
-                             parse_number(text + length + 1, 2, &minute)));
-    hour += minute / 60;
-    *(float *)value = (float)hour;
-    return (is_number && minute >= 0 && minute < 60 && hour >= 0 && hour <= self->high) ||
+    (void)self;
+    return parse_hour(text, value) ||
            FAIL_CALL(error, "'%s' is not a time from 0 to 24, such as 18.5 or 18:30", text);
 }
 
@@ -72,8 +64,7 @@ option_group source_option_group(source_options *options) {
          RANGE_OPTION(source_options, field.terrain_range),
          MARKS(source_options, field.has_terrain_range)},
         {"hour", "H", "the time of day, such as 18.5 or 18:30 (the source's own, or 8)",
-         CUSTOM_OPTION(source_options, hour, read_hour), .high = 24,
-         MARKS(source_options, has_hour)},
+         CUSTOM_OPTION(source_options, hour, read_hour), MARKS(source_options, has_hour)},
         {0}};
     return (option_group){"Source", entries, options};
 }

@@ -18,7 +18,7 @@ bool loaded_source_open(loaded_source *source, const char *name, const char *lon
         return false;
     }
     source->options = loaded_source_options(source, name, lone_table_flag);
-    return source_load(&source->options, &source->town, &source->info, error) &&
+    return source_load(&source->options, &source->city, &source->info, error) &&
            loaded_source_check_output(source, output, error);
 }
 
@@ -38,9 +38,9 @@ void loaded_source_close(loaded_source *source) {
     }
     device_report_failure(source->device);
     path_list_free(&source->info.watched);
-    city_destroy(source->town);
+    city_destroy(source->city);
     amb_device_destroy(source->device);
-    source->town = NULL;
+    source->city = NULL;
     source->device = NULL;
 }
 

@@ -12,7 +12,7 @@ typedef struct loaded_source {
     table_options tables;
     device_options device_options;
     amb_device *device;
-    city *town;
+    city *city;
     source_info info;
     bool is_sampled;
     bool device_started;

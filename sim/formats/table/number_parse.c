@@ -203,3 +203,18 @@ bool parse_number(const char *text, size_t length, double *value) {
     *value = spelling_value(&number, false);
     return isfinite(*value);
 }
+
+bool parse_hour(const char *text, float *hour) {
+    const size_t length = strcspn(text, ":");
+    const char *rest = text + length;
+    const bool has_minutes = strspn(text, "0123456789") == length && strlen(rest) == 3 &&
+                             is_digit(rest[1]) && is_digit(rest[2]);
+    const int minutes = has_minutes ? (rest[1] - '0') * 10 + (rest[2] - '0') : 0;
+    double hours = 0;
+    if (!parse_number(text, length, &hours) || (*rest != '\0' && !has_minutes) || minutes >= 60 ||
+        hours < 0 || hours + minutes / 60.0 > 24) {
+        return false;
+    }
+    *hour = (float)(hours + minutes / 60.0);
+    return true;
+}

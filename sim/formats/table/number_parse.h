@@ -12,6 +12,9 @@ enum { MAX_NUMBER_BYTES = 400, NUMBER_PADDING = 8 };
  * reads typed numbers with this. */
 bool parse_number(const char *text, size_t length, double *value);
 
+/* A time of day from 0 to 24, such as 18.5 or 18:30. */
+bool parse_hour(const char *text, float *hour);
+
 /* The fast path, for a sign, up to 19 digits around a mark, and an exponent. With
  * `as_float` the value is the nearest float32, otherwise the nearest double. False means only that
  * number_spell must decide. The text must be followed by NUMBER_PADDING bytes that can be read, the

@@ -32,13 +32,6 @@ table *table_open(const char *path, const table_def *def, const table_options *o
     return input_open(&source, path, error) ? table_open_input(source, def, options, error) : NULL;
 }
 
-table *table_open_memory(const char *name, const void *bytes, size_t count, const table_def *def,
-                         const table_options *options, problem *error) {
-    input source;
-    input_open_memory(&source, name, bytes, count);
-    return table_open_input(source, def, options, error);
-}
-
 void table_close(table *reader) {
     if (reader == NULL) {
         return;

@@ -25,10 +25,6 @@ table *table_open(const char *path, const table_def *def, const table_options *o
 table *table_open_input(input source, const table_def *def, const table_options *options,
                         problem *error);
 
-/* The same for bytes in memory, which must outlive the table. `name` is for messages. */
-table *table_open_memory(const char *name, const void *bytes, size_t count, const table_def *def,
-                         const table_options *options, problem *error);
-
 /* Accepts NULL. */
 void table_close(table *reader);
 

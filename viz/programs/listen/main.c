@@ -114,7 +114,7 @@ static bool parse_request(listen_request *request, int argc, char **argv, proble
 static bool read_path(listen_request *request, problem *error) {
     path_render *render = &request->render;
     projector plane;
-    const scene *level = city_scene(request->source.town);
+    const scene *level = city_scene(request->source.city);
     if (!listener_path_read(request->path, &request->source.tables,
                             projection_for_tables(&level->projection, &plane), &render->path,
                             error)) {
@@ -138,7 +138,7 @@ static bool read_path(listen_request *request, problem *error) {
 
 static bool set_up(listen_request *request, problem *error) {
     path_render *render = &request->render;
-    render->world = request->source.town;
+    render->world = request->source.city;
     const amb_field *field = city_field(render->world);
     output_set_name_stems(&request->outputs, field);
     render->listener = listener_set_up(field, render->world, &render->sound, error);

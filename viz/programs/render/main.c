@@ -145,7 +145,7 @@ static bool draw_map(render_request *request, map_content map, canvas *target, p
 
 static bool render(const command_line *line, render_request *request, output_file *file,
                    problem *error) {
-    const city *the_city = request->source.town;
+    const city *the_city = request->source.city;
     map_style style;
     style_init(&style, city_scene(the_city), city_field(the_city));
     map_content map = {
