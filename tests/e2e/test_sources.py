@@ -26,9 +26,13 @@ def test_the_village_loads_without_a_warning():
     assert village["totals"]["traffic"] > 0
 
 
-def test_the_manuals_scene_loads():
-    example = re.search(r"```json\n(.*?)```", (ROOT / "docs" / "scenes.md").read_text(), re.S)[1]
-    assert inspect("-", input=example)["totals"]["forest"] == 1.5
+def test_the_manuals_scenes_load(tmp_path):
+    manual = (ROOT / "docs" / "scenes.md").read_text()
+    level, town, *_ = re.findall(r"```json\n(.*?)```", manual, re.S)
+    assert inspect("-", input=town)["totals"]["forest"] == 1.5
+    ambience("new", tmp_path)
+    (tmp_path / "sounds").mkdir()
+    assert inspect("-", input=level, cwd=tmp_path)["totals"]["river"] > 0
 
 
 def test_the_demo_sounds_in_every_channel():
