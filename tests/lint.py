@@ -42,9 +42,10 @@ def tidy_commands(build: Path) -> list[list[str]]:
 
 def main() -> int:
     build = Path(sys.argv[1]).resolve()
-    typed = files("*.py", ":!tests/") + ["tests/lint.py", "tests/packaging/abi.py"]
+    typed = files("*.py", ":!tests/") + ["tests/lint.py", "tests/layers.py", "tests/packaging/abi.py"]
     linters = {
         "clang-format": [["clang-format", "--dry-run", "--Werror", *files("*.[ch]", "*.cl")]],
+        "layers": [[sys.executable, "tests/layers.py"]],
         "shellcheck": [["shellcheck", "dev", ".ci/run", *files("*.sh")]],
         "flake8": [[sys.executable, "-m", "flake8", *files("*.py")]],
         "mypy": [[sys.executable, "-m", "mypy", "--strict", f"--cache-dir={build}/mypy", *typed]],

@@ -1,4 +1,4 @@
-/* A game loop: things deposit, the clock ticks, a listener walks east, and the radio picks news.
+/* A game loop: the clock ticks, a listener walks east, and the radio picks news.
  *
  *     cc game_loop.c $(pkg-config --cflags --libs ambience) -o game_loop
  *     ./game_loop tuned.conf
@@ -6,12 +6,16 @@
  * It prints the same gains as
  *
  *     ambience listen town.csv --path walk.csv --listener tuned.conf --gains -
+ *
+ * With a port, as in `./game_loop tuned.conf 7700 > /dev/null`, it walks in real time until it is
+ * stopped, and `ambience view live:7700` can watch and tune it.
  */
 #include <ambience/ambience.h>
 
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <threads.h>
 
 enum { CHANNELS = AMB_DEFAULT_CHANNEL_COUNT, FRAMES_PER_SECOND = 100, LAST_FRAME = 2400 };
 enum { EVENT_TRAFFIC_JAM = 1 };
@@ -50,6 +54,16 @@ static void run_radio(amb_radio *radio, uint64_t frame) {
     }
 }
 
+static amb_link *open_link(const amb_field *field, amb_listener *listener, const char *port) {
+    amb_link_def def;
+    amb_link_def_init(&def, sizeof def);
+    def.port = (uint32_t)strtoul(port, NULL, 10);
+    amb_link *link = NULL;
+    check(amb_link_create(field, &def, &link));
+    check(amb_link_add_listener(link, "player", listener));
+    return link;
+}
+
 int main(int argc, char **argv) {
     amb_field *field = NULL;
     amb_listener *listener = NULL;
@@ -59,20 +73,18 @@ int main(int argc, char **argv) {
     check(amb_radio_create(NULL, &radio));
     check(amb_radio_set_mode(radio, AMB_RADIO_MODE_GAME, 0));
 
-    /* One sweep on loading, so that there is something to hear from the first frame. */
-    check(amb_field_deposit(field, town, sizeof town / sizeof town[0]));
+    /* What stays in place deposits once. A sweep now gives the first frame something to hear. */
+    check(amb_field_deposit_standing(field, town, sizeof town / sizeof town[0]));
     check(amb_field_sweep(field));
     load_settings(listener, argc > 1 ? argv[1] : "tuned.conf");
 
-    amb_bool swept = 1;
-    for (int frame = 0; frame <= LAST_FRAME; frame++) {
-        if (swept) { /* whatever stands in the world deposits once between two sweeps */
-            check(amb_field_deposit(field, town, sizeof town / sizeof town[0]));
-        }
-        check(amb_field_tick(field, 1, &swept));
+    amb_link *link = argc > 2 ? open_link(field, listener, argv[2]) : NULL;
+
+    for (int frame = 0; frame <= LAST_FRAME || link != NULL; frame++) {
+        check(amb_field_tick(field, 1, NULL));
         run_radio(radio, (uint64_t)frame);
 
-        const float position[3] = {-600 + 0.5f * (float)frame, 2, 0};
+        const float position[3] = {-600 + 0.5f * (float)(frame % (LAST_FRAME + 1)), 2, 0};
         const float seconds = frame == 0 ? INFINITY : 1.0f / FRAMES_PER_SECOND;
         amb_gains gains[CHANNELS];
         check(amb_listener_update(listener, position, seconds, gains, CHANNELS));
@@ -82,7 +94,13 @@ int main(int argc, char **argv) {
             printf(",%.9g,%.9g", gains[channel].far_gain, gains[channel].near_gain);
         }
         printf("\n");
+
+        if (link != NULL) {
+            check(amb_link_poll(link));
+            thrd_sleep(&(struct timespec){.tv_nsec = 1000000000 / FRAMES_PER_SECOND}, NULL);
+        }
     }
+    amb_link_destroy(link);
     amb_radio_destroy(radio);
     amb_listener_destroy(listener);
     amb_field_destroy(field);

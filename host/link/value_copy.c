@@ -44,7 +44,7 @@ bool ambi_value_copy_scan(ambi_value_copy *copy, const amb_field *field) {
                 copy->changed[row] = copy->scans + 1;
             }
         }
-        copy->next_row = row % copy->row_count;
+        copy->next_row = row < copy->row_count ? row : 0;
         copy->scans += copy->next_row == 0;
     }
     ambi_slot_release(&snapshot->slot);

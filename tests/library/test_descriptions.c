@@ -16,7 +16,7 @@ TEST(each_status_has_its_name) {
     static const char *const names[] = {
         "ok",   "invalid argument", "out of memory", "no device", "device failed", "busy",
         "full", "wrong state",      "stale handle",  "bad data",  "newer version", "unavailable"};
-    for (amb_status status = AMB_OK; status <= AMB_NEWER_VERSION; status++) {
+    for (amb_status status = AMB_OK; status <= AMB_UNAVAILABLE; status++) {
         assert_string_equal(amb_status_name(status), names[status]);
     }
     assert_string_equal(amb_status_name(-1), "unknown status");
