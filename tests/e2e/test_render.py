@@ -160,7 +160,7 @@ def test_the_backdrop_shows_where_the_field_is_silent(tmp_path):
     source = level(tmp_path, backdrop="backdrop.png")
     bare = render(source, tmp_path, *flags, "none")
     pixels = render(source, tmp_path, *flags, "backdrop")
-    assert pixels[20, 20, 0] > 120 > pixels[20, 20, 1] and pixels[20, 140, 1] > 120
+    assert pixels[20, 20, 0] > 100 + pixels[20, 20, 1] and pixels[20, 140, 1] > 120
     assert np.allclose(pixels[85:], bare[85:], atol=1)
     assert np.allclose(pixels[75, 45], bare[75, 45], atol=40) and bare[75, 45, 2] > 200
 

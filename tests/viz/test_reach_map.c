@@ -24,6 +24,7 @@ static void fixture_init(fixture *f) {
         ARRAY_PUSH(world.emitters,
                    (emitter){.x = -150, .z = (float)z, .amount = 1, .channel = RIVER});
     }
+    ARRAY_PUSH(world.emitters, (emitter){.x = 250, .amount = 1, .channel = AMB_CHANNEL_FOREST});
     *f = (fixture){.picture = canvas_create(320, 320, 1)};
     problem error;
     assert_true(city_create(&world, NULL, &f->city, &error));
@@ -93,6 +94,8 @@ TEST(passes_go_from_coarse_to_fine_and_end_in_the_rendered_picture) {
     fixture_init(&f);
     f.view = camera_fitted(region_of_map(&city_scene(f.city)->field), 160, 160);
     assert_int_equal(run_passes(&f, 0), 2);
+    assert_true(map_shown_range(&f.map, AMB_CHANNEL_FOREST).fitted);
+    assert_false(map_shown_range(&f.map, AMB_CHANNEL_OIL).fitted);
     reach_layer whole = {0};
     problem error;
     assert_true(reach_layer_complete(&whole, &f.map, REACH_SPACING, &error));

@@ -1,6 +1,8 @@
 #ifndef AMBIENCE_VIZ_COLOR_H
 #define AMBIENCE_VIZ_COLOR_H
 
+#include "draw/box.h"
+
 #include <stdint.h>
 
 /* 0xAARRGGBB in sRGB, not premultiplied. */
@@ -19,8 +21,8 @@ static inline int color_part(color paint, int shift) {
 }
 
 /* The reverse, with `level` clamped to a byte. */
-static inline color color_from_part(int level, int shift) {
-    return (color)(level < 0 ? 0 : level > 255 ? 255 : level) << shift;
+static inline color color_from_part(float level, int shift) {
+    return (color)(int)clamped(level, 0, 255) << shift;
 }
 
 /* A colour's opacity as a weight for color_mix. */

@@ -1,1 +1,4 @@
 ambience_add_module(viz_map LINK viz_draw sim_city)
+
+# Lets the comparisons in the pixel loops be vectorised.
+target_compile_options(viz_map PRIVATE -fno-trapping-math)

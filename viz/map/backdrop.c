@@ -2,10 +2,12 @@
 #include "draw/image.h"
 #include "map/layers.h"
 
-/* All out of 256. The picture is dimmed so that the field's colours stand out from it. */
-enum { BRIGHTNESS = 150, MAX_FIELD_OPACITY = 200 };
+#define BRIGHTNESS 115 /* of 256. The picture is dimmed so that the field stands out from it. */
+#define MAX_FIELD_OPACITY 0.8f
+#define OPAQUE_DISTANCE 128.0f
 
-enum { MAX_TAPS = 4 };
+/* How many pixels across a block of the picture are averaged, in a sharp and a coarse drawing. */
+enum { SHARP_TAPS = 3, COARSE_TAPS = 1 };
 
 /* The field was drawn over a plain colour, `context`. Its distance from that colour tells its
  * opacity, and the backdrop takes the plain colour's place in the rest. */
@@ -13,41 +15,41 @@ static void show_through(color *restrict pixels, const color *restrict image, in
                          const void *context) {
     color silent = *(const color *)context;
     for (int x = 0; x < count; x++) {
-        int opacity = 0;
+        /* Floats, because every x86-64 processor has vector instructions for these steps. */
+        float opacity = 0;
         for (int shift = 0; shift < 24; shift += 8) {
-            int distance = 2 * abs(color_part(pixels[x], shift) - color_part(silent, shift));
-            opacity = distance > opacity ? distance : opacity;
+            float distance = (float)(color_part(pixels[x], shift) - color_part(silent, shift));
+            opacity = greater(opacity, fabsf(distance) / OPAQUE_DISTANCE);
         }
-        int clear = 256 - (opacity < MAX_FIELD_OPACITY ? opacity : MAX_FIELD_OPACITY);
+        float clear = 1 - lesser(opacity, MAX_FIELD_OPACITY);
         color result = 0xFF000000u;
         for (int shift = 0; shift < 24; shift += 8) {
-            int change = color_part(image[x], shift) - color_part(silent, shift);
-            result |= color_from_part(color_part(pixels[x], shift) + change * clear / 256, shift);
+            float change = (float)(color_part(image[x], shift) - color_part(silent, shift));
+            result |= color_from_part((float)color_part(pixels[x], shift) + change * clear, shift);
         }
         pixels[x] = result;
     }
 }
 
-/* The mean of a square block of the picture, from at most MAX_TAPS by MAX_TAPS of its pixels. */
-static color block_color(const scene *world, int left, int top, int side, color silent) {
-    int taps = side < MAX_TAPS ? side : MAX_TAPS;
+/* The mean of `taps` by `taps` pixels, `gap` apart, dimmed and laid over `silent`. */
+static color block_color(const backdrop_picture *picture, uint32_t left, uint32_t top,
+                         uint32_t taps, uint32_t gap, color silent) {
     uint32_t sums[4] = {0};
-    for (int i = 0; i < taps * taps; i++) {
-        int column = left + i % taps * side / taps;
-        int row = top + i / taps * side / taps;
-        size_t x =
-            (uint32_t)column < world->backdrop.width ? (uint32_t)column : world->backdrop.width - 1;
-        size_t y =
-            (uint32_t)row < world->backdrop.height ? (uint32_t)row : world->backdrop.height - 1;
-        const uint8_t *rgba = world->backdrop.rgba + 4 * (y * world->backdrop.width + x);
-        for (int part = 0; part < 3; part++) {
-            sums[part] += (uint32_t)rgba[part] * rgba[3];
+    uint32_t count = 0;
+    for (size_t y = top; y < top + taps * gap && y < picture->height; y += gap) {
+        for (size_t x = left; x < left + taps * gap && x < picture->width; x += gap, count++) {
+            const uint8_t *rgba = picture->rgba + 4 * (y * picture->width + x);
+            for (int part = 0; part < 3; part++) {
+                sums[part] += (uint32_t)rgba[part] * rgba[3];
+            }
+            sums[3] += rgba[3];
         }
-        sums[3] += rgba[3];
     }
-    uint32_t alpha = sums[3] > 0 ? sums[3] : 1;
-    color mean = sums[0] / alpha << 16 | sums[1] / alpha << 8 | sums[2] / alpha;
-    return color_mix(silent, mean, sums[3] * BRIGHTNESS / (255 * (uint32_t)(taps * taps)));
+    if (sums[3] == 0) {
+        return silent;
+    }
+    color mean = sums[0] / sums[3] << 16 | sums[1] / sums[3] << 8 | sums[2] / sums[3];
+    return color_mix(silent, mean, sums[3] * BRIGHTNESS / (255 * count));
 }
 
 void draw_backdrop(const canvas *target, const map_content *map, int step) {
@@ -72,11 +74,14 @@ void draw_backdrop(const canvas *target, const map_content *map, int step) {
                        (int)clamped((box_right(clip) - place.x) / block.x + 2, 1, blocks.x),
                        (int)clamped((box_bottom(clip) - place.y) / block.y + 2, 1, blocks.y)};
     color silent = style_silent_color(map->style);
+    int taps = step > 1 ? COARSE_TAPS : side < SHARP_TAPS ? side : SHARP_TAPS;
+    int gap = (side + taps / 2) / taps;
     canvas part = canvas_create(area.right - area.left, area.bottom - area.top, 1);
     for (int y = 0; y < part.height; y++) {
         for (int x = 0; x < part.width; x++) {
-            canvas_row(&part, y)[x] =
-                block_color(world, (area.left + x) * side, (area.top + y) * side, side, silent);
+            canvas_row(&part, y)[x] = block_color(
+                &world->backdrop, (uint32_t)((area.left + x) * side),
+                (uint32_t)((area.top + y) * side), (uint32_t)taps, (uint32_t)gap, silent);
         }
     }
     draw_image(&shown,

@@ -9,7 +9,7 @@
 
 #define WORK_SECONDS 0.05
 /* The finest pass traces about this many paths over terrain, which takes a few seconds. */
-#define PATH_BUDGET 1e8f
+#define PATH_BUDGET 5e7f
 /* What a cell costs on flat ground, or if it is empty, compared with a path. */
 #define CELL_COST 0.03f
 
@@ -144,7 +144,10 @@ static bool pass_has_ended(const reach_job *job) {
 static bool advance(reach_job *job, size_t batch, problem *error) {
     if (job->channels_fitted < info_of(job->field).channel_count) {
         uint32_t channel = job->channels_fitted++;
-        return !style_has_channel(&job->style, channel) || fit_channel(job, channel, error);
+        /* A window lists the ranges of hidden channels too, but they must not delay its first pass.
+         */
+        bool can_wait = !style_has_channel(&job->style, channel) && job->side == COARSEST_SIDE;
+        return can_wait || fit_channel(job, channel, error);
     }
     if (job->sampled == 0) {
         create_lattice(job);
@@ -179,7 +182,7 @@ static void show_pass(reach_layer *layer) {
     picture_free(&layer->shown);
     layer->shown = layer->job.picture;
     layer->job.picture = (reach_picture){0};
-    layer->job.sampled = 0;
+    layer->job.sampled = layer->job.channels_fitted = 0;
     memcpy(layer->ranges, layer->job.ranges, sizeof layer->ranges);
     layer->version++;
 }

@@ -12,10 +12,12 @@ enum { UNIT_GAIN = 128 };
 static void apply_shading(color *restrict pixels, const color *restrict shading, int count,
                           const void *context __attribute__((unused))) {
     for (int x = 0; x < count; x++) {
+        float gain = (float)color_part(shading[x], 8) / UNIT_GAIN;
+        float added = (float)color_part(shading[x], 16) / 256;
         color result = 0xFF000000u;
         for (int shift = 0; shift < 24; shift += 8) {
-            int level = color_part(pixels[x], shift) * color_part(shading[x], 8) / UNIT_GAIN;
-            level += color_part(shading[x], 16) * (255 - level) / 256;
+            float level = (float)color_part(pixels[x], shift) * gain;
+            level += added * (255 - level);
             result |= color_from_part(level, shift);
         }
         pixels[x] = result;
@@ -35,8 +37,8 @@ static color shading_at(const float *at, int pitch, map_point spacing, bool has_
     float lit =
         (eastward + southward) / sqrtf(2 * (1 + eastward * eastward + southward * southward));
     float land = has_sea ? clamped(at[0] / 4, 0, 1) : 1;
-    return color_from_part((int)(UNIT_GAIN * (1 + lit * (lit < 0 ? 0.3f : 0.08f))), 8) |
-           color_from_part((int)(land * 20 * (1 + lit) * (1 + greater(lit, 0) / 2)), 16);
+    return color_from_part(UNIT_GAIN * (1 + lit * (lit < 0 ? 0.3f : 0.08f)), 8) |
+           color_from_part(land * (22 + lit * (lit < 0 ? 12.0f : 30.0f)), 16);
 }
 
 /* Evenly spaced terrain samples along one axis. */
