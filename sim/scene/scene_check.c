@@ -10,8 +10,8 @@
 typedef const char *part_check(const scene *the_scene, size_t index);
 
 static bool is_text(const char *text, size_t most_bytes) {
-    const size_t length = text != NULL ? strnlen(text, most_bytes + 1) : 0;
-    return length <= most_bytes && utf8_is_text(text, length);
+    return text == NULL ||
+           (strnlen(text, most_bytes + 1) <= most_bytes && utf8_is_text(text, strlen(text)));
 }
 
 static const char *position_fault(float x, float z) {
