@@ -34,11 +34,6 @@ bool scene_save(const scene *the_scene, output_file *file, output_durability dur
 
 /* Writes the text alone, for a scene file at `path`. Terrain with no file goes into the text. A
  * write error is left on `stream` for whoever closes it. */
-bool scene_write_at(const scene *the_scene, const char *path, FILE *stream, problem *error);
-
-/* The same, with links relative to the current folder. */
-static inline bool scene_write(const scene *the_scene, FILE *stream, problem *error) {
-    return scene_write_at(the_scene, "", stream, error);
-}
+bool scene_write(const scene *the_scene, const char *path, FILE *stream, problem *error);
 
 #endif

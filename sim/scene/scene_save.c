@@ -57,7 +57,7 @@ bool scene_save(const scene *the_scene, output_file *file, output_durability dur
         linked.terrain.has_range = false;
     }
     ok = ok && write_listener(the_scene, &settings, error) &&
-         scene_write_at(&linked, has_folder ? file->name : "", file->stream, error) &&
+         scene_write(&linked, has_folder ? file->name : "", file->stream, error) &&
          /* A full disk must show before the first file is replaced. */
          ((fflush(file->stream) == 0 && !ferror(file->stream)) ||
           output_file_commit(file, durability, error)) &&

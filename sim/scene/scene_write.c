@@ -333,7 +333,7 @@ static bool check_linked_pictures(const scene *the_scene, problem *error) {
                 lost);
 }
 
-bool scene_write_at(const scene *the_scene, const char *path, FILE *stream, problem *error) {
+bool scene_write(const scene *the_scene, const char *path, FILE *stream, problem *error) {
     if (!scene_check(the_scene, error) || !check_linked_pictures(the_scene, error)) {
         return false;
     }

@@ -17,7 +17,7 @@ static char *rewrite(const void *bytes, size_t length) {
     char *text = NULL;
     size_t written = 0;
     FILE *stream = open_memstream(&text, &written);
-    fuzz_require(scene_write(&the_scene, stream, &error));
+    fuzz_require(scene_write(&the_scene, "", stream, &error));
     fuzz_require(fclose(stream) == 0);
     scene_free(&the_scene);
     return text;

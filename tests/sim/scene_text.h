@@ -41,7 +41,7 @@ static inline char *file_of(const scene *the_scene) {
     size_t length = 0;
     problem error;
     FILE *stream = open_memstream(&text, &length);
-    if (!scene_write(the_scene, stream, &error)) {
+    if (!scene_write(the_scene, "", stream, &error)) {
         fail_now("%s", error.text);
     }
     assert_int_equal(fclose(stream), 0);

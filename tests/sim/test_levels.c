@@ -200,7 +200,7 @@ TEST(a_city_from_a_stored_field_keeps_its_values) {
     }
     assert_true(city_frame(the_city) == 1903 && ground_at(city_field(the_city), 0, 0) == 15);
     problem error;
-    assert_false(scene_write(city_scene(the_city), stdout, &error));
+    assert_false(scene_write(city_scene(the_city), "", stdout, &error));
     assert_contains(error.text, "save it as .amb");
     city_destroy(the_city);
 }

@@ -181,7 +181,7 @@ static void assert_invalid(scene *the_scene, const char *words) {
     problem error;
     assert_false(scene_check(the_scene, &error));
     assert_contains(error.text, words);
-    assert_false(scene_write(the_scene, stdout, &error));
+    assert_false(scene_write(the_scene, "", stdout, &error));
     scene_free(the_scene);
 }
 
