@@ -45,6 +45,11 @@ class Desktop:
         command = ["xdotool", *map(str, arguments)]
         return subprocess.check_output(command, env=self.env, text=True, timeout=PATIENCE).strip()
 
+    def set_layout(self, name):
+        """X gives xdotool's keyboard a layout of its own at its first key, so that comes first."""
+        self.xdotool("key", "shift")
+        subprocess.run(["setxkbmap", name], env=self.env, check=True, timeout=PATIENCE)
+
     def pixels(self):
         """The screen as rows of red, green and blue."""
         dump = self.screen_file.read_bytes()

@@ -92,10 +92,46 @@ def test_painting_shows_and_undoes_and_saves_and_quitting_asks(desktop, table):
         view.keys("e")
         view.click((440, 570))
         view.keys("ctrl+q")
-        view.wait_for_pixels(lambda pixels: pixels[20, 700].max() < 20, "the question")
+        view.wait_for_pixels(lambda pixels: pixels[3, 700].max() < 20, "the question")
         view.keys("Return")
         assert view.wait_for_exit() == 0
         assert 4 < forest_total(table.parent / "painted.amb") < painted - 30
+
+
+# X's codes for keys, named after what a US keyboard has in their place.
+KEYS = {"1": 10, "2": 11, "w": 25, "ctrl": 37, "s": 39, "z": 52, "b": 56}
+
+
+@pytest.mark.parametrize("layout, undo_key", [("ru", "z"), ("fr", "w")])
+def test_shortcuts_work_on_other_layouts(tmp_path, table, layout, undo_key):
+    def press(*names):
+        codes = [KEYS[name] for name in names]
+        view.desktop.xdotool("keydown", *codes, "keyup", *reversed(codes))
+
+    def shows_a_square(pixels):
+        return (pixels[CLEAR][:, :, 1] > 200).sum() > 1900
+
+    screen = Desktop(tmp_path)
+    try:
+        screen.set_layout(layout)
+        with Viewer(screen, tmp_path, table, *SQUARE) as view:
+            view.wait_for_pixels(shows_a_square, "raw cells")
+            press("2")
+            view.wait_for_pixels(lambda pixels: not shows_a_square(pixels), "far sampling")
+            press("1")
+            view.wait_for_pixels(shows_a_square, "raw cells again")
+            press("b")
+            view.click((440, 570))
+            view.wait_for_title("*wood.csv - Ambience")
+            press("ctrl", undo_key)
+            view.wait_for_title("wood.csv - Ambience")
+            press("ctrl", "s")
+            press("b")
+            press("2")
+            view.keys("Return")
+            view.wait_for_note({"ru": "/и2.amb", "fr": "/bé.amb"}[layout])
+    finally:
+        screen.close()
 
 
 def test_a_changed_table_reloads_and_a_bad_one_shows_its_error(desktop, table):
