@@ -59,7 +59,7 @@ static void draw_key(const painter *pen, box row, const command_info *entry) {
 static void draw_help(screen *display) {
     static const int column_starts[] = {COMMAND_OPEN, COMMAND_FIT, COMMAND_TOOL, COMMAND_COUNT};
     ui *gui = &display->gui;
-    box room = begin_dialog(display, 720, 576, "Keys");
+    box room = begin_dialog(display, 720, 604, "Keys");
     box rest = ui_scroll_begin(gui, &display->dialog_scroll, box_inset(room, -12, 0), 0);
     rest = box_inset(rest, 12, 0);
     float width = (rest.width - 56) / 3;

@@ -125,16 +125,24 @@ static void draw_walk(const viewer *state, const canvas *target) {
     }
 }
 
+static bool shows_probe(const viewer *state) {
+    return state->probe.pinned || (state->tools.chosen == TOOL_PROBE && state->pointer.over_map &&
+                                   state->pointer.gesture != GESTURE_PAN);
+}
+
+void draw_probe_reach(const viewer *state, const canvas *target, const map_content *map) {
+    problem error;
+    if (shows_probe(state) && state->style.view == VIEW_REACH) {
+        viewer_check(map_draw_probe_reach(target, map, state->probe.place, &error), &error);
+    }
+}
+
 void draw_map_cursors(screen *display, const painter *pen, const map_content *map) {
     const viewer *state = display->viewer;
     const pointer_state *pointer = &state->pointer;
     tool chosen = state->tools.chosen;
     bool pointing = pointer->over_map && pointer->gesture != GESTURE_PAN;
-    bool probing = state->probe.pinned || (pointing && chosen == TOOL_PROBE);
-    problem error;
-    if (probing && state->style.view == VIEW_REACH) {
-        viewer_check(map_draw_probe_reach(&pen->target, map, state->probe.place, &error), &error);
-    } else if (probing) {
+    if (shows_probe(state) && state->style.view != VIEW_REACH) {
         draw_window(pen, map, &state->probe.window);
     }
     draw_spots(state, &pen->target);

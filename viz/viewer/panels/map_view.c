@@ -109,6 +109,7 @@ void draw_map_view(screen *display, box place) {
     legend_form form = choose_legend(display);
     map.keys = map_measure_keys(&pen, key_room, &map, form);
     draw_ground(display, &pen.target, map, edited);
+    draw_probe_reach(state, &pen.target, &map);
     map_draw_lights(&pen.target, &map);
     map_draw_markers(&pen, &map);
     draw_map_cursors(display, &pen, &map);

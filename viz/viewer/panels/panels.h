@@ -11,6 +11,7 @@ void draw_top_bar(screen *display, box place);
 void draw_status_bar(screen *display, box place);
 
 void draw_map_view(screen *display, box place);
+void draw_probe_reach(const viewer *state, const canvas *target, const map_content *map);
 void draw_map_cursors(screen *display, const painter *pen, const map_content *map);
 void draw_map_controls(screen *display, box place);
 void draw_brush_menu(screen *display);

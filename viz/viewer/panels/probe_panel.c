@@ -47,8 +47,7 @@ static void draw_reach_summary(screen *display, box rest) {
     amb_field_get_ground(viewer_field(display->viewer),
                          (float[]){sample->place.x, 0, sample->place.z}, 3 * sizeof(float), 1,
                          &ground);
-    ui_hint(gui, rest,
-            "In the circle, sources that are heard are white, and those behind terrain are red");
+    ui_hint(gui, rest, "In the circle on the map, the cells that terrain shadows are red");
     ui_property(gui, &rest, "In the open", "%llu",
                 (unsigned long long)(sample->cells_in_reach - sample->cells_shadowed));
     ui_property(gui, &rest, "Shadowed", "%llu", (unsigned long long)sample->cells_shadowed);
@@ -144,7 +143,10 @@ static void draw_values(screen *display, box *rest) {
         draw_text(&gui->pen, cut_right(&row, 60), painted(TEXT_NUMBER, ink),
                   amount_label(value, fabsf(value) < 0.01f ? 3 : 4).text);
         color_range range = map_shown_range(&map, channel);
-        ui_bar(gui, box_inset(row, 0, 5), value / (value < 0 ? range.low : range.high),
+        bool in_decibels = sampled.view == VIEW_REACH && range.low > 0;
+        ui_bar(gui, box_inset(row, 0, 5),
+               in_decibels ? logf(value / range.low) / logf(range.high / range.low)
+                           : value / (value < 0 ? range.low : range.high),
                sampled.colors[channel]);
     }
 }
