@@ -4,6 +4,7 @@
 
 #include "base/clock.h"
 #include "viewer/edit.h"
+#include "viewer/lifecycle.h"
 #include "viewer/window/window.h"
 
 #include <fcntl.h>

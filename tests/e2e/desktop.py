@@ -121,7 +121,7 @@ class Viewer:
         self.desktop.xdotool("key", *names)
 
     def enter(self, text):
-        self.desktop.xdotool("type", "--delay", 2, text)
+        self.desktop.xdotool("type", "--delay", 2, "--", text)
         self.keys("Return")
 
     def point(self, place, *then):

@@ -149,6 +149,28 @@ def test_a_changed_table_reloads_and_a_bad_one_shows_its_error(desktop, table):
         wait_for_square(view, MIDDLE[0] - 1.5 * side, MIDDLE[1] + 0.5 * side, side)
 
 
+def test_the_reach_flag_sets_every_channel_and_a_reload_keeps_what_was_tuned(desktop, table):
+    level = table.parent / "level.json"
+    level.write_text('{"field": {"grid": 16, "map_size": 1600, "channels": ["forest", "inn"]},'
+                     ' "emitters": "wood.csv", "listener": "mix.conf"}')
+    mix = table.parent / "mix.conf"
+    mix.write_text("ambience-listener 1\n")
+    with Viewer(desktop, table.parent, level, "--mode", "reach", "--reach", 500) as view:
+        view.keys("ctrl+s")
+        view.wait_for_note("Saved")
+        assert mix.read_text().count("reach = 500\n") == 2
+        view.click((205, 123))
+        view.enter("0.7 km")
+        view.wait_for_title("*level.json - Ambience")
+        view.keys("ctrl+s")
+        view.wait_for_title("level.json - Ambience")
+        view.keys("F5")
+        view.wait_for_note("Reloaded")
+        view.keys("ctrl+s")
+        view.wait_until(lambda: view.log.read_text().count("Saved") == 3, "the third save")
+        assert mix.read_text().count("reach = 700\n") == 2
+
+
 def test_a_signal_ends_it_with_status_0_and_rescues_unsaved_edits(desktop, table):
     with Viewer(desktop, table.parent, table, *SQUARE) as view:
         view.keys("b")

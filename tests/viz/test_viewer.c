@@ -158,15 +158,23 @@ TEST(a_level_on_foot_opens_in_the_reach_view_which_refines_in_the_background) {
     assert_true(app->style.view == VIEW_REACH && app->style.height == HEAD_HEIGHT);
     tune(app, AMB_ALL_CHANNELS, TUNING_REACH, 60);
     viewer_resize(app, 200, 200);
+    map_content map = viewer_map_content(app);
     int passes = 0;
     do {
-        uint64_t shown = app->reach.version;
-        viewer_refine_reach(app);
-        background_collect(&app->reach_job, true);
-        passes += app->reach.version != shown;
-        assert_int_equal(viewer_is_animating(app), app->reach_pending);
-    } while (app->reach_pending);
-    assert_true(passes >= 2 && !app->reach.failed);
+        uint64_t shown = app->reach.layer.version;
+        reach_view_refine(&app->reach, &map, app->field_version);
+        background_collect(&app->reach.job, true);
+        passes += app->reach.layer.version != shown;
+        assert_int_equal(viewer_is_animating(app), app->reach.pending);
+    } while (app->reach.pending);
+    assert_true(passes >= 2 && !app->reach.layer.failed);
+    viewer_update_preview(app);
+    reach_view_refine(&app->reach, &map, app->field_version);
+    assert_false(app->reach.pending);
+    viewer_step(app, 600);
+    viewer_update_preview(app);
+    reach_view_refine(&app->reach, &map, app->field_version);
+    assert_true(app->reach.pending);
     viewer_close(app);
 }
 

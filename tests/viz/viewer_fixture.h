@@ -11,6 +11,7 @@
 #include "viewer/edit.h"
 #include "viewer/files_open.h"
 #include "viewer/files_save.h"
+#include "viewer/lifecycle.h"
 #include "viewer/pointer.h"
 
 #define VILLAGE PROJECT_ROOT "/assets/village.json"

@@ -94,24 +94,6 @@ static bool advance_spots(viewer *state, double seconds) {
     return any || count > 0;
 }
 
-void viewer_refine_reach(viewer *state) {
-    background_collect(&state->reach_job, false);
-    if (state->reach_job.busy) {
-        return;
-    }
-    map_content map = viewer_map_content(state);
-    bool had_failed = state->reach.failed;
-    state->reach_pending = state->style.view == VIEW_REACH &&
-                           reach_layer_plan(&state->reach, &map, state->field_version);
-    if (had_failed && !state->reach_failure_shown) {
-        note(NOTE_ERROR, "%s", state->reach.error.text);
-    }
-    state->reach_failure_shown = had_failed;
-    if (state->reach_pending) {
-        background_start(&state->reach_job, reach_layer_work, &state->reach);
-    }
-}
-
 bool viewer_advance(viewer *state, double seconds) {
     bool changed = viewer_is_animating(state) || viewer_is_waiting(state);
     changed |= notices_age(&state->notes, seconds);
@@ -140,7 +122,7 @@ bool viewer_advance(viewer *state, double seconds) {
 }
 
 bool viewer_is_animating(const viewer *state) {
-    return !state->paused || state->edited || state->reach_pending || state->walk.held_keys != 0 ||
+    return !state->paused || state->edited || state->reach.pending || state->walk.held_keys != 0 ||
            state->walk.recording ||
            (state->shown_panel == PANEL_MIXER && live_sound_master(state->sound).fading);
 }

@@ -13,10 +13,6 @@ bool viewer_advance(viewer *state, double seconds);
 /* Runs frames at once, paused or not. */
 void viewer_step(viewer *state, uint64_t frames);
 
-/* Shows the Reach view's latest pass, and starts more work on it. Call it in each frame that is
- * drawn. */
-void viewer_refine_reach(viewer *state);
-
 /* Whether the next frame will differ from this one even without input. */
 bool viewer_is_animating(const viewer *state);
 

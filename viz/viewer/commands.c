@@ -159,8 +159,7 @@ static void run_view_command(viewer *state, command which) {
         viewer_show_channel(state, AMB_ALL_CHANNELS);
     } else if (which == COMMAND_FIT_RANGES) {
         style_fit_ranges(&state->style, viewer_field(state), true);
-        background_collect(&state->reach_job, true);
-        reach_layer_free(&state->reach);
+        reach_view_clear(&state->reach);
         state->city_version++;
     } else {
         step_channel(state, which == COMMAND_NEXT_CHANNEL);

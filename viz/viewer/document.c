@@ -74,15 +74,15 @@ bool document_name_channel(document *doc, uint32_t channel, const char *name, pr
     if (!city_name_channel(doc->city, channel, name[0] != '\0' ? name : NULL, &old_field, error)) {
         return false;
     }
-    ARRAY_PUSH(doc->retired_fields, old_field);
-    ARRAY_PUSH(doc->retired_fields, doc->preview);
+    ARRAY_PUSH(doc->retired_fields, (retired_field){old_field});
+    ARRAY_PUSH(doc->retired_fields, (retired_field){doc->preview});
     doc->preview = NULL;
     return create_preview(doc, error);
 }
 
 void document_free_retired_fields(document *doc) {
     for (size_t i = 0; i < doc->retired_fields.count; i++) {
-        amb_field_destroy(doc->retired_fields.items[i]);
+        amb_field_destroy(doc->retired_fields.items[i].field);
     }
     ARRAY_FREE(doc->retired_fields);
 }

@@ -9,12 +9,16 @@
 #include "viewer/file_watch.h"
 #include "viewer/history.h"
 
+typedef struct retired_field {
+    amb_field *field;
+} retired_field;
+
 /* All zero is closed. */
 typedef struct document {
     city *city;
     amb_field *preview;
-    ARRAY(amb_field *) retired_fields; /* replaced, but the sound may still be reading them */
-    sound_bank *sounds;                /* loaded, until the sound takes them over */
+    ARRAY(retired_field) retired_fields; /* replaced, but the sound may still be reading them */
+    sound_bank *sounds;                  /* loaded, until the sound takes them over */
 
     char *source;
     bool piped;

@@ -26,7 +26,6 @@ static bool set_mix(viewer *state, const tuning *wanted, amb_calibration calibra
         return false;
     }
     live_sound_calibrate(state->sound, calibration);
-    live_sound_retuned(state->sound);
     state->doc.mix = tuning_of_listener(listener);
     return true;
 }
@@ -46,17 +45,26 @@ static void change_mix(viewer *state, const tuning *wanted, amb_calibration cali
     }
 }
 
+static uint64_t channels_with_reach(const viewer *state) {
+    uint64_t bits = 0;
+    for (uint32_t channel = 0; channel < viewer_map(state)->channel_count; channel++) {
+        bits |= (uint64_t)(state->doc.mix.values[channel][TUNING_REACH] > 0) << channel;
+    }
+    return bits;
+}
+
 void edit_tuning(viewer *state, uint32_t channel, tuning_key key, float value) {
     assert(channel == AMB_ALL_CHANNELS || channel < viewer_map(state)->channel_count);
     tuning wanted = state->doc.mix;
-    for (uint32_t i = 0; edit_is_allowed(state) && i < viewer_map(state)->channel_count; i++) {
+    for (uint32_t i = 0; i < viewer_map(state)->channel_count; i++) {
         if (channel == AMB_ALL_CHANNELS || channel == i) {
-            bool switches_model = key == TUNING_REACH && (value > 0) != (wanted.values[i][key] > 0);
-            state->stale_scales ^= (uint64_t)switches_model << i;
+
             wanted.values[i][key] = value;
         }
     }
+    uint64_t had_reach = channels_with_reach(state);
     change_mix(state, &wanted, AMB_CALIBRATE_AUTO);
+    state->stale_scales ^= had_reach ^ channels_with_reach(state);
 }
 
 void edit_calibrate(viewer *state) {
@@ -122,6 +130,10 @@ static void start_mix(viewer *state, uint32_t channel) {
 static bool name_channel(viewer *state, uint32_t channel, const char *name, const char *old_name) {
     document *doc = &state->doc;
     problem error;
+    if (state->files.job.busy) {
+        note(NOTE_WARNING, "Wait until %s is open", state->files.loading_name);
+        return false;
+    }
     viewer_release_fields(state);
     if (!viewer_check(document_name_channel(doc, channel, name, &error), &error)) {
         return false;

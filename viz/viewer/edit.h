@@ -5,9 +5,10 @@
 
 #include "viewer/viewer.h"
 
-/* Not while a file is loading, since that could replace the edit unasked. */
+/* Not while a load is under way that would drop the edit unasked. */
 static inline bool edit_is_allowed(const viewer *state) {
-    return !state->files.job.busy;
+    return !state->files.job.busy || state->files.kind == LOAD_RELOAD ||
+           state->files.kind == LOAD_SOUNDS;
 }
 
 /* As city_apply. Returns whether it worked. */

@@ -1,7 +1,9 @@
 #include "viewer/files_open.h"
 
+#include "base/clock.h"
 #include "base/text.h"
 #include "scene/demo/demo.h"
+#include "viewer/lifecycle.h"
 #include "viewer/paths.h"
 
 #include <string.h>
@@ -196,9 +198,11 @@ bool files_advance(viewer *state, double seconds) {
         state->pointer.gesture != GESTURE_NONE || doc->edits.open) {
         return false;
     }
-    state->watch_seconds = WATCH_SECONDS;
+    double began = clock_seconds();
     bool level_changed = file_watch_poll(&doc->watch);
     bool sounds_changed = file_watch_poll(&doc->sounds_watch);
+    /* A folder of very many files is polled less often. */
+    state->watch_seconds = fmax(WATCH_SECONDS, 20 * (clock_seconds() - began));
     if (level_changed || (sounds_changed && doc->reload_failed)) {
         files_reload(state);
     } else if (sounds_changed) {

@@ -45,11 +45,11 @@ static void plot_present(probe *self, uint64_t frame) {
 static bool count_cells_in_reach(probe *self, const amb_field *field,
                                  const amb_sample_options *options, const float *position,
                                  problem *error) {
-    uint64_t count = 0;
-    if (!library_ok(amb_field_get_reach(field, options, position, NULL, 0, &count), error)) {
-        return false;
-    }
-    amb_reach_cell *cells = allocate(count, sizeof *cells);
+    amb_field_info info = {.cell_size = 1};
+    amb_field_get_info(field, &info, sizeof info);
+    uint64_t side = 2 * (uint64_t)(options->reach / info.cell_size) + 3;
+    uint64_t count = side * side;
+    amb_reach_cell *cells = reallocate(NULL, count, sizeof *cells);
     bool listed =
         library_ok(amb_field_get_reach(field, options, position, cells, count, &count), error);
     self->cells_in_reach = listed ? count : 0;

@@ -6,13 +6,14 @@
 #include "audio/live_sound.h"
 #include "city/watch.h"
 #include "map/camera.h"
-#include "map/reach_layer.h"
+
 #include "viewer/accelerator.h"
 #include "viewer/brush.h"
 #include "viewer/chooser.h"
 #include "viewer/document.h"
 #include "viewer/notices.h"
 #include "viewer/probe.h"
+#include "viewer/reach_view.h"
 #include "viewer/walk.h"
 
 typedef enum tool {
@@ -125,27 +126,24 @@ typedef struct viewer {
     document doc;
     file_state files;
     accelerator accelerator;
-    reach_layer reach;
-    background reach_job;
-    bool reach_failure_shown;
-    bool reach_pending; /* the Reach view is not yet at its finest */
+    reach_view reach;
     live_sound *sound;
     notices notes;
-    bool echo_notes; /* to standard error */
 
     camera view;
     bool fitted; /* the camera goes on fitting this region as the window changes size */
     map_region fitted_region;
     map_style style;
-    bool show_swept;
-    uint64_t city_version;  /* rises when another city is opened */
+
+    uint64_t city_version;  /* rises when the map must be drawn anew */
     uint64_t field_version; /* rises when the shown field or the emitters change */
-    bool edited;            /* the city, since the last refresh */
     uint64_t
         stale_scales; /* a bit for each channel that has gained or lost its reach in this step */
 
-    bool paused;
     int speed;
+    bool paused;
+    bool show_swept;
+    bool edited; /* the city, since the last refresh */
     double pending_frames;
     double preview_seconds; /* until the next preview */
     uint64_t preview_frame;
@@ -165,20 +163,11 @@ typedef struct viewer {
     pointer_state pointer;
     panel shown_panel;
     dialog dialog;
+    bool echo_notes; /* to standard error */
     bool wants_screenshot;
     bool wants_gains_copied;
     bool finished;
 } viewer;
-
-/* Opens the sound, with a device if `audible`, and loads the source. `device` may be NULL. It and
- * the texts in the options must outlive the viewer. The calling thread's notes appear in the
- * window, and with `echo_notes` on standard error too. */
-viewer *viewer_open(const source_options *source, const sound_options *sound, amb_device *device,
-                    bool audible, bool echo_notes, problem *error);
-void viewer_close(viewer *state); /* accepts NULL */
-
-/* Takes over a loaded document, or leaves it to the caller on failure. */
-bool viewer_adopt(viewer *state, document *doc, load_kind kind, problem *error);
 
 /* Stops the background work that reads the document's fields, so that they can be replaced. */
 void viewer_release_fields(viewer *state);
@@ -227,7 +216,7 @@ static inline map_content viewer_map_content(const viewer *state) {
                          .field = viewer_field(state),
                          .style = &state->style,
                          .view = &state->view,
-                         .reach = &state->reach};
+                         .reach = &state->reach.layer};
 }
 
 /* Sends the calling thread's notes to the window. */

@@ -6,6 +6,7 @@
 #include "programs/flags/sound_options.h"
 #include "viewer/edit.h"
 #include "viewer/files_save.h"
+#include "viewer/lifecycle.h"
 #include "viewer/window/window.h"
 
 #include <signal.h>

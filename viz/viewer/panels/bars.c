@@ -2,8 +2,7 @@
 #include "viewer/panels/panels.h"
 
 #include "city/watch.h"
-
-#include <string.h>
+#include "formats/table/number_parse.h"
 
 #define BUTTON 30.0f
 
@@ -35,18 +34,10 @@ static void draw_title(const screen *display, box place) {
     }
 }
 
-/* "14", "14:05" or "14.5". */
 static void take_typed_time(viewer *state, const char *typed) {
-    char *end = NULL;
-    double hour = strtod(typed, &end);
-    bool valid = end != typed;
-    if (*end == ':' && hour == floor(hour) && strspn(end + 1, "0123456789") == 2) {
-        long minute = strtol(end + 1, &end, 10);
-        valid &= minute < 60;
-        hour += (double)minute / 60;
-    }
-    if (valid && end[strspn(end, " ")] == '\0' && hour >= 0 && hour <= 24) {
-        viewer_set_hour(state, fmodf((float)hour, 24));
+    float hour = 0;
+    if (parse_hour(typed, &hour)) {
+        viewer_set_hour(state, hour);
     } else {
         note(NOTE_WARNING, "A time is from 00:00 to 24:00, not '%s'", typed);
     }

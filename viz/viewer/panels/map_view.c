@@ -101,9 +101,8 @@ void draw_map_view(screen *display, box place) {
     bool edited = state->edited;
     viewer_refresh(state);
 
-    viewer_refine_reach(state);
-
     map_content map = viewer_map_content(state);
+    reach_view_refine(&state->reach, &map, state->field_version);
     box key_room = box_inset(room, MARGIN, MARGIN);
     cut_top(&key_room, 40);
     legend_form form = choose_legend(display);

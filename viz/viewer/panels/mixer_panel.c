@@ -37,7 +37,7 @@ static void draw_meters(screen *display, box place, uint32_t channel, sound_stri
             strip.source
                 ? "The far layer's gain over the near layer's. Click for reach, floor and spots"
                 : "This channel has no sound. Put a file of its name in the level's sounds folder");
-    color paint = heard ? state->style.colors[channel] : COLOR_FAINT;
+    color paint = heard ? color_mix(state->style.colors[channel], COLOR_WHITE, 36) : COLOR_FAINT;
     cut_top(&place, 2);
     draw_text(&gui->pen, cut_top(&place, 17), painted(TEXT_SMALL, heard ? COLOR_TEXT : COLOR_FAINT),
               name.text);
@@ -73,10 +73,11 @@ static void draw_details(screen *display, box *rest, uint32_t channel) {
     bool on_foot = state->doc.mix.values[channel][TUNING_REACH] > 0;
     const tuning_key keys[] = {TUNING_REACH, on_foot ? TUNING_NEAR_REACH : TUNING_NEAR_WEIGHT,
                                TUNING_SCALE, TUNING_FLOOR, TUNING_SPOTS_PER_MINUTE};
-    box card = box_inset(cut_top(rest, (float)COUNT_OF(keys) * SLIDER_ROW + 56), -5, 3);
+    const size_t count = COUNT_OF(keys);
+    box card = box_inset(cut_top(rest, (float)count * SLIDER_ROW + 56), -5, 3);
     draw_rounded(&gui->pen.target, card, CONTROL_RADIUS, COLOR_WELL);
     card = box_inset(card, 8, 6);
-    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+    for (size_t i = 0; i < count; i++) {
         draw_tuning_slider(display, cut_top(&card, SLIDER_ROW), channel, keys[i], true);
     }
     text_style gains = TEXT_SMALL;

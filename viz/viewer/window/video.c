@@ -1,6 +1,9 @@
 #include "viewer/window/video.h"
 
+#include "formats/table/number_parse.h"
+
 #include <limits.h>
+#include <string.h>
 
 static bool driver_is(const char *name) {
     return strcmp(SDL_GetCurrentVideoDriver(), name) == 0;
@@ -54,9 +57,10 @@ static float xft_dpi(void) {
         return 0;
     }
     const char *setting = get_default(display, "Xft", "dpi");
-    float dots = setting != NULL ? strtof(setting, NULL) : 0;
+    double dots = 0;
+    bool found = setting != NULL && parse_number(setting, strcspn(setting, " \t"), &dots);
     close_display(display);
-    return dots;
+    return found ? (float)dots : 0;
 }
 
 /* X11 counts in pixels and leaves scaling to the program; other systems scale the window. */

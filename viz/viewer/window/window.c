@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "draw/canvas_png.h"
+#include "formats/table/number_format.h"
 #include "viewer/paths.h"
 
 #define FRAME_SECONDS (1.0 / 60)
@@ -75,8 +76,9 @@ static void take_screenshot(window *win, viewer *state) {
 
 /* In the form that docs/examples/play_level.c prints, so that the two can be compared. */
 static void copy_gains(viewer *state) {
-    char *text = format_text("at %.7g %.7g %.7g", (double)state->listener[0],
-                             (double)state->listener[1], (double)state->listener[2]);
+    char position[3 * FLOAT_TEXT_BYTES];
+    format_floats(position, state->listener, 3, ' ')[-1] = '\0';
+    char *text = format_text("at %s", position);
     viewer_echo(state, NOTE_INFO, text);
     for (uint32_t channel = 0; channel < viewer_map(state)->channel_count; channel++) {
         amb_gains gains = live_sound_strip(state->sound, channel).gains;
@@ -118,6 +120,10 @@ static bool draw_frame_now(window *win, viewer *state, problem *error) {
     if (clicked) {
         draw_screen(win, state);
     }
+    if (win->deferred_key != 0) {
+        viewer_press_key(state, win->deferred_key);
+        win->deferred_key = 0;
+    }
     win->pending_redraws -= win->pending_redraws > 0;
 
     video_present(&win->output);
@@ -125,7 +131,7 @@ static bool draw_frame_now(window *win, viewer *state, problem *error) {
     if (state->wants_gains_copied) {
         copy_gains(state);
     }
-    if (shooting && ((screen_is_sharp(&win->screen) && !state->reach_pending) || !state->paused)) {
+    if (shooting && ((screen_is_sharp(&win->screen) && !state->reach.pending) || !state->paused)) {
         take_screenshot(win, state);
     }
     return true;

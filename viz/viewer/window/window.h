@@ -11,6 +11,7 @@ typedef struct window {
     screen screen;
     ui_input input;
     bool key_was_used; /* as a command, so the text that the same press makes is dropped */
+    int deferred_key;  /* to press once the next frame is drawn; or 0 */
     char title[160];
 
     int pending_redraws; /* a control may change what its frame has already drawn */

@@ -1,0 +1,162 @@
+#include "viewer/lifecycle.h"
+
+#include "scene/profile.h"
+
+#include <string.h>
+
+#define WALKING_SPEED 5.0f /* metres a second */
+
+static bool same_map(const field_settings *first, const field_settings *second) {
+    bool same = first->map_size == second->map_size && first->center_x == second->center_x &&
+                first->center_z == second->center_z &&
+                first->channel_count == second->channel_count;
+    for (uint32_t i = 0; same && i < first->channel_count; i++) {
+        same = strcmp(first->channels[i], second->channels[i]) == 0;
+    }
+    return same;
+}
+
+/* The sounds were loaded for the channels on disk, so they load again if the edits change those. */
+static bool keep_edits(const viewer *state, document *doc, problem *error) {
+    if (!document_copy_edits(&state->doc, doc, error)) {
+        return false;
+    }
+    if (doc->retired_fields.count > 0) {
+        document_free_retired_fields(doc);
+        sound_bank_destroy(doc->sounds);
+        doc->sounds = sound_bank_load(city_scene(doc->city), NULL, error);
+    }
+    return doc->sounds != NULL;
+}
+
+static bool listen_to(viewer *state, document *doc, bool keep_mix, problem *error) {
+    sound_bank *bank = doc->sounds;
+    doc->sounds = NULL;
+    if (!live_sound_load_city(state->sound,
+                              state->show_swept ? city_field(doc->city) : doc->preview, doc->city,
+                              bank, error)) {
+        return false;
+    }
+    amb_listener *listener = live_sound_listener(state->sound);
+    doc->mix = doc->saved_mix = doc->loaded_mix = tuning_of_listener(listener);
+    if (keep_mix) {
+        document_copy_mix(&state->doc, doc);
+        if (!tuning_apply(&doc->mix, city_scene(doc->city)->field.channel_count, listener, error)) {
+            note(NOTE_WARNING, "The unsaved mix does not suit the changed level: %s", error->text);
+            doc->mix = doc->saved_mix = doc->loaded_mix;
+        }
+        live_sound_retuned(state->sound);
+    }
+    return true;
+}
+
+static void reset_view(viewer *state, bool first) {
+    const scene *level = city_scene(state->doc.city);
+    uint32_t layers = state->style.layers;
+    style_init(&state->style, level, viewer_field(state));
+    state->style.layers = first ? state->style.layers : layers;
+    if (live_sound_is_on_foot(state->sound)) {
+        viewer_show_view(state, VIEW_REACH);
+    }
+    state->tools.channel = state->style.order[0];
+    state->tools.chosen = state->tools.chosen == TOOL_WALK ? TOOL_PROBE : state->tools.chosen;
+    state->walk.recording = false;
+    probe_unpin(&state->probe);
+    state->probe.place = (map_point){level->field.center_x, level->field.center_z};
+    viewer_fit(state, region_of_map(&level->field));
+}
+
+bool viewer_adopt(viewer *state, document *doc, load_kind kind, problem *error) {
+    bool first = state->doc.city == NULL;
+    bool reloaded = kind != LOAD_OPEN;
+    bool keeps_edits = kind == LOAD_RELOAD && document_can_keep_edits(&state->doc, doc);
+    if ((keeps_edits && !keep_edits(state, doc, error)) ||
+        !listen_to(state, doc, reloaded, error)) {
+        return false;
+    }
+    bool keep_view = reloaded && same_map(viewer_map(state), &city_scene(doc->city)->field);
+    bool keep_hour =
+        reloaded && city_scene(doc->city)->start_hour == city_scene(state->doc.city)->start_hour;
+    float hour = keep_hour ? viewer_hour(state) : 0;
+    viewer_end_gesture(state);
+    viewer_release_fields(state);
+    if (keeps_edits) {
+        doc->edits = state->doc.edits;
+        state->doc.edits = (history){0};
+    }
+    document_close(&state->doc);
+    state->doc = *doc;
+    *doc = (document){0};
+    state->field_version++;
+    state->edited = false;
+    state->stale_scales = 0;
+    state->preview_frame = city_frame(state->doc.city);
+    state->emergencies = 0;
+    state->emergency_seconds = 0;
+    state->probe.plot_count = 0;
+    if (state->tools.profile >= scene_profile_count(city_scene(state->doc.city))) {
+        state->tools.profile = PROFILE_CONSTANT;
+    }
+    if (keep_view) {
+        style_set_colors(&state->style, city_scene(state->doc.city));
+        style_fit_ranges(&state->style, viewer_field(state), true);
+    } else {
+        reset_view(state, first);
+    }
+    if (keep_hour && hour != viewer_hour(state)) {
+        viewer_set_hour(state, hour);
+    }
+    viewer_refresh(state);
+    return true;
+}
+
+viewer *viewer_open(const source_options *source, const sound_options *sound, amb_device *device,
+                    bool audible, bool echo_notes, problem *error) {
+    viewer *state = allocate(1, sizeof *state);
+    state->sound = live_sound_open(sound, audible);
+    if (echo_notes && live_sound_silence_reason(state->sound) != NULL) {
+        note(NOTE_INFO, "running silent: %s", live_sound_silence_reason(state->sound));
+    }
+    state->echo_notes = echo_notes;
+    state->files.flags = *source;
+    state->files.sound_flags = *sound;
+    state->shown_panel = PANEL_PROBE;
+    state->tools = (tool_settings){.radius = 2, .strength = 1};
+    state->walk.speed = WALKING_SPEED;
+    state->view = camera_make((map_point){0}, 1, 800, 800);
+    state->accelerator.device = device;
+    viewer_capture_notes(state);
+    document doc;
+    if (!document_load(&doc, source, sound, error) ||
+        !viewer_adopt(state, &doc, LOAD_OPEN, error)) {
+        document_close(&doc);
+        viewer_close(state);
+        return NULL;
+    }
+    return state;
+}
+
+static void close_files(file_state *files) {
+    background_collect(&files->job, true);
+    document_close(&files->loaded);
+    chooser_close(&files->chooser);
+    free(files->path_to_replace);
+
+    free(files->pending_source);
+    free(files->loading_name);
+}
+
+void viewer_close(viewer *state) {
+    if (state == NULL) {
+        return;
+    }
+    close_files(&state->files);
+    live_sound_close(state->sound);
+    background_collect(&state->accelerator.job, true);
+    viewer_release_fields(state);
+    document_close(&state->doc);
+    ARRAY_FREE(state->pointer.path);
+    ARRAY_FREE(state->walk.path);
+    notes_redirect(NULL, NULL);
+    free(state);
+}
