@@ -103,23 +103,8 @@ static contents *contents_for(classifier *work, filter_id filter) {
     return inside;
 }
 
-/* An area that goes to GEOS only once there is a point to test. */
-typedef struct lazy_area {
-    const feature *item;
-    shape figure;
-    GEOSGeometry *geometry;
-    const GEOSPreparedGeometry *prepared;
-} lazy_area;
-
-static bool area_contains(lazy_area *outer, const feature *inner) {
-    if (inner == outer->item || inner->area > outer->item->area) {
-        return false;
-    }
-    if (outer->geometry == NULL) {
-        outer->geometry = area_to_geos(&outer->figure);
-        outer->prepared = GEOSPrepare(outer->geometry);
-    }
-    return geos_covers_point(outer->prepared, inner->anchor);
+static bool area_contains(const feature *outer, lazy_area *area, const feature *inner) {
+    return inner != outer && inner->area <= outer->area && lazy_area_covers(area, inner->anchor);
 }
 
 static bool contains_at_least(classifier *work, const feature *item, filter_id sought,
@@ -128,25 +113,22 @@ static bool contains_at_least(classifier *work, const feature *item, filter_id s
         return false;
     }
     contents *inside = contents_for(work, sought);
-    lazy_area outer = {.item = item, .figure = feature_shape(work->map, item)};
+    lazy_area outer = {.figure = feature_shape(work->map, item)};
     const box bounds = shape_bounds(&outer.figure);
     size_t count = fewest == 1 && inside->last_found != NULL &&
                    box_holds(&bounds, inside->last_found->anchor) &&
-                   area_contains(&outer, inside->last_found);
+                   area_contains(item, &outer, inside->last_found);
     if (count == 0) {
         box_index_search(&inside->anchors, bounds);
     }
     for (size_t i = 0; count < fewest && i < inside->anchors.found.count; i++) {
         const feature *inner = &work->map->features.items[inside->anchors.found.items[i]->id];
-        if (area_contains(&outer, inner)) {
+        if (area_contains(item, &outer, inner)) {
             inside->last_found = inner;
             count++;
         }
     }
-    if (outer.geometry != NULL) {
-        GEOSPreparedGeom_destroy(outer.prepared);
-        GEOSGeom_destroy(outer.geometry);
-    }
+    lazy_area_free(&outer);
     return count >= fewest;
 }
 

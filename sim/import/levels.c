@@ -27,9 +27,9 @@ static uint32_t *find_buildings_of_parts(const catalog *map) {
             placed_list_add(&buildings, map, f);
         }
     }
-    /* Parts often overhang their building, so their size does not matter. */
+    /* A part may overhang its building, but one of twice its size belongs to another. */
     for (size_t i = 0; i < parts.count; i++) {
-        parts.items[i].area = 0;
+        parts.items[i].area /= 2;
     }
     uint32_t *containers = find_containers(&buildings, &parts, map->features.count);
     ARRAY_FREE(buildings);
@@ -88,7 +88,7 @@ static float median_levels_near(const catalog *map, box_index *known, vertex at)
 
 size_t estimate_levels(catalog *map) {
     /* Buildings this close share one search, which bounds the cost however densely they stand. */
-    enum { SHARING_METRES = 10 };
+    enum { SHARING_METRES = 10, CROWD = 2000, CROWD_SHARING_METRES = 40 };
     box_index known = {0};
     box_index unknown = {0};
     for (uint32_t f = 0; f < map->features.count; f++) {
@@ -105,7 +105,8 @@ size_t estimate_levels(catalog *map) {
         }
         const vertex at = unknown.entries.items[u].bounds.low;
         const float median = median_levels_near(map, &known, at);
-        box_index_search(&unknown, box_around(at, SHARING_METRES));
+        box_index_search(&unknown, box_around(at, known.found.count > CROWD ? CROWD_SHARING_METRES
+                                                                            : SHARING_METRES));
         for (size_t i = 0; i < unknown.found.count; i++) {
             feature *item = &map->features.items[unknown.found.items[i]->id];
             /* A kiosk among towers is no tower: allow a level for each 3 m of width. */

@@ -48,14 +48,10 @@ static void add_neighbours(candidate *group, box_index *index, candidate *item, 
 static GEOSGeometry *union_of(candidate **members, size_t count) {
     GEOSGeometry **areas = allocate(count, sizeof(GEOSGeometry *));
     for (size_t i = 0; i < count; i++) {
-        /* Rounding in the last projection may have made a ring cross one that it touched. */
-        GEOSGeometry *area = geometry_of(members[i]);
-        areas[i] = GEOSisValid(area) == 1 ? area : geos_make_valid(area);
+        areas[i] = geometry_of(members[i]);
         members[i]->geometry = NULL;
     }
-    GEOSGeometry *all = GEOSGeom_createCollection(GEOS_GEOMETRYCOLLECTION, areas, (unsigned)count);
-    GEOSGeometry *merged = GEOSUnaryUnion(all);
-    GEOSGeom_destroy(all);
+    GEOSGeometry *merged = geos_union(areas, count);
     free(areas);
     return merged;
 }
@@ -81,7 +77,7 @@ static void merge_cluster(cluster *members, merged_area_sink *sink, void *contex
         GEOSGeometry *own = merged != NULL ? GEOSDifference(merged, covered) : NULL;
         if (own != NULL) {
             shape_buffer_clear(&buffer);
-            shape_from_geos(own, SHAPE_AREA, &buffer);
+            area_from_geos(own, &buffer);
             const shape area = shape_buffer_view(&buffer, SHAPE_AREA);
             sink(context, rule, &area);
             for (size_t i = first; i < end; i++) {

@@ -42,22 +42,13 @@ static bool has_stray_vertex(const shape *figure, const shape_part *part) {
 static bool edges_cross(const vertex *a, const vertex *b) {
     vertex at;
     return !same_vertex(a[0], b[0]) && !same_vertex(a[0], b[1]) && !same_vertex(a[1], b[0]) &&
-           !same_vertex(a[1], b[1]) &&
-           GEOSSegmentIntersection(a[0].x, a[0].z, a[1].x, a[1].z, b[0].x, b[0].z, b[1].x, b[1].z,
-                                   &at.x, &at.z) == 1;
+           !same_vertex(a[1], b[1]) && segments_meet(a, b, &at);
 }
 
 static bool is_tangled(const shape *area) {
     const vertex *vertices = area->vertices;
     box_index edges = {0};
-    for (size_t p = 0; p < area->part_count; p++) {
-        const uint32_t first = (uint32_t)area->parts[p].first;
-        for (uint32_t i = first; i + 1 < first + area->parts[p].count; i++) {
-            box bounds = box_around(vertices[i], 0);
-            box_include(&bounds, vertices[i + 1]);
-            box_index_add(&edges, bounds, i);
-        }
-    }
+    box_index_add_edges(&edges, area);
     size_t crossings = 0;
     for (size_t e = 0; e < edges.entries.count && crossings <= MAX_CROSSINGS; e++) {
         box_entry *edge = &edges.entries.items[e];
@@ -149,7 +140,7 @@ static bool repair_area(catalog *map, feature *item, shape_buffer *scratch) {
         }
         area = geos_make_valid(area);
         shape_buffer_clear(scratch);
-        shape_from_geos(area, SHAPE_AREA, scratch);
+        area_from_geos(area, scratch);
         figure = shape_buffer_view(scratch, SHAPE_AREA);
         item->parts = catalog_store_shape(map, &figure);
         item->mended = true;

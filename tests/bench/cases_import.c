@@ -134,11 +134,12 @@ static double put_dense(FILE *stream, int count, random_stream *dice) {
     return count * 0.01 * 3;
 }
 
-/* Buildings under a pile of land uses, each of which holds them all. */
+/* Buildings under a pile of triangular land uses, each of which holds half of them. */
 static double put_stacked(FILE *stream, int count, random_stream *dice) {
     for (int i = 0; i < count; i++) {
         if (i % 10 == 0) {
-            put_area(stream, ",,residential", 0, 0, 500 + i * 1e-3);
+            (void)fprintf(stream, ",,residential,\"POLYGON((7 45,%.8f 45,7 45.0045,7 45))\"\n",
+                          7.0063 + i * 1e-8);
         } else {
             put_area(stream, "yes,,", random_between(dice, 0, 480), random_between(dice, 0, 480),
                      10);

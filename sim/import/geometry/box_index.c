@@ -4,12 +4,24 @@
 
 /* GEOS takes a box as any geometry that has those bounds. */
 static GEOSGeometry *diagonal_of(box bounds) {
-    return line_to_geos((const vertex[]){bounds.low, bounds.high}, 2);
+    const double ends[] = {bounds.low.x, bounds.low.z, bounds.high.x, bounds.high.z};
+    return GEOSGeom_createLineString(GEOSCoordSeq_copyFromBuffer(ends, 2, 0, 0));
 }
 
 void box_index_add(box_index *index, box bounds, uint32_t id) {
     assert(index->tree == NULL);
     ARRAY_PUSH(index->entries, (box_entry){bounds, id, false});
+}
+
+void box_index_add_edges(box_index *index, const shape *figure) {
+    for (size_t p = 0; p < figure->part_count; p++) {
+        const shape_part *part = &figure->parts[p];
+        for (size_t i = part->first; i + 1 < part->first + part->count; i++) {
+            box bounds = box_around(figure->vertices[i], 0);
+            box_include(&bounds, figure->vertices[i + 1]);
+            box_index_add(index, bounds, (uint32_t)i);
+        }
+    }
 }
 
 static void destroy_tree(box_index *index) {

@@ -19,6 +19,10 @@ typedef struct box_index {
 } box_index;
 
 void box_index_add(box_index *index, box bounds, uint32_t id);
+
+/* Adds each edge of a shape, with the index of its first vertex as its id. */
+void box_index_add_edges(box_index *index, const shape *figure);
+
 void box_index_free(box_index *index);
 
 /* Fills `found`. Setting an entry's `removed` keeps it out of later searches, so a caller that

@@ -35,32 +35,21 @@ GEOSGeometry *area_to_geos(const shape *area) {
     return result;
 }
 
-GEOSGeometry *line_to_geos(const vertex *line, size_t count) {
-    assert(count >= 2);
-    return GEOSGeom_createLineString(
-        GEOSCoordSeq_copyFromBuffer((const double *)line, (unsigned)count, 0, 0));
+static void add_ring(const GEOSGeometry *ring, bool hole, shape_buffer *buffer) {
+    vertex *vertices = shape_buffer_add(buffer, NULL, (size_t)GEOSGeomGetNumPoints(ring), hole);
+    (void)GEOSCoordSeq_copyToBuffer(GEOSGeom_getCoordSeq(ring), (double *)vertices, 0, 0);
 }
 
-static void add_line(const GEOSGeometry *line, bool hole, shape_buffer *buffer) {
-    vertex *vertices = shape_buffer_add(buffer, NULL, (size_t)GEOSGeomGetNumPoints(line), hole);
-    (void)GEOSCoordSeq_copyToBuffer(GEOSGeom_getCoordSeq(line), (double *)vertices, 0, 0);
-}
-
-void shape_from_geos(const GEOSGeometry *geometry, shape_kind kind, shape_buffer *buffer) {
+void area_from_geos(const GEOSGeometry *geometry, shape_buffer *buffer) {
     const int type = GEOSGeomTypeId(geometry);
-    if (GEOSisEmpty(geometry)) {
-        return;
-    }
-    if (type == GEOS_LINESTRING && kind == SHAPE_LINE) {
-        add_line(geometry, false, buffer);
-    } else if (type == GEOS_POLYGON && kind == SHAPE_AREA) {
-        add_line(GEOSGetExteriorRing(geometry), false, buffer);
+    if (type == GEOS_POLYGON && !GEOSisEmpty(geometry)) {
+        add_ring(GEOSGetExteriorRing(geometry), false, buffer);
         for (int i = 0; i < GEOSGetNumInteriorRings(geometry); i++) {
-            add_line(GEOSGetInteriorRingN(geometry, i), true, buffer);
+            add_ring(GEOSGetInteriorRingN(geometry, i), true, buffer);
         }
-    } else if (type >= GEOS_MULTIPOINT) {
+    } else if (type == GEOS_MULTIPOLYGON || type == GEOS_GEOMETRYCOLLECTION) {
         for (int i = 0; i < GEOSGetNumGeometries(geometry); i++) {
-            shape_from_geos(GEOSGetGeometryN(geometry, i), kind, buffer);
+            area_from_geos(GEOSGetGeometryN(geometry, i), buffer);
         }
     }
 }
@@ -75,6 +64,16 @@ GEOSGeometry *geos_make_valid(GEOSGeometry *area) {
     return valid != NULL ? valid : GEOSGeom_createEmptyPolygon();
 }
 
+GEOSGeometry *geos_union(GEOSGeometry **areas, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        areas[i] = GEOSisValid(areas[i]) == 1 ? areas[i] : geos_make_valid(areas[i]);
+    }
+    GEOSGeometry *all = GEOSGeom_createCollection(GEOS_GEOMETRYCOLLECTION, areas, (unsigned)count);
+    GEOSGeometry *merged = GEOSUnaryUnion(all);
+    GEOSGeom_destroy(all);
+    return merged;
+}
+
 vertex geos_inner_point(const GEOSGeometry *area) {
     GEOSGeometry *point = GEOSPointOnSurface(area);
     vertex at = {0, 0};
@@ -86,9 +85,23 @@ vertex geos_inner_point(const GEOSGeometry *area) {
     return at;
 }
 
-bool geos_covers_point(const GEOSPreparedGeometry *area, vertex at) {
+bool lazy_area_covers(lazy_area *area, vertex at) {
+    if (area->prepared == NULL) {
+        area->geometry = area->geometry != NULL ? area->geometry : area_to_geos(&area->figure);
+        area->prepared = GEOSPrepare(area->geometry);
+    }
     GEOSGeometry *point = GEOSGeom_createPointFromXY(at.x, at.z);
-    const bool covers = GEOSPreparedIntersects(area, point) == 1;
+    const bool covers = GEOSPreparedIntersects(area->prepared, point) == 1;
     GEOSGeom_destroy(point);
     return covers;
+}
+
+void lazy_area_free(lazy_area *area) {
+    GEOSPreparedGeom_destroy(area->prepared);
+    GEOSGeom_destroy(area->geometry);
+}
+
+bool segments_meet(const vertex *first, const vertex *second, vertex *at) {
+    return GEOSSegmentIntersection(first[0].x, first[0].z, first[1].x, first[1].z, second[0].x,
+                                   second[0].z, second[1].x, second[1].z, &at->x, &at->z) == 1;
 }

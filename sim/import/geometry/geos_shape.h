@@ -12,18 +12,32 @@ void geos_start(void);
 /* Leaves out each ring that is too short to have an area, with its holes. */
 GEOSGeometry *area_to_geos(const shape *area);
 
-GEOSGeometry *line_to_geos(const vertex *line, size_t count);
-
-/* Appends the lines or the areas of any geometry, and ignores the rest of it. */
-void shape_from_geos(const GEOSGeometry *geometry, shape_kind kind, shape_buffer *buffer);
+/* Appends the polygons of any geometry, and ignores its lines and points. */
+void area_from_geos(const GEOSGeometry *geometry, shape_buffer *buffer);
 
 /* Takes over an area whose rings cross, and returns all that they enclose as a valid one. */
 GEOSGeometry *geos_make_valid(GEOSGeometry *area);
 
+/* Takes over the areas, which need not be valid. NULL if GEOS fails. */
+GEOSGeometry *geos_union(GEOSGeometry **areas, size_t count);
+
 /* A point well inside an area that is not empty. */
 vertex geos_inner_point(const GEOSGeometry *area);
 
-/* Whether a point is in an area or on its outline. */
-bool geos_covers_point(const GEOSPreparedGeometry *area, vertex at);
+/* An area that goes to GEOS only once there is something to test. Set `figure`, or give it a
+ * `geometry`, and zero the rest.
+ */
+typedef struct lazy_area {
+    shape figure;
+    GEOSGeometry *geometry;
+    const GEOSPreparedGeometry *prepared;
+} lazy_area;
+
+/* The outline counts as part of the area. */
+bool lazy_area_covers(lazy_area *area, vertex at);
+void lazy_area_free(lazy_area *area);
+
+/* Each segment is two consecutive vertices. */
+bool segments_meet(const vertex *first, const vertex *second, vertex *at);
 
 #endif

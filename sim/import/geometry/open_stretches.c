@@ -1,51 +1,100 @@
+/* Cuts each line where it meets an outline, and tests the middle of each piece. GEOS's overlay
+ * would walk the whole shore of a lake for each stream that enters it. */
 #include "import/geometry/open_stretches.h"
 
 void area_set_add(area_set *set, const shape *area) {
     box_index_add(&set->bounds, shape_bounds(area), (uint32_t)set->areas.count);
-    GEOSGeometry *geometry = area_to_geos(area);
-    ARRAY_PUSH(set->areas, geometry);
-    ARRAY_PUSH(set->prepared, GEOSPrepare(geometry));
+    ARRAY_PUSH(set->areas, (lazy_area){.geometry = area_to_geos(area)});
+    for (size_t p = 0; p < area->part_count; p++) {
+        const shape_part *ring = &area->parts[p];
+        shape_buffer_add(&set->outlines, area->vertices + ring->first, ring->count, ring->hole);
+    }
 }
 
 void area_set_free(area_set *set) {
     for (size_t i = 0; i < set->areas.count; i++) {
-        GEOSPreparedGeom_destroy(set->prepared.items[i]);
-        GEOSGeom_destroy(set->areas.items[i]);
+        lazy_area_free(&set->areas.items[i]);
     }
     ARRAY_FREE(set->areas);
-    ARRAY_FREE(set->prepared);
     box_index_free(&set->bounds);
+    box_index_free(&set->edges);
+    shape_buffer_free(&set->outlines);
 }
 
-/* Takes over `line`. */
-static GEOSGeometry *subtract_areas(const area_set *set, GEOSGeometry *line) {
-    for (size_t i = 0; i < set->bounds.found.count && !GEOSisEmpty(line); i++) {
-        const uint32_t id = set->bounds.found.items[i]->id;
-        if (GEOSPreparedIntersects(set->prepared.items[id], line) != 1) {
-            continue;
-        }
-        GEOSGeometry *rest = GEOSPreparedContainsProperly(set->prepared.items[id], line) == 1
-                                 ? GEOSGeom_createEmptyLineString()
-                                 : GEOSDifference(line, set->areas.items[id]);
-        if (rest != NULL) {
-            GEOSGeom_destroy(line);
-            line = rest;
+static bool is_covered(area_set *set, vertex at) {
+    box_index_search(&set->bounds, box_around(at, 0));
+    for (size_t i = 0; i < set->bounds.found.count; i++) {
+        if (lazy_area_covers(&set->areas.items[set->bounds.found.items[i]->id], at)) {
+            return true;
         }
     }
-    return line;
+    return false;
+}
+
+typedef ARRAY(double) distance_list;
+
+static int compare_distances(const void *first, const void *second) {
+    const double a = *(const double *)first;
+    const double b = *(const double *)second;
+    return (a > b) - (a < b);
+}
+
+/* The distances along a segment at which it meets an outline, and last its own length. */
+static void find_cuts(area_set *set, const vertex *segment, distance_list *cuts) {
+    box bounds = box_around(segment[0], 0);
+    box_include(&bounds, segment[1]);
+    box_index_search(&set->edges, bounds);
+    cuts->count = 0;
+    ARRAY_PUSH(*cuts, vertex_distance(segment[0], segment[1]));
+    for (size_t i = 0; i < set->edges.found.count; i++) {
+        vertex at;
+        if (segments_meet(segment, set->outlines.vertices.items + set->edges.found.items[i]->id,
+                          &at)) {
+            ARRAY_PUSH(*cuts, vertex_distance(segment[0], at));
+        }
+    }
+    qsort(cuts->items, cuts->count, sizeof *cuts->items, compare_distances);
+}
+
+static void end_stretch(vertex_list *stretch, shape_buffer *open) {
+    if (stretch->count > 0) {
+        shape_buffer_add(open, stretch->items, stretch->count, false);
+    }
+    stretch->count = 0;
 }
 
 void find_open_stretches(area_set *set, const shape *lines, shape_buffer *open) {
-    for (size_t p = 0; p < lines->part_count; p++) {
-        const shape_part *part = &lines->parts[p];
-        if (part->count < 2) {
-            continue;
-        }
-        box_index_search(&set->bounds,
-                         shape_bounds(&(shape){SHAPE_LINE, part, 1, lines->vertices}));
-        GEOSGeometry *rest =
-            subtract_areas(set, line_to_geos(lines->vertices + part->first, part->count));
-        shape_from_geos(rest, SHAPE_LINE, open);
-        GEOSGeom_destroy(rest);
+    const double min_piece = 1e-3; /* metres; anything shorter is rounding */
+    if (set->edges.entries.count == 0) {
+        const shape outlines = shape_buffer_view(&set->outlines, SHAPE_LINE);
+        box_index_add_edges(&set->edges, &outlines);
     }
+    distance_list cuts = {0};
+    vertex_list stretch = {0};
+    for (size_t p = 0; p < lines->part_count; p++) {
+        for (size_t i = 0; i + 1 < lines->parts[p].count; i++) {
+            const vertex *segment = lines->vertices + lines->parts[p].first + i;
+            const double length = vertex_distance(segment[0], segment[1]);
+            vertex from = segment[0];
+            find_cuts(set, segment, &cuts);
+            for (size_t c = 0; length > 0 && c < cuts.count; c++) {
+                const vertex to = vertex_between(segment[0], segment[1], cuts.items[c] / length);
+                if (vertex_distance(from, to) < min_piece) {
+                    continue;
+                }
+                if (is_covered(set, vertex_between(from, to, 0.5))) {
+                    end_stretch(&stretch, open);
+                } else {
+                    if (stretch.count == 0) {
+                        ARRAY_PUSH(stretch, from);
+                    }
+                    ARRAY_PUSH(stretch, to);
+                }
+                from = to;
+            }
+        }
+        end_stretch(&stretch, open);
+    }
+    ARRAY_FREE(cuts);
+    ARRAY_FREE(stretch);
 }

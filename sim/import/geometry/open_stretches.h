@@ -4,11 +4,12 @@
 
 #include "import/geometry/box_index.h"
 
-/* Valid areas, ready for many lines. All zero is empty. Add every area before the first line. */
+/* All zero is empty. Add every area before the first line. */
 typedef struct area_set {
+    ARRAY(lazy_area) areas;
     box_index bounds;
-    ARRAY(GEOSGeometry *) areas;
-    ARRAY(const GEOSPreparedGeometry *) prepared;
+    shape_buffer outlines; /* of all the areas */
+    box_index edges;       /* of those outlines */
 } area_set;
 
 void area_set_add(area_set *set, const shape *area);
