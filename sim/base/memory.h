@@ -25,7 +25,9 @@ void *array_grow(void *items, size_t *capacity, size_t needed, size_t item_bytes
 
 /* Each evaluates `array` more than once. */
 #define ARRAY_RESERVE(array, needed)                                                               \
-    ((array).items = array_grow((array).items, &(array).capacity, needed, sizeof *(array).items))
+    ((array).items = array_grow(                                                                   \
+         (array).items, &(array).capacity, needed,                                                 \
+         sizeof *(array).items)) /* NOLINT(bugprone-sizeof-expression): items may be pointers */
 #define ARRAY_PUSH(array, ...)                                                                     \
     (ARRAY_RESERVE(array, (array).count + 1), (array).items[(array).count] = (__VA_ARGS__),        \
      (void)(array).count++)

@@ -274,6 +274,13 @@ def test_a_bad_file_is_refused_with_the_cause(tmp_path, row, words):
     assert words in refusal(save(tmp_path / "bad.osm", [*Drawing().elements(), row]))
 
 
+def test_a_declared_encoding_is_followed(tmp_path):
+    node = f'<node id="1" {location((0, 0))}>{tag_text({"amenity": "police", "name": "Œ"})}</node>'
+    text = f'<?xml version="1.0" encoding="windows-1252"?><osm>{node}</osm>'
+    (tmp_path / "old.osm").write_bytes(text.encode("windows-1252"))
+    assert Imported(tmp_path / "old.osm").scene["stations"][0]["name"] == "Œ"
+
+
 def test_a_node_at_zero_degrees_is_a_place(tmp_path):
     nodes = [f'<node id="{i}" lat="{i // 2 / 1000}" lon="{min(i, 1) / 1000}"/>' for i in range(3)]
     road = tag_text({"highway": "primary"})

@@ -6,6 +6,7 @@
 #include <expat.h>
 
 #include <errno.h>
+#include <iconv.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
@@ -164,6 +165,24 @@ static void XMLCALL on_text(void *context, const char *text, int length) {
     }
 }
 
+/* Expat knows UTF-8, UTF-16 and Latin-1. For another declared encoding, it asks what each byte
+ * means. */
+static int XMLCALL on_unknown_encoding(void *context, const char *name, XML_Encoding *encoding) {
+    (void)context;
+    iconv_t converter = iconv_open("WCHAR_T", name);
+    if ((intptr_t)converter == -1) {
+        return XML_STATUS_ERROR;
+    }
+    for (int i = 0; i <= UINT8_MAX; i++) {
+        int32_t character = -1;
+        (void)iconv(converter, &(char *){&(char){(char)i}}, &(size_t){1},
+                    &(char *){(char *)&character}, &(size_t){sizeof character});
+        encoding->map[i] = character;
+    }
+    (void)iconv_close(converter);
+    return XML_STATUS_OK;
+}
+
 static bool parse_bytes(void *context, const char *bytes, size_t count) {
     xml_reader *reader = context;
     progress_update(&reader->meter, reader->data->incoming[OSM_NODE].count, -1);
@@ -189,6 +208,7 @@ bool osm_read_xml(const char *path, osm_compression compression, osm_data *data,
                          .meter = progress_begin("reading", "nodes")};
     XML_SetUserData(reader.parser, &reader);
     XML_SetElementHandler(reader.parser, on_start, on_end);
+    XML_SetUnknownEncodingHandler(reader.parser, on_unknown_encoding, NULL);
     XML_SetCharacterDataHandler(reader.parser, on_text);
     const bool ok =
         osmium_unpack(path, compression, parse_bytes, &reader, error->text, sizeof error->text) &&
