@@ -232,12 +232,15 @@ TEST(with_spread_a_road_is_shared_between_the_rows_beside_it) {
     city_destroy(the_city);
 }
 
-TEST(a_level_with_no_stations_has_no_requests) {
-    city *the_city = town_from_text("{" FIELD(
-        "") ", 'roads': [{'points': [[0, 0], [99, 0]]}], 'emitters': [[0, 0, 'inn', 50]]}");
-    town_step(the_city, 20000);
-    assert_int_equal(city_incident_totals(the_city).opened, 0);
-    city_destroy(the_city);
+TEST(roads_with_no_stations_bring_requests_unless_the_level_is_for_walking) {
+#define ROADS ", 'roads': [{'points': [[0, 0], [99, 0]]}], 'emitters': [[0, 0, 'inn', 50]]}"
+    const char *const texts[] = {"{" FIELD("") ROADS, "{" FIELD(", 'spread': true") ROADS};
+    for (int spread = 0; spread < 2; spread++) {
+        city *the_city = town_from_text(texts[spread]);
+        town_step(the_city, 20000);
+        assert_int_equal(city_incident_totals(the_city).opened == 0, spread);
+        city_destroy(the_city);
+    }
 }
 
 static void name_channel(city *the_city, uint32_t channel, const char *name) {
@@ -285,7 +288,7 @@ int main(void) {
         cmocka_unit_test(a_city_from_a_stored_field_keeps_its_values),
         cmocka_unit_test(a_tunnel_carries_traffic_and_is_heard_only_at_its_mouths),
         cmocka_unit_test(with_spread_a_road_is_shared_between_the_rows_beside_it),
-        cmocka_unit_test(a_level_with_no_stations_has_no_requests),
+        cmocka_unit_test(roads_with_no_stations_bring_requests_unless_the_level_is_for_walking),
         cmocka_unit_test(adding_and_renaming_channels_can_be_undone_exactly),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -107,7 +107,9 @@ static bool draw_incident(service_state *services) {
 void incidents_update(service_state *services) {
     static const service mix[] = {SERVICE_FIRE, SERVICE_POLICE, SERVICE_POLICE, SERVICE_MEDICAL,
                                   SERVICE_MEDICAL};
-    if (services->context->scene->stations.count > 0) {
+    /* Spread marks a level for a player on foot, whose lanes should not bring emergencies. */
+    const scene *level = services->context->scene;
+    if (level->stations.count > 0 || (level->roads.count > 0 && !level->field.spread)) {
         /* The first tick has a call for each service, so that there is something to see. */
         for (service kind = 0; services->context->frame == TICK_FRAMES && kind < SERVICE_COUNT;
              kind++) {
