@@ -27,7 +27,7 @@ foreach(library ambience_shared ambience_static)
     $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
     $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
   target_link_libraries(${library} PRIVATE
-    Threads::Threads $<$<PLATFORM_ID:Linux>:m> $<$<PLATFORM_ID:Windows>:ws2_32>)
+    Threads::Threads ${CMAKE_DL_LIBS} $<$<PLATFORM_ID:Linux>:m> $<$<PLATFORM_ID:Windows>:ws2_32>)
 endforeach()
 
 if(MINGW)

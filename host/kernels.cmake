@@ -20,20 +20,15 @@ embed_kernel(reach types.h lanes/opencl.cl gather.h positions.h window.h ground.
 embed_kernel(sweep types.h sweep.h sweep.cl)
 
 if(AMBIENCE_OPENCL)
-  find_package(OpenCL 1.2)
-  if(NOT OpenCL_FOUND)
-    message(FATAL_ERROR "The OpenCL headers and loader were not found. Install them "
-      "(ocl-icd-opencl-dev on Debian), or configure with -DAMBIENCE_OPENCL=OFF.")
+  # Only the headers are needed: the library opens the loader at run time.
+  find_path(OpenCL_INCLUDE_DIR NAMES CL/cl.h OpenCL/cl.h)
+  if(NOT OpenCL_INCLUDE_DIR)
+    message(FATAL_ERROR "The OpenCL headers were not found. Install them "
+      "(opencl-c-headers on Debian), or configure with -DAMBIENCE_OPENCL=OFF.")
   endif()
-  target_sources(ambience_objects PRIVATE
-    device/opencl_commands.c
-    device/opencl_context.c
-    device/opencl_platforms.c
-    device/opencl_programs.c
-    device/opencl_status.c)
-  foreach(library ambience_objects ambience_shared ambience_static)
-    target_link_libraries(${library} PRIVATE OpenCL::OpenCL)
-  endforeach()
+  file(GLOB opencl_sources CONFIGURE_DEPENDS device/opencl_*.c)
+  target_sources(ambience_objects PRIVATE ${opencl_sources})
+  target_include_directories(ambience_objects SYSTEM PRIVATE ${OpenCL_INCLUDE_DIR})
 else()
   target_sources(ambience_objects PRIVATE device/no_opencl.c)
 endif()

@@ -1,3 +1,7 @@
+/* For MAP_ANONYMOUS, on Linux and macOS. */
+#define _DEFAULT_SOURCE  // NOLINT(bugprone-reserved-identifier)
+#define _DARWIN_C_SOURCE // NOLINT(bugprone-reserved-identifier)
+
 #include "base/os.h"
 
 #include <stdlib.h>
@@ -55,6 +59,10 @@ void ambi_os_pause(void) {
     Sleep(1);
 }
 
+void ambi_os_yield(void) {
+    SwitchToThread();
+}
+
 void *ambi_os_allocate(size_t size, size_t alignment) {
     return _aligned_malloc(size, alignment);
 }
@@ -63,9 +71,31 @@ void ambi_os_release(void *memory) {
     _aligned_free(memory);
 }
 
+bool ambi_os_has_room(size_t bytes) {
+    (void)bytes;
+    return true;
+}
+
+void *ambi_os_open_library(const char *name) {
+    /* The default search would also trust the working folder. */
+    return name != NULL ? LoadLibraryExA(name, NULL, LOAD_LIBRARY_SEARCH_DEFAULT_DIRS)
+                        : GetModuleHandleA(NULL);
+}
+
+ambi_os_function *ambi_os_find_function(void *library, const char *name) {
+    return (ambi_os_function *)GetProcAddress(library, name);
+}
+
+void ambi_os_on_fork(ambi_os_function *in_child) {
+    (void)in_child;
+}
+
 #else
 
+#include <dlfcn.h>
 #include <pthread.h>
+#include <sched.h>
+#include <sys/mman.h>
 #include <time.h>
 
 _Static_assert(sizeof(pthread_mutex_t) <= sizeof(ambi_mutex), "ambi_mutex is too small");
@@ -121,6 +151,10 @@ void ambi_os_pause(void) {
     nanosleep(&moment, NULL);
 }
 
+void ambi_os_yield(void) {
+    sched_yield();
+}
+
 void *ambi_os_allocate(size_t size, size_t alignment) {
     void *memory = NULL;
     return posix_memalign(&memory, alignment, size) == 0 ? memory : NULL;
@@ -128,6 +162,29 @@ void *ambi_os_allocate(size_t size, size_t alignment) {
 
 void ambi_os_release(void *memory) {
     free(memory);
+}
+
+/* The pages are never touched, so this takes no real memory. */
+bool ambi_os_has_room(size_t bytes) {
+    void *memory = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    return memory != MAP_FAILED && munmap(memory, bytes) == 0;
+}
+
+void *ambi_os_open_library(const char *name) {
+    return dlopen(name, RTLD_NOW | RTLD_LOCAL);
+}
+
+ambi_os_function *ambi_os_find_function(void *library, const char *name) {
+    /* ISO C has no cast from an object's address to a function's. */
+    const union {
+        void *object;
+        ambi_os_function *function;
+    } found = {dlsym(library, name)};
+    return found.function;
+}
+
+void ambi_os_on_fork(ambi_os_function *in_child) {
+    pthread_atfork(NULL, NULL, in_child);
 }
 
 #endif

@@ -1,7 +1,8 @@
-/* Locks, time and aligned memory, for POSIX and Windows. */
+/* Locks, time, memory and shared libraries, for POSIX and Windows. */
 #ifndef AMBIENCE_BASE_OS_H
 #define AMBIENCE_BASE_OS_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -31,7 +32,25 @@ double ambi_os_seconds(void);
 /* Sleeps for the shortest time that lets threads of any priority run. */
 void ambi_os_pause(void);
 
+/* Offers the rest of the time slice to another thread. */
+void ambi_os_yield(void);
+
 void *ambi_os_allocate(size_t size, size_t alignment);
 void ambi_os_release(void *memory);
+
+/* Whether the process's limits, such as `ulimit -v`, leave room for so much more memory. */
+bool ambi_os_has_room(size_t bytes);
+
+/* Opens a shared library for the life of the process; NULL if there is none. A NULL `name` stands
+ * for the program and the libraries that it was started with. */
+void *ambi_os_open_library(const char *name);
+
+typedef void ambi_os_function(void);
+
+/* NULL if the library has no such function. */
+ambi_os_function *ambi_os_find_function(void *library, const char *name);
+
+/* From now on, the child of a fork calls `in_child` first. Windows has no fork. */
+void ambi_os_on_fork(ambi_os_function *in_child);
 
 #endif

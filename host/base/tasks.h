@@ -4,6 +4,8 @@
 
 #include <ambience/base.h>
 
+#include <stdatomic.h>
+
 /* The most parts that a loop is divided into, so that an array of one result for each part can
  * live on the stack. */
 enum { AMBI_MAX_PARTS = 256 };
@@ -22,5 +24,27 @@ amb_status ambi_task_system_choose(const amb_task_system *given, amb_task_system
  * one part runs on the calling thread. Allocates nothing. */
 uint32_t ambi_parallel_for(const amb_task_system *tasks, uint64_t count, uint64_t grain,
                            ambi_part_fn *function, void *context);
+
+typedef struct ambi_loop {
+    ambi_part_fn *function;
+    void *context;
+    uint64_t count;
+    uint64_t grain;
+    uint32_t part_count;
+    atomic_uint started; /* parts */
+    atomic_uint finished;
+    const amb_task_system *tasks;
+    void *handle;
+} ambi_loop;
+
+/* ambi_parallel_for, for a caller that holds a lock. The game's workers may be blocked on that
+ * lock, and its `wait` may run a job that needs it. So the calling thread runs every part that no
+ * worker has started, and `wait` is left to ambi_loop_end, to be called once the lock is released.
+ */
+void ambi_loop_run(ambi_loop *loop, const amb_task_system *tasks, uint64_t count, uint64_t grain,
+                   ambi_part_fn *function, void *context);
+
+/* Accepts a loop that is all zero. */
+void ambi_loop_end(ambi_loop *loop);
 
 #endif

@@ -7,9 +7,11 @@
 #include "base/tasks.h"
 #include "device/lanes.h"
 
-#include <stdatomic.h>
+#include <assert.h>
 #include <stdio.h>
 #include <string.h>
+
+enum { NOTICE_BYTES = sizeof((amb_device_info *)NULL)->notice };
 
 struct amb_device {
     amb_device_def def;
@@ -17,9 +19,11 @@ struct amb_device {
     amb_task_system tasks;
     ambi_mutex opening;
     ambi_compute *_Atomic compute; /* set once, and kept until the end: fields hold its buffers */
-    atomic_bool given_up;
+    atomic_bool has_failed; /* under AMB_DEVICE_AUTO; the host does all the work from then on */
     ambi_mutex notice_lock;
-    char notice[sizeof((amb_device_info *)NULL)->notice];
+    char notice[NOTICE_BYTES];
+    ambi_sweep_record sweep_record;
+    ambi_kernel_records records;
 };
 
 /* Room for the smallest field, and for a part of a batch worth launching. */
@@ -53,6 +57,31 @@ static amb_status check_definition(const amb_device_def *def) {
     return AMB_OK;
 }
 
+static void write_log(const amb_device *device, amb_log_level level, const char *opening,
+                      const char *text) {
+    if (device->def.log != NULL) {
+        char message[NOTICE_BYTES + 64];
+        (void)snprintf(message, sizeof message, "%s%s", opening, text);
+        device->def.log(device->def.log_context, level, message);
+    }
+}
+
+/* A notice that repeats the last one is not logged, nor one that follows the device's failure. */
+static void give_notice(amb_device *device, amb_log_level level, const char *opening,
+                        const char *notice, bool is_failure) {
+    ambi_mutex_lock(&device->notice_lock);
+    const bool is_new =
+        !device->has_failed && strncmp(device->notice, notice, NOTICE_BYTES - 1) != 0;
+    if (is_new) {
+        (void)snprintf(device->notice, NOTICE_BYTES, "%s", notice);
+    }
+    device->has_failed = device->has_failed || is_failure;
+    ambi_mutex_unlock(&device->notice_lock);
+    if (is_new) {
+        write_log(device, level, opening, notice);
+    }
+}
+
 static amb_status start_opencl(amb_device *device) {
     const uint32_t index = device->def.index < INT32_MAX ? device->def.index : INT32_MAX;
     ambi_compute *compute = NULL;
@@ -60,6 +89,10 @@ static amb_status start_opencl(amb_device *device) {
                                device->def.choice == AMB_DEVICE_INDEX ? (int32_t)index : -1,
                                &device->allocator, &compute));
     device->compute = compute;
+    const amb_device_info *info = ambi_compute_info(compute);
+    char text[NOTICE_BYTES];
+    (void)snprintf(text, sizeof text, "%d, %s (%s)", info->index, info->name, info->platform);
+    write_log(device, AMB_LOG_INFO, "running on OpenCL device ", text);
     return AMB_OK;
 }
 
@@ -81,6 +114,7 @@ amb_status amb_device_create(const amb_device_def *def, amb_device **device) {
     made->tasks = tasks;
     ambi_mutex_init(&made->opening);
     ambi_mutex_init(&made->notice_lock);
+    ambi_mutex_init(&made->records.lock);
     const bool needs_opencl = taken.choice == AMB_DEVICE_OPENCL || taken.choice == AMB_DEVICE_INDEX;
     const amb_status status = needs_opencl ? start_opencl(made) : AMB_OK;
     if (status != AMB_OK) {
@@ -98,16 +132,19 @@ void amb_device_destroy(amb_device *device) {
     ambi_compute_close(device->compute);
     ambi_mutex_destroy(&device->opening);
     ambi_mutex_destroy(&device->notice_lock);
+    ambi_mutex_destroy(&device->records.lock);
     ambi_release(&device->allocator, device);
 }
 
 amb_status amb_device_open(amb_device *device) {
     AMBI_REQUIRE(device);
     ambi_mutex_lock(&device->opening);
-    if (device->def.choice == AMB_DEVICE_AUTO && device->compute == NULL && !device->given_up) {
+    if (device->def.choice == AMB_DEVICE_AUTO && device->compute == NULL && !device->has_failed) {
         const amb_status status = start_opencl(device);
         if (status != AMB_OK) {
-            device->given_up = ambi_device_hands_over(device, status);
+            /* Many machines have no OpenCL, so that is no cause for a warning. */
+            give_notice(device, status == AMB_NO_DEVICE ? AMB_LOG_INFO : AMB_LOG_WARNING,
+                        "running on the host: ", amb_last_error(), true);
         }
     }
     ambi_mutex_unlock(&device->opening);
@@ -121,14 +158,14 @@ uint64_t ambi_device_host_limit(const amb_device *device) {
     return device->def.choice == AMB_DEVICE_AUTO ? AMBI_HOST_BATCH : 0;
 }
 
-ambi_compute *ambi_device_for(amb_device *device, uint64_t positions) {
-    if (positions <= ambi_device_host_limit(device)) {
+ambi_compute *ambi_device_for(amb_device *device, uint64_t work) {
+    if (work <= ambi_device_host_limit(device)) {
         return NULL;
     }
-    if (positions >= AMBI_OPENING_BATCH && device->compute == NULL) {
+    if (work >= AMBI_OPENING_BATCH && device->compute == NULL) {
         (void)amb_device_open(device);
     }
-    return device->given_up ? NULL : device->compute;
+    return device->has_failed ? NULL : device->compute;
 }
 
 const amb_task_system *ambi_device_tasks(const amb_device *device) {
@@ -139,22 +176,37 @@ uint32_t ambi_device_host_lanes(const amb_device *device) {
     return ambi_host_lanes(device != NULL ? device->def.max_host_lanes : 0);
 }
 
+bool ambi_device_always_sweeps(const amb_device *device) {
+    return device != NULL && (device->def.sweep_on_device || !ambi_device_is_auto(device));
+}
+
+bool ambi_device_is_auto(const amb_device *device) {
+    return device->def.choice == AMB_DEVICE_AUTO;
+}
+
 bool ambi_device_hands_over(amb_device *device, amb_status status) {
-    if (device->def.choice != AMB_DEVICE_AUTO) {
-        return false;
+    assert(status != AMB_OK);
+    if (ambi_device_is_auto(device)) {
+        give_notice(device, AMB_LOG_WARNING, "the host took over from OpenCL: ", amb_last_error(),
+                    status == AMB_DEVICE_FAILED);
     }
-    ambi_mutex_lock(&device->notice_lock);
-    const bool is_new = !device->given_up &&
-                        strncmp(device->notice, amb_last_error(), sizeof device->notice - 1) != 0;
-    if (!device->given_up) {
-        (void)snprintf(device->notice, sizeof device->notice, "%s", amb_last_error());
-        device->given_up = status == AMB_DEVICE_FAILED;
-    }
-    ambi_mutex_unlock(&device->notice_lock);
-    if (is_new && device->def.log != NULL) {
-        device->def.log(device->def.log_context, AMB_LOG_WARNING, amb_last_error());
-    }
-    return true;
+    return ambi_device_is_auto(device);
+}
+
+void ambi_device_report_slower(amb_device *device, const char *what) {
+    char notice[NOTICE_BYTES];
+    (void)snprintf(notice, sizeof notice,
+                   "%s proved slower than the host at %s, in batches of this size",
+                   ambi_compute_info(device->compute)->name, what);
+    give_notice(device, AMB_LOG_INFO, "the host took over from OpenCL: ", notice, false);
+}
+
+ambi_sweep_record *ambi_device_sweep_record(amb_device *device) {
+    return &device->sweep_record;
+}
+
+ambi_kernel_records *ambi_device_records(amb_device *device) {
+    return &device->records;
 }
 
 amb_status amb_device_get_info(const amb_device *device, amb_device_info *info, uint32_t size) {
@@ -166,7 +218,7 @@ amb_status amb_device_get_info(const amb_device *device, amb_device_info *info, 
                              .lanes = ambi_device_host_lanes(device),
                              .compute_units = device->tasks.worker_count,
                              .name = "host"};
-    const ambi_compute *compute = device->given_up ? NULL : device->compute;
+    const ambi_compute *compute = device->has_failed ? NULL : device->compute;
     if (compute != NULL) {
         found = *ambi_compute_info(compute);
     }

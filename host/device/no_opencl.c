@@ -20,26 +20,31 @@ void ambi_compute_close(ambi_compute *compute) {}
 const amb_device_info *ambi_compute_info(const ambi_compute *compute) { return NULL; }
 bool ambi_compute_works_in_place(const ambi_compute *compute) { return false; }
 void ambi_compute_get_stats(ambi_compute *compute, amb_device_stats *stats) {}
-void ambi_compute_add_time(ambi_compute *compute, double seconds) {}
+void ambi_compute_count(ambi_compute *compute, amb_device_stats more) {}
+amb_status ambi_compute_check_process(void) { return AMB_OK; }
 amb_status ambi_compute_launch(ambi_compute *compute, ambi_queue *queue,
                                const ambi_launch *launch, ambi_marker **kernel) { return absent(); }
 
 amb_status ambi_queue_create(ambi_compute *compute, ambi_queue **queue) { return absent(); }
 void ambi_queue_release(ambi_queue *queue) {}
 amb_status ambi_queue_finish(ambi_queue *queue, amb_status status) { return status; }
-amb_status ambi_queue_start(ambi_queue *queue) { return absent(); }
+amb_status ambi_queue_flush(ambi_queue *queue) { return absent(); }
 amb_status ambi_queue_mark(ambi_queue *queue, ambi_marker **marker) { return absent(); }
+amb_status ambi_queue_follow(ambi_queue *queue, ambi_marker *marker) { return absent(); }
+bool ambi_marker_wait(ambi_marker *marker) { return false; }
 amb_status ambi_marker_poll(ambi_marker *marker, bool *reached) { return absent(); }
 void ambi_marker_release(ambi_marker *marker) {}
 
 amb_status ambi_buffer_create(ambi_compute *compute, ambi_buffer_kind kind, const void *host,
                               uint64_t bytes, ambi_buffer **buffer) { return absent(); }
 void ambi_buffer_release(ambi_buffer *buffer) {}
-amb_status ambi_buffer_publish(ambi_queue *queue, ambi_buffer *buffer, uint64_t bytes) { return absent(); }
+amb_status ambi_buffer_sync_to_host(ambi_queue *queue, ambi_buffer *buffer, uint64_t bytes) { return absent(); }
 amb_status ambi_buffer_write(ambi_queue *queue, ambi_buffer *buffer, uint64_t offset, uint64_t bytes,
                              const void *from) { return absent(); }
 amb_status ambi_buffer_read(ambi_queue *queue, ambi_buffer *buffer, uint64_t offset, uint64_t bytes,
                             void *to) { return absent(); }
+amb_status ambi_buffer_copy(ambi_queue *queue, ambi_buffer *from, uint64_t offset, uint64_t bytes,
+                            ambi_buffer *to) { return absent(); }
 amb_status ambi_buffer_map(ambi_queue *queue, ambi_buffer *buffer, uint64_t bytes,
                            void **memory) { return absent(); }
 void ambi_buffer_unmap(ambi_queue *queue, ambi_buffer *buffer, void *memory) {}

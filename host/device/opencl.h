@@ -5,13 +5,7 @@
 #include "base/error.h"
 #include "base/os.h"
 #include "device/compute.h"
-
-#define CL_TARGET_OPENCL_VERSION 120
-#ifdef __APPLE__
-#include <OpenCL/opencl.h>
-#else
-#include <CL/cl.h>
-#endif
+#include "device/opencl_loader.h"
 
 typedef struct ambi_program ambi_program;
 
@@ -21,21 +15,37 @@ struct ambi_compute {
     bool works_in_place;
     cl_device_id id;
     cl_context context;
-    ambi_mutex lock; /* over the list of programs and the statistics */
+    ambi_mutex lock; /* guards the list of programs and the statistics */
     ambi_program *programs;
     amb_device_stats stats;
 };
 
+struct ambi_queue {
+    ambi_compute *compute;
+    cl_command_queue id;
+};
+
 const char *ambi_opencl_status_name(cl_int code);
 
-static inline amb_status ambi_opencl_check(cl_int code, const char *call) {
-    return code == CL_SUCCESS ? AMB_OK
-                              : AMBI_FAIL(AMB_DEVICE_FAILED, "OpenCL's %s failed with %s (%d)",
-                                          call, ambi_opencl_status_name(code), code);
-}
+/* Turns the result of a call into a status and an error text. */
+amb_status ambi_opencl_check(cl_int code, const char *call);
 
-/* Calls an OpenCL function that returns its status. */
-#define AMBI_CL(function, ...) ambi_opencl_check(function(__VA_ARGS__), #function)
+/* Evaluates to the code that an OpenCL function returns. After a fork the driver's threads are
+ * gone and a call could wait for them for ever, so none is made. */
+#define AMBI_CL_CODE(function, ...)                                                                \
+    (ambi_opencl.is_forked ? CL_DEVICE_NOT_AVAILABLE : ambi_opencl.function(__VA_ARGS__))
+
+/* The same, as a status. */
+#define AMBI_CL(function, ...) ambi_opencl_check(AMBI_CL_CODE(function, __VA_ARGS__), #function)
+
+/* Calls an OpenCL function that returns an object, and stores its code in the variable `code`. */
+#define AMBI_CL_CREATE(code, function, ...)                                                        \
+    ((code) = CL_DEVICE_NOT_AVAILABLE,                                                             \
+     ambi_opencl.is_forked ? NULL : ambi_opencl.function(__VA_ARGS__, &(code)))
+
+/* Accepts NULL. A failure leaves nothing that a caller could act on. */
+#define AMBI_CL_RELEASE(function, object)                                                          \
+    ((object) != NULL ? (void)AMBI_CL_CODE(function, object) : (void)0)
 
 /* Finds and describes the device at `index`, or the best one for -1. */
 amb_status ambi_opencl_find(int32_t index, cl_device_id *id, amb_device_info *info);

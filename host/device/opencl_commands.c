@@ -1,37 +1,64 @@
-/* Queues and buffers. Our handles are OpenCL's own, under other names. */
+/* Queues, markers and buffers. A marker is a cl_event, and a buffer a cl_mem. */
 #include "device/opencl.h"
 
+#include "base/memory.h"
+
+#include <assert.h>
+
 amb_status ambi_queue_create(ambi_compute *compute, ambi_queue **queue) {
+    ambi_queue *made = ambi_allocate(&compute->allocator, 1, sizeof *made);
+    if (made == NULL) {
+        return AMB_OUT_OF_MEMORY;
+    }
     cl_int code = CL_SUCCESS;
-    *queue = (ambi_queue *)clCreateCommandQueue(compute->context, compute->id, 0, &code);
-    return ambi_opencl_check(code, "clCreateCommandQueue");
+    made->compute = compute;
+    made->id = AMBI_CL_CREATE(code, clCreateCommandQueue, compute->context, compute->id, 0);
+    if (code != CL_SUCCESS) {
+        ambi_release(&compute->allocator, made);
+        return ambi_opencl_check(code, "clCreateCommandQueue");
+    }
+    *queue = made;
+    return AMB_OK;
+}
+
+/* After a wait that failed for lack of memory, the device may still be using the host's memory. So
+ * this wait, and that for a marker, are tried twice. */
+static cl_int finish(const ambi_queue *queue) {
+    const cl_int code = AMBI_CL_CODE(clFinish, queue->id);
+    if (code != CL_SUCCESS) {
+        (void)AMBI_CL_CODE(clFinish, queue->id);
+    }
+    return code;
 }
 
 void ambi_queue_release(ambi_queue *queue) {
     if (queue != NULL) {
-        (void)clFinish((cl_command_queue)queue);
-        (void)clReleaseCommandQueue((cl_command_queue)queue);
+        (void)finish(queue);
+        AMBI_CL_RELEASE(clReleaseCommandQueue, queue->id);
+        ambi_release(&queue->compute->allocator, queue);
     }
 }
 
 amb_status ambi_queue_finish(ambi_queue *queue, amb_status status) {
-    const cl_int code = queue != NULL ? clFinish((cl_command_queue)queue) : CL_SUCCESS;
-    if (code != CL_SUCCESS) {
-        /* A wait that failed for want of memory may leave a kernel writing to the caller's. */
-        (void)clFinish((cl_command_queue)queue);
-    }
+    const cl_int code = queue != NULL ? finish(queue) : CL_SUCCESS;
     return status != AMB_OK ? status : ambi_opencl_check(code, "clFinish");
+}
+
+amb_status ambi_queue_flush(ambi_queue *queue) {
+    return AMBI_CL(clFlush, queue->id);
 }
 
 amb_status ambi_queue_mark(ambi_queue *queue, ambi_marker **marker) {
     cl_event event = NULL;
-    AMBI_TRY(AMBI_CL(clEnqueueMarkerWithWaitList, (cl_command_queue)queue, 0, NULL, &event));
+    AMBI_TRY(AMBI_CL(clEnqueueMarkerWithWaitList, queue->id, 0, NULL, &event));
+    ambi_marker_release(*marker);
     *marker = (ambi_marker *)event;
-    return ambi_queue_start(queue);
+    return ambi_queue_flush(queue);
 }
 
-amb_status ambi_queue_start(ambi_queue *queue) {
-    return AMBI_CL(clFlush, (cl_command_queue)queue);
+amb_status ambi_queue_follow(ambi_queue *queue, ambi_marker *marker) {
+    cl_event event = (cl_event)marker;
+    return AMBI_CL(clEnqueueBarrierWithWaitList, queue->id, 1, &event, NULL);
 }
 
 amb_status ambi_marker_poll(ambi_marker *marker, bool *reached) {
@@ -42,10 +69,14 @@ amb_status ambi_marker_poll(ambi_marker *marker, bool *reached) {
     return ambi_opencl_check(progress < 0 ? progress : CL_SUCCESS, "queued work");
 }
 
+bool ambi_marker_wait(ambi_marker *marker) {
+    cl_event event = (cl_event)marker;
+    const cl_int code = AMBI_CL_CODE(clWaitForEvents, 1, &event);
+    return code == CL_SUCCESS || AMBI_CL_CODE(clWaitForEvents, 1, &event) == CL_SUCCESS;
+}
+
 void ambi_marker_release(ambi_marker *marker) {
-    if (marker != NULL) {
-        (void)clReleaseEvent((cl_event)marker);
-    }
+    AMBI_CL_RELEASE(clReleaseEvent, (cl_event)marker);
 }
 
 amb_status ambi_buffer_create(ambi_compute *compute, ambi_buffer_kind kind, const void *host,
@@ -58,24 +89,27 @@ amb_status ambi_buffer_create(ambi_compute *compute, ambi_buffer_kind kind, cons
         /* Not write-only: what a kernel leaves alone must keep its value. */
         [AMBI_BUFFER_OUTPUT] = CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR,
     };
+    assert(bytes > 0 &&
+           (host != NULL) == (kind != AMBI_BUFFER_DEVICE && kind != AMBI_BUFFER_PINNED));
     cl_int code = CL_SUCCESS;
-    *buffer = (ambi_buffer *)clCreateBuffer(compute->context, flags[kind], (size_t)bytes,
-                                            (void *)host, &code);
+    *buffer = (ambi_buffer *)AMBI_CL_CREATE(code, clCreateBuffer, compute->context, flags[kind],
+                                            (size_t)bytes, (void *)host);
+    if (kind == AMBI_BUFFER_COPY) {
+        ambi_compute_count(compute, (amb_device_stats){.bytes_uploaded = bytes});
+    }
     return ambi_opencl_check(code, "clCreateBuffer");
 }
 
 void ambi_buffer_release(ambi_buffer *buffer) {
-    if (buffer != NULL) {
-        (void)clReleaseMemObject((cl_mem)buffer);
-    }
+    AMBI_CL_RELEASE(clReleaseMemObject, (cl_mem)buffer);
 }
 
 /* It waits, because Mesa's rusticl refuses to unmap what it has not yet mapped. */
 static amb_status map(ambi_queue *queue, ambi_buffer *buffer, cl_map_flags flags, uint64_t bytes,
                       void **memory) {
     cl_int code = CL_SUCCESS;
-    *memory = clEnqueueMapBuffer((cl_command_queue)queue, (cl_mem)buffer, CL_TRUE, flags, 0,
-                                 (size_t)bytes, 0, NULL, NULL, &code);
+    *memory = AMBI_CL_CREATE(code, clEnqueueMapBuffer, queue->id, (cl_mem)buffer, CL_TRUE, flags, 0,
+                             (size_t)bytes, 0, NULL, NULL);
     return ambi_opencl_check(code, "clEnqueueMapBuffer");
 }
 
@@ -84,13 +118,13 @@ static cl_int unmap(ambi_queue *queue, ambi_buffer *buffer, void *memory) {
     cl_int code = CL_OUT_OF_RESOURCES;
     for (int tries = 0; tries < 2 && code != CL_SUCCESS; tries++) {
         code =
-            clEnqueueUnmapMemObject((cl_command_queue)queue, (cl_mem)buffer, memory, 0, NULL, NULL);
+            AMBI_CL_CODE(clEnqueueUnmapMemObject, queue->id, (cl_mem)buffer, memory, 0, NULL, NULL);
     }
     return code;
 }
 
-/* Mapping is what brings a device's writes back to the memory that the buffer lies over. */
-amb_status ambi_buffer_publish(ambi_queue *queue, ambi_buffer *buffer, uint64_t bytes) {
+/* OpenCL promises that the host's memory has the device's writes only once the buffer is mapped. */
+amb_status ambi_buffer_sync_to_host(ambi_queue *queue, ambi_buffer *buffer, uint64_t bytes) {
     void *memory = NULL;
     AMBI_TRY(map(queue, buffer, CL_MAP_READ, bytes, &memory));
     return ambi_opencl_check(unmap(queue, buffer, memory), "clEnqueueUnmapMemObject");
@@ -98,14 +132,22 @@ amb_status ambi_buffer_publish(ambi_queue *queue, ambi_buffer *buffer, uint64_t 
 
 amb_status ambi_buffer_write(ambi_queue *queue, ambi_buffer *buffer, uint64_t offset,
                              uint64_t bytes, const void *from) {
-    return AMBI_CL(clEnqueueWriteBuffer, (cl_command_queue)queue, (cl_mem)buffer, CL_FALSE,
-                   (size_t)offset, (size_t)bytes, from, 0, NULL, NULL);
+    ambi_compute_count(queue->compute, (amb_device_stats){.bytes_uploaded = bytes});
+    return AMBI_CL(clEnqueueWriteBuffer, queue->id, (cl_mem)buffer, CL_FALSE, (size_t)offset,
+                   (size_t)bytes, from, 0, NULL, NULL);
 }
 
 amb_status ambi_buffer_read(ambi_queue *queue, ambi_buffer *buffer, uint64_t offset, uint64_t bytes,
                             void *to) {
-    return AMBI_CL(clEnqueueReadBuffer, (cl_command_queue)queue, (cl_mem)buffer, CL_FALSE,
-                   (size_t)offset, (size_t)bytes, to, 0, NULL, NULL);
+    ambi_compute_count(queue->compute, (amb_device_stats){.bytes_downloaded = bytes});
+    return AMBI_CL(clEnqueueReadBuffer, queue->id, (cl_mem)buffer, CL_FALSE, (size_t)offset,
+                   (size_t)bytes, to, 0, NULL, NULL);
+}
+
+amb_status ambi_buffer_copy(ambi_queue *queue, ambi_buffer *from, uint64_t offset, uint64_t bytes,
+                            ambi_buffer *to) {
+    return AMBI_CL(clEnqueueCopyBuffer, queue->id, (cl_mem)from, (cl_mem)to, (size_t)offset, 0,
+                   (size_t)bytes, 0, NULL, NULL);
 }
 
 amb_status ambi_buffer_map(ambi_queue *queue, ambi_buffer *buffer, uint64_t bytes, void **memory) {

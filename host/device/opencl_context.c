@@ -35,7 +35,8 @@ static amb_status create_context(ambi_compute *compute) {
     const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
                                                 (cl_context_properties)platform, 0};
     cl_int code = CL_SUCCESS;
-    compute->context = clCreateContext(properties, 1, &compute->id, NULL, NULL, &code);
+    compute->context =
+        AMBI_CL_CREATE(code, clCreateContext, properties, 1, &compute->id, NULL, NULL);
     return ambi_opencl_check(code, "clCreateContext");
 }
 
@@ -58,15 +59,12 @@ amb_status ambi_compute_open(const amb_device_def *def, int32_t index,
     return AMB_OK;
 }
 
-/* Here and in every other release, a failure leaves nothing that a caller could act on. */
 void ambi_compute_close(ambi_compute *compute) {
     if (compute == NULL) {
         return;
     }
     ambi_programs_release(compute);
-    if (compute->context != NULL) {
-        (void)clReleaseContext(compute->context);
-    }
+    AMBI_CL_RELEASE(clReleaseContext, compute->context);
     ambi_mutex_destroy(&compute->lock);
     ambi_release(&compute->allocator, compute);
 }
@@ -85,8 +83,13 @@ void ambi_compute_get_stats(ambi_compute *compute, amb_device_stats *stats) {
     ambi_mutex_unlock(&compute->lock);
 }
 
-void ambi_compute_add_time(ambi_compute *compute, double seconds) {
+void ambi_compute_count(ambi_compute *compute, amb_device_stats more) {
     ambi_mutex_lock(&compute->lock);
-    compute->stats.kernel_seconds += seconds;
+    compute->stats.kernel_builds += more.kernel_builds;
+    compute->stats.kernel_launches += more.kernel_launches;
+    compute->stats.kernel_seconds += more.kernel_seconds;
+    compute->stats.build_seconds += more.build_seconds;
+    compute->stats.bytes_uploaded += more.bytes_uploaded;
+    compute->stats.bytes_downloaded += more.bytes_downloaded;
     ambi_mutex_unlock(&compute->lock);
 }

@@ -7,33 +7,35 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { MOST_PLATFORMS = 32, MOST_DEVICES = 128 };
+enum { MAX_PLATFORMS = 32, MAX_DEVICES = 128 };
 
 typedef struct device_list {
-    cl_device_id ids[MOST_DEVICES];
-    cl_platform_id platforms[MOST_DEVICES];
+    cl_device_id ids[MAX_DEVICES];
+    cl_platform_id platforms[MAX_DEVICES];
     uint32_t count;
 } device_list;
 
-/* A platform that has no device, or fails to say, is passed over. */
-static void list_devices(device_list *list) {
+/* A platform that has no device, or fails to say, is skipped. */
+static amb_status list_devices(device_list *list) {
     list->count = 0;
-    cl_platform_id platforms[MOST_PLATFORMS];
+    AMBI_TRY(ambi_opencl_load());
+    cl_platform_id platforms[MAX_PLATFORMS];
     cl_uint platform_count = 0;
-    if (clGetPlatformIDs(MOST_PLATFORMS, platforms, &platform_count) != CL_SUCCESS) {
-        return;
+    if (ambi_opencl.clGetPlatformIDs(MAX_PLATFORMS, platforms, &platform_count) != CL_SUCCESS) {
+        return AMB_OK; /* the loader's answer when no driver is installed */
     }
-    for (cl_uint i = 0; i < platform_count && i < MOST_PLATFORMS; i++) {
+    for (cl_uint i = 0; i < platform_count && i < MAX_PLATFORMS; i++) {
         cl_uint found = 0;
-        if (list->count == MOST_DEVICES ||
-            clGetDeviceIDs(platforms[i], CL_DEVICE_TYPE_ALL, MOST_DEVICES - list->count,
-                           list->ids + list->count, &found) != CL_SUCCESS) {
+        if (list->count == MAX_DEVICES ||
+            ambi_opencl.clGetDeviceIDs(platforms[i], CL_DEVICE_TYPE_ALL, MAX_DEVICES - list->count,
+                                       list->ids + list->count, &found) != CL_SUCCESS) {
             continue;
         }
-        for (; found > 0 && list->count < MOST_DEVICES; found--) {
+        for (; found > 0 && list->count < MAX_DEVICES; found--) {
             list->platforms[list->count++] = platforms[i];
         }
     }
+    return AMB_OK;
 }
 
 static amb_status describe(const device_list *list, uint32_t index, amb_device_info *info) {
@@ -48,7 +50,7 @@ static amb_status describe(const device_list *list, uint32_t index, amb_device_i
         cl_device_info key;
         size_t size;
         void *value;
-    } questions[] = {
+    } properties[] = {
         {CL_DEVICE_TYPE, sizeof type, &type},
         {CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT, sizeof native_width, &native_width},
         {CL_DEVICE_NAME, sizeof name, name},
@@ -57,9 +59,9 @@ static amb_status describe(const device_list *list, uint32_t index, amb_device_i
         {CL_DEVICE_GLOBAL_MEM_SIZE, sizeof info->memory_bytes, &info->memory_bytes},
         {CL_DEVICE_MAX_MEM_ALLOC_SIZE, sizeof info->max_buffer_bytes, &info->max_buffer_bytes},
     };
-    for (size_t i = 0; i < sizeof questions / sizeof questions[0]; i++) {
-        AMBI_TRY(AMBI_CL(clGetDeviceInfo, id, questions[i].key, questions[i].size,
-                         questions[i].value, NULL));
+    for (size_t i = 0; i < sizeof properties / sizeof properties[0]; i++) {
+        AMBI_TRY(AMBI_CL(clGetDeviceInfo, id, properties[i].key, properties[i].size,
+                         properties[i].value, NULL));
     }
     AMBI_TRY(AMBI_CL(clGetPlatformInfo, list->platforms[index], CL_PLATFORM_NAME, sizeof platform,
                      platform, NULL));
@@ -75,8 +77,8 @@ static amb_status describe(const device_list *list, uint32_t index, amb_device_i
     return AMB_OK;
 }
 
-/* A GPU before all else, and one with memory of its own before one that shares the host's. Last
- * comes a device that cannot build the kernels. */
+/* The order of preference: a GPU with its own memory, any other GPU, a CPU, anything else, and last
+ * a device that cannot build the kernels. Among equals, the one with more compute units wins. */
 static amb_status rank(cl_device_id id, const amb_device_info *info, uint64_t *score) {
     cl_bool shares_memory = CL_FALSE;
     AMBI_TRY(AMBI_CL(clGetDeviceInfo, id, CL_DEVICE_HOST_UNIFIED_MEMORY, sizeof shares_memory,
@@ -112,7 +114,7 @@ static amb_status find_best(const device_list *list, amb_device_info *best) {
 
 amb_status ambi_opencl_find(int32_t index, cl_device_id *id, amb_device_info *info) {
     device_list list;
-    list_devices(&list);
+    AMBI_TRY(list_devices(&list));
     if (index >= (int32_t)list.count) {
         return AMBI_FAIL(AMB_NO_DEVICE, "there is no OpenCL device %d; this machine has %u", index,
                          list.count);
@@ -124,8 +126,7 @@ amb_status ambi_opencl_find(int32_t index, cl_device_id *id, amb_device_info *in
 
 uint32_t amb_device_count(void) {
     device_list list;
-    list_devices(&list);
-    return list.count;
+    return list_devices(&list) == AMB_OK ? list.count : 0;
 }
 
 amb_status amb_device_describe(uint32_t index, amb_device_info *info, uint32_t size) {

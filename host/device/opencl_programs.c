@@ -6,12 +6,15 @@
 #include <stdio.h>
 #include <string.h>
 
+/* PoCL's compiler takes about half of this. */
+enum { COMPILER_MEGABYTES = 256 };
+
 struct ambi_program {
     ambi_program *next;
     const char *source;
     char defines[sizeof((ambi_launch *)NULL)->defines];
-    /* Over the build, and from the first argument to the launch. Each program has its own, so that
-     * a sample does not wait while the sweep is built. */
+    /* Held during the build, and from setting the first argument until the launch. Each program has
+     * its own, so that building one kernel does not delay another. */
     ambi_mutex lock;
     cl_kernel kernel;
 };
@@ -41,13 +44,13 @@ static amb_status report_build_failure(ambi_compute *compute, cl_program built, 
                                        cl_int code) {
     size_t size = 0;
     char *log = NULL;
-    if (clGetProgramBuildInfo(built, compute->id, CL_PROGRAM_BUILD_LOG, 0, NULL, &size) ==
-        CL_SUCCESS) {
+    if (AMBI_CL_CODE(clGetProgramBuildInfo, built, compute->id, CL_PROGRAM_BUILD_LOG, 0, NULL,
+                     &size) == CL_SUCCESS) {
         log = ambi_allocate(&compute->allocator, size + 1, 1);
     }
     const bool has_log =
-        log != NULL && clGetProgramBuildInfo(built, compute->id, CL_PROGRAM_BUILD_LOG, size, log,
-                                             NULL) == CL_SUCCESS;
+        log != NULL && AMBI_CL_CODE(clGetProgramBuildInfo, built, compute->id, CL_PROGRAM_BUILD_LOG,
+                                    size, log, NULL) == CL_SUCCESS;
     ambi_set_error("the %s kernel did not build on %s (%s): %s", kernel, compute->info.name,
                    ambi_opencl_status_name(code), has_log ? log : "the compiler left no log");
     ambi_release(&compute->allocator, log);
@@ -55,21 +58,22 @@ static amb_status report_build_failure(ambi_compute *compute, cl_program built, 
 }
 
 static amb_status build(ambi_compute *compute, ambi_program *program, const char *kernel) {
+    AMBI_TRY(ambi_opencl_check_room(COMPILER_MEGABYTES, "compiler"));
     char options[sizeof program->defines + 32];
     (void)snprintf(options, sizeof options, "-cl-std=CL1.2 -w %s", program->defines);
     cl_int code = CL_SUCCESS;
-    cl_program built =
-        clCreateProgramWithSource(compute->context, 1, &program->source, NULL, &code);
+    cl_program built = AMBI_CL_CREATE(code, clCreateProgramWithSource, compute->context, 1,
+                                      &program->source, NULL);
     AMBI_TRY(ambi_opencl_check(code, "clCreateProgramWithSource"));
     amb_status status = AMB_OK;
-    code = clBuildProgram(built, 1, &compute->id, options, NULL, NULL);
+    code = AMBI_CL_CODE(clBuildProgram, built, 1, &compute->id, options, NULL, NULL);
     if (code == CL_SUCCESS) {
-        program->kernel = clCreateKernel(built, kernel, &code);
+        program->kernel = AMBI_CL_CREATE(code, clCreateKernel, built, kernel);
         status = ambi_opencl_check(code, "clCreateKernel");
     } else {
         status = report_build_failure(compute, built, kernel, code);
     }
-    (void)clReleaseProgram(built); /* the kernel keeps it alive */
+    AMBI_CL_RELEASE(clReleaseProgram, built); /* the kernel keeps it alive */
     return status;
 }
 
@@ -81,7 +85,7 @@ static amb_status enqueue(cl_kernel kernel, ambi_queue *queue, const ambi_launch
     }
     const size_t items = launch->groups * launch->group_size;
     cl_event event = NULL;
-    AMBI_TRY(AMBI_CL(clEnqueueNDRangeKernel, (cl_command_queue)queue, kernel, 1, NULL, &items,
+    AMBI_TRY(AMBI_CL(clEnqueueNDRangeKernel, queue->id, kernel, 1, NULL, &items,
                      &launch->group_size, 0, NULL, &event));
     *marker = (ambi_marker *)event;
     return AMB_OK;
@@ -102,11 +106,9 @@ amb_status ambi_compute_launch(ambi_compute *compute, ambi_queue *queue, const a
     ambi_mutex_unlock(&program->lock);
 
     if (status == AMB_OK) {
-        ambi_mutex_lock(&compute->lock);
-        compute->stats.kernel_launches++;
-        compute->stats.kernel_builds += is_new;
-        compute->stats.build_seconds += build_seconds;
-        ambi_mutex_unlock(&compute->lock);
+        ambi_compute_count(compute, (amb_device_stats){.kernel_builds = is_new,
+                                                       .kernel_launches = 1,
+                                                       .build_seconds = build_seconds});
     }
     return status;
 }
@@ -115,9 +117,7 @@ void ambi_programs_release(ambi_compute *compute) {
     while (compute->programs != NULL) {
         ambi_program *program = compute->programs;
         compute->programs = program->next;
-        if (program->kernel != NULL) {
-            (void)clReleaseKernel(program->kernel);
-        }
+        AMBI_CL_RELEASE(clReleaseKernel, program->kernel);
         ambi_mutex_destroy(&program->lock);
         ambi_release(&compute->allocator, program);
     }

@@ -30,3 +30,12 @@ const char *ambi_opencl_status_name(cl_int code) {
         return "an unusual status";
     }
 }
+
+amb_status ambi_opencl_check(cl_int code, const char *call) {
+    if (code == CL_SUCCESS) {
+        return AMB_OK;
+    }
+    AMBI_TRY(ambi_compute_check_process());
+    return AMBI_FAIL(AMB_DEVICE_FAILED, "OpenCL's %s failed with %s (%d)", call,
+                     ambi_opencl_status_name(code), code);
+}

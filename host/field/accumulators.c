@@ -3,7 +3,6 @@
 #include "base/memory.h"
 
 #include <math.h>
-#include <string.h>
 
 amb_status ambi_totals_allocate(ambi_totals *sums, const amb_allocator *allocator, size_t count) {
     if (sums->totals != NULL) {
@@ -32,16 +31,4 @@ void ambi_totals_measure(ambi_totals *sums, size_t count) {
         largest = size > largest ? size : largest;
     }
     sums->bound = largest;
-}
-
-void ambi_accumulators_reset(ambi_accumulators *sums, size_t first, size_t count) {
-    const bool has_carries = ambi_totals_may_saturate(&sums->next);
-    if (sums->standing.channels != 0) {
-        memcpy(sums->next.totals + first, sums->standing.totals + first, count * sizeof(int64_t));
-        memcpy(sums->next.carries + first, sums->standing.carries + first,
-               has_carries ? count * sizeof(int32_t) : 0);
-    } else {
-        memset(sums->next.totals + first, 0, count * sizeof(int64_t));
-        memset(sums->next.carries + first, 0, has_carries ? count * sizeof(int32_t) : 0);
-    }
 }

@@ -7,12 +7,15 @@
 #include "base/os.h"
 #include "field/totals.h"
 
+#include <string.h>
+
 typedef struct ambi_accumulators {
     ambi_mutex lock;
     /* The next sweep's values: the standing totals plus the API's accumulators. Keeping their sum
      * lets a sweep read one array. Its `channels` are those with deposits that do not stand. */
     ambi_totals next;
     ambi_totals standing; /* allocated by the first standing deposit */
+    uint64_t *touched;    /* marks the blocks of `next` that have changed since the last sweep */
     atomic_bool has_standing_memory;
     _Atomic uint64_t skipped;
 } ambi_accumulators;
@@ -32,13 +35,24 @@ static inline ambi_total ambi_accumulator(const ambi_accumulators *sums, size_t 
                                ambi_totals_get(&sums->standing, index));
 }
 
-/* Sets `count` accumulators from `first` on to zero. */
-void ambi_accumulators_reset(ambi_accumulators *sums, size_t first, size_t count);
-
 /* Whether a sum may be beyond the limit of a value. If not, every carry is 0. The margin covers the
  * rounding of the bound and of the amounts. */
 static inline bool ambi_totals_may_saturate(const ambi_totals *sums) {
     return sums->bound > 0.5 * VALUE_LIMIT;
+}
+
+/* Sets `count` accumulators of one channel to zero. `first` is an index among all channels. */
+static inline void ambi_accumulators_reset(ambi_accumulators *sums, size_t channel, size_t first,
+                                           size_t count) {
+    const bool has_standing = (sums->standing.channels >> channel & 1) != 0;
+    if (has_standing) {
+        memcpy(sums->next.totals + first, sums->standing.totals + first, count * sizeof(int64_t));
+    } else {
+        memset(sums->next.totals + first, 0, count * sizeof(int64_t));
+    }
+    for (size_t i = 0; ambi_totals_may_saturate(&sums->next) && i < count; i++) {
+        sums->next.carries[first + i] = has_standing ? sums->standing.carries[first + i] : 0;
+    }
 }
 
 #endif

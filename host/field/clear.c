@@ -9,6 +9,8 @@ static amb_status clear(amb_field *field, bool is_standing, uint32_t channel) {
     ambi_accumulators *sums = &field->accumulators;
     ambi_totals *cleared = is_standing ? &sums->standing : &sums->next;
     const size_t cell_count = field->settings.cell_count;
+    /* A sweep that fails on a device puts its accumulators back, so it must end first. */
+    ambi_mutex_lock(&field->publishing);
     ambi_mutex_lock(&sums->lock);
     for (size_t plane = range.first; plane < range.end; plane++) {
         const uint64_t bit = UINT64_C(1) << plane;
@@ -21,12 +23,14 @@ static amb_status clear(amb_field *field, bool is_standing, uint32_t channel) {
                 ambi_totals_set(&sums->next, i, ambi_accumulator(sums, i));
                 ambi_totals_set(&sums->standing, i, (ambi_total){0});
             }
+            ambi_mark_channels(&field->settings, sums->touched, bit);
         } else {
-            ambi_accumulators_reset(sums, first, cell_count);
+            ambi_accumulators_reset(sums, plane, first, cell_count);
         }
         cleared->channels &= ~bit;
     }
     ambi_mutex_unlock(&sums->lock);
+    ambi_mutex_unlock(&field->publishing);
     return AMB_OK;
 }
 

@@ -1,5 +1,5 @@
-/* Adding amounts to accumulators and standing totals. A call checks all its
- * input first, then holds the lock once. */
+/* Adding amounts to accumulators and standing totals. A call checks all its input first, then
+ * holds the lock once. */
 #include "field/field.h"
 
 #include "base/error.h"
@@ -7,7 +7,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-enum { BLOCK = 256 };
+enum { LOOKAHEAD = 256 };
 
 /* Also notes the largest amount so far. */
 static inline amb_status check_deposit(const amb_field *field, uint64_t index, uint32_t channel,
@@ -43,9 +43,10 @@ static inline void add_to(const ambi_totals *sums, size_t index, int64_t fixed) 
 /* What one call has done so far. */
 typedef struct deposit_call {
     ambi_accumulators *sums;
+    uint64_t *touched;
     size_t cell_count;
     bool is_standing;
-    uint64_t channels; /* a bit for each that got something */
+    uint64_t channels; /* a bit for each channel that got a deposit */
     uint64_t skipped;
 } deposit_call;
 
@@ -55,6 +56,7 @@ INLINE void accumulate(deposit_call *call, uint32_t channel, size_t cell, int64_
     if (call->is_standing) {
         add_to(&call->sums->standing, index, fixed);
     }
+    call->touched[cell / RUN_CELLS] |= UINT64_C(1) << channel;
     call->channels |= UINT64_C(1) << channel;
 }
 
@@ -68,7 +70,7 @@ INLINE amb_status begin(amb_field *field, bool is_standing, double most, deposit
     }
     sums->next.bound += most;
     sums->standing.bound += is_standing ? most : 0;
-    *call = (deposit_call){sums, field->settings.cell_count, is_standing, 0, 0};
+    *call = (deposit_call){sums, sums->touched, field->settings.cell_count, is_standing, 0, 0};
     return AMB_OK;
 }
 
@@ -94,13 +96,13 @@ INLINE void accumulate_cells(deposit_call *call, const amb_cell_deposit *deposit
     }
 }
 
-/* Cells are found a block ahead: a CPU may hold back loads behind a store whose address it has yet
- * to work out. */
+/* The cells of many deposits are found before any is added, because a CPU may delay a load until
+ * it knows the address of every earlier store. */
 INLINE void accumulate_positions(deposit_call *call, const amb_field *field,
                                  const amb_deposit *deposits, uint64_t count) {
-    for (uint64_t first = 0; first < count; first += BLOCK) {
-        const size_t length = count - first < BLOCK ? (size_t)(count - first) : BLOCK;
-        amb_cell_deposit located[BLOCK];
+    for (uint64_t first = 0; first < count; first += LOOKAHEAD) {
+        const size_t length = count - first < LOOKAHEAD ? (size_t)(count - first) : LOOKAHEAD;
+        amb_cell_deposit located[LOOKAHEAD];
         for (size_t i = 0; i < length; i++) {
             const amb_deposit *at = &deposits[first + i];
             located[i] = (amb_cell_deposit){(uint32_t)ambi_field_cell(field, at->x, at->z),
@@ -193,8 +195,12 @@ INLINE amb_status deposit_plane(amb_field *field, bool is_standing, uint32_t cha
     deposit_call call;
     AMBI_TRY(begin(field, is_standing, largest, &call));
     for (size_t cell = 0; cell < cell_count; cell++) {
-        accumulate(&call, channel, cell, to_fixed(amounts[cell]));
+        /* Empty land stays unmarked, so that the sweep skips it. */
+        if (amounts[cell] != 0) {
+            accumulate(&call, channel, cell, to_fixed(amounts[cell]));
+        }
     }
+    call.channels = UINT64_C(1) << channel;
     return finish(&call);
 }
 

@@ -1,4 +1,4 @@
-/* A field's life, and the questions that it answers about itself. */
+/* Making and destroying a field, and describing it. */
 #include "field/field.h"
 
 #include "base/error.h"
@@ -10,6 +10,7 @@
 static uint64_t memory_bytes(const ambi_settings *settings) {
     const uint64_t edges = 2 * ((uint64_t)settings->grid.side + 1);
     return sizeof(amb_field) + settings->value_count * (sizeof(int64_t) + sizeof(int32_t)) +
+           3 * ambi_run_count(settings) * sizeof(uint64_t) +
            (edges + 2 * (settings->planes_size + settings->interleaved_size)) * sizeof(float);
 }
 
@@ -22,8 +23,7 @@ static uint64_t optional_bytes(const amb_field *field) {
 
 static amb_status check_fit(const ambi_settings *settings, const ambi_compute *compute) {
     const amb_device_info *info = ambi_compute_info(compute);
-    const uint64_t sizes[] = {settings->value_count * sizeof(int64_t),
-                              settings->planes_size * sizeof(float),
+    const uint64_t sizes[] = {settings->planes_size * sizeof(float),
                               settings->interleaved_size * sizeof(float)};
     for (size_t i = 0; i < sizeof sizes / sizeof sizes[0]; i++) {
         if (sizes[i] > info->max_buffer_bytes || memory_bytes(settings) > info->memory_bytes) {
@@ -37,8 +37,8 @@ static amb_status check_fit(const ambi_settings *settings, const ambi_compute *c
     return AMB_OK;
 }
 
-ambi_compute *ambi_field_compute(const amb_field *field, uint64_t positions) {
-    ambi_compute *compute = ambi_device_for(field->device, positions);
+ambi_compute *ambi_field_compute(const amb_field *field, uint64_t work) {
+    ambi_compute *compute = ambi_device_for(field->device, work);
     const amb_status fit = compute != NULL ? check_fit(&field->settings, compute) : AMB_OK;
     return fit != AMB_OK && ambi_device_hands_over(field->device, fit) ? NULL : compute;
 }
@@ -46,16 +46,15 @@ ambi_compute *ambi_field_compute(const amb_field *field, uint64_t positions) {
 static bool allocate_parts(amb_field *field) {
     const ambi_settings *settings = &field->settings;
     const amb_allocator *allocator = &field->allocator;
+    bool has_snapshots = true;
     for (int i = 0; i < 2; i++) {
-        ambi_snapshot *snapshot = &field->snapshots[i];
-        snapshot->planes = ambi_allocate(allocator, settings->planes_size, sizeof(float));
-        snapshot->interleaved = ambi_allocate(allocator, settings->interleaved_size, sizeof(float));
-        if (snapshot->planes == NULL || snapshot->interleaved == NULL) {
-            return false;
-        }
+        has_snapshots &= ambi_snapshot_init(&field->snapshots[i], settings, allocator);
+        ambi_mirror_init(&field->terrains[i].mirror);
     }
+    field->accumulators.touched =
+        ambi_allocate(allocator, ambi_run_count(settings), sizeof(uint64_t));
     field->edges = ambi_allocate(allocator, (uint64_t)settings->grid.side + 1, 2 * sizeof(float));
-    return field->edges != NULL &&
+    return has_snapshots && field->accumulators.touched != NULL && field->edges != NULL &&
            ambi_totals_allocate(&field->accumulators.next, allocator, settings->value_count) ==
                AMB_OK &&
            ambi_terrain_make_level(&field->terrains[0], &settings->grid, allocator) == AMB_OK;
@@ -73,8 +72,9 @@ amb_status amb_field_create(amb_device *device, const amb_field_def *def, amb_fi
     ambi_settings settings;
     amb_allocator allocator;
     AMBI_TRY(ambi_settings_from(def, &settings, &allocator));
-    const ambi_compute *demanded = ambi_device_for(device, 1);
-    AMBI_TRY(demanded != NULL ? check_fit(&settings, demanded) : AMB_OK);
+    /* Only a device that must use OpenCL takes so little work. */
+    const ambi_compute *required = ambi_device_for(device, 1);
+    AMBI_TRY(required != NULL ? check_fit(&settings, required) : AMB_OK);
 
     amb_field *made = ambi_allocate(&allocator, 1, sizeof *made);
     if (made == NULL) {
@@ -89,7 +89,8 @@ amb_status amb_field_create(amb_device *device, const amb_field_def *def, amb_fi
     made->terrain = (ambi_double_buffer){&made->terrains[0].slot, &made->terrains[1].slot};
     ambi_mutex_init(&made->accumulators.lock);
     ambi_mutex_init(&made->publishing);
-    ambi_mutex_init(&made->sampling);
+    ambi_mutex_init(&made->terrain_lock);
+    ambi_mutex_init(&made->samplers_lock);
     if (!allocate_parts(made)) {
         amb_field_destroy(made);
         return AMB_OUT_OF_MEMORY;
@@ -107,21 +108,25 @@ void amb_field_destroy(amb_field *field) {
     if (field == NULL) {
         return;
     }
-    if (field->sampler != NULL) {
-        field->release_sampler(field);
+    if (field->idle_samplers != NULL) {
+        field->release_samplers(field);
     }
-    ambi_queue_release(field->sweep_queue);
+    if (field->sweeper != NULL) {
+        field->release_sweeper(field);
+    }
     for (int i = 0; i < 2; i++) {
-        ambi_release(&field->allocator, field->snapshots[i].planes);
-        ambi_release(&field->allocator, field->snapshots[i].interleaved);
+        ambi_snapshot_destroy(&field->snapshots[i], &field->allocator);
+        ambi_mirror_destroy(&field->terrains[i].mirror);
         ambi_release(&field->allocator, field->terrains[i].data);
     }
     ambi_totals_release(&field->accumulators.next, &field->allocator);
     ambi_totals_release(&field->accumulators.standing, &field->allocator);
+    ambi_release(&field->allocator, field->accumulators.touched);
     ambi_release(&field->allocator, field->edges);
     ambi_mutex_destroy(&field->accumulators.lock);
     ambi_mutex_destroy(&field->publishing);
-    ambi_mutex_destroy(&field->sampling);
+    ambi_mutex_destroy(&field->terrain_lock);
+    ambi_mutex_destroy(&field->samplers_lock);
     ambi_release(&field->allocator, field);
 }
 

@@ -11,7 +11,8 @@
 #include "field/snapshot.h"
 #include "field/terrain.h"
 
-/* What sampling keeps on an OpenCL device. */
+/* What sweeps and samples keep on an OpenCL device. */
+typedef struct ambi_device_sweeper ambi_device_sweeper;
 typedef struct ambi_device_sampler ambi_device_sampler;
 
 struct amb_field {
@@ -27,22 +28,31 @@ struct amb_field {
     ambi_double_buffer terrain; /* of `terrains` */
     ambi_accumulators accumulators;
 
-    ambi_mutex publishing; /* over both double buffers and the next two; before the other locks */
+    /* Held by whoever writes `values`, and guards the next three. Take it before any other lock.
+     * Deposits and samples never take it. */
+    ambi_mutex publishing;
     _Atomic uint64_t frame;
-    ambi_queue *sweep_queue;
+    ambi_device_sweeper *sweeper;
+    void (*release_sweeper)(amb_field *field); /* set with `sweeper` */
 
-    ambi_mutex sampling; /* over the next two */
-    ambi_device_sampler *sampler;
-    void (*release_sampler)(amb_field *field); /* set with `sampler` */
+    ambi_mutex terrain_lock; /* held by whoever writes `terrain` */
+
+    ambi_mutex samplers_lock; /* guards the next two */
+    ambi_device_sampler *idle_samplers;
+    void (*release_samplers)(amb_field *field); /* set with `idle_samplers` */
+
+    /* These two decide where AMB_DEVICE_AUTO sweeps. */
+    atomic_bool was_sampled_in_device_memory; /* since the last sweep */
+    atomic_uint batches_in_flight;
 };
 
-/* A const field is one whose contents stay; its locks and reader counts still change. */
+/* A call on a const field leaves its contents alone, but still takes its locks. */
 static inline amb_field *ambi_field_inner(const amb_field *field) {
     return (amb_field *)field;
 }
 
-/* Where the field's share of `positions` worth of work should run; NULL for the host. */
-ambi_compute *ambi_field_compute(const amb_field *field, uint64_t positions);
+/* ambi_device_for, but under AMB_DEVICE_AUTO also NULL if the field does not fit on the device. */
+ambi_compute *ambi_field_compute(const amb_field *field, uint64_t work);
 
 /* Fails unless the field has this channel. */
 amb_status ambi_field_check_channel(const amb_field *field, uint32_t channel);

@@ -2,9 +2,11 @@
 #ifndef AMBIENCE_FIELD_SNAPSHOT_H
 #define AMBIENCE_FIELD_SNAPSHOT_H
 
+#include "device/mirror.h"
 #include "field/double_buffer.h"
-#include "kernels/types.h"
+#include "field/runs.h"
 
+/* How many values were beyond the limit, and the first of them. */
 typedef struct ambi_saturation {
     uint32_t count;
     uint32_t cell;
@@ -16,13 +18,37 @@ typedef struct ambi_snapshot {
     ambi_slot slot;
     float *planes;      /* channel after channel, for far, near and reach */
     float *interleaved; /* cell after cell, for blend and the listener's window */
+    ambi_mirror planes_mirror;
+    ambi_mirror interleaved_mirror;
+    /* Marks the blocks that may differ from the standing totals of the last sweep. The next sweep
+     * into this snapshot rewrites them even if they have had no deposit. */
+    uint64_t *outdated;
     ambi_saturation saturation;
 } ambi_snapshot;
+
+/* After a failure the snapshot must still be destroyed. */
+bool ambi_snapshot_init(ambi_snapshot *snapshot, const ambi_settings *settings,
+                        const amb_allocator *allocator);
+void ambi_snapshot_destroy(ambi_snapshot *snapshot, const amb_allocator *allocator);
+
+/* Call it before the host alone changes the `channels` whose bits are set. */
+void ambi_snapshot_begin_change(ambi_snapshot *snapshot, const ambi_grid *grid, uint64_t channels);
+
+/* Call it before the host sets values that do not come from a sweep. */
+void ambi_snapshot_begin_overwrite(ambi_snapshot *snapshot, const ambi_settings *settings);
 
 static inline void ambi_snapshot_set(ambi_snapshot *next, const ambi_grid *grid, size_t channel,
                                      int column, int row, float value) {
     next->planes[plane_index(grid, channel, column, row)] = value;
     next->interleaved[interleaved_index(grid, channel, column, row)] = value;
+}
+
+/* Sets the value of cell number `i` of a run. */
+static inline void ambi_snapshot_set_in_run(const ambi_snapshot *next, const ambi_grid *grid,
+                                            size_t channel, const ambi_run *run, uint32_t i,
+                                            float value) {
+    next->planes[channel * (size_t)grid->plane_size + run->bordered[i]] = value;
+    next->interleaved[run->bordered[i] * (size_t)grid->cell_pitch + channel] = value;
 }
 
 #endif

@@ -72,7 +72,7 @@ amb_status amb_field_write(const amb_field *field, amb_writer *writer) {
     amb_field *inner = ambi_field_inner(field);
     ambi_mutex_lock(&inner->publishing);
     ambi_mutex_lock(&inner->accumulators.lock);
-    const ambi_terrain *terrain = (const ambi_terrain *)field->terrain.current;
+    const ambi_terrain *terrain = ambi_slot_hold(&field->terrain);
     const bool needs_layout_2 =
         field->settings.spread || has_totals(field, true) || terrain->info.columns > 0;
     amb_write_u32(writer, needs_layout_2 ? 2 : 1);
@@ -93,6 +93,7 @@ amb_status amb_field_write(const amb_field *field, amb_writer *writer) {
         write_totals(field, true, writer);
         write_terrain(terrain, writer);
     }
+    ambi_slot_release(&terrain->slot);
     ambi_mutex_unlock(&inner->accumulators.lock);
     ambi_mutex_unlock(&inner->publishing);
     return amb_writer_check(writer);
@@ -152,6 +153,7 @@ static amb_status read_settings(amb_reader *reader, stored_settings *stored) {
 static amb_status read_values(amb_reader *reader, amb_field *field) {
     const ambi_grid *grid = &field->settings.grid;
     ambi_snapshot *next = ambi_slot_wait_for_spare(&field->values);
+    ambi_snapshot_begin_overwrite(next, &field->settings);
     for (size_t channel = 0; channel < (size_t)grid->channels; channel++) {
         for (int cell = 0; cell < grid->side * grid->side; cell++) {
             const float value = amb_read_f32(reader);
@@ -197,6 +199,7 @@ static amb_status read_totals(amb_reader *reader, bool is_standing, amb_field *f
         }
     }
     stored->channels = channels;
+    ambi_mark_channels(&field->settings, sums->touched, channels);
     ambi_totals_measure(stored, count);
     sums->next.bound += sums->standing.bound;
     return AMB_OK;

@@ -1,164 +1,152 @@
-/* The sweep, and the frame clock that calls for it. */
-#include "field/field.h"
-
+/* The sweep on the host, the choice between it and the device's, and the frame clock. */
 #include "base/error.h"
-#include "kernels/sweep.h"
+#include "base/minmax.h"
+#include "base/tasks.h"
+#include "field/changes.h"
+#include "field/device_sweep.h"
 
-#include <string.h>
+enum {
+    BLOCKS_PER_TASK = 8192, /* about 0.1 ms of work */
+    /* Below this, uploading all the values costs less than waiting for a kernel. */
+    LARGE_FIELD_VALUES = 1 << 20
+};
 
-#define FIXED_LIMIT ((int64_t)((double)VALUE_LIMIT * FIXED_ONE))
+typedef struct host_sweep {
+    amb_field *field;
+    ambi_snapshot *next;
+    ambi_loop loop;
+} host_sweep;
 
-static void sweep_on_host(const amb_field *field, bool may_saturate, ambi_snapshot *next) {
-    const ambi_grid grid = field->settings.grid;
-    const ambi_totals *sums = &field->accumulators.next;
-    for (int row = 0; row < grid.side; row++) {
-        for (int column = 0; column < grid.side; column += SWEEP_RUN) {
-            const int length = grid.side - column < SWEEP_RUN ? grid.side - column : SWEEP_RUN;
-            sweep_run(&grid, sums->totals, sums->carries, may_saturate, column, row, length,
-                      next->planes, next->interleaved);
+/* Inlined, so that the usual length and `may_saturate` are constants. */
+INLINE void sweep_block(const host_sweep *sweep, const ambi_run *run, uint32_t length,
+                        bool may_saturate, uint32_t channel, bool is_touched) {
+    const ambi_grid grid = sweep->field->settings.grid;
+    ambi_accumulators *sums = &sweep->field->accumulators;
+    const size_t first = channel * sweep->field->settings.cell_count + run->first_cell;
+    for (uint32_t i = 0; i < length; i++) {
+        const float value = may_saturate ? ambi_total_value(ambi_totals_get(&sums->next, first + i))
+                                         : unlimited_value(sums->next.totals[first + i]);
+        ambi_snapshot_set_in_run(sweep->next, &grid, channel, run, i, value);
+    }
+    if (is_touched) {
+        ambi_accumulators_reset(sums, channel, first, length);
+    }
+}
+
+static void sweep_runs(void *context, uint32_t part, uint64_t begin, uint64_t end) {
+    (void)part;
+    const host_sweep *sweep = context;
+    const bool may_saturate = ambi_totals_may_saturate(&sweep->field->accumulators.next);
+    for (size_t index = (size_t)begin; index < end; index++) {
+        uint64_t touched = 0;
+        uint64_t due = ambi_changes_take_run(sweep->field, sweep->next, index, &touched);
+        if (due == 0) {
+            continue;
+        }
+        ambi_run run;
+        ambi_run_find(&sweep->field->settings, (uint32_t)index * RUN_CELLS, &run);
+        while (due != 0) {
+            const uint32_t channel = ambi_pop_channel(&due);
+            const bool is_touched = (touched >> channel & 1) != 0;
+            if (run.length == RUN_CELLS && !may_saturate) {
+                sweep_block(sweep, &run, RUN_CELLS, false, channel, is_touched);
+            } else {
+                sweep_block(sweep, &run, run.length, true, channel, is_touched);
+            }
         }
     }
 }
 
-enum { TOTALS, CARRIES, PLANES, INTERLEAVED, BUFFER_COUNT };
+static void sweep_on_host(host_sweep *sweep) {
+    amb_field *field = sweep->field;
+    /* Deposits go on while uploads from the snapshot end. */
+    (void)ambi_mirror_begin_change(&sweep->next->planes_mirror);
+    (void)ambi_mirror_begin_change(&sweep->next->interleaved_mirror);
 
-static amb_status launch_sweep(amb_field *field, ambi_compute *compute, int32_t may_saturate,
-                               ambi_snapshot *next, ambi_buffer **buffers, ambi_marker **kernel) {
-    const ambi_settings *settings = &field->settings;
-    const uint64_t planes_bytes = settings->planes_size * sizeof(float);
-    const uint64_t interleaved_bytes = settings->interleaved_size * sizeof(float);
-    AMBI_TRY(ambi_buffer_create(compute, AMBI_BUFFER_INPUT, field->accumulators.next.totals,
-                                settings->value_count * sizeof(int64_t), &buffers[TOTALS]));
-    AMBI_TRY(ambi_buffer_create(compute, AMBI_BUFFER_INPUT, field->accumulators.next.carries,
-                                (may_saturate ? settings->value_count : 1) * sizeof(int32_t),
-                                &buffers[CARRIES]));
-    AMBI_TRY(ambi_buffer_create(compute, AMBI_BUFFER_OUTPUT, next->planes, planes_bytes,
-                                &buffers[PLANES]));
-    AMBI_TRY(ambi_buffer_create(compute, AMBI_BUFFER_OUTPUT, next->interleaved, interleaved_bytes,
-                                &buffers[INTERLEAVED]));
-
-    const bool is_vector = ambi_compute_info(compute)->shape == AMB_KERNEL_SHAPE_VECTOR;
-    const int32_t run = is_vector ? SWEEP_RUN : 1;
-    const size_t runs =
-        (size_t)settings->grid.side * (size_t)((settings->grid.side + run - 1) / run);
-    const size_t group_size = is_vector ? 1 : SCALAR_GROUP;
-    const ambi_argument arguments[] = {AMBI_VALUE(settings->grid),
-                                       AMBI_BUFFER(buffers[TOTALS]),
-                                       AMBI_BUFFER(buffers[CARRIES]),
-                                       AMBI_VALUE(may_saturate),
-                                       AMBI_VALUE(run),
-                                       AMBI_BUFFER(buffers[PLANES]),
-                                       AMBI_BUFFER(buffers[INTERLEAVED])};
-    const ambi_launch launch = {.source = ambi_sweep_source,
-                                .kernel = "sweep",
-                                .arguments = arguments,
-                                .argument_count = sizeof arguments / sizeof arguments[0],
-                                .groups = (runs + group_size - 1) / group_size,
-                                .group_size = group_size};
-    AMBI_TRY(ambi_compute_launch(compute, field->sweep_queue, &launch, kernel));
-    AMBI_TRY(ambi_buffer_publish(field->sweep_queue, buffers[PLANES], planes_bytes));
-    return ambi_buffer_publish(field->sweep_queue, buffers[INTERLEAVED], interleaved_bytes);
-}
-
-static amb_status sweep_on_device(amb_field *field, ambi_compute *compute, bool may_saturate,
-                                  ambi_snapshot *next) {
-    if (field->sweep_queue == NULL) {
-        AMBI_TRY(ambi_queue_create(compute, &field->sweep_queue));
+    ambi_mutex_lock(&field->accumulators.lock);
+    const ambi_changes changes = ambi_changes_count(field, sweep->next);
+    ambi_snapshot_begin_change(sweep->next, &field->settings.grid, changes.channels);
+    ambi_changes_begin(field, sweep->next);
+    if (changes.block_count > 0) {
+        const uint64_t runs = ambi_run_count(&field->settings);
+        const uint64_t grain = ambi_max(runs * BLOCKS_PER_TASK / changes.block_count, 1);
+        ambi_loop_run(&sweep->loop, ambi_device_tasks(field->device), runs, grain, sweep_runs,
+                      sweep);
     }
-    const double start = ambi_os_seconds();
-    ambi_buffer *buffers[BUFFER_COUNT] = {NULL};
-    ambi_marker *kernel = NULL;
-    amb_status status = launch_sweep(field, compute, may_saturate, next, buffers, &kernel);
-    status = ambi_kernel_finish(field->sweep_queue, &kernel, status);
-    for (int i = 0; i < BUFFER_COUNT; i++) {
-        ambi_buffer_release(buffers[i]);
-    }
-    ambi_compute_add_time(compute, ambi_os_seconds() - start);
-    if (status != AMB_OK) {
-        /* Later sweeps do not write the border, and a failing device may have. */
-        memset(next->planes, 0, field->settings.planes_size * sizeof(float));
-        memset(next->interleaved, 0, field->settings.interleaved_size * sizeof(float));
-    }
-    return status;
-}
-
-static ambi_saturation find_saturation(const amb_field *field) {
-    const ambi_totals *sums = &field->accumulators.next;
-    ambi_saturation found = {0};
-    for (size_t i = 0; i < field->settings.value_count; i++) {
-        const bool is_beyond = sums->carries[i] != 0 || sums->totals[i] > FIXED_LIMIT ||
-                               sums->totals[i] < -FIXED_LIMIT;
-        if (is_beyond && found.count++ == 0) {
-            found.cell = (uint32_t)(i % field->settings.cell_count);
-            found.channel = (uint32_t)(i / field->settings.cell_count);
-        }
-    }
-    return found;
-}
-
-static amb_status sweep_into(amb_field *field, ambi_snapshot *next) {
-    ambi_accumulators *sums = &field->accumulators;
-    const bool may_saturate = ambi_totals_may_saturate(&sums->next);
-    ambi_compute *compute = ambi_field_compute(field, AMBI_MEDIUM_WORK);
-    const amb_status status =
-        compute != NULL ? sweep_on_device(field, compute, may_saturate, next) : AMB_OK;
-    if (status != AMB_OK && !ambi_device_hands_over(field->device, status)) {
-        return status;
-    }
-    if (compute == NULL || status != AMB_OK) {
-        sweep_on_host(field, may_saturate, next);
-    }
-    next->saturation = may_saturate ? find_saturation(field) : (ambi_saturation){0};
+    ambi_changes_end(field);
     ambi_slot_publish(&field->values);
+    ambi_mutex_unlock(&field->accumulators.lock);
+}
 
-    ambi_accumulators_reset(sums, 0, field->settings.value_count);
-    /* Standing deposits that were taken back still count in the bound, until it is measured. */
-    if (ambi_totals_may_saturate(&sums->standing)) {
-        ambi_totals_measure(&sums->standing, field->settings.value_count);
+/* A sweep on a device costs the host as much as its own, since the host needs the values too. What
+ * it saves is the next sample's upload. So AMB_DEVICE_AUTO wants it only for a large field that is
+ * being sampled in the device's memory, and not behind a batch that is still running there. */
+static ambi_compute *choose_device(const amb_field *field) {
+    const bool saves_an_upload = field->settings.value_count >= LARGE_FIELD_VALUES &&
+                                 field->was_sampled_in_device_memory &&
+                                 field->batches_in_flight == 0;
+    return saves_an_upload || ambi_device_always_sweeps(field->device)
+               ? ambi_field_compute(field, AMBI_MEDIUM_WORK)
+               : NULL;
+}
+
+/* Needs `publishing`. */
+static amb_status sweep_now(host_sweep *sweep, ambi_compute *compute) {
+    amb_field *field = sweep->field;
+    sweep->next = ambi_slot_wait_for_spare(&field->values);
+    field->was_sampled_in_device_memory = false;
+    if (compute != NULL) {
+        const amb_status status = ambi_device_sweep(field, compute, sweep->next);
+        if (status == AMB_OK || !ambi_device_hands_over(field->device, status)) {
+            return status;
+        }
     }
-    sums->next.bound = sums->standing.bound;
-    sums->next.channels = 0;
+    sweep_on_host(sweep);
     return AMB_OK;
 }
 
-/* Under `publishing`. Depositors are not held up while the last readers leave. */
-static amb_status sweep(amb_field *field) {
-    ambi_snapshot *next = ambi_slot_wait_for_spare(&field->values);
-    ambi_mutex_lock(&field->accumulators.lock);
-    const amb_status status = sweep_into(field, next);
-    ambi_mutex_unlock(&field->accumulators.lock);
+/* Once at most for each tick: a second sweep would find nothing deposited, and publish silence. */
+static bool is_sweep_due(const amb_field *field, uint64_t frames) {
+    const uint64_t interval = AMB_FRAMES_PER_DAY / field->settings.sweeps_per_day;
+    return frames >= interval - field->frame % interval;
+}
+
+/* Advances the clock, and sweeps if that is due or `is_forced`. */
+static amb_status advance(amb_field *field, uint64_t frames, bool is_forced, bool *swept) {
+    ambi_compute *compute = is_forced || is_sweep_due(field, frames) ? choose_device(field) : NULL;
+    amb_status status = compute != NULL ? ambi_device_sweep_build(field, compute) : AMB_OK;
+    if (status != AMB_OK) {
+        if (!ambi_device_hands_over(field->device, status)) {
+            return status;
+        }
+        compute = NULL;
+    }
+    host_sweep sweep = {.field = field};
+    ambi_mutex_lock(&field->publishing);
+    status =
+        frames <= UINT64_MAX - field->frame
+            ? AMB_OK
+            : AMBI_FAIL(AMB_INVALID_ARGUMENT, "so many frames would overflow the 64-bit clock");
+    if (status == AMB_OK && (is_forced || is_sweep_due(field, frames))) {
+        status = sweep_now(&sweep, compute);
+        *swept = status == AMB_OK;
+    }
+    field->frame += status == AMB_OK ? frames : 0;
+    ambi_mutex_unlock(&field->publishing);
+    ambi_loop_end(&sweep.loop);
     return status;
 }
 
 amb_status amb_field_sweep(amb_field *field) {
     AMBI_REQUIRE(field);
-    ambi_mutex_lock(&field->publishing);
-    const amb_status status = sweep(field);
-    ambi_mutex_unlock(&field->publishing);
-    return status;
-}
-
-static amb_status advance(amb_field *field, uint64_t frames, bool *swept) {
-    const uint64_t interval = AMB_FRAMES_PER_DAY / field->settings.sweeps_per_day;
-    const uint64_t start = field->frame;
-    if (frames > UINT64_MAX - start) {
-        return AMBI_FAIL(AMB_INVALID_ARGUMENT, "so many frames would overflow the 64-bit clock");
-    }
-    /* Once at most: a second sweep would find nothing deposited, and publish silence. */
-    if ((start + frames) / interval > start / interval) {
-        AMBI_TRY(sweep(field));
-        *swept = true;
-    }
-    field->frame = start + frames;
-    return AMB_OK;
+    bool swept = false;
+    return advance(field, 0, true, &swept);
 }
 
 amb_status amb_field_tick(amb_field *field, uint64_t frames, amb_bool *swept) {
     AMBI_REQUIRE(field);
     bool did_sweep = false;
-    ambi_mutex_lock(&field->publishing);
-    const amb_status status = advance(field, frames, &did_sweep);
-    ambi_mutex_unlock(&field->publishing);
+    const amb_status status = advance(field, frames, false, &did_sweep);
     if (swept != NULL) {
         *swept = did_sweep;
     }

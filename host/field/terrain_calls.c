@@ -8,6 +8,7 @@
 /* Leaves the slot's count of readers alone, which a reader may be incrementing in vain. */
 static void replace_contents(const amb_field *field, ambi_terrain *spare,
                              const ambi_terrain *with) {
+    ambi_mirror_drop(&spare->mirror);
     ambi_release(&field->allocator, spare->data);
     spare->land = with->land;
     spare->info = with->info;
@@ -23,14 +24,16 @@ amb_status amb_field_set_terrain(amb_field *field, const float *heights, uint32_
                  ? ambi_terrain_make(&field->settings, &field->allocator, heights, columns, rows,
                                      extent, &made)
                  : ambi_terrain_make_level(&made, &field->settings.grid, &field->allocator));
-    ambi_mutex_lock(&field->publishing);
+    ambi_mutex_lock(&field->terrain_lock);
     replace_contents(field, ambi_slot_wait_for_spare(&field->terrain), &made);
     ambi_slot_publish(&field->terrain);
-    /* If a sample is still reading the former terrain, the next change frees it. */
-    if (field->terrain.spare->readers == 0) {
-        replace_contents(field, (ambi_terrain *)field->terrain.spare, &(ambi_terrain){0});
+    /* If a sample or a transfer may still be reading the former terrain, the next change frees it.
+     */
+    ambi_terrain *former = (ambi_terrain *)field->terrain.spare;
+    if (former->slot.readers == 0 && former->mirror.transfers == NULL) {
+        replace_contents(field, former, &(ambi_terrain){0});
     }
-    ambi_mutex_unlock(&field->publishing);
+    ambi_mutex_unlock(&field->terrain_lock);
     return AMB_OK;
 }
 

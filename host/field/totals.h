@@ -16,7 +16,7 @@ typedef struct ambi_totals {
     int64_t *totals;
     int32_t *carries;
     double bound;              /* no sum is further from zero */
-    _Atomic uint64_t channels; /* a bit for each that has had deposits */
+    _Atomic uint64_t channels; /* a bit for each channel that has had deposits */
 } ambi_totals;
 
 /* Returns the carry out: -1, 0 or 1. */
@@ -41,8 +41,13 @@ static inline ambi_total ambi_total_subtract(ambi_total a, ambi_total b) {
     return (ambi_total){a.total, ambi_limit_carry((int64_t)a.carry - b.carry + carry)};
 }
 
+/* The nearest sum that needs no carry. With a carry, both are beyond the limit of a value. */
+static inline int64_t ambi_total_clamp(ambi_total sum) {
+    return sum.carry == 0 ? sum.total : sum.carry > 0 ? INT64_MAX : -INT64_MAX;
+}
+
 static inline float ambi_total_value(ambi_total sum) {
-    return accumulated_value(sum.total, sum.carry);
+    return limited_value(ambi_total_clamp(sum));
 }
 
 /* Totals that were never allocated are all zero. */

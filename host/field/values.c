@@ -53,6 +53,7 @@ amb_status amb_field_set_values(amb_field *field, uint32_t channel, const float 
     ambi_mutex_lock(&field->publishing);
     const ambi_snapshot *last = (const ambi_snapshot *)field->values.current;
     ambi_snapshot *next = ambi_slot_wait_for_spare(&field->values);
+    ambi_snapshot_begin_overwrite(next, settings);
     if (count < settings->value_count) {
         memcpy(next->planes, last->planes, settings->planes_size * sizeof(float));
         memcpy(next->interleaved, last->interleaved, settings->interleaved_size * sizeof(float));

@@ -16,7 +16,8 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION sound)
 
-# dpkg-shlibdeps finds the libraries. The font and the OpenCL driver are found only at run time.
+# dpkg-shlibdeps finds the libraries. The font, the OpenCL loader and its driver are found only at
+# run time.
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
@@ -24,8 +25,7 @@ if(AMBIENCE_PROGRAMS)
   set(CPACK_DEBIAN_PACKAGE_DEPENDS "fonts-inter | fonts-dejavu-core")
 endif()
 if(AMBIENCE_OPENCL)
-  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "pocl-opencl-icd | opencl-icd")
-  set(CPACK_DEBIAN_PACKAGE_SUGGESTS ocl-icd-opencl-dev)
+  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "ocl-icd-libopencl1 | libopencl1, pocl-opencl-icd | opencl-icd")
 endif()
 
 include(CPack)

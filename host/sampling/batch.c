@@ -3,10 +3,9 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/sized.h"
-#include "sampling/stage.h"
+#include "sampling/resident.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 struct amb_batch {
     amb_batch_def def;
@@ -19,29 +18,13 @@ struct amb_batch {
     float *positions;
     float *results;
 
-    ambi_compute *compute; /* NULL on the host path */
-    ambi_stage stage;
-    ambi_mirror values; /* a copy, so that sweeps may go on while the kernel runs */
-    ambi_mirror terrain;
-    uint64_t moved_first; /* the positions that the device has yet to see */
-    uint64_t moved_end;
-    ambi_marker *in_flight;
+    ambi_resident on_device;
 };
 
 static const amb_batch_def defaults = {.capacity = 65536};
 
 void amb_batch_def_init(amb_batch_def *def, uint32_t size) {
     ambi_sized_give(def, size, &defaults, sizeof defaults);
-}
-
-static void leave_device(amb_batch *batch) {
-    ambi_stage_release(&batch->stage);
-    ambi_marker_release(batch->in_flight);
-    ambi_buffer_release(batch->values.buffer);
-    ambi_buffer_release(batch->terrain.buffer);
-    batch->in_flight = NULL;
-    batch->values = batch->terrain = (ambi_mirror){0};
-    batch->compute = NULL;
 }
 
 static amb_status run_on_host(amb_batch *batch) {
@@ -61,35 +44,19 @@ static amb_status run_on_host(amb_batch *batch) {
     return AMB_OK;
 }
 
-/* Ends whatever a failure has left in flight, and lets the host take over if it may. */
-static amb_status settle(amb_batch *batch, amb_status status) {
+/* Takes the outcome of work on the device. After a failure the host does the job if it may. If not,
+ * the results are gone, and the next job sends all the positions again. */
+static amb_status recover(amb_batch *batch, amb_status status) {
     if (status == AMB_OK) {
         return AMB_OK;
     }
-    status = ambi_kernel_finish(batch->stage.queue, &batch->stage.kernel, status);
     if (ambi_device_hands_over(batch->field->device, status)) {
-        leave_device(batch);
+        ambi_resident_release(&batch->on_device);
         return run_on_host(batch);
     }
-    ambi_marker_release(batch->in_flight);
-    batch->in_flight = NULL;
     batch->job.count = 0;
-    batch->moved_first = 0;
-    batch->moved_end = batch->def.capacity;
+    ambi_resident_mark_moved(&batch->on_device, 0, batch->def.capacity);
     return status;
-}
-
-static amb_status enter_device(amb_batch *batch) {
-    const amb_device_info *info = ambi_compute_info(batch->compute);
-    const uint64_t capacity = batch->def.capacity;
-    if (capacity * (batch->outputs > 3 ? batch->outputs : 3) * sizeof(float) >
-        info->max_buffer_bytes) {
-        return AMBI_FAIL(AMB_OUT_OF_MEMORY,
-                         "a batch of %" PRIu64 " positions does not fit in one buffer of %s",
-                         capacity, info->name);
-    }
-    batch->moved_end = capacity;
-    return ambi_stage_create(&batch->stage, batch->compute, capacity, capacity * batch->outputs);
 }
 
 static amb_status set_up(amb_batch *batch) {
@@ -98,8 +65,13 @@ static amb_status set_up(amb_batch *batch) {
         return AMB_OUT_OF_MEMORY;
     }
     AMBI_TRY(ambi_job_init(&batch->job, batch->field, NULL, true));
-    batch->compute = ambi_field_compute(batch->field, AMBI_OPENING_BATCH);
-    return batch->compute != NULL ? settle(batch, enter_device(batch)) : run_on_host(batch);
+    ambi_compute *compute = ambi_field_compute(batch->field, AMBI_OPENING_BATCH);
+    if (compute == NULL) {
+        return run_on_host(batch);
+    }
+    return recover(batch,
+                   ambi_resident_create(&batch->on_device, compute, batch->field, &batch->allocator,
+                                        batch->def.capacity, batch->outputs));
 }
 
 amb_status amb_batch_create(const amb_field *field, const amb_batch_def *def, amb_batch **batch) {
@@ -134,7 +106,7 @@ void amb_batch_destroy(amb_batch *batch) {
     if (batch == NULL) {
         return;
     }
-    leave_device(batch);
+    ambi_resident_release(&batch->on_device);
     ambi_release(&batch->allocator, batch->positions);
     ambi_release(&batch->allocator, batch->results);
     ambi_release(&batch->allocator, batch);
@@ -142,26 +114,22 @@ void amb_batch_destroy(amb_batch *batch) {
 
 amb_status amb_batch_wait(amb_batch *batch) {
     AMBI_REQUIRE(batch);
-    if (batch->in_flight == NULL) {
-        return AMB_OK;
-    }
-    bool reached = false;
-    amb_status status = ambi_kernel_finish(batch->stage.queue, &batch->stage.kernel, AMB_OK);
-    status = status == AMB_OK ? ambi_marker_poll(batch->in_flight, &reached) : status;
-    ambi_marker_release(batch->in_flight);
-    batch->in_flight = NULL;
-    return settle(batch, status);
+    return batch->on_device.in_flight == NULL
+               ? AMB_OK
+               : recover(batch, ambi_resident_wait(&batch->on_device, &batch->job, AMB_OK));
 }
 
 amb_status amb_batch_poll(amb_batch *batch, amb_bool *done) {
     AMBI_REQUIRE(batch);
     AMBI_REQUIRE(done);
-    bool reached = false;
-    if (batch->in_flight != NULL) {
-        AMBI_TRY(settle(batch, ambi_marker_poll(batch->in_flight, &reached)));
+    if (batch->on_device.in_flight != NULL) {
+        bool reached = false;
+        const amb_status status = ambi_marker_poll(batch->on_device.in_flight, &reached);
+        if (reached || status != AMB_OK) {
+            AMBI_TRY(recover(batch, ambi_resident_wait(&batch->on_device, &batch->job, status)));
+        }
     }
-    AMBI_TRY(reached ? amb_batch_wait(batch) : AMB_OK);
-    *done = batch->in_flight == NULL;
+    *done = batch->on_device.in_flight == NULL;
     return AMB_OK;
 }
 
@@ -189,45 +157,11 @@ amb_status amb_batch_set_positions(amb_batch *batch, uint64_t first, uint64_t co
     AMBI_TRY(check_range(first, count, batch->def.capacity, "places"));
     AMBI_TRY(check_idle(batch));
     if (count > 0) {
-        ambi_pack_positions(batch->positions + first * 3, positions, stride / sizeof(float), count);
-        const bool none_moved = batch->moved_first == batch->moved_end;
-        batch->moved_first = none_moved || first < batch->moved_first ? first : batch->moved_first;
-        batch->moved_end = first + count > batch->moved_end ? first + count : batch->moved_end;
+        ambi_pack_floats(batch->field, batch->positions + first * 3, positions, 3,
+                         stride / sizeof(float), count);
+        ambi_resident_mark_moved(&batch->on_device, first, count);
     }
     return AMB_OK;
-}
-
-static amb_status start_on_device(amb_batch *batch) {
-    ambi_stage *stage = &batch->stage;
-    const ambi_job *job = &batch->job;
-    const ambi_snapshot *snapshot = ambi_job_hold(&batch->job, batch->field);
-    amb_status status =
-        ambi_mirror_update(&batch->values, batch->compute, AMBI_BUFFER_COPY,
-                           ambi_job_values(job, batch->field, snapshot), snapshot->slot.revision);
-    if (status == AMB_OK && job->terrain != NULL) {
-        status = ambi_mirror_update(&batch->terrain, batch->compute, AMBI_BUFFER_COPY, job->table,
-                                    job->terrain->slot.revision);
-    }
-    ambi_job_release(&batch->job, snapshot);
-    AMBI_TRY(status);
-
-    const uint64_t first = batch->moved_first;
-    const uint64_t moved = batch->moved_end - first;
-    if (moved > 0 && job->positions != NULL) {
-        ambi_pack_positions(stage->positions.on_host + first * 3, job->positions + first * 3, 3,
-                            moved);
-        AMBI_TRY(ambi_stage_send_positions(stage, first, moved));
-        batch->moved_first = batch->moved_end = 0;
-    }
-    const ambi_job_buffers buffers = {.values = batch->values.buffer,
-                                      .table = batch->terrain.buffer,
-                                      .positions = stage->positions.on_device,
-                                      .results = stage->results.on_device};
-    AMBI_TRY(ambi_job_launch(job, batch->compute, stage->queue, buffers, &stage->kernel));
-    if (!batch->def.keep_results_on_device) {
-        AMBI_TRY(ambi_stage_fetch_results(stage, 0, job->count * job->outputs));
-    }
-    return ambi_queue_mark(stage->queue, &batch->in_flight);
 }
 
 static amb_status submit(amb_batch *batch, const ambi_job *job) {
@@ -241,7 +175,14 @@ static amb_status submit(amb_batch *batch, const ambi_job *job) {
     if (job->count == 0) {
         return AMB_OK;
     }
-    return batch->compute != NULL ? settle(batch, start_on_device(batch)) : run_on_host(batch);
+    if (ambi_device_for(batch->field->device, AMBI_MEDIUM_WORK) == NULL) {
+        ambi_resident_release(&batch->on_device); /* other work may have found the device faulty */
+    }
+    if (batch->on_device.compute == NULL) {
+        return run_on_host(batch);
+    }
+    return recover(batch, ambi_resident_start(&batch->on_device, &batch->job,
+                                              !batch->def.keep_results_on_device));
 }
 
 amb_status amb_batch_submit(amb_batch *batch, const amb_sample_options *options, uint64_t count) {
@@ -274,11 +215,12 @@ amb_status amb_batch_get_results(amb_batch *batch, uint64_t first, uint64_t coun
     }
     const uint64_t offset = first * batch->job.outputs;
     const uint64_t floats = count * batch->job.outputs;
-    if (batch->compute != NULL && batch->def.keep_results_on_device) {
-        const amb_status status = ambi_stage_fetch_results(&batch->stage, offset, floats);
-        AMBI_TRY(settle(batch, ambi_queue_finish(batch->stage.queue, status)));
+    const ambi_resident *resident = &batch->on_device;
+    if (resident->compute != NULL) {
+        AMBI_TRY(recover(batch, ambi_resident_fetch(&batch->on_device, offset, floats)));
     }
-    const float *from = batch->compute != NULL ? batch->stage.results.on_host : batch->results;
-    memcpy(results, from + offset, (size_t)floats * sizeof(float));
+    const float *from =
+        resident->compute != NULL ? resident->stage.results.on_host : batch->results;
+    ambi_pack_floats(batch->field, results, from + offset, 1, 1, floats);
     return AMB_OK;
 }

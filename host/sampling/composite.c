@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "sampling/run.h"
 
 #include <math.h>
 #include <string.h>

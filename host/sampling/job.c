@@ -2,14 +2,11 @@
 
 #include "base/error.h"
 #include "base/sized.h"
-#include "sampling/device_path.h"
 #include "sampling/host_path.h"
 
 #include <math.h>
 
 enum { POSITION_BYTES = 3 * sizeof(float), LONGEST_STRIDE = 1 << 20, MOST_PIXELS_A_SIDE = 65536 };
-
-enum { FEWEST_COSTLY_POSITIONS = 1024 };
 
 static const amb_sample_options defaults = {.mode = AMB_MODE_FAR,
                                             .near_weight = 0.5f,
@@ -193,19 +190,4 @@ void ambi_job_run_on_host(const ambi_job *job, const amb_field *field, const flo
         const ambi_job part = ambi_job_part(job, first, AMBI_LONGEST_PART);
         path->run(&part, values);
     }
-}
-
-amb_status ambi_job_run(const ambi_job *job, const amb_field *field,
-                        const ambi_snapshot *snapshot) {
-    /* A device needs many positions to keep its cores busy, however much each one costs. */
-    const uint64_t work = job->count * (job->count >= FEWEST_COSTLY_POSITIONS ? job->cost : 1);
-    ambi_compute *compute = work > field->host_limit ? ambi_field_compute(field, work) : NULL;
-    if (compute != NULL) {
-        const amb_status status = ambi_device_path(job, ambi_field_inner(field), compute, snapshot);
-        if (status == AMB_OK || !ambi_device_hands_over(field->device, status)) {
-            return status;
-        }
-    }
-    ambi_job_run_on_host(job, field, ambi_job_values(job, field, snapshot).items);
-    return AMB_OK;
 }

@@ -61,13 +61,6 @@ amb_status ambi_check_stride(uint32_t stride);
 /* Positions `first` to `first + count - 1` of a job, as a job. */
 ambi_job ambi_job_part(const ambi_job *job, uint64_t first, uint64_t count);
 
-/* The most positions of a job in one launch. A GPU's watchdog ends a kernel that runs for seconds.
- */
-static inline uint64_t ambi_job_longest_part(const ambi_job *job) {
-    const uint64_t affordable = (UINT64_C(1) << 30) / job->cost;
-    return affordable < AMBI_LONGEST_PART ? affordable : AMBI_LONGEST_PART;
-}
-
 /* The values that a job reads. */
 static inline ambi_floats ambi_job_values(const ambi_job *job, const amb_field *field,
                                           const ambi_snapshot *snapshot) {
@@ -82,9 +75,6 @@ static inline ambi_floats ambi_job_values(const ambi_job *job, const amb_field *
                              job->outputs * plane_size};
     }
 }
-
-/* Runs a job wherever the device's choice sends it. */
-amb_status ambi_job_run(const ambi_job *job, const amb_field *field, const ambi_snapshot *snapshot);
 
 void ambi_job_run_on_host(const ambi_job *job, const amb_field *field, const float *values);
 

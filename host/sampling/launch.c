@@ -4,23 +4,36 @@
 
 #include <stdio.h>
 
-/* Several spans for each core even out their speeds; a very short one is not worth handing over. */
+/* A span is the positions of one work-item on a CPU. Several for each core balance the load, and a
+ * very short one costs more to schedule than to run. */
 enum { SPANS_PER_UNIT = 16, SHORTEST_SPAN = 1024 };
 
-amb_status ambi_mirror_update(ambi_mirror *mirror, ambi_compute *compute, ambi_buffer_kind kind,
-                              ambi_floats values, uint64_t revision) {
-    if (mirror->buffer != NULL && mirror->values.items == values.items &&
-        mirror->values.count == values.count && mirror->revision == revision) {
-        return AMB_OK;
+ambi_mirrored ambi_job_mirrored_values(const ambi_job *job, amb_field *field,
+                                       const ambi_compute *compute, const ambi_snapshot *snapshot) {
+    const ambi_floats values = ambi_job_values(job, field, snapshot);
+    ambi_snapshot *held = (ambi_snapshot *)snapshot; /* a reader may update its mirrors */
+    const size_t planes_size = field->settings.planes_size;
+    const size_t first = ((uintptr_t)values.items - (uintptr_t)held->planes) / sizeof(float);
+    if (first >= planes_size && values.items != held->interleaved) {
+        return (ambi_mirrored){NULL, values.items, values.count, 0, values.count};
     }
-    ambi_buffer_release(mirror->buffer);
-    *mirror = (ambi_mirror){.values = values, .revision = revision};
-    return ambi_buffer_create(compute, kind, values.items, values.count * sizeof(float),
-                              &mirror->buffer);
+    if (!ambi_compute_works_in_place(compute)) {
+        field->was_sampled_in_device_memory = true;
+    }
+    return first < planes_size ? (ambi_mirrored){&held->planes_mirror, held->planes, planes_size,
+                                                 first, values.count}
+                               : (ambi_mirrored){&held->interleaved_mirror, values.items,
+                                                 values.count, 0, values.count};
+}
+
+ambi_mirrored ambi_job_mirrored_table(const ambi_job *job) {
+    ambi_mirror *mirror = job->terrain != NULL ? (ambi_mirror *)&job->terrain->mirror : NULL;
+    return (ambi_mirrored){mirror, job->table.items, job->table.count, 0, job->table.count};
 }
 
 amb_status ambi_job_launch(const ambi_job *job, ambi_compute *compute, ambi_queue *queue,
                            ambi_job_buffers buffers, ambi_marker **kernel) {
+    assert(job->count > 0 && job->count <= ambi_longest_launch(job));
     const amb_device_info *info = ambi_compute_info(compute);
     const bool is_vector = info->shape == AMB_KERNEL_SHAPE_VECTOR;
     const uint32_t count = (uint32_t)job->count;

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "kernels/lanes/baseline.h"
+#include "sampling/run.h"
 
 #include "kernels/colors.h"
 

@@ -1,5 +1,5 @@
 /* Sampling arrays of positions and rasters, and the height of the ground. */
-#include "sampling/job.h"
+#include "sampling/run.h"
 
 #include "base/error.h"
 

@@ -1,8 +1,12 @@
 #include "sampling/stage.h"
 
 #include "base/error.h"
+#include "base/tasks.h"
 
 #include <string.h>
+
+/* Copying fewer takes less time than waking a thread does. */
+enum { FLOATS_PER_TASK = 1 << 16 };
 
 static amb_status create_array(ambi_stage_array *array, ambi_compute *compute, ambi_queue *queue,
                                uint64_t bytes) {
@@ -35,7 +39,6 @@ void ambi_stage_release(ambi_stage *stage) {
     ambi_buffer_unmap(stage->queue, stage->positions.pinned, stage->positions.on_host);
     ambi_buffer_unmap(stage->queue, stage->results.pinned, stage->results.on_host);
     ambi_queue_release(stage->queue);
-    ambi_marker_release(stage->kernel);
     ambi_buffer_release(stage->positions.on_device);
     ambi_buffer_release(stage->positions.pinned);
     ambi_buffer_release(stage->results.on_device);
@@ -53,12 +56,31 @@ amb_status ambi_stage_fetch_results(ambi_stage *stage, uint64_t first, uint64_t 
                             count * sizeof(float), stage->results.on_host + first);
 }
 
-void ambi_pack_positions(float *packed, const float *positions, size_t stride, uint64_t count) {
-    if (stride == 3) {
-        memcpy(packed, positions, (size_t)count * AMBI_POSITION_BYTES);
+typedef struct packing {
+    float *packed;
+    const float *from;
+    size_t width;
+    size_t stride;
+} packing;
+
+static void pack_part(void *context, uint32_t part, uint64_t begin, uint64_t end) {
+    (void)part;
+    const packing copy = *(const packing *)context;
+    if (copy.stride == copy.width) {
+        memcpy(copy.packed + begin * copy.width, copy.from + begin * copy.width,
+               (size_t)(end - begin) * copy.width * sizeof(float));
         return;
     }
-    for (size_t i = 0; i < count; i++) {
-        memcpy(packed + i * 3, positions + i * stride, AMBI_POSITION_BYTES);
+    assert(copy.width == 3); /* only positions have gaps */
+    for (size_t i = (size_t)begin; i < end; i++) {
+        memcpy(copy.packed + i * 3, copy.from + i * copy.stride, AMBI_POSITION_BYTES);
     }
+}
+
+// NOLINTNEXTLINE(readability-non-const-parameter): the parts write to it
+void ambi_pack_floats(const amb_field *field, float *packed, const float *from, size_t width,
+                      size_t stride, uint64_t count) {
+    packing copy = {packed, from, width, stride};
+    (void)ambi_parallel_for(ambi_device_tasks(field->device), count, FLOATS_PER_TASK / width,
+                            pack_part, &copy);
 }

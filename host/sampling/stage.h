@@ -15,7 +15,6 @@ typedef struct ambi_stage_array {
 
 typedef struct ambi_stage {
     ambi_queue *queue;
-    ambi_marker *kernel; /* the launch in flight */
     ambi_stage_array positions;
     ambi_stage_array results;
 } ambi_stage;
@@ -29,7 +28,9 @@ void ambi_stage_release(ambi_stage *stage);
 amb_status ambi_stage_send_positions(ambi_stage *stage, uint64_t first, uint64_t count);
 amb_status ambi_stage_fetch_results(ambi_stage *stage, uint64_t first, uint64_t count);
 
-/* Copies positions that are `stride` floats apart into a packed array. */
-void ambi_pack_positions(float *packed, const float *positions, size_t stride, uint64_t count);
+/* Copies `count` items of `width` floats, which are `stride` floats apart, into a packed array. One
+ * thread cannot keep up with a GPU's bus, so a large copy uses the game's threads. */
+void ambi_pack_floats(const amb_field *field, float *packed, const float *from, size_t width,
+                      size_t stride, uint64_t count);
 
 #endif

@@ -6,6 +6,7 @@
 #include "base/sized.h"
 #include "sampling/composite.h"
 #include "sampling/reach_texture.h"
+#include "sampling/run.h"
 
 #include <float.h>
 #include <math.h>

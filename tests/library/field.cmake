@@ -1,7 +1,7 @@
 # The tests of the field, its kernels and the devices.
 
 # Every test with this label, from here or from its own test_NAME.cmake, also runs under Oclgrind.
-set_property(TEST accuracy batch_shapes resident_batches sweep texture APPEND PROPERTY
+set_property(TEST accuracy batch_shapes resident_batches sweep sweep_changes texture APPEND PROPERTY
   LABELS kernels)
 
 if(NOT AMBIENCE_OPENCL OR CMAKE_CROSSCOMPILING)
@@ -9,18 +9,16 @@ if(NOT AMBIENCE_OPENCL OR CMAKE_CROSSCOMPILING)
   return()
 endif()
 
-# For each OpenCL function clName in `source`, the library calls that file's __wrap_clName instead.
-function(wrap_opencl test source)
-  file(READ ${source} text)
-  string(REGEX MATCHALL "cl[A-Z][A-Za-z]+" functions "${text}")
-  list(REMOVE_DUPLICATES functions)
-  list(TRANSFORM functions PREPEND LINKER:--wrap=)
-  target_link_options(test_${test} PRIVATE ${functions})
-endfunction()
-
-wrap_opencl(device_choice test_device_choice.c)
-target_sources(test_device_failures PRIVATE opencl_faults.c)
-wrap_opencl(device_failures opencl_faults.c)
+# These replace entries in the library's table of OpenCL functions.
+add_library(opencl_faults STATIC opencl_faults.c)
+target_include_directories(opencl_faults PUBLIC ${PROJECT_SOURCE_DIR}/host)
+target_include_directories(opencl_faults SYSTEM PUBLIC ${OpenCL_INCLUDE_DIR})
+target_link_libraries(opencl_faults PUBLIC test_support)
+foreach(name IN LISTS library_tests)
+  if(name MATCHES ^device_)
+    target_link_libraries(test_${name} PRIVATE opencl_faults)
+  endif()
+endforeach()
 
 # Oclgrind replaces the OpenCL loader by preloading itself, which a sanitizer does not allow.
 if(AMBIENCE_SANITIZE)

@@ -2,8 +2,7 @@
 #include "support/basics.h"
 #include "support/paths.h"
 
-#define CL_TARGET_OPENCL_VERSION 120
-#include <CL/cl.h>
+#include "device/opencl_loader.h"
 
 #include <stdio.h>
 
@@ -18,16 +17,11 @@ typedef struct made_up {
 static const made_up *platforms; /* NULL for the real ones */
 static cl_uint platform_count;
 
-// NOLINTBEGIN(bugprone-reserved-identifier): the linker's names
-__typeof__(clGetPlatformIDs) __real_clGetPlatformIDs, __wrap_clGetPlatformIDs;
-__typeof__(clGetDeviceIDs) __real_clGetDeviceIDs, __wrap_clGetDeviceIDs;
-__typeof__(clGetDeviceInfo) __real_clGetDeviceInfo, __wrap_clGetDeviceInfo;
-__typeof__(clGetPlatformInfo) __real_clGetPlatformInfo, __wrap_clGetPlatformInfo;
-__typeof__(clCreateContext) __real_clCreateContext, __wrap_clCreateContext;
+static ambi_opencl_loader real;
 
-cl_int __wrap_clGetPlatformIDs(cl_uint room, cl_platform_id *ids, cl_uint *count) {
+static cl_int made_up_clGetPlatformIDs(cl_uint room, cl_platform_id *ids, cl_uint *count) {
     if (platforms == NULL) {
-        return __real_clGetPlatformIDs(room, ids, count);
+        return real.clGetPlatformIDs(room, ids, count);
     }
     for (*count = 0; *count < platform_count; ++*count) {
         ids[*count] = (cl_platform_id)&platforms[*count];
@@ -35,20 +29,20 @@ cl_int __wrap_clGetPlatformIDs(cl_uint room, cl_platform_id *ids, cl_uint *count
     return CL_SUCCESS;
 }
 
-cl_int __wrap_clGetDeviceIDs(cl_platform_id id, cl_device_type type, cl_uint room,
-                             cl_device_id *ids, cl_uint *count) {
+static cl_int made_up_clGetDeviceIDs(cl_platform_id id, cl_device_type type, cl_uint room,
+                                     cl_device_id *ids, cl_uint *count) {
     if (platforms == NULL) {
-        return __real_clGetDeviceIDs(id, type, room, ids, count);
+        return real.clGetDeviceIDs(id, type, room, ids, count);
     }
     ids[0] = (cl_device_id)id;
     *count = 1;
     return ((const made_up *)id)->type != 0 ? CL_SUCCESS : CL_DEVICE_NOT_FOUND;
 }
 
-cl_int __wrap_clGetDeviceInfo(cl_device_id id, cl_device_info key, size_t size, void *value,
-                              size_t *used) {
+static cl_int made_up_clGetDeviceInfo(cl_device_id id, cl_device_info key, size_t size, void *value,
+                                      size_t *used) {
     if (platforms == NULL) {
-        return __real_clGetDeviceInfo(id, key, size, value, used);
+        return real.clGetDeviceInfo(id, key, size, value, used);
     }
     const made_up *device = (const made_up *)id;
     memset(value, 0, size);
@@ -67,20 +61,18 @@ cl_int __wrap_clGetDeviceInfo(cl_device_id id, cl_device_info key, size_t size, 
     return CL_SUCCESS;
 }
 
-cl_int __wrap_clGetPlatformInfo(cl_platform_id id, cl_platform_info key, size_t size, void *value,
-                                size_t *used) {
-    return platforms == NULL ? __real_clGetPlatformInfo(id, key, size, value, used) : CL_SUCCESS;
+static cl_int made_up_clGetPlatformInfo(cl_platform_id id, cl_platform_info key, size_t size,
+                                        void *value, size_t *used) {
+    return platforms == NULL ? real.clGetPlatformInfo(id, key, size, value, used) : CL_SUCCESS;
 }
 
-cl_context __wrap_clCreateContext(const cl_context_properties *properties, cl_uint count,
-                                  const cl_device_id *ids,
-                                  void (*notify)(const char *, const void *, size_t, void *),
-                                  void *data, cl_int *code) {
+static cl_context made_up_clCreateContext(
+    const cl_context_properties *properties, cl_uint count, const cl_device_id *ids,
+    void (*notify)(const char *, const void *, size_t, void *), void *data, cl_int *code) {
     *code = CL_SUCCESS;
-    return platforms == NULL ? __real_clCreateContext(properties, count, ids, notify, data, code)
+    return platforms == NULL ? real.clCreateContext(properties, count, ids, notify, data, code)
                              : NULL;
 }
-// NOLINTEND(bugprone-reserved-identifier)
 
 static amb_status create(amb_device_choice choice, uint32_t index, uint64_t max_buffer_bytes,
                          amb_device **device) {
@@ -119,7 +111,7 @@ static const made_up mixed[] = {{"empty", 0, 0, CL_FALSE},
                                 {"accelerator", CL_DEVICE_TYPE_ACCELERATOR, 500, CL_FALSE},
                                 {"old card", CL_DEVICE_TYPE_GPU, 64, CL_FALSE}};
 
-TEST(a_gpu_is_preferred_and_empty_platforms_are_passed_over) {
+TEST(a_gpu_is_preferred_and_empty_platforms_are_skipped) {
     static const char *const best[] = {"processor", "integrated", "card", "card", "card"};
     platforms = mixed;
     amb_device *device = NULL;
@@ -168,8 +160,7 @@ TEST(auto_starts_opencl_only_for_large_work) {
     sample_origin(field, 65536);
     assert_int_equal(launches(device), 1);
     sample_origin(field, 65537);
-    assert_ok(amb_field_sweep(field));
-    assert_int_equal(launches(device), 3);
+    assert_int_equal(launches(device), 2);
     amb_field_destroy(field);
     amb_device_destroy(device);
 }
@@ -194,10 +185,19 @@ TEST(a_field_too_large_for_the_device_fails_or_falls_back) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_gpu_is_preferred_and_empty_platforms_are_passed_over),
+        cmocka_unit_test(a_gpu_is_preferred_and_empty_platforms_are_skipped),
         cmocka_unit_test(with_no_device_auto_runs_on_the_host_and_says_why),
         cmocka_unit_test(auto_starts_opencl_only_for_large_work),
         cmocka_unit_test(a_field_too_large_for_the_device_fails_or_falls_back),
     };
+    if (ambi_opencl_load() != AMB_OK) {
+        return 1;
+    }
+    real = ambi_opencl;
+    ambi_opencl.clGetPlatformIDs = made_up_clGetPlatformIDs;
+    ambi_opencl.clGetDeviceIDs = made_up_clGetDeviceIDs;
+    ambi_opencl.clGetDeviceInfo = made_up_clGetDeviceInfo;
+    ambi_opencl.clGetPlatformInfo = made_up_clGetPlatformInfo;
+    ambi_opencl.clCreateContext = made_up_clCreateContext;
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -101,6 +101,7 @@ static trial new_trial(amb_device_choice choice, amb_transfer transfer) {
     amb_device_def_init(&run.device_def, sizeof run.device_def);
     run.device_def.choice = choice;
     run.device_def.transfer = transfer;
+    run.device_def.sweep_on_device = true;
     return run;
 }
 
@@ -109,10 +110,10 @@ static bool is_chosen(uint64_t call, uint64_t seed) {
     return getenv("AMBIENCE_TEST_FULL") != NULL || (call + seed) % 11 == 0;
 }
 
-/* These also run while an object is destroyed, or on a platform that is passed over. */
+/* These also run while an object is destroyed, or on a platform that is skipped. */
 static bool may_go_unreported(const char *name) {
     return strcmp(name, "clFinish") == 0 || strcmp(name, "clEnqueueUnmapMemObject") == 0 ||
-           strcmp(name, "clGetDeviceIDs") == 0;
+           strcmp(name, "clGetDeviceIDs") == 0 || strcmp(name, "clWaitForEvents") == 0;
 }
 
 static void fail_calls(amb_device_choice choice, amb_transfer transfer) {
@@ -178,22 +179,50 @@ TEST(a_failed_build_reports_the_compilers_log) {
     amb_device_destroy(device);
 }
 
+static void deposit_meanwhile(void *field) {
+    const amb_cell_deposit moving = {7, 0, 0.5f};
+    const amb_cell_deposit standing = {7, 0, 100};
+    assert_ok(amb_field_deposit_cells(field, &moving, 1));
+    assert_ok(amb_field_deposit_standing_cells(field, &standing, 1));
+    faults.on_read = NULL;
+}
+
 TEST(a_kernel_that_dies_unannounced_loses_no_deposit) {
-    trial run = new_trial(AMB_DEVICE_OPENCL, AMB_TRANSFER_AUTO);
-    faults = (opencl_faults){.kernels_die = true};
+    trial run = new_trial(AMB_DEVICE_OPENCL, AMB_TRANSFER_STAGED);
     amb_device *device = NULL;
-    amb_field *field = NULL;
-    const amb_cell_deposit deposit = {7, 0, 3};
     assert_ok(amb_device_create(&run.device_def, &device));
-    assert_ok(amb_field_create(device, NULL, &field));
-    assert_ok(amb_field_deposit_cells(field, &deposit, 1));
-    assert_refused(amb_field_sweep(field), AMB_DEVICE_FAILED, "queued work");
-    assert_refused(amb_field_sample(field, NULL, positions, 1, results), AMB_DEVICE_FAILED,
-                   "queued work");
-    faults.kernels_die = false;
-    assert_ok(amb_field_sweep(field));
-    assert_true(value_at(field, 0, 7) == 3);
-    amb_field_destroy(field);
+    enum { PLAIN, STANDING, CARRYING, KINDS };
+    for (int kind = PLAIN; kind < KINDS; kind++) {
+        faults = (opencl_faults){0};
+        amb_field *field = NULL;
+        assert_ok(amb_field_create(device, NULL, &field));
+        assert_ok(amb_field_sweep(field));
+        const amb_cell_deposit deposit = {7, 0, 3};
+        amb_cell_deposit huge = {9, 0, 1e9f};
+        assert_ok(amb_field_deposit_cells(field, &deposit, 1));
+        assert_ok(kind == STANDING ? amb_field_deposit_standing_cells(field, &deposit, 1) : AMB_OK);
+        for (int i = 0; kind == CARRYING && i < 40; i++) {
+            assert_ok(amb_field_deposit_cells(field, &huge, 1));
+        }
+        faults =
+            (opencl_faults){.kernels_die = true, .on_read = deposit_meanwhile, .context = field};
+        assert_refused(amb_field_sweep(field), AMB_DEVICE_FAILED, "queued work");
+        assert_true(value_at(field, 0, 7) == 0 && info_of(field).has_waiting_deposits);
+        assert_refused(amb_field_sample(field, NULL, positions, 1, results), AMB_DEVICE_FAILED,
+                       "queued work");
+        faults.kernels_die = false;
+        huge.amount = -1e9f;
+        for (int i = 0; kind == CARRYING && i < 39; i++) {
+            assert_ok(amb_field_deposit_cells(field, &huge, 1));
+        }
+        const float standing = kind == STANDING ? 103 : 100;
+        assert_ok(amb_field_sweep(field));
+        assert_true(value_at(field, 0, 7) == standing + 3.5f);
+        assert_true(value_at(field, 0, 9) == (kind == CARRYING ? 1e9f : 0));
+        assert_ok(amb_field_sweep(field));
+        assert_true(value_at(field, 0, 7) == standing);
+        amb_field_destroy(field);
+    }
     amb_device_destroy(device);
 }
 
@@ -205,5 +234,6 @@ int main(void) {
         cmocka_unit_test(a_kernel_that_dies_unannounced_loses_no_deposit),
         cmocka_unit_test(a_failed_build_reports_the_compilers_log),
     };
+    opencl_faults_install();
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -54,7 +54,7 @@ def test_no_installed_file_points_into_the_checkout(prefix):
 
 def test_the_library_and_the_command_need_little(prefix):
     needed = dynamic_entries(library_folder(prefix) / "libambience.so", "NEEDED")
-    assert all(re.match(r"lib(c|m|pthread|OpenCL)\.so|ld-linux", name) for name in needed), needed
+    assert all(re.match(r"lib(c|m|dl|pthread)\.so|ld-linux", name) for name in needed), needed
     needed = dynamic_entries(prefix / "bin" / "ambience", "NEEDED")
     assert needed and not any(re.search("SDL|gdal", name) for name in needed)
 
