@@ -196,7 +196,6 @@ static bool run_cases(bench *run, problem *error) {
                      "target", "counting");
     }
     run_groups(run);
-    device_report_failure(run->device);
     if (run->json) {
         json_t *report = json_pack("{ss ss sO}", "device", info.name, "platform", info.platform,
                                    "cases", run->cases);

@@ -19,7 +19,6 @@ enum { FRAMES_BETWEEN_CHECKS = 1024 };
 typedef struct run_state {
     uint64_t frames;
     double days;
-    uint32_t threads;
     const char *save_path;
     const char *events_path;
     loaded_source source;
@@ -36,8 +35,9 @@ static const option run_options[] = {
     {"seed", "S", "seeds the incidents and the weather, and the demo's map (the scene's, or 1)",
      WHOLE_OPTION(run_state, source.options.seed, 0, (double)UINT64_MAX),
      MARKS(run_state, source.options.has_seed)},
-    {"threads", "T", "has no effect, since a city runs on one thread; it is kept for older scripts",
-     WHOLE_OPTION(run_state, threads, 1, 64)},
+    {"threads", "T",
+     "threads for large sweeps on the host, which never changes the result (one a core)",
+     WHOLE_OPTION(run_state, source.device_options.threads, 1, 64)},
     {"save", "OUT.amb", "save the city at the end; it may be the save that was loaded",
      TEXT_OPTION(run_state, save_path)},
     {"events", "OUT.jsonl", "write what happens, one JSON object a line; - is standard output",

@@ -13,19 +13,17 @@
 typedef struct device_options {
     const char *device;
     amb_kernel_shape shape;
+    uint32_t threads; /* for the host path; 0 is one for each core */
 } device_options;
 
 option_group device_option_group(device_options *options);
 
-/* Makes the chosen device, to be destroyed by the caller. OpenCL is not started under `auto`. */
+/* Makes the chosen device, to be destroyed by the caller. OpenCL is not started under `auto`. The
+ * library's notices, such as which device runs, become notes. */
 bool device_options_create(const device_options *options, amb_device **device, problem *error);
 
-/* For long work: starts OpenCL under `auto`, and says in a note which device runs, or why the host
- * does. */
+/* For long work: starts OpenCL under `auto`. */
 bool device_start(amb_device *device, problem *error);
-
-/* For the end of a command: warns if `auto` had to leave a device that failed since it started. */
-void device_report_failure(amb_device *device);
 
 /* --grid, --map-size, --center and --channels. */
 option_group field_option_group(scene_overrides *overrides);

@@ -1,6 +1,7 @@
 #include "cli/flags/common_options.h"
 
 #include "base/kernel_cache.h"
+#include "base/thread_pool.h"
 
 #include <string.h>
 #include <strings.h>
@@ -41,10 +42,19 @@ option_group device_option_group(device_options *options) {
     return (option_group){"Device", entries, options};
 }
 
+static void log_as_note(void *context, amb_log_level level, const char *message) {
+    (void)context;
+    note(level == AMB_LOG_INFO ? NOTE_INFO : NOTE_WARNING, "%s", message);
+}
+
 bool device_options_create(const device_options *options, amb_device **device, problem *error) {
     amb_device_def def;
     amb_device_def_init(&def, sizeof def);
+    const amb_task_system tasks = thread_pool_tasks(options->threads);
     def.shape = options->shape;
+    def.tasks = &tasks;
+    def.log = log_as_note;
+    def.sweep_on_device = true;
     const char *source = options->device != NULL ? "--device" : "AMBIENCE_DEVICE";
     const char *choice = options->device != NULL ? options->device : getenv(source);
     if (choice == NULL || choice[0] == '\0') {
@@ -65,30 +75,6 @@ bool device_options_create(const device_options *options, amb_device **device, p
                 amb_last_error());
 }
 
-/* Whether the user has been told why the host runs, which is worth saying once. */
-static bool fallback_was_reported;
-
 bool device_start(amb_device *device, problem *error) {
-    amb_device_info info;
-    if (!library_ok(amb_device_open(device), error) ||
-        !library_ok(amb_device_get_info(device, &info, sizeof info), error)) {
-        return false;
-    }
-    if (info.kind != AMB_DEVICE_KIND_HOST) {
-        note(NOTE_INFO, "running on OpenCL device %d, %s (%s)", info.index, info.name,
-             info.platform);
-    } else if (info.notice[0] != '\0') {
-        note(NOTE_INFO, "running on the host: %s", info.notice);
-        fallback_was_reported = true;
-    }
-    return true;
-}
-
-void device_report_failure(amb_device *device) {
-    amb_device_info info;
-    if (device != NULL && !fallback_was_reported &&
-        amb_device_get_info(device, &info, sizeof info) == AMB_OK && info.notice[0] != '\0') {
-        note(NOTE_WARNING, "the host took over from OpenCL: %s", info.notice);
-        fallback_was_reported = true;
-    }
+    return library_ok(amb_device_open(device), error);
 }

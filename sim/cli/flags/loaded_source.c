@@ -33,10 +33,6 @@ bool loaded_source_check_output(const loaded_source *source, const char *output,
 }
 
 void loaded_source_close(loaded_source *source) {
-    if (source->is_sampled) { /* the library may have started OpenCL by itself */
-        (void)loaded_source_start_for(source, 0, &(problem){0});
-    }
-    device_report_failure(source->device);
     path_list_free(&source->info.watched);
     city_destroy(source->city);
     amb_device_destroy(source->device);
@@ -45,15 +41,10 @@ void loaded_source_close(loaded_source *source) {
 }
 
 bool loaded_source_should_start(const loaded_source *source, uint64_t positions) {
-    amb_device_info info;
-    return !source->device_started &&
-           (positions >= LARGE_JOB_POSITIONS ||
-            (amb_device_get_info(source->device, &info, sizeof info) == AMB_OK &&
-             (info.kind != AMB_DEVICE_KIND_HOST || info.notice[0] != 0)));
+    return !source->device_started && positions >= LARGE_JOB_POSITIONS;
 }
 
 bool loaded_source_start_for(loaded_source *source, uint64_t positions, problem *error) {
-    source->is_sampled = true;
     if (!loaded_source_should_start(source, positions)) {
         return true;
     }

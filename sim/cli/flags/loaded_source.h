@@ -14,7 +14,6 @@ typedef struct loaded_source {
     amb_device *device;
     city *city;
     source_info info;
-    bool is_sampled;
     bool device_started;
 } loaded_source;
 
@@ -39,7 +38,6 @@ bool loaded_source_open(loaded_source *source, const char *name, const char *lon
 /* The same check, for a further output. */
 bool loaded_source_check_output(const loaded_source *source, const char *output, problem *error);
 
-/* Also warns if the device failed on the way. */
 void loaded_source_close(loaded_source *source);
 
 /* Under `auto`, a job of so many positions starts OpenCL, even if it is sampled in batches. The
@@ -47,7 +45,7 @@ void loaded_source_close(loaded_source *source);
  * be. */
 enum { LARGE_JOB_POSITIONS = 1 << 20 };
 
-/* Call before sampling. If the job is large, or OpenCL runs already, it calls device_start once. */
+/* Call before sampling. If the job is large, it calls device_start once. */
 bool loaded_source_start_for(loaded_source *source, uint64_t positions, problem *error);
 
 /* Whether that call would start the device. */
