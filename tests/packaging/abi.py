@@ -19,7 +19,7 @@ INCLUDE = Path(__file__).resolve().parents[2] / "host" / "include"
 HEADING = "# The library's ABI on 64-bit systems. `./dev abi` writes this file.\n"
 
 # Version numbers are meant to change. AMB_API and AMB_LINKAGE differ between compilers.
-UNRECORDED = re.compile(r"AMB_(VERSION_\w+|\w+_VERSION|API|LINKAGE)")
+UNRECORDED = re.compile(r"AMB_(VERSION_\w+|(RECORD|LISTENER_TEXT)_VERSION|API|LINKAGE)")
 
 Facts = dict[str, str]
 
