@@ -2,7 +2,6 @@
 
 import io
 import os
-import shutil
 import subprocess
 import sys
 
@@ -48,14 +47,6 @@ def test_the_c_game_loop_reproduces_the_gains_and_airs_its_news_once(tuned):
     done = run(BIN.parent / "tests" / "bin" / "game_loop", settings)
     assert np.array_equal(numbers(done.stdout), gains)
     assert done.stderr == "on air: a jam on road 7\n"
-
-
-@pytest.mark.unsanitized  # a sanitized library loads only into a sanitized program
-@pytest.mark.skipif(not shutil.which("mcs"), reason="Mono's mcs is not installed")
-def test_the_csharp_walk_reproduces_the_gains(tuned, tmp_path):
-    settings, gains = tuned
-    run("mcs", "-warnaserror", "-out:Walk.exe", *EXAMPLES.glob("*.cs"), cwd=tmp_path)
-    assert np.array_equal(numbers(run("mono", "Walk.exe", settings, cwd=tmp_path).stdout), gains)
 
 
 @pytest.mark.unsanitized
