@@ -2,9 +2,9 @@
 #include "groups.h"
 
 #include "audio/audio_feed.h"
-#include "audio/listener_setup.h"
 #include "base/random.h"
 #include "city/city.h"
+#include "city/listener_setup.h"
 #include "cli/source/source.h"
 #include "programs/listen/path_render.h"
 
@@ -38,7 +38,7 @@ static void update_everywhere(void *context) {
 static void time_listener(bench *run, const city *world) {
     problem error;
     wandering *walk = allocate(1, sizeof *walk);
-    walk->listener = listener_set_up(city_field(world), world, &(sound_options){0}, &error);
+    walk->listener = listener_set_up(city_field(world), world, (listener_options){0}, &error);
     require(walk->listener != NULL, &error);
     random_stream random = {1};
     for (uint32_t channel = 0; channel < CHANNELS; channel++) {
@@ -76,7 +76,8 @@ static void record_fly_through(void *context) {
     city *town = NULL;
     require(source_load(&job->source, &town, NULL, &error), &error);
     path_render render = {.path = job->path, .world = town, .sound = sound_options_default()};
-    render.listener = listener_set_up(city_field(town), town, &render.sound, &error);
+    render.listener =
+        listener_set_up(city_field(town), town, sound_options_listener(&render.sound), &error);
     render.bank = sound_bank_load(city_scene(town), NULL, &error);
     output_file *mix = &render.files[OUTPUT_MIX];
     output_file *gains = &render.files[TABLE_GAINS];

@@ -1,10 +1,10 @@
 /* What the viewer calls, with SDL's dummy driver running the real audio thread. */
 #include "sound_fixture.h"
 
-#include "audio/listener_setup.h"
 #include "audio/live_sound.h"
 #include "base/clock.h"
 #include "city/edit.h"
+#include "city/listener_setup.h"
 
 #include <arpa/inet.h>
 #include <stdio.h>

@@ -2,10 +2,10 @@
 
 #include "audio/audio_device.h"
 #include "audio/bank_contents.h"
-#include "audio/listener_setup.h"
 #include "audio/loud_places.h"
 #include "audio/osc_relay.h"
 #include "base/clock.h"
+#include "city/listener_setup.h"
 
 #include <assert.h>
 #include <math.h>
@@ -141,7 +141,8 @@ bool live_sound_load_city(live_sound *sound, const amb_field *field, const city 
                           sound_bank *bank, problem *error) {
     assert(bank->channel_count == amb_field_channel_count(field));
     const bool sends_osc = sound->options.osc.host[0] != '\0';
-    amb_listener *listener = listener_set_up(field, world, &sound->options, error);
+    amb_listener *listener =
+        listener_set_up(field, world, sound_options_listener(&sound->options), error);
     osc_sender *sender =
         listener != NULL && sends_osc ? osc_sender_open(&sound->options.osc, field, error) : NULL;
     if (listener == NULL || (sends_osc && sender == NULL)) {
@@ -204,12 +205,7 @@ void live_sound_calibrate(live_sound *sound, amb_calibration which) {
 }
 
 bool live_sound_is_on_foot(const live_sound *sound) {
-    for (uint32_t channel = 0; channel < sound->source.channel_count; channel++) {
-        if (listener_channel(sound->source.listener, channel).reach > 0) {
-            return true;
-        }
-    }
-    return false;
+    return listener_is_on_foot(sound->source.listener);
 }
 
 void live_sound_place(live_sound *sound, const float position[3], float heading) {

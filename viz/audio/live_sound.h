@@ -9,8 +9,6 @@
 #include "audio/sound_options.h"
 #include "city/city.h"
 
-#define HEAD_HEIGHT 1.7f /* metres above the ground */
-
 typedef struct live_sound live_sound;
 
 /* Never NULL, and silent until a city is loaded. It starts SDL's audio itself, and keeps the texts

@@ -1,7 +1,7 @@
 #include "audio/loud_places.h"
 
-#include "audio/listener_setup.h"
 #include "audio/synth/player.h"
+#include "city/listener_setup.h"
 
 #include <math.h>
 

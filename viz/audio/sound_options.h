@@ -3,6 +3,7 @@
 #define AMBIENCE_VIZ_SOUND_OPTIONS_H
 
 #include "audio/osc_sender.h"
+#include "city/listener_setup.h"
 
 typedef struct sound_options {
     const char *settings_path; /* --listener FILE, applied after the scene's settings; or NULL */
@@ -15,6 +16,10 @@ typedef struct sound_options {
 
 static inline sound_options sound_options_default(void) {
     return (sound_options){.volume = 0.7f, .seed = 1};
+}
+
+static inline listener_options sound_options_listener(const sound_options *options) {
+    return (listener_options){options->settings_path, options->reach, options->seed};
 }
 
 #endif

@@ -2,6 +2,7 @@
 #ifndef AMBIENCE_VIZ_STYLE_H
 #define AMBIENCE_VIZ_STYLE_H
 
+#include "city/listener_setup.h"
 #include "map/labels.h"
 #include "map/palette.h"
 #include "map/range.h"
@@ -25,7 +26,6 @@ typedef enum map_layer {
 } map_layer;
 
 #define ALL_LAYERS ((1u << LAYER_COUNT) - 1)
-#define HEAD_HEIGHT 1.7f
 
 /* Each is indexed by its enum, and ends in NULL. */
 extern const char *const view_names[];

@@ -1,6 +1,6 @@
 #include "viewer/tuning_file.h"
 
-#include "audio/listener_setup.h"
+#include "city/listener_setup.h"
 #include "formats/table/number_format.h"
 #include "viewer/tuning.h"
 

@@ -1,7 +1,7 @@
 #include "audio/bank_contents.h"
-#include "audio/listener_setup.h"
 #include "base/input_file.h"
 #include "base/text.h"
+#include "city/listener_setup.h"
 #include "cli/flags/loaded_source.h"
 #include "cli/flags/program.h"
 #include "programs/flags/sound_options.h"
@@ -141,7 +141,8 @@ static bool set_up(listen_request *request, problem *error) {
     render->world = request->source.city;
     const amb_field *field = city_field(render->world);
     output_set_name_stems(&request->outputs, field);
-    render->listener = listener_set_up(field, render->world, &render->sound, error);
+    render->listener =
+        listener_set_up(field, render->world, sound_options_listener(&render->sound), error);
     bool done = render->listener != NULL;
     if (done && makes_sound(&request->outputs)) {
         render->bank = sound_bank_load(city_scene(render->world), render->sound.loop_folder, error);

@@ -1,9 +1,9 @@
 #include "programs/listen/path_render.h"
 
-#include "audio/listener_setup.h"
 #include "audio/mixer.h"
 #include "base/clock.h"
 #include "base/progress.h"
+#include "city/listener_setup.h"
 
 #include <assert.h>
 #include <math.h>

@@ -1,4 +1,4 @@
-#include "audio/listener_setup.h"
+#include "city/listener_setup.h"
 
 #include "base/encoding.h"
 #include "base/memory.h"
@@ -55,17 +55,17 @@ static bool set_reach(amb_listener *listener, const amb_field *field, float reac
     return true;
 }
 
-amb_listener *listener_set_up(const amb_field *field, const city *world,
-                              const sound_options *options, problem *error) {
+amb_listener *listener_set_up(const amb_field *field, const city *world, listener_options options,
+                              problem *error) {
     amb_listener_def def;
     amb_listener_def_init(&def, sizeof def);
-    def.seed = options->seed;
+    def.seed = options.seed;
     amb_listener *listener = NULL;
     const bool done =
         library_ok(amb_listener_create(field, &def, &listener), error) &&
         read_scene_settings(listener, city_scene(world), error) &&
-        (options->settings_path == NULL || read_file(listener, options->settings_path, error)) &&
-        set_reach(listener, field, options->reach, error) &&
+        (options.settings_path == NULL || read_file(listener, options.settings_path, error)) &&
+        set_reach(listener, field, options.reach, error) &&
         listener_calibrate(listener, world, AMB_CALIBRATE_AUTO, error);
     if (!done) {
         amb_listener_destroy(listener);
@@ -120,6 +120,14 @@ amb_channel_settings listener_channel(const amb_listener *listener, uint32_t cha
     amb_channel_settings settings = {.scale = AMB_SCALE_AUTO};
     (void)amb_listener_get_channel(listener, channel, &settings, sizeof settings);
     return settings;
+}
+
+bool listener_is_on_foot(const amb_listener *listener) {
+    bool has_reach = false;
+    for (uint32_t channel = 0; channel < AMB_MAX_CHANNELS; channel++) {
+        has_reach |= listener_channel(listener, channel).reach > 0;
+    }
+    return has_reach;
 }
 
 float listener_scale(const amb_listener *listener, uint32_t channel) {

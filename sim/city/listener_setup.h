@@ -1,17 +1,24 @@
-/* Creates and calibrates the listener that `view` and `listen` use. */
-#ifndef AMBIENCE_VIZ_LISTENER_SETUP_H
-#define AMBIENCE_VIZ_LISTENER_SETUP_H
+/* Creates and calibrates the listener that the programs use. */
+#ifndef AMBIENCE_SIM_LISTENER_SETUP_H
+#define AMBIENCE_SIM_LISTENER_SETUP_H
 
-#include "audio/sound_options.h"
 #include "city/city.h"
 
 #include <ambience/listener.h>
 
+#define HEAD_HEIGHT 1.7f /* metres above the ground */
+
+typedef struct listener_options {
+    const char *settings_path; /* --listener FILE, or NULL */
+    float reach;               /* --reach, in metres, for every channel; or 0 */
+    uint64_t seed;             /* of the spots */
+} listener_options;
+
 /* A listener on `field`, which has the grid and channels of `world`. It takes the settings of the
  * city's scene, then --listener's file, then --reach, and calibrates the scales that are still
  * `auto`. NULL on failure. */
-amb_listener *listener_set_up(const amb_field *field, const city *world,
-                              const sound_options *options, problem *error);
+amb_listener *listener_set_up(const amb_field *field, const city *world, listener_options options,
+                              problem *error);
 
 /* Calibrates on each channel's daily peak, so that quiet hours stay quiet. Another thread may be
  * updating the listener meanwhile. */
@@ -22,6 +29,9 @@ bool listener_calibrate(amb_listener *listener, const city *world, amb_calibrati
 char *listener_settings_text(const amb_listener *listener);
 
 amb_channel_settings listener_channel(const amb_listener *listener, uint32_t channel);
+
+/* Whether any channel has a reach, so that the listener belongs at HEAD_HEIGHT. */
+bool listener_is_on_foot(const amb_listener *listener);
 
 /* A channel's scale as it acts: 1 while it has none. */
 float listener_scale(const amb_listener *listener, uint32_t channel);
