@@ -1,4 +1,4 @@
-ambience_add_module(sim_source FOLDERS source LINK sim_city)
+ambience_add_module(sim_source FOLDERS live source LINK sim_city)
 ambience_add_module(sim_flags FOLDERS flags LINK sim_source)
 ambience_add_module(sim_export FOLDERS export LINK sim_city)
 ambience_add_module(sim_commands FOLDERS commands level EXCEPT commands/main.c LINK sim_export sim_flags)

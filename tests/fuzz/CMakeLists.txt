@@ -36,6 +36,7 @@ if(TARGET sim_import)
   ambience_add_fuzzer(rules LINK sim_import SEEDS ${PROJECT_SOURCE_DIR}/assets/import-rules.json
     MAX_LENGTH 16384 RUNS 1000)
 endif()
+ambience_add_fuzzer(mirror LINK sim_source RUNS 5000 MAX_LENGTH 1024)
 ambience_add_fuzzer(records LINK test_support RUNS 20000 MAX_LENGTH 1024)
 ambience_add_fuzzer(link RUNS 3000 MAX_LENGTH 1024)
 target_include_directories(fuzz_link PRIVATE ${PROJECT_SOURCE_DIR}/host/link)

@@ -34,8 +34,8 @@ static bool summarize(const loaded_source *loaded, summary *facts, problem *erro
                     error)) {
         return false;
     }
-    /* The masks of a stored field are only how the city holds its values. */
-    facts->mask_count = loaded->info.kind == SOURCE_FIELD ? 0 : facts->content->masks.count;
+    /* The masks of a bare field are only how the city holds its values. */
+    facts->mask_count = is_bare_field(loaded->info.kind) ? 0 : facts->content->masks.count;
     facts->has_standing = facts->field.has_standing || loaded->info.has_standing;
     const size_t cells = (size_t)facts->field.cells_per_side * facts->field.cells_per_side;
     float *values = allocate(cells, sizeof *values);

@@ -19,7 +19,7 @@ typedef struct command {
 static const command commands[] = {
     {"new", "make a level from a folder of masks and sounds", .run = new_command},
     {"sample", "sample the field at the points of a table or an array", .run = sample_command},
-    {"run", "run a city without a display, and save it", .run = run_command},
+    {"run", "run a city without a display; save it, or serve it as a game", .run = run_command},
     {"inspect", "describe a source: its grid, its counts and its totals", .run = inspect_command},
     {"devices", "list the devices that can do the work", .run = devices_command},
     {"view", "see, hear and edit a city in a window",

@@ -8,6 +8,7 @@
 #include "city/save/save.h"
 #include "city/watch.h"
 #include "cli/commands/event_log.h"
+#include "cli/commands/stand_in_game.h"
 #include "cli/flags/loaded_source.h"
 
 #include <inttypes.h>
@@ -21,6 +22,10 @@ typedef struct run_state {
     double days;
     const char *save_path;
     const char *events_path;
+    bool serves;
+    uint32_t port;
+    const char *settings_path;
+    stand_in_game game;
     loaded_source source;
     output_file save;
     event_log log;
@@ -42,17 +47,24 @@ static const option run_options[] = {
      TEXT_OPTION(run_state, save_path)},
     {"events", "OUT.jsonl", "write what happens, one JSON object a line; - is standard output",
      TEXT_OPTION(run_state, events_path)},
+    {"serve", "PORT",
+     "run in real time with a walking listener, as a game for 'ambience view live:PORT'; 0 takes a "
+     "free port. Without --frames or --days it runs until Ctrl-C",
+     WHOLE_OPTION(run_state, port, 0, UINT16_MAX), MARKS(run_state, serves)},
+    {"listener", "FILE", "that listener's settings, over the scene's own",
+     TEXT_OPTION(run_state, settings_path)},
     {0}};
 
 static bool parse_and_load(run_state *run, int argc, char **argv, problem *error) {
     command_line line = {
         .name = "run",
-        .usage = "SOURCE (--frames N | --days D) [OPTIONS]",
+        .usage = "SOURCE (--frames N | --days D | --serve PORT) [OPTIONS]",
         .summary = "Runs a city without a display, and sums up what happened. " SOURCE_HELP
                    " The same source and seed give "
                    "the same save on any device, and however often the run is saved and resumed.",
         .example = "ambience run demo --days 0.5 --save evening.amb --events day.jsonl\n"
-                   "ambience run evening.amb --frames 2048 --events -",
+                   "ambience run evening.amb --frames 2048 --events -\n"
+                   "ambience run demo:valley --serve 7700",
         .operand_name = "SOURCE",
         .min_operands = 1,
         .max_operands = 1,
@@ -60,11 +72,16 @@ static bool parse_and_load(run_state *run, int argc, char **argv, problem *error
     if (!command_line_parse(&line, argc, argv, error)) {
         return false;
     }
-    if (option_given(&line, "frames") == option_given(&line, "days")) {
+    const int lengths = option_given(&line, "frames") + option_given(&line, "days");
+    if (lengths > 1 || (lengths == 0 && !run->serves)) {
         return FAIL_CALL(error, "say how long to run with one of --frames N and --days D");
     }
     run->frames += (uint64_t)llround(run->days * AMB_FRAMES_PER_DAY);
-    return loaded_source_open(&run->source, line.operands[0], first_table_flag(&line),
+    run->frames = lengths == 0 ? UINT64_MAX : run->frames;
+    return (run->serves || refuse_option(&line, "listener", "without --serve", error)) &&
+           check_not_same_file(run->save_path, run->settings_path, error) &&
+           check_not_same_file(run->events_path, run->settings_path, error) &&
+           loaded_source_open(&run->source, line.operands[0], first_table_flag(&line),
                               run->events_path, error);
 }
 
@@ -93,16 +110,24 @@ static bool open_outputs(run_state *run, problem *error) {
     return true;
 }
 
+/* Whoever reads the events gets them as they happen. */
+static bool end_served_frame(run_state *run, problem *error) {
+    return (run->log.file.stream == NULL || output_file_flush(&run->log.file, error)) &&
+           stand_in_game_end_frame(&run->game, error);
+}
+
 static bool run_frames(run_state *run, problem *error) {
     const uint64_t frames = run->frames;
     city_set_event_sink(run->source.city, event_log_add, &run->log);
     progress meter = progress_begin("running", "frames");
     /* Progress would be mixed with events that go to the same terminal. */
     const bool shows_progress = !same_stream(run->log.file.stream, stderr);
-    for (uint64_t done = 0; done < frames;) {
-        const uint64_t left = frames - done;
-        const uint64_t step = left < FRAMES_BETWEEN_CHECKS ? left : FRAMES_BETWEEN_CHECKS;
-        if (!city_step(run->source.city, step, error)) {
+    const uint64_t stride = run->serves ? 1 : FRAMES_BETWEEN_CHECKS;
+    uint64_t done = 0;
+    while (done < frames && !stand_in_game_should_stop()) {
+        const uint64_t step = frames - done < stride ? frames - done : stride;
+        if (!city_step(run->source.city, step, error) ||
+            (run->serves && !end_served_frame(run, error))) {
             return false;
         }
         if (run->log.failed) {
@@ -110,9 +135,11 @@ static bool run_frames(run_state *run, problem *error) {
         }
         done += step;
         if (shows_progress) {
-            progress_update(&meter, done, (double)done / (double)frames);
+            progress_update(&meter, done,
+                            frames == UINT64_MAX ? -1 : (double)done / (double)frames);
         }
     }
+    run->frames = done;
     progress_clear();
     return true;
 }
@@ -149,6 +176,10 @@ static void print_summary(const run_state *run, incident_totals before, double s
 }
 
 static bool run_city(run_state *run, problem *error) {
+    if (run->serves &&
+        !stand_in_game_open(&run->game, run->source.city, run->port, run->settings_path, error)) {
+        return false;
+    }
     const incident_totals before = city_incident_totals(run->source.city);
     const double began = clock_seconds();
     if (!run_frames(run, error)) {
@@ -166,6 +197,7 @@ bool run_command(int argc, char **argv, problem *error) {
     run_state run = {0};
     const bool ok = parse_and_load(&run, argc, argv, error) && open_outputs(&run, error) &&
                     device_start(run.source.device, error) && run_city(&run, error);
+    stand_in_game_close(&run.game);
     output_file_discard(&run.save);
     output_file_discard(&run.log.file);
     loaded_source_close(&run.source);

@@ -4,6 +4,7 @@
 #include "base/suggest.h"
 #include "base/text.h"
 #include "city/save/save.h"
+#include "cli/live/connection.h"
 #include "formats/field_file.h"
 #include "scene/demo/demo.h"
 
@@ -32,6 +33,7 @@ bool is_piped_source(const char *name) {
 
 source_kind kind_of_name(const char *name) {
     return demo_exists(name)               ? SOURCE_DEMO
+           : is_live_name(name)            ? SOURCE_LIVE
            : has_extension(name, ".json")  ? SOURCE_SCENE
            : has_extension(name, ".amb")   ? SOURCE_SAVE
            : has_extension(name, ".field") ? SOURCE_FIELD
@@ -51,7 +53,7 @@ bool check_source_name(const char *name, problem *error) {
     struct stat status;
     static const char *const demos[] = {"demo", "demo:valley"};
     const char *closest = closest_name(name, demos, COUNT_OF(demos));
-    if (demo_exists(name)) {
+    if (demo_exists(name) || is_live_name(name)) {
         return true;
     }
     if (stat(name, &status) == 0) {
@@ -59,6 +61,9 @@ bool check_source_name(const char *name, problem *error) {
                FAIL(error,
                     "%s: this is a folder; give the level.json in it, which 'ambience new' makes",
                     name);
+    }
+    if (strcmp(name, "live") == 0) {
+        return FAIL_CALL(error, "live: give the game's port too, as in live:7700");
     }
     if (closest != NULL && strchr(name, '.') == NULL) {
         return FAIL(error, "%s: there is no such file; did you mean %s?", name, closest);

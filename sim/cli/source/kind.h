@@ -1,4 +1,4 @@
-/* Telling what kind of file a source is. */
+/* Telling what kind a source is. */
 #ifndef AMBIENCE_SIM_SOURCE_KIND_H
 #define AMBIENCE_SIM_SOURCE_KIND_H
 
@@ -11,8 +11,14 @@ typedef enum source_kind {
     SOURCE_TABLE,
     SOURCE_SCENE,
     SOURCE_SAVE,
-    SOURCE_FIELD
+    SOURCE_FIELD,
+    SOURCE_LIVE /* live:PORT */
 } source_kind;
+
+/* Whether it is only a field's values and terrain, with nothing that deposits. */
+static inline bool is_bare_field(source_kind kind) {
+    return kind == SOURCE_FIELD || kind == SOURCE_LIVE;
+}
 
 /* Each gives SOURCE_TABLE unless the name, or the first bytes, show another kind. */
 source_kind kind_of_name(const char *name);

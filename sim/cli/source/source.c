@@ -3,6 +3,7 @@
 #include "base/suggest.h"
 #include "base/text.h"
 #include "city/save/save.h"
+#include "cli/live/connection.h"
 #include "cli/source/advice.h"
 #include "formats/field_file.h"
 #include "formats/json/json_file.h"
@@ -34,13 +35,13 @@ static bool list_field_flags(const scene_overrides *field, char list[FLAG_LIST_B
     return count > 0;
 }
 
-/* Refuses the flags that cannot apply to a kind of source, before it is read. */
-static bool check_flags(const source_options *options, source_kind kind, problem *error) {
+bool source_check_flags(const source_options *options, source_kind kind, problem *error) {
     const scene_overrides *field = &options->field;
     const char *what = kind == SOURCE_DEMO   ? "a demo"
                        : kind == SOURCE_SAVE ? "a save"
+                       : kind == SOURCE_LIVE ? "a running game"
                                              : "a stored field";
-    const bool is_stored = kind == SOURCE_SAVE || kind == SOURCE_FIELD;
+    const bool is_stored = kind == SOURCE_SAVE || is_bare_field(kind);
     char flags[FLAG_LIST_BYTES];
     if (is_stored && list_field_flags(field, flags)) {
         return FAIL_CALL(error, "%s does not apply to %s, whose grid and terrain are fixed", flags,
@@ -57,9 +58,9 @@ static bool check_flags(const source_options *options, source_kind kind, problem
                          field->terrain_path);
     }
     return (!is_stored || refuse_flag(options->has_seed ? "seed" : NULL, what, error)) &&
-           (kind != SOURCE_FIELD ||
-            refuse_flag(options->has_hour ? "hour" : NULL,
-                        "a stored field, which has no daily rhythm", error));
+           (!is_bare_field(kind) || !options->has_hour ||
+            FAIL_CALL(error, "--hour does not apply to %s, whose values have no daily rhythm",
+                      what));
 }
 
 static bool read_scene(const source_options *options, input *file, source_info *info,
@@ -176,17 +177,17 @@ static bool read_field(input *file, amb_device *device, source_info *info, city 
     return city_create_from_field(field, device, loaded, error);
 }
 
-/* Opens the file, unless its name shows that it is a demo or a save, and tells its kind. */
+/* Opens the file, unless its name shows that it is a demo, a save or a game, and tells its kind. */
 static bool open_source(const char *name, input *file, source_info *info, problem *error) {
     info->piped = is_piped_source(name);
     info->kind = info->piped ? SOURCE_TABLE : kind_of_name(name);
-    const bool ok =
-        check_source_name(name, error) &&
-        (info->kind == SOURCE_DEMO || info->kind == SOURCE_SAVE || input_open(file, name, error));
+    const bool is_opened =
+        info->kind != SOURCE_DEMO && info->kind != SOURCE_SAVE && info->kind != SOURCE_LIVE;
+    const bool ok = check_source_name(name, error) && (!is_opened || input_open(file, name, error));
     if (ok && info->kind == SOURCE_TABLE) {
         info->kind = kind_of_content(file);
     }
-    if (!info->piped && info->kind != SOURCE_DEMO && info->kind != SOURCE_SAVE) {
+    if (!info->piped && is_opened) {
         ARRAY_PUSH(info->watched, copy_text(name));
     }
     return ok;
@@ -194,7 +195,12 @@ static bool open_source(const char *name, input *file, source_info *info, proble
 
 static bool load(const source_options *options, input *file, source_info *info, city **loaded,
                  problem *error) {
+    uint16_t port = 0;
     switch (info->kind) {
+    case SOURCE_LIVE:
+        return live_name_port(options->name, &port, error) &&
+               snapshot_take(port, SNAPSHOT_PATIENCE_SECONDS, options->device, loaded, &info->live,
+                             error);
     case SOURCE_SAVE:
         return info->piped ? read_piped_save(file, options->device, loaded, error)
                            : save_read(options->name, options->device, loaded, error);
@@ -212,7 +218,7 @@ bool source_load(const source_options *options, city **loaded, source_info *info
     input file = INPUT_CLOSED;
     source_info found = {0};
     const bool ok = open_source(named.name, &file, &found, error) &&
-                    check_flags(&named, found.kind, error) &&
+                    source_check_flags(&named, found.kind, error) &&
                     load(&named, &file, &found, loaded, error) &&
                     (!named.has_hour || city_set_hour(*loaded, named.hour, error));
     input_close(&file);

@@ -2,14 +2,13 @@
 #ifndef AMBIENCE_SIM_SOURCE_H
 #define AMBIENCE_SIM_SOURCE_H
 
+#include "cli/live/snapshot.h"
 #include "cli/source/kind.h"
 #include "scene/scene_file.h"
 
-struct city;
-
 /* All zero is the demo city on the host path. */
 typedef struct source_options {
-    const char *name; /* a demo, NULL for "demo", "-" for standard input, or a path */
+    const char *name; /* a demo, NULL for "demo", "-" for standard input, live:PORT, or a path */
     scene_overrides field;
     const struct table_options *tables; /* NULL for the defaults */
     /* The first table flag that was given, such as "up", if the command reads no table of its
@@ -32,12 +31,15 @@ typedef struct source_info {
      */
     bool has_standing;
     double standing[AMB_MAX_CHANNELS];
+    snapshot_info live;
 } source_info;
+
+/* Refuses the flags that cannot apply to a kind of source. source_load does this itself. */
+bool source_check_flags(const source_options *options, source_kind kind, problem *error);
 
 /* Makes the city, ready to be sampled, and warns of emitters outside the map. A flag that does not
  * apply to the source is a wrong call. `info` may be NULL; otherwise it is filled on failure too,
  * and path_list_free releases its list. */
-bool source_load(const source_options *options, struct city **loaded, source_info *info,
-                 problem *error);
+bool source_load(const source_options *options, city **loaded, source_info *info, problem *error);
 
 #endif

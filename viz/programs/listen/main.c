@@ -108,7 +108,9 @@ static bool parse_request(listen_request *request, int argc, char **argv, proble
         return false;
     }
     request->source_name = line.operands[0];
-    return check_request(request, &line, error);
+    return check_request(request, &line, error) &&
+           (kind_of_name(request->source_name) != SOURCE_LIVE ||
+            refuse_option(&line, "run", "to a running game, whose field is read only once", error));
 }
 
 static bool read_path(listen_request *request, problem *error) {
@@ -139,6 +141,11 @@ static bool read_path(listen_request *request, problem *error) {
 static bool set_up(listen_request *request, problem *error) {
     path_render *render = &request->render;
     render->world = request->source.city;
+    const snapshot_info *game = &request->source.info.live;
+    if (game->listener_count > 1) {
+        note(NOTE_INFO, "the game has %u listeners; these are the settings of the first, '%s'",
+             game->listener_count, game->listener);
+    }
     const amb_field *field = city_field(render->world);
     output_set_name_stems(&request->outputs, field);
     render->listener =

@@ -1,0 +1,78 @@
+#include "cli/commands/stand_in_game.h"
+
+#include "base/clock.h"
+#include "city/listener_setup.h"
+
+#include <math.h>
+#include <signal.h>
+#include <unistd.h>
+
+#define FRAME_SECONDS (1.0 / CITY_FRAMES_PER_SECOND)
+/* After a longer stall, the game skips the lost time and does not catch up. */
+#define LONGEST_STALL_SECONDS 0.25
+
+static volatile sig_atomic_t is_stopped;
+
+static void stop(int number) {
+    (void)number;
+    is_stopped = 1;
+}
+
+static void show_link_note(void *context, amb_log_level level, const char *text) {
+    (void)context;
+    note(level == AMB_LOG_INFO ? NOTE_INFO : NOTE_WARNING, "%s", text);
+}
+
+bool stand_in_game_open(stand_in_game *game, const city *world, uint32_t port,
+                        const char *settings_path, problem *error) {
+    const amb_field *field = city_field(world);
+    const listener_options options = {settings_path, .seed = city_scene(world)->seed};
+    game->listener = listener_set_up(field, world, options, error);
+    if (game->listener == NULL) {
+        return false;
+    }
+    game->channel_count = amb_field_channel_count(field);
+    game->walk = tour_plan(field, listener_is_on_foot(game->listener));
+    amb_link_def def;
+    amb_link_def_init(&def, sizeof def);
+    def.port = port;
+    def.log = show_link_note;
+    amb_link_info info;
+    if (amb_link_create(field, &def, &game->link) != AMB_OK ||
+        amb_link_add_listener(game->link, "walker", game->listener) != AMB_OK ||
+        amb_link_get_info(game->link, &info, sizeof info) != AMB_OK) {
+        return FAIL(error, "--serve: %s", amb_last_error());
+    }
+    const struct sigaction action = {.sa_handler = stop, .sa_flags = SA_RESTART};
+    (void)sigaction(SIGINT, &action, NULL);
+    (void)sigaction(SIGTERM, &action, NULL);
+    note(NOTE_INFO, "listening on 127.0.0.1:%u; try 'ambience view live:%u'. Ctrl-C stops",
+         info.port, info.port);
+    game->next_frame = clock_seconds();
+    return true;
+}
+
+void stand_in_game_close(stand_in_game *game) {
+    amb_link_destroy(game->link);
+    amb_listener_destroy(game->listener);
+}
+
+bool stand_in_game_end_frame(stand_in_game *game, problem *error) {
+    float position[3];
+    amb_gains gains[AMB_MAX_CHANNELS];
+    tour_position(&game->walk, (double)game->frames * FRAME_SECONDS, position);
+    const float seconds = game->frames++ == 0 ? INFINITY : (float)FRAME_SECONDS;
+    if (amb_listener_update(game->listener, position, seconds, gains, game->channel_count) !=
+            AMB_OK ||
+        amb_link_poll(game->link) != AMB_OK) {
+        return FAIL(error, "%s", amb_last_error());
+    }
+    const double now = clock_seconds();
+    game->next_frame = fmax(game->next_frame + FRAME_SECONDS, now - LONGEST_STALL_SECONDS);
+    (void)usleep((useconds_t)(fmax(game->next_frame - now, 0) * 1e6));
+    return true;
+}
+
+bool stand_in_game_should_stop(void) {
+    return is_stopped != 0;
+}

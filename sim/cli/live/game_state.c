@@ -1,0 +1,91 @@
+#include "cli/live/game_state.h"
+
+#include "city/listener_setup.h"
+
+#include <string.h>
+
+bool game_layouts_match(const game_layout *first, const game_layout *second) {
+    const field_settings *a = &first->field;
+    const field_settings *b = &second->field;
+    bool same =
+        a->grid == b->grid && a->map_size == b->map_size && a->center_x == b->center_x &&
+        a->center_z == b->center_z && a->sweeps_per_day == b->sweeps_per_day &&
+        a->spread == b->spread && a->channel_count == b->channel_count &&
+        first->columns == second->columns && first->rows == second->rows &&
+        first->extent.west == second->extent.west && first->extent.south == second->extent.south &&
+        first->extent.east == second->extent.east && first->extent.north == second->extent.north;
+    for (uint32_t channel = 0; same && channel < a->channel_count; channel++) {
+        same = strcmp(a->channels[channel], b->channels[channel]) == 0;
+    }
+    return same;
+}
+
+void game_field_reset(game_field *field, const game_layout *layout) {
+    game_field_free(field);
+    *field = (game_field){.layout = *layout,
+                          .values = allocate(game_value_count(layout), sizeof(float)),
+                          .heights = allocate(game_height_count(layout), sizeof(float))};
+}
+
+void game_field_copy(game_field *to, const game_field *from) {
+    game_field_reset(to, &from->layout);
+    memcpy(to->values, from->values, game_value_count(&from->layout) * sizeof(float));
+    memcpy(to->heights, from->heights, game_height_count(&from->layout) * sizeof(float));
+}
+
+void game_field_free(game_field *field) {
+    free(field->values);
+    free(field->heights);
+    *field = (game_field){0};
+}
+
+bool game_field_set_terrain(const game_field *from, amb_field *field, problem *error) {
+    const game_layout *layout = &from->layout;
+    return layout->columns == 0 ||
+           library_ok(amb_field_set_terrain(field, from->heights, layout->columns, layout->rows,
+                                            &layout->extent),
+                      error);
+}
+
+bool game_state_create_field(const game_state *state, amb_device *device, amb_field **field,
+                             problem *error) {
+    const game_field *from = &state->field;
+    const char *names[AMB_MAX_CHANNELS];
+    const amb_field_def def = field_settings_def(&from->layout.field, names);
+    amb_field *made = NULL;
+    /* The clock comes first, since a tick may sweep. */
+    if (!library_ok(amb_field_create(device, &def, &made), error) ||
+        !library_ok(amb_field_tick(made, state->frame, NULL), error) ||
+        !library_ok(amb_field_set_values(made, AMB_ALL_CHANNELS, from->values,
+                                         game_value_count(&from->layout)),
+                    error) ||
+        !game_field_set_terrain(from, made, error)) {
+        amb_field_destroy(made);
+        return false;
+    }
+    *field = made;
+    return true;
+}
+
+int game_find_listener(const game_listeners *listeners, const char *name) {
+    for (uint32_t index = 0; index < listeners->count; index++) {
+        if (strcmp(listeners->items[index].name, name) == 0) {
+            return (int)index;
+        }
+    }
+    return -1;
+}
+
+char *game_listener_text(const game_listener *listener, const amb_field *field, problem *error) {
+    amb_listener *copy = NULL;
+    bool ok = library_ok(amb_listener_create(field, NULL, &copy), error) &&
+              library_ok(amb_listener_set_settings(copy, &listener->shared), error);
+    for (uint32_t channel = 0; ok && channel < amb_field_channel_count(field); channel++) {
+        amb_channel_settings settings = listener->channels[channel];
+        settings.scale = settings.scale == AMB_SCALE_AUTO ? 1 : settings.scale;
+        ok = library_ok(amb_listener_set_channel(copy, channel, &settings), error);
+    }
+    char *text = ok ? listener_settings_text(copy) : NULL;
+    amb_listener_destroy(copy);
+    return text;
+}

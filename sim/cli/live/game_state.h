@@ -1,0 +1,81 @@
+/* What the live link shows of a running game at one moment, as plain data. */
+#ifndef AMBIENCE_SIM_GAME_STATE_H
+#define AMBIENCE_SIM_GAME_STATE_H
+
+#include "scene/scene.h"
+
+#include <ambience/link.h>
+
+/* What a field cannot change without becoming another field. */
+typedef struct game_layout {
+    field_settings field;
+    uint32_t columns; /* of the terrain; 0 for none */
+    uint32_t rows;
+    amb_extent extent;
+} game_layout;
+
+/* All zero is empty. */
+typedef struct game_field {
+    game_layout layout;
+    float *values;  /* as amb_field_get_values gives those of all channels */
+    float *heights; /* south row first */
+} game_field;
+
+typedef struct timed_spot {
+    amb_spot spot;
+    float time; /* when it arrived, in seconds */
+} timed_spot;
+
+typedef struct game_listener {
+    char name[AMB_MAX_LISTENER_NAME + 1];
+    amb_listener_settings shared;
+    amb_channel_settings channels[AMB_MAX_CHANNELS];
+    amb_bool has_position; /* the game has updated it, at a finite position */
+    float position[3];     /* y is the height above the ground */
+    amb_gains gains[AMB_MAX_CHANNELS];
+    float occlusion[AMB_MAX_CHANNELS];
+    uint32_t spot_count;             /* ever */
+    timed_spot spots[AMB_MAX_SPOTS]; /* a ring of the latest */
+} game_listener;
+
+typedef struct game_listeners {
+    uint32_t count;
+    game_listener items[AMB_LINK_MAX_LISTENERS];
+} game_listeners;
+
+typedef struct game_state {
+    game_field field;
+    game_listeners listeners;
+    uint64_t frame;
+} game_state;
+
+static inline size_t game_value_count(const game_layout *layout) {
+    return (size_t)layout->field.grid * layout->field.grid * layout->field.channel_count;
+}
+
+static inline size_t game_height_count(const game_layout *layout) {
+    return (size_t)layout->columns * layout->rows;
+}
+
+bool game_layouts_match(const game_layout *first, const game_layout *second);
+
+/* Gives the field another layout, with every value and height at 0. */
+void game_field_reset(game_field *field, const game_layout *layout);
+void game_field_copy(game_field *to, const game_field *from);
+void game_field_free(game_field *field);
+
+/* A field of the library with the state's settings, terrain, values and frame. */
+bool game_state_create_field(const game_state *state, amb_device *device, amb_field **field,
+                             problem *error);
+
+/* Gives such a field the terrain of `from`. */
+bool game_field_set_terrain(const game_field *from, amb_field *field, problem *error);
+
+/* The listener's index, or -1. */
+int game_find_listener(const game_listeners *listeners, const char *name);
+
+/* The text of a listener's settings, to free; NULL if they do not suit `field`. A scale of `auto`
+ * is written as the 1 that it acts as in the game, since the programs would calibrate it. */
+char *game_listener_text(const game_listener *listener, const amb_field *field, problem *error);
+
+#endif

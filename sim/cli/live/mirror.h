@@ -1,0 +1,78 @@
+/* A peer's copy of a running game. mirror_read.c keeps it up to date from the game's messages, and
+ * mirror_write.c makes the messages that go back. Neither knows sockets. docs/link-protocol.md
+ * describes the messages. */
+#ifndef AMBIENCE_SIM_MIRROR_H
+#define AMBIENCE_SIM_MIRROR_H
+
+#include "cli/live/game_state.h"
+
+#include <stddef.h>
+
+#define LINK_MAGIC "AMBLINK" /* with its terminator */
+
+enum {
+    LINK_VERSION = 1,
+    GREETING_BYTES = sizeof LINK_MAGIC + 4,
+    HEADER_BYTES = 8,
+    MAX_BODY_BYTES = 32768,
+    /* The channel settings, which are sent as they lie in amb_channel_settings from `scale` on. */
+    SETTING_COUNT = 12,
+    FIRST_SETTING = offsetof(amb_channel_settings, scale)
+};
+
+/* What is on its way to one of the game's listeners. Each uint64_t has a bit for each channel. */
+typedef struct listener_link {
+    uint32_t id;
+    bool has_settings;
+    uint32_t changes_sent;
+    uint64_t unsent;
+    uint64_t unconfirmed; /* sent, but not yet in the settings that the game reports */
+    uint64_t muted;
+    uint64_t soloed;
+    bool are_mutes_unsent;
+} listener_link;
+
+/* The floats from `first` up to `end`. */
+typedef struct changed_span {
+    size_t first;
+    size_t end;
+} changed_span;
+
+/* All zero is a connection on which nothing has passed yet. */
+typedef struct mirror {
+    /* The field as of the last field end. The listeners are the newest, with this peer's changes.
+     */
+    game_state state;
+    listener_link links[AMB_LINK_MAX_LISTENERS]; /* in the order of the listeners */
+    bool is_whole; /* the state has all of a field, and the settings of every listener */
+    uint64_t field_ends;
+    uint64_t rows_read;
+    uint64_t batches;
+    float time; /* the caller's clock, for the spots */
+
+    bool has_sent_greeting;
+    bool has_read_greeting;
+    uint64_t batches_answered;
+    game_field arriving;
+    bool is_field_new; /* `arriving` has been reset since the last field end */
+    changed_span changed_values;
+    changed_span changed_heights;
+    ARRAY(uint8_t) input; /* the start of a message */
+} mirror;
+
+void mirror_free(mirror *game);
+
+/* Takes any number of the game's bytes. After a failure the mirror can only be freed. */
+bool mirror_read(mirror *game, const uint8_t *bytes, size_t count, problem *error);
+
+/* Each changes the listener at `index`. A later mirror_write sends the change. */
+void mirror_set_channel(mirror *game, uint32_t index, uint32_t channel,
+                        const amb_channel_settings *settings);
+void mirror_set_mutes(mirror *game, uint32_t index, uint64_t muted, uint64_t soloed);
+
+enum { MIRROR_OUTPUT_BYTES = 8192 };
+
+/* Writes as many of the messages that are due as fit, and returns their length. */
+size_t mirror_write(mirror *game, uint8_t bytes[MIRROR_OUTPUT_BYTES]);
+
+#endif

@@ -1,0 +1,335 @@
+#include "cli/live/mirror.h"
+
+#include <ambience/archive.h>
+
+#include <float.h>
+#include <math.h>
+#include <string.h>
+
+enum { SPOT_BYTES = 28 };
+
+/* A gain or a direction may be a rounding error beyond 1. */
+#define UNIT_LIMIT 1.001f
+
+/* A message's body. Its first fault is kept, and what is read after that is 0. */
+typedef struct message {
+    amb_reader body;
+    const char *fault;
+} message;
+
+static bool require(message *from, bool holds, const char *fault) {
+    if (from->fault == NULL && (!holds || from->body.status != AMB_OK)) {
+        from->fault = from->body.status != AMB_OK ? "too few bytes" : fault;
+    }
+    return from->fault == NULL;
+}
+
+static size_t bytes_left(const message *from) {
+    return from->fault == NULL ? (size_t)(from->body.length - from->body.offset) : 0;
+}
+
+static float read_between(message *from, float low, float high) {
+    const float value = amb_read_f32(&from->body);
+    return require(from, value >= low && value <= high, "a number out of range") ? value : 0;
+}
+
+static float read_within(message *from, float limit) {
+    return read_between(from, -limit, limit);
+}
+
+static uint32_t read_below(message *from, uint32_t limit) {
+    const uint32_t value = amb_read_u32(&from->body);
+    return require(from, value < limit, "a count or an index out of range") ? value : 0;
+}
+
+static void read_name(message *from, char name[AMB_MAX_LISTENER_NAME + 1]) {
+    _Static_assert(AMB_MAX_LISTENER_NAME == AMB_MAX_CHANNEL_NAME, "one limit for every name");
+    const uint8_t length = amb_read_u8(&from->body);
+    memset(name, 0, AMB_MAX_LISTENER_NAME + 1);
+    if (require(from, length > 0 && length <= AMB_MAX_LISTENER_NAME, "a name of a wrong length")) {
+        amb_read_bytes(&from->body, name, length);
+        require(from, strlen(name) == length, "a name with a zero byte");
+    }
+}
+
+static void read_field(mirror *game, message *from) {
+    game_layout layout = {0};
+    field_settings *field = &layout.field;
+    field->grid = amb_read_u32(&from->body);
+    field->map_size = amb_read_f32(&from->body);
+    field->center_x = amb_read_f32(&from->body);
+    field->center_z = amb_read_f32(&from->body);
+    field->sweeps_per_day = amb_read_u32(&from->body);
+    field->spread = amb_read_u8(&from->body) != 0;
+    field->channel_count = read_below(from, AMB_MAX_CHANNELS + 1);
+    for (uint32_t channel = 0; channel < field->channel_count; channel++) {
+        read_name(from, field->channels[channel]);
+    }
+    const bool is_valid = from->fault == NULL && field_settings_check(field, &(problem){0});
+    if (!require(from, is_valid, amb_last_error())) {
+        return;
+    }
+    game_field_reset(&game->arriving, &layout);
+    game->changed_values = game->changed_heights = (changed_span){0};
+    game->is_field_new = true;
+    for (int index = 0; index < AMB_LINK_MAX_LISTENERS; index++) {
+        game->links[index].has_settings = false;
+        game->links[index].unsent = 0;
+        memset(game->state.listeners.items[index].spots, 0, sizeof(timed_spot[AMB_MAX_SPOTS]));
+    }
+}
+
+static void read_terrain(mirror *game, message *from) {
+    const uint32_t columns = read_below(from, AMB_MAX_TERRAIN_SIDE + 1);
+    const uint32_t rows = read_below(from, AMB_MAX_TERRAIN_SIDE + 1);
+    amb_extent extent;
+    extent.west = read_within(from, FLT_MAX);
+    extent.south = read_within(from, FLT_MAX);
+    extent.east = read_between(from, extent.west, FLT_MAX);
+    extent.north = read_between(from, extent.south, FLT_MAX);
+    if (require(from, (columns == 0) == (rows == 0), "only one side of 0")) {
+        game_layout *layout = &game->arriving.layout;
+        layout->columns = columns;
+        layout->rows = rows;
+        layout->extent = extent;
+        free(game->arriving.heights);
+        game->arriving.heights = allocate(game_height_count(layout), sizeof(float));
+        game->changed_heights = (changed_span){0, game_height_count(layout)};
+    }
+}
+
+static void read_row(mirror *game, message *from, float *floats, changed_span row, float limit,
+                     changed_span *changed) {
+    for (size_t index = row.first; from->fault == NULL && index < row.end; index++) {
+        floats[index] = read_within(from, limit);
+    }
+    changed->first = changed->end == 0 || row.first < changed->first ? row.first : changed->first;
+    changed->end = row.end > changed->end ? row.end : changed->end;
+    game->rows_read++;
+}
+
+static void read_terrain_row(mirror *game, message *from) {
+    const game_layout *layout = &game->arriving.layout;
+    const size_t first = (size_t)read_below(from, layout->rows) * layout->columns;
+    read_row(game, from, game->arriving.heights, (changed_span){first, first + layout->columns},
+             AMB_MAX_TERRAIN_HEIGHT, &game->changed_heights);
+}
+
+static void read_value_row(mirror *game, message *from) {
+    const field_settings *field = &game->arriving.layout.field;
+    const size_t channel = read_below(from, field->channel_count);
+    const size_t first = (channel * field->grid + read_below(from, field->grid)) * field->grid;
+    read_row(game, from, game->arriving.values, (changed_span){first, first + field->grid},
+             AMB_MAX_VALUE, &game->changed_values);
+}
+
+static void copy_span(float *to, const float *from, changed_span span) {
+    memcpy(to + span.first, from + span.first, (span.end - span.first) * sizeof *to);
+}
+
+static void read_field_end(mirror *game, message *from) {
+    (void)from;
+    game_field *shown = &game->state.field;
+    if (game->is_field_new || !game_layouts_match(&shown->layout, &game->arriving.layout)) {
+        game_field_copy(shown, &game->arriving);
+    } else {
+        copy_span(shown->values, game->arriving.values, game->changed_values);
+        copy_span(shown->heights, game->arriving.heights, game->changed_heights);
+    }
+    game->changed_values = game->changed_heights = (changed_span){0};
+    game->is_field_new = false;
+    game->field_ends++;
+}
+
+/* The index of the listener with this id, or the number of listeners. */
+static uint32_t find_id(const mirror *game, uint32_t id) {
+    uint32_t index = 0;
+    while (index < game->state.listeners.count && game->links[index].id != id) {
+        index++;
+    }
+    return index;
+}
+
+static void read_listeners(mirror *game, message *from) {
+    game_listeners *list = allocate(1, sizeof *list);
+    listener_link links[AMB_LINK_MAX_LISTENERS] = {0};
+    for (; bytes_left(from) > 0 &&
+           require(from, list->count < AMB_LINK_MAX_LISTENERS, "too many listeners");
+         list->count++) {
+        game_listener *listener = &list->items[list->count];
+        const uint32_t id = amb_read_u32(&from->body);
+        const uint32_t known = find_id(game, id);
+        if (known < game->state.listeners.count) {
+            *listener = game->state.listeners.items[known];
+            links[list->count] = game->links[known];
+        }
+        links[list->count].id = id;
+        read_name(from, listener->name);
+        require(from, game_find_listener(list, listener->name) < 0, "one name twice");
+    }
+    game->state.listeners = *list;
+    memcpy(game->links, links, sizeof links);
+    free(list);
+}
+
+static uint32_t read_listener_index(const mirror *game, message *from) {
+    const uint32_t index = find_id(game, amb_read_u32(&from->body));
+    return require(from, index < game->state.listeners.count, "an unknown listener") ? index : 0;
+}
+
+/* A channel keeps this peer's settings until the game has them, so no echo pulls a fader back. */
+static void read_settings(mirror *game, message *from) {
+    const uint32_t index = read_listener_index(game, from);
+    game_listener *listener = &game->state.listeners.items[index];
+    listener_link *link = &game->links[index];
+    if (amb_read_u32(&from->body) == link->changes_sent) {
+        link->unconfirmed = 0;
+    }
+    const uint64_t ours = link->has_settings ? link->unsent | link->unconfirmed : 0;
+    listener->shared.size = sizeof listener->shared;
+    listener->shared.fade_seconds = read_between(from, 0, FLT_MAX);
+    listener->shared.smooth = amb_read_u8(&from->body) != 0;
+    for (uint32_t channel = 0; channel < game->arriving.layout.field.channel_count; channel++) {
+        float numbers[SETTING_COUNT];
+        for (int key = 0; key < SETTING_COUNT; key++) {
+            numbers[key] = read_within(from, FLT_MAX);
+        }
+        if ((ours >> channel & 1) == 0) {
+            listener->channels[channel].size = sizeof(amb_channel_settings);
+            memcpy((char *)&listener->channels[channel] + FIRST_SETTING, numbers, sizeof numbers);
+        }
+    }
+    link->has_settings = true;
+}
+
+static void read_heard(mirror *game, message *from) {
+    game_listener *listener = &game->state.listeners.items[read_listener_index(game, from)];
+    const uint32_t channel_count = game->arriving.layout.field.channel_count;
+    listener->has_position = true;
+    for (int axis = 0; axis < 3; axis++) {
+        listener->position[axis] = amb_read_f32(&from->body);
+        listener->has_position &= isfinite(listener->position[axis]) != 0;
+    }
+    for (uint32_t channel = 0; channel < channel_count; channel++) {
+        amb_gains *gains = &listener->gains[channel];
+        gains->far_gain = read_between(from, 0, UNIT_LIMIT);
+        gains->near_gain = read_between(from, 0, UNIT_LIMIT);
+        gains->east = read_within(from, UNIT_LIMIT);
+        gains->north = read_within(from, UNIT_LIMIT);
+        listener->occlusion[channel] = read_within(from, UNIT_LIMIT);
+    }
+    require(from, bytes_left(from) <= (size_t)AMB_MAX_SPOTS * SPOT_BYTES, "too many spots");
+    while (bytes_left(from) > 0) {
+        timed_spot *timed = &listener->spots[listener->spot_count++ % AMB_MAX_SPOTS];
+        timed->time = game->time;
+        timed->spot.channel = read_below(from, channel_count);
+        timed->spot.x = read_within(from, FLT_MAX);
+        timed->spot.y = read_within(from, FLT_MAX);
+        timed->spot.z = read_within(from, FLT_MAX);
+        timed->spot.gain = read_between(from, 0, UNIT_LIMIT);
+        timed->spot.occlusion = read_within(from, UNIT_LIMIT);
+        timed->spot.random = amb_read_u32(&from->body);
+        require(from, true, NULL);
+    }
+}
+
+static void read_batch_end(mirror *game, message *from) {
+    game->state.frame = amb_read_u64(&from->body);
+    game->batches++;
+}
+
+static bool read_message(mirror *game, uint32_t type, const uint8_t *body, uint32_t length,
+                         problem *error) {
+    enum { TYPE_FIELD = 1, TYPE_GOODBYE = 10 };
+    static const struct {
+        const char *name;
+        void (*read)(mirror *, message *);
+    } types[] = {[TYPE_FIELD] = {"field", read_field}, {"terrain", read_terrain},
+                 {"terrain row", read_terrain_row},    {"value row", read_value_row},
+                 {"field end", read_field_end},        {"listeners", read_listeners},
+                 {"settings", read_settings},          {"heard", read_heard},
+                 {"batch end", read_batch_end}};
+    if (type == TYPE_GOODBYE) {
+        return FAIL(error, "the game ended the link, and said of this program: %.*s", (int)length,
+                    (const char *)body);
+    }
+    if (type < TYPE_FIELD || type >= COUNT_OF(types)) {
+        return true; /* a later release may add types */
+    }
+    message from = {0};
+    (void)amb_reader_init(&from.body, body, length, AMB_RECORD_VERSION);
+    if (require(&from, type == TYPE_FIELD || game->arriving.values != NULL, "no field before it")) {
+        types[type].read(game, &from);
+    }
+    return require(&from, bytes_left(&from) == 0, "too many bytes") ||
+           FAIL(error,
+                "the game's '%s' message is not valid (%s); check that the port leads straight to "
+                "the game's link",
+                types[type].name, from.fault);
+}
+
+static bool read_greeting(mirror *game, amb_reader *input, problem *error) {
+    const size_t length = input->length < sizeof LINK_MAGIC ? input->length : sizeof LINK_MAGIC;
+    if (memcmp(input->bytes, LINK_MAGIC, length) != 0) {
+        return FAIL(error, "the program on that port is not a game with Ambience's live link; use "
+                           "the port that the game gave to amb_link_create");
+    }
+    if (input->length < GREETING_BYTES) {
+        return true;
+    }
+    input->offset = sizeof LINK_MAGIC;
+    const uint32_t version = amb_read_u32(input);
+    game->has_read_greeting = true;
+    return version == LINK_VERSION ||
+           FAIL(error,
+                "the game speaks version %u of the live link, and Ambience %s speaks %d; use the "
+                "programs of the release that the game was built with",
+                version, amb_version(), LINK_VERSION);
+}
+
+/* Leaves `input` at the first byte that it could not use yet. */
+static bool read_messages(mirror *game, amb_reader *input, problem *error) {
+    while (input->length - input->offset >= HEADER_BYTES) {
+        amb_reader header = *input;
+        const uint32_t type = amb_read_u32(&header);
+        const uint32_t length = amb_read_u32(&header);
+        if (length > MAX_BODY_BYTES) {
+            return FAIL(error,
+                        "the game sent a message of %u bytes, and the limit is %d; check that the "
+                        "port leads straight to the game's link",
+                        length, MAX_BODY_BYTES);
+        }
+        if (header.length - header.offset < length) {
+            break;
+        }
+        if (!read_message(game, type, header.bytes + header.offset, length, error)) {
+            return false;
+        }
+        input->offset = header.offset + length;
+    }
+    return true;
+}
+
+bool mirror_read(mirror *game, const uint8_t *bytes, size_t count, problem *error) {
+    ARRAY_RESERVE(game->input, game->input.count + count + 1);
+    memcpy(game->input.items + game->input.count, bytes, count);
+    game->input.count += count;
+    amb_reader input;
+    (void)amb_reader_init(&input, game->input.items, game->input.count, AMB_RECORD_VERSION);
+    const bool ok = (game->has_read_greeting || read_greeting(game, &input, error)) &&
+                    (!game->has_read_greeting || read_messages(game, &input, error));
+    game->input.count -= (size_t)input.offset;
+    memmove(game->input.items, game->input.items + input.offset, game->input.count);
+    game->is_whole = ok && game->field_ends > 0 && !game->is_field_new;
+    for (uint32_t index = 0; index < game->state.listeners.count; index++) {
+        game->is_whole &= game->links[index].has_settings;
+    }
+    return ok;
+}
+
+void mirror_free(mirror *game) {
+    game_field_free(&game->state.field);
+    game_field_free(&game->arriving);
+    ARRAY_FREE(game->input);
+    memset(game, 0, sizeof *game);
+}
