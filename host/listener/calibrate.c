@@ -1,7 +1,9 @@
+/* Setting each channel's scale from the field's values. */
 #include "base/error.h"
 #include "base/memory.h"
 #include "listener/listener.h"
 
+#include <assert.h>
 #include <math.h>
 #include <string.h>
 
@@ -13,17 +15,19 @@ static uint32_t byte_of(float value, int shift) {
     return (bits >> shift) & 0xFF;
 }
 
-/* The value with `rank` others below it. Positive floats sort as their bits do, so each byte in
- * turn narrows the choice, in linear time whatever the values. Overwrites `values`. */
+/* The value that would be at index `rank` if they were sorted. This is radix selection: positive
+ * floats sort as their bits do, so each byte in turn narrows the choice, in linear time whatever
+ * the values. Overwrites `values`. */
 static float select_positive(float *values, uint32_t count, uint32_t rank) {
+    assert(rank < count);
     for (int shift = 24; shift >= 0; shift -= 8) {
-        uint32_t tally[256] = {0};
+        uint32_t histogram[256] = {0};
         for (uint32_t index = 0; index < count; index++) {
-            tally[byte_of(values[index], shift)]++;
+            histogram[byte_of(values[index], shift)]++;
         }
         uint32_t chosen = 0;
-        while (rank >= tally[chosen]) {
-            rank -= tally[chosen++];
+        while (rank >= histogram[chosen]) {
+            rank -= histogram[chosen++];
         }
         uint32_t kept = 0;
         for (uint32_t index = 0; index < count; index++) {
@@ -36,7 +40,7 @@ static float select_positive(float *values, uint32_t count, uint32_t rank) {
     return values[0];
 }
 
-/* 0 if no value is positive. Overwrites `values`. */
+/* Of the positive values, by nearest rank; 0 if there are none. Overwrites `values`. */
 static float percentile_95(float *values, uint32_t count) {
     uint32_t positive = 0;
     for (uint32_t index = 0; index < count; index++) {
@@ -87,12 +91,12 @@ static amb_status find_scales(const amb_listener *listener, const ambi_tuning *t
         }
         AMBI_TRY(amb_field_get_values(listener->field, channel, plane, cell_count));
         const float reach = tuning->channels[channel].reach;
-        const float loud =
+        const float percentile =
             percentile_95(plane, reach > 0 ? sample_positive_cells(listener->field, channel, reach,
                                                                    plane, cell_count)
                                            : cell_count);
-        if (loud > 0) {
-            scales[channel] = (float)fmin(cells * cells / loud, AMB_MAX_SCALE);
+        if (percentile > 0) {
+            scales[channel] = (float)fmin(cells * cells / percentile, AMB_MAX_SCALE);
         }
     }
     return AMB_OK;
@@ -111,8 +115,8 @@ amb_status amb_listener_calibrate(amb_listener *listener, amb_calibration which)
     if (plane == NULL) {
         return AMB_OUT_OF_MEMORY;
     }
-    /* The lock is not held while scales are found, so that a live link's poll never waits for it.
-     */
+    /* Finding the scales is slow, so it is done without the lock, which a live link's poll takes. A
+     * scale that another thread sets meanwhile is kept. */
     ambi_tuning before;
     ambi_listener_copy_tuning(listener, &before);
     float scales[AMB_MAX_CHANNELS] = {0};

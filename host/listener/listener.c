@@ -7,26 +7,26 @@
 #include <math.h>
 #include <string.h>
 
-/* Marks the response in the middle as one that no update has taken yet. */
+/* A bit of `exchange_index`, set while no update has taken that response yet. */
 enum { UNREAD = 4 };
 
-/* 300 dB down: the tail of a fade ends here, before it can reach the slow denormal numbers. */
+/* A fade ends at this value, 150 dB down, before it can reach the slow denormal numbers. */
 static const double inaudible = 1e-15;
 
 void ambi_listener_publish(amb_listener *listener) {
     ambi_response_from(&listener->tuning, listener->channel_count, listener->cell_size,
-                       &listener->responses[listener->being_written]);
+                       &listener->responses[listener->write_index]);
     listener->tuning_revision++;
-    listener->being_written =
-        atomic_exchange(&listener->in_the_middle, listener->being_written | UNREAD) % UNREAD;
+    listener->write_index =
+        atomic_exchange(&listener->exchange_index, listener->write_index | UNREAD) % UNREAD;
 }
 
 static const ambi_response *newest_response(amb_listener *listener) {
-    if (atomic_load_explicit(&listener->in_the_middle, memory_order_relaxed) & UNREAD) {
-        listener->being_read =
-            atomic_exchange(&listener->in_the_middle, listener->being_read) % UNREAD;
+    if (atomic_load_explicit(&listener->exchange_index, memory_order_relaxed) & UNREAD) {
+        listener->read_index =
+            atomic_exchange(&listener->exchange_index, listener->read_index) % UNREAD;
     }
-    return &listener->responses[listener->being_read];
+    return &listener->responses[listener->read_index];
 }
 
 void ambi_listener_copy_tuning(const amb_listener *listener, ambi_tuning *tuning) {
@@ -45,13 +45,13 @@ amb_status amb_listener_create(const amb_field *field, const amb_listener_def *d
                                amb_listener **listener) {
     AMBI_REQUIRE(field);
     AMBI_REQUIRE(listener);
-    amb_listener_def ours = {0};
-    AMBI_TRY(ambi_sized_take(&ours, sizeof ours, def, "amb_listener_def"));
-    if (ours.reserved != 0) {
+    amb_listener_def taken = {0};
+    AMBI_TRY(ambi_sized_take(&taken, sizeof taken, def, "amb_listener_def"));
+    if (taken.reserved != 0) {
         return AMBI_FAIL(AMB_INVALID_ARGUMENT, "amb_listener_def's `reserved` must be 0");
     }
     amb_allocator allocator;
-    AMBI_TRY(ambi_allocator_choose(ours.allocator, &allocator));
+    AMBI_TRY(ambi_allocator_choose(taken.allocator, &allocator));
     amb_field_info info;
     AMBI_TRY(amb_field_get_info(field, &info, sizeof info));
     amb_listener *made = ambi_allocate(&allocator, 1, sizeof *made);
@@ -62,11 +62,11 @@ amb_status amb_listener_create(const amb_field *field, const amb_listener_def *d
     made->field = field;
     made->channel_count = info.channel_count;
     made->cell_size = info.cell_size;
-    made->being_read = 1;
-    atomic_init(&made->in_the_middle, 2);
+    made->read_index = 1;
+    atomic_init(&made->exchange_index, 2);
     ambi_mutex_init(&made->tuning_lock);
     ambi_tuning_init(&made->tuning, info.cell_size, info.map_size);
-    ambi_spots_init(&made->spots, ours.seed);
+    ambi_spots_init(&made->spots, taken.seed);
     ambi_listener_publish(made);
     *listener = made;
     return AMB_OK;
@@ -92,20 +92,21 @@ amb_status amb_listener_set_field(amb_listener *listener, const amb_field *field
                          listener->cell_size);
     }
     for (uint32_t channel = 0; channel < info.channel_count; channel++) {
-        const char *theirs = amb_field_channel_name(field, channel);
-        const char *ours = amb_field_channel_name(listener->field, channel);
-        if (!amb_channel_names_match(theirs, ours)) {
+        const char *new_name = amb_field_channel_name(field, channel);
+        const char *old_name = amb_field_channel_name(listener->field, channel);
+        if (!amb_channel_names_match(new_name, old_name)) {
             return AMBI_FAIL(AMB_INVALID_ARGUMENT,
                              "the field's channel %u is '%s', and the listener's is '%s'; make a "
                              "new listener for it",
-                             channel, theirs, ours);
+                             channel, new_name, old_name);
         }
     }
     listener->field = field;
     return AMB_OK;
 }
 
-static float follow(double *value, double target, double share_left) {
+/* Moves `value` so that only `share_left` of its distance from `target` remains. */
+static float fade(double *value, double target, double share_left) {
     const double next = target + (*value - target) * share_left;
     *value = fabs(next) < inaudible ? 0 : next;
     return (float)*value;
@@ -143,17 +144,17 @@ amb_status amb_listener_update(amb_listener *listener, const float *position, fl
     ambi_probe_end(&probe);
 
     ambi_channel_report report[AMB_MAX_CHANNELS];
-    const double left = exp(-seconds / response->fade_seconds);
+    const double share_left = exp(-seconds / response->fade_seconds);
     for (uint32_t channel = 0; channel < count; channel++) {
         ambi_heard *heard = &listener->heard[channel];
         const ambi_heard *target = &targets[channel];
         gains[channel] =
-            (amb_gains){.far_gain = follow(&heard->far_gain, target->far_gain, left),
-                        .near_gain = follow(&heard->near_gain, target->near_gain, left),
-                        .east = follow(&heard->east, target->east, left),
-                        .north = follow(&heard->north, target->north, left)};
-        report[channel] = (ambi_channel_report){gains[channel],
-                                                follow(&heard->occlusion, target->occlusion, left)};
+            (amb_gains){.far_gain = fade(&heard->far_gain, target->far_gain, share_left),
+                        .near_gain = fade(&heard->near_gain, target->near_gain, share_left),
+                        .east = fade(&heard->east, target->east, share_left),
+                        .north = fade(&heard->north, target->north, share_left)};
+        report[channel] = (ambi_channel_report){
+            gains[channel], fade(&heard->occlusion, target->occlusion, share_left)};
     }
     ambi_reports_write(&listener->reports, probe.position, report, count, listener->spots.made,
                        listener->spots.count);

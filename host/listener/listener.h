@@ -16,15 +16,16 @@ struct amb_listener {
 
     ambi_mutex tuning_lock; /* never taken by an update */
     ambi_tuning tuning;
-    _Atomic uint64_t tuning_revision; /* from 1 */
+    _Atomic uint64_t tuning_revision; /* starts at 1, and rises with each publication */
 
-    /* A triple buffer: each side owns one response, and swaps it for the one in the middle. */
+    /* A triple buffer. The writer of settings and the update each own one response. Each swaps its
+     * own for the third, at `exchange_index`, so neither waits for the other. */
     ambi_response responses[3];
-    uint32_t being_written; /* under tuning_lock */
-    _Atomic uint32_t in_the_middle;
-    uint32_t being_read;
+    uint32_t write_index; /* under tuning_lock */
+    _Atomic uint32_t exchange_index;
+    uint32_t read_index;
 
-    ambi_heard heard[AMB_MAX_CHANNELS];
+    ambi_heard heard[AMB_MAX_CHANNELS]; /* as faded so far */
     ambi_spots spots;
 
     /* For the live link. */
@@ -32,7 +33,7 @@ struct amb_listener {
     ambi_reports reports;
 };
 
-/* A copy of the present settings. */
+/* Copies the present settings. It takes tuning_lock. */
 void ambi_listener_copy_tuning(const amb_listener *listener, ambi_tuning *tuning);
 
 /* Hands `tuning` to the next update. Call it with tuning_lock held. */

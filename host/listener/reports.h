@@ -1,5 +1,6 @@
 /* What a listener last heard, for the live link, which may be on another thread. It is a sequence
- * lock: an update never waits, and a reader that it overlaps tries again at its next poll. */
+ * lock (Boehm, "Can seqlocks get along with programming language memory models?", 2012): an update
+ * never waits, and a reader that it overlaps tries again at its next poll. */
 #ifndef AMBIENCE_LISTENER_REPORTS_H
 #define AMBIENCE_LISTENER_REPORTS_H
 
@@ -14,8 +15,8 @@ typedef struct ambi_channel_report {
 } ambi_channel_report;
 
 typedef struct ambi_report {
-    uint64_t updates; /* these two are filled for a reader */
-    uint64_t spots_ever;
+    uint64_t updates;    /* since the listener was made */
+    uint64_t spots_ever; /* likewise */
     float position[3];
     ambi_channel_report channels[AMB_MAX_CHANNELS];
     uint32_t spot_count;

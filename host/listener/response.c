@@ -38,7 +38,7 @@ void ambi_response_from(const ambi_tuning *tuning, uint32_t channel_count, float
     for (uint32_t channel = 0; channel < channel_count; channel++) {
         const amb_channel_settings *settings = &tuning->channels[channel];
         const double scale = settings->scale == AMB_SCALE_AUTO ? 1 : settings->scale;
-        /* The limit keeps the cap a normal float. */
+        /* The limit keeps the cap, 1 / k, from being a denormal float. */
         const double k = fmin(scale * cells * cells, AMB_MAX_SCALE);
         response->windows[channel] =
             (ambi_window_setting){.max_per_cell = k * AMB_MAX_VALUE > 1 ? (float)(1 / k) : INFINITY,
@@ -64,7 +64,8 @@ static double clamp_unit(double value) {
     return positive < 1 ? positive : 1;
 }
 
-/* In these two, the gains are levels: the floor, heights and faders are still to come. */
+/* The next two functions put levels in the gains. The caller applies the floor, heights and faders.
+ */
 static void hear_windows(const ambi_response *response, const ambi_probe *probe, ambi_heard *heard,
                          double *spot_levels) {
     ambi_window_result results[AMB_MAX_CHANNELS];

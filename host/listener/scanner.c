@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "listener/decimal.h"
 
+#include <assert.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -18,7 +19,9 @@ static bool is_blank(char character) {
     return character == ' ' || character == '\t';
 }
 
+/* Moves past `length` bytes, and past the blanks after them. */
 static void advance(ambi_scanner *scan, size_t length) {
+    assert(length <= remaining(scan));
     scan->next += length;
     while (remaining(scan) > 0 && is_blank(*scan->next)) {
         scan->next++;
@@ -26,13 +29,15 @@ static void advance(ambi_scanner *scan, size_t length) {
 }
 
 ambi_scanner ambi_scan_begin(const char *text, size_t length) {
-    const size_t mark = length >= 3 && memcmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
-    ambi_scanner scan = {.begin = text + mark, .next = text + mark, .end = text + length};
+    const size_t byte_order_mark = length >= 3 && memcmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
+    ambi_scanner scan = {
+        .begin = text + byte_order_mark, .next = text + byte_order_mark, .end = text + length};
     advance(&scan, 0);
     return scan;
 }
 
-void ambi_scan_locate(const ambi_scanner *scan, const char *place) {
+void ambi_scan_locate_error(const ambi_scanner *scan, const char *place) {
+    assert(place >= scan->begin && place <= scan->end);
     unsigned long line = 1;
     unsigned long column = 1;
     for (const char *next = scan->begin; next < place; next++) {
@@ -52,7 +57,7 @@ bool ambi_scan_at_line_end(const ambi_scanner *scan) {
     return remaining(scan) == 0 || *scan->next == '#' || is_newline(*scan->next);
 }
 
-bool ambi_scan_to_content(ambi_scanner *scan) {
+bool ambi_scan_skip_empty_lines(ambi_scanner *scan) {
     while (remaining(scan) > 0 && ambi_scan_at_line_end(scan)) {
         while (remaining(scan) > 1 && !is_newline(*scan->next)) {
             scan->next++;
@@ -62,8 +67,8 @@ bool ambi_scan_to_content(ambi_scanner *scan) {
     return remaining(scan) > 0;
 }
 
-bool ambi_scan_mark(ambi_scanner *scan, char mark) {
-    const bool found = remaining(scan) > 0 && *scan->next == mark;
+bool ambi_scan_character(ambi_scanner *scan, char character) {
+    const bool found = remaining(scan) > 0 && *scan->next == character;
     advance(scan, found);
     return found;
 }
@@ -93,7 +98,7 @@ bool ambi_scan_number(ambi_scanner *scan, float *value) {
     return length > 0;
 }
 
-/* Negative if it is not one. */
+/* For any other character it gives -256, so that a pair of digits with one is negative too. */
 static int hex_digit(char character) {
     static const char digits[] = "0123456789ABCDEF0123456789abcdef";
     const char *found = memchr(digits, character, sizeof digits - 1);

@@ -39,8 +39,9 @@ amb_status amb_listener_get_channel(const amb_listener *listener, uint32_t chann
     return AMB_OK;
 }
 
-/* These structs have no _init call for ambi_sized_take's error text to point to. */
-static amb_status take(void *ours, uint32_t our_size, const void *given, const char *type_name) {
+/* As ambi_sized_take, whose error text names an _init call that these structs do not have. */
+static amb_status take_settings(void *ours, uint32_t our_size, const void *given,
+                                const char *type_name) {
     const amb_status status = ambi_sized_take(ours, our_size, given, type_name);
     *(uint32_t *)ours = our_size;
     return status == AMB_INVALID_ARGUMENT
@@ -51,11 +52,11 @@ static amb_status take(void *ours, uint32_t our_size, const void *given, const c
 
 static amb_status change_shared(amb_listener *listener, const amb_listener_settings *given) {
     amb_listener_settings ours = listener->tuning.shared;
-    AMBI_TRY(take(&ours, sizeof ours, given, "amb_listener_settings"));
-    const char *fault = ambi_fade_fault(ours.fade_seconds);
-    if (fault != NULL) {
+    AMBI_TRY(take_settings(&ours, sizeof ours, given, "amb_listener_settings"));
+    const char *range = ambi_fade_violated_range(ours.fade_seconds);
+    if (range != NULL) {
         return AMBI_FAIL(AMB_INVALID_ARGUMENT, "fade_seconds is %g; it must be %s",
-                         ours.fade_seconds, fault);
+                         ours.fade_seconds, range);
     }
     ours.smooth = ours.smooth != 0;
     ours.world_height = ours.world_height != 0;
@@ -67,15 +68,16 @@ static amb_status change_shared(amb_listener *listener, const amb_listener_setti
 static amb_status change_channel(amb_listener *listener, uint32_t channel,
                                  const amb_channel_settings *given) {
     amb_channel_settings ours = listener->tuning.channels[channel];
-    AMBI_TRY(take(&ours, sizeof ours, given, "amb_channel_settings"));
+    AMBI_TRY(take_settings(&ours, sizeof ours, given, "amb_channel_settings"));
     for (ambi_channel_key key = 0; key < AMBI_KEY_COUNT; key++) {
-        const char *fault = ambi_key_fault(key, ambi_key_get(&ours, key), listener->cell_size);
-        if (fault != NULL) {
+        const char *range =
+            ambi_key_violated_range(key, ambi_key_get(&ours, key), listener->cell_size);
+        if (range != NULL) {
             return AMBI_FAIL(AMB_INVALID_ARGUMENT, "%s is %g; it must be %s", ambi_key_name(key),
-                             ambi_key_get(&ours, key), fault);
+                             ambi_key_get(&ours, key), range);
         }
     }
-    const ambi_channel_key full = ambi_inverted_layer(&ours);
+    const ambi_channel_key full = ambi_find_inverted_layer(&ours);
     if (full != AMBI_KEY_COUNT) {
         return AMBI_FAIL(AMB_INVALID_ARGUMENT, "%s (%g) must be greater than %s (%g)",
                          ambi_key_name(full + 1), ambi_key_get(&ours, full + 1),

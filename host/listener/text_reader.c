@@ -1,13 +1,14 @@
+/* Reading the settings text. docs/sound.md has the format. */
 #include "base/error.h"
 #include "listener/listener.h"
 #include "listener/scanner.h"
 
 #include <math.h>
 
-/* The keys before the first section. They follow the channels' keys in `keys_seen`. */
+/* The keys that stand before the first section. Their numbers follow those of a channel's keys. */
 enum { KEY_FADE = AMBI_KEY_COUNT, KEY_SMOOTH, KEY_UNKNOWN };
 
-typedef struct reading {
+typedef struct settings_parser {
     ambi_scanner scan;
     const amb_field *field;
     amb_field_info info;
@@ -15,13 +16,14 @@ typedef struct reading {
     ambi_tuning tuning;
 
     bool in_section;
-    uint32_t first_channel; /* the section's; none for one that is skipped */
+    /* The channels that this section applies to. The range is empty in a skipped section. */
+    uint32_t first_channel;
     uint32_t end_channel;
     uint32_t keys_seen;     /* in this section, a bit each */
     uint64_t channels_seen; /* a bit each */
     /* Where a height of each channel's near and far layer was last given. */
-    const char *height_places[AMB_MAX_CHANNELS][2];
-} reading;
+    const char *height_locations[AMB_MAX_CHANNELS][2];
+} settings_parser;
 
 static amb_status end_line(const ambi_scanner *scan) {
     if (ambi_scan_at_line_end(scan)) {
@@ -31,7 +33,7 @@ static amb_status end_line(const ambi_scanner *scan) {
 }
 
 static amb_status read_signature(ambi_scanner *scan) {
-    if (!ambi_scan_to_content(scan) || !ambi_scan_word(scan, AMBI_TEXT_SIGNATURE)) {
+    if (!ambi_scan_skip_empty_lines(scan) || !ambi_scan_word(scan, AMBI_TEXT_SIGNATURE)) {
         return AMBI_SCAN_FAIL(
             scan, scan->next,
             "listener settings are UTF-8 text that begins with '%s 1', or a later version",
@@ -47,53 +49,54 @@ static amb_status read_signature(ambi_scanner *scan) {
         ambi_set_error("these settings are of version %.0f, and Ambience %s reads up to %d; use a "
                        "newer release",
                        version, amb_version(), AMB_LISTENER_TEXT_VERSION);
-        ambi_scan_locate(scan, place);
+        ambi_scan_locate_error(scan, place);
         return AMB_NEWER_VERSION;
     }
     return end_line(scan);
 }
 
-static amb_status read_section_channel(reading *text) {
-    ambi_scanner *scan = &text->scan;
+static amb_status read_section_channel(settings_parser *parser) {
+    ambi_scanner *scan = &parser->scan;
     const char *place = scan->next;
     char name[AMB_MAX_CHANNEL_NAME + 1];
     AMBI_TRY(ambi_scan_name(scan, name));
     uint32_t channel = 0;
-    if (amb_field_find_channel(text->field, name, &channel) != AMB_OK) {
-        text->first_channel = text->end_channel = 0;
-        ambi_scan_locate(scan, place);
-        return text->unknown == AMB_UNKNOWN_CHANNELS_SKIP ? AMB_OK : AMB_BAD_DATA;
+    if (amb_field_find_channel(parser->field, name, &channel) != AMB_OK) {
+        parser->first_channel = parser->end_channel = 0;
+        ambi_scan_locate_error(scan, place);
+        return parser->unknown == AMB_UNKNOWN_CHANNELS_SKIP ? AMB_OK : AMB_BAD_DATA;
     }
-    if ((text->channels_seen >> channel) & 1) {
+    if ((parser->channels_seen >> channel) & 1) {
         return AMBI_SCAN_FAIL(scan, place, "'%s' has a section already; merge the two", name);
     }
-    text->channels_seen |= UINT64_C(1) << channel;
-    text->first_channel = channel;
-    text->end_channel = channel + 1;
+    parser->channels_seen |= UINT64_C(1) << channel;
+    parser->first_channel = channel;
+    parser->end_channel = channel + 1;
     return AMB_OK;
 }
 
-static amb_status read_section(reading *text) {
-    ambi_scanner *scan = &text->scan;
+static amb_status read_section(settings_parser *parser) {
+    ambi_scanner *scan = &parser->scan;
     const char *place = scan->next;
     if (ambi_scan_word(scan, "channel")) {
-        AMBI_TRY(read_section_channel(text));
+        AMBI_TRY(read_section_channel(parser));
     } else if (!ambi_scan_word(scan, "all")) {
         return AMBI_SCAN_FAIL(scan, place, "a section is [all] or [channel NAME]");
-    } else if (text->in_section) {
+    } else if (parser->in_section) {
         return AMBI_SCAN_FAIL(scan, place, "[all] must be the first section");
     } else {
-        text->end_channel = text->info.channel_count;
+        parser->end_channel = parser->info.channel_count;
     }
-    text->in_section = true;
-    text->keys_seen = 0;
-    return ambi_scan_mark(scan, ']') ? AMB_OK : AMBI_SCAN_FAIL(scan, scan->next, "expected ']'");
+    parser->in_section = true;
+    parser->keys_seen = 0;
+    return ambi_scan_character(scan, ']') ? AMB_OK
+                                          : AMBI_SCAN_FAIL(scan, scan->next, "expected ']'");
 }
 
 static amb_status read_number(ambi_scanner *scan, const char *key, float *value) {
     const bool found = ambi_scan_number(scan, value);
     const char *place = scan->next;
-    if (ambi_scan_mark(scan, ',')) {
+    if (ambi_scan_character(scan, ',')) {
         return AMBI_SCAN_FAIL(scan, place, "a number has '.' for its point, and no commas");
     }
     return found ? AMB_OK
@@ -103,20 +106,20 @@ static amb_status read_number(ambi_scanner *scan, const char *key, float *value)
                                   key);
 }
 
-static amb_status read_length_unit(reading *text, float *metres) {
-    ambi_scanner *scan = &text->scan;
+static amb_status read_length_unit(settings_parser *parser, float *metres) {
+    ambi_scanner *scan = &parser->scan;
     if (ambi_scan_word(scan, "cells") || ambi_scan_word(scan, "cell")) {
-        *metres *= text->info.cell_size;
+        *metres *= parser->info.cell_size;
     } else if (ambi_scan_word(scan, "maps") || ambi_scan_word(scan, "map")) {
-        *metres *= text->info.map_size;
+        *metres *= parser->info.map_size;
     } else if (!ambi_scan_word(scan, "m") && ambi_scan_word_length(scan) > 0) {
         return AMBI_SCAN_FAIL(scan, scan->next, "a length's unit is m, cells or maps");
     }
     return AMB_OK;
 }
 
-static amb_status read_channel_value(reading *text, ambi_channel_key key) {
-    ambi_scanner *scan = &text->scan;
+static amb_status read_channel_value(settings_parser *parser, ambi_channel_key key) {
+    ambi_scanner *scan = &parser->scan;
     const char *place = scan->next;
     float value = AMB_SCALE_AUTO;
     if (key != AMBI_KEY_SCALE || !ambi_scan_word(scan, "auto")) {
@@ -124,27 +127,27 @@ static amb_status read_channel_value(reading *text, ambi_channel_key key) {
         if (key == AMBI_KEY_SCALE && value < 0) {
             value = NAN; /* so that -1 is not taken for AMB_SCALE_AUTO */
         } else if (ambi_key_unit(key) == AMBI_UNIT_METRES) {
-            AMBI_TRY(read_length_unit(text, &value));
+            AMBI_TRY(read_length_unit(parser, &value));
         } else if (ambi_key_unit(key) == AMBI_UNIT_DECIBELS) {
             (void)(ambi_scan_word(scan, "dB") || ambi_scan_word(scan, "db"));
         }
     }
-    const char *fault = ambi_key_fault(key, value, text->info.cell_size);
-    if (fault != NULL) {
-        return AMBI_SCAN_FAIL(scan, place, "%s must be %s", ambi_key_name(key), fault);
+    const char *range = ambi_key_violated_range(key, value, parser->info.cell_size);
+    if (range != NULL) {
+        return AMBI_SCAN_FAIL(scan, place, "%s must be %s", ambi_key_name(key), range);
     }
-    for (uint32_t channel = text->first_channel; channel < text->end_channel; channel++) {
-        ambi_key_set(&text->tuning.channels[channel], key, value);
+    for (uint32_t channel = parser->first_channel; channel < parser->end_channel; channel++) {
+        ambi_key_set(&parser->tuning.channels[channel], key, value);
         if (key >= AMBI_KEY_NEAR_FULL && key <= AMBI_KEY_FAR_SILENT) {
-            text->height_places[channel][key >= AMBI_KEY_FAR_FULL] = place;
+            parser->height_locations[channel][key >= AMBI_KEY_FAR_FULL] = place;
         }
     }
     return AMB_OK;
 }
 
-static amb_status read_shared_value(reading *text, uint32_t key) {
-    ambi_scanner *scan = &text->scan;
-    amb_listener_settings *shared = &text->tuning.shared;
+static amb_status read_shared_value(settings_parser *parser, uint32_t key) {
+    ambi_scanner *scan = &parser->scan;
+    amb_listener_settings *shared = &parser->tuning.shared;
     const char *place = scan->next;
     if (key == KEY_SMOOTH) {
         shared->smooth = ambi_scan_word(scan, "on");
@@ -153,8 +156,8 @@ static amb_status read_shared_value(reading *text, uint32_t key) {
                    : AMBI_SCAN_FAIL(scan, place, "smooth must be on or off");
     }
     AMBI_TRY(read_number(scan, "fade_seconds", &shared->fade_seconds));
-    const char *fault = ambi_fade_fault(shared->fade_seconds);
-    return fault == NULL ? AMB_OK : AMBI_SCAN_FAIL(scan, place, "fade_seconds must be %s", fault);
+    const char *range = ambi_fade_violated_range(shared->fade_seconds);
+    return range == NULL ? AMB_OK : AMBI_SCAN_FAIL(scan, place, "fade_seconds must be %s", range);
 }
 
 static const char *key_name(uint32_t key) {
@@ -164,8 +167,8 @@ static const char *key_name(uint32_t key) {
     return key == KEY_FADE ? "fade_seconds" : "smooth";
 }
 
-static amb_status read_setting(reading *text) {
-    ambi_scanner *scan = &text->scan;
+static amb_status read_setting(settings_parser *parser) {
+    ambi_scanner *scan = &parser->scan;
     const char *place = scan->next;
     uint32_t key = 0;
     while (key < KEY_UNKNOWN && !ambi_scan_word(scan, key_name(key))) {
@@ -173,36 +176,38 @@ static amb_status read_setting(reading *text) {
     }
     if (key == KEY_UNKNOWN) {
         return AMBI_SCAN_FAIL(scan, place, "expected a [section], or %s",
-                              text->in_section ? "scale, near_weight, near_full, near_silent, "
-                                                 "far_full, far_silent, reach, near_reach, "
-                                                 "near_fader, far_fader, floor or spots_per_minute"
-                                               : "fade_seconds or smooth");
+                              parser->in_section
+                                  ? "scale, near_weight, near_full, near_silent, "
+                                    "far_full, far_silent, reach, near_reach, "
+                                    "near_fader, far_fader, floor or spots_per_minute"
+                                  : "fade_seconds or smooth");
     }
-    if (text->in_section != (key < AMBI_KEY_COUNT)) {
+    if (parser->in_section != (key < AMBI_KEY_COUNT)) {
         return AMBI_SCAN_FAIL(scan, place, "%s belongs %s", key_name(key),
-                              text->in_section ? "before the first section"
-                                               : "under [all] or [channel NAME]");
+                              parser->in_section ? "before the first section"
+                                                 : "under [all] or [channel NAME]");
     }
-    if ((text->keys_seen >> key) & 1) {
+    if ((parser->keys_seen >> key) & 1) {
         return AMBI_SCAN_FAIL(scan, place, "%s is given twice; keep one", key_name(key));
     }
-    text->keys_seen |= 1u << key;
-    if (!ambi_scan_mark(scan, '=')) {
+    parser->keys_seen |= 1u << key;
+    if (!ambi_scan_character(scan, '=')) {
         return AMBI_SCAN_FAIL(scan, scan->next, "expected '=' after %s", key_name(key));
     }
-    return text->in_section ? read_channel_value(text, key) : read_shared_value(text, key);
+    return parser->in_section ? read_channel_value(parser, key) : read_shared_value(parser, key);
 }
 
-/* Last, because a layer's two heights may come in either order, and from different sections. */
-static amb_status check_heights(const reading *text) {
-    for (uint32_t channel = 0; channel < text->info.channel_count; channel++) {
-        const amb_channel_settings *settings = &text->tuning.channels[channel];
-        const ambi_channel_key full = ambi_inverted_layer(settings);
+/* This is checked last, because a layer's two heights may come in either order, and from different
+ * sections. */
+static amb_status check_heights(const settings_parser *parser) {
+    for (uint32_t channel = 0; channel < parser->info.channel_count; channel++) {
+        const amb_channel_settings *settings = &parser->tuning.channels[channel];
+        const ambi_channel_key full = ambi_find_inverted_layer(settings);
         if (full != AMBI_KEY_COUNT) {
-            return AMBI_SCAN_FAIL(&text->scan,
-                                  text->height_places[channel][full == AMBI_KEY_FAR_FULL],
+            return AMBI_SCAN_FAIL(&parser->scan,
+                                  parser->height_locations[channel][full == AMBI_KEY_FAR_FULL],
                                   "for '%s', %s (%g m) must be greater than %s (%g m)",
-                                  amb_field_channel_name(text->field, channel),
+                                  amb_field_channel_name(parser->field, channel),
                                   ambi_key_name(full + 1), ambi_key_get(settings, full + 1),
                                   ambi_key_name(full), ambi_key_get(settings, full));
         }
@@ -210,13 +215,14 @@ static amb_status check_heights(const reading *text) {
     return AMB_OK;
 }
 
-static amb_status read_lines(reading *text) {
-    AMBI_TRY(read_signature(&text->scan));
-    while (ambi_scan_to_content(&text->scan)) {
-        AMBI_TRY(ambi_scan_mark(&text->scan, '[') ? read_section(text) : read_setting(text));
-        AMBI_TRY(end_line(&text->scan));
+static amb_status read_lines(settings_parser *parser) {
+    AMBI_TRY(read_signature(&parser->scan));
+    while (ambi_scan_skip_empty_lines(&parser->scan)) {
+        AMBI_TRY(ambi_scan_character(&parser->scan, '[') ? read_section(parser)
+                                                         : read_setting(parser));
+        AMBI_TRY(end_line(&parser->scan));
     }
-    return check_heights(text);
+    return check_heights(parser);
 }
 
 amb_status amb_listener_read_settings(amb_listener *listener, const char *text, uint64_t length,
@@ -227,15 +233,15 @@ amb_status amb_listener_read_settings(amb_listener *listener, const char *text, 
         return AMBI_FAIL(AMB_INVALID_ARGUMENT,
                          "`unknown` is %d; pass AMB_UNKNOWN_CHANNELS_FAIL or _SKIP", unknown);
     }
-    reading read = {.scan = ambi_scan_begin(text, (size_t)length),
-                    .field = listener->field,
-                    .unknown = unknown};
-    AMBI_TRY(amb_field_get_info(listener->field, &read.info, sizeof read.info));
+    settings_parser parser = {.scan = ambi_scan_begin(text, (size_t)length),
+                              .field = listener->field,
+                              .unknown = unknown};
+    AMBI_TRY(amb_field_get_info(listener->field, &parser.info, sizeof parser.info));
     ambi_mutex_lock(&listener->tuning_lock);
-    read.tuning = listener->tuning;
-    const amb_status status = read_lines(&read);
+    parser.tuning = listener->tuning;
+    const amb_status status = read_lines(&parser);
     if (status == AMB_OK) {
-        listener->tuning = read.tuning;
+        listener->tuning = parser.tuning;
         ambi_listener_publish(listener);
     }
     ambi_mutex_unlock(&listener->tuning_lock);

@@ -1,3 +1,4 @@
+/* Writing the settings text. docs/sound.md has the format. */
 #include "base/error.h"
 #include "listener/decimal.h"
 #include "listener/listener.h"

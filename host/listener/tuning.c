@@ -2,6 +2,7 @@
 
 #include "sampling/reach.h"
 
+#include <assert.h>
 #include <math.h>
 #include <stddef.h>
 #include <string.h>
@@ -38,16 +39,19 @@ ambi_unit ambi_key_unit(ambi_channel_key key) {
 }
 
 const char *ambi_key_name(ambi_channel_key key) {
+    assert(key < AMBI_KEY_COUNT);
     return keys[key].name;
 }
 
 float ambi_key_get(const amb_channel_settings *settings, ambi_channel_key key) {
+    assert(key < AMBI_KEY_COUNT);
     float value = 0;
     memcpy(&value, (const char *)settings + keys[key].offset, sizeof value);
     return value;
 }
 
 void ambi_key_set(amb_channel_settings *settings, ambi_channel_key key, float value) {
+    assert(key < AMBI_KEY_COUNT);
     memcpy((char *)settings + keys[key].offset, &value, sizeof value);
 }
 
@@ -61,24 +65,24 @@ void ambi_tuning_init(ambi_tuning *tuning, float cell_size, float map_size) {
             .near_weight = 0.5f,
             .near_full = cell_size / 4,
             .near_silent = cell_size * 2,
-            /* On a grid of one or two cells, four of them would not lie below far_silent. */
+            /* The limit keeps this below far_silent on a grid of one or two cells a side. */
             .far_full = fminf(cell_size * 4, map_size),
             .far_silent = map_size * 2};
     }
 }
 
-const char *ambi_key_fault(ambi_channel_key key, float value, float cell_size) {
+const char *ambi_key_violated_range(ambi_channel_key key, float value, float cell_size) {
     const bool is_reach = key == AMBI_KEY_REACH || key == AMBI_KEY_NEAR_REACH;
     const float high = is_reach ? ambi_longest_reach(cell_size) : keys[key].high;
     const bool is_auto = key == AMBI_KEY_SCALE && value == AMB_SCALE_AUTO;
     return is_auto || (value >= keys[key].low && value <= high) ? NULL : keys[key].range;
 }
 
-const char *ambi_fade_fault(float seconds) {
+const char *ambi_fade_violated_range(float seconds) {
     return seconds >= 0.001f && seconds <= 3600 ? NULL : "from 0.001 to 3600";
 }
 
-ambi_channel_key ambi_inverted_layer(const amb_channel_settings *settings) {
+ambi_channel_key ambi_find_inverted_layer(const amb_channel_settings *settings) {
     if (settings->near_silent <= settings->near_full) {
         return AMBI_KEY_NEAR_FULL;
     }

@@ -1,4 +1,5 @@
-/* All of a listener's settings as one value, and their limits. */
+/* A tuning is all of a listener's settings in one struct. This also holds their names and limits.
+ */
 #ifndef AMBIENCE_LISTENER_TUNING_H
 #define AMBIENCE_LISTENER_TUNING_H
 
@@ -15,7 +16,7 @@ typedef struct ambi_tuning {
 typedef enum ambi_channel_key {
     AMBI_KEY_SCALE,
     AMBI_KEY_NEAR_WEIGHT,
-    AMBI_KEY_NEAR_FULL, /* four heights, each `full` before its `silent` */
+    AMBI_KEY_NEAR_FULL, /* each `silent` key is its `full` key plus 1 */
     AMBI_KEY_NEAR_SILENT,
     AMBI_KEY_FAR_FULL,
     AMBI_KEY_FAR_SILENT,
@@ -37,11 +38,13 @@ void ambi_key_set(amb_channel_settings *settings, ambi_channel_key key, float va
 
 void ambi_tuning_init(ambi_tuning *tuning, float cell_size, float map_size);
 
-/* Each gives NULL for a valid value, or else what it must be, such as "from 0 to 1". */
-const char *ambi_key_fault(ambi_channel_key key, float value, float cell_size);
-const char *ambi_fade_fault(float seconds);
+/* Each gives NULL for a valid value. Otherwise it gives the range as text, such as "from 0 to 1".
+ */
+const char *ambi_key_violated_range(ambi_channel_key key, float value, float cell_size);
+const char *ambi_fade_violated_range(float seconds);
 
-/* The `full` key of a layer that is not silent above it, or AMBI_KEY_COUNT if both are. */
-ambi_channel_key ambi_inverted_layer(const amb_channel_settings *settings);
+/* Finds a layer whose `silent` height is not above its `full` height, and returns the key of that
+ * `full`. Returns AMBI_KEY_COUNT if both layers are in order. */
+ambi_channel_key ambi_find_inverted_layer(const amb_channel_settings *settings);
 
 #endif
