@@ -20,12 +20,12 @@ void ambi_link_apply_mutes(const amb_link *link) {
     }
 }
 
+/* The next two functions need the listener's tuning_lock. */
 static amb_status set_shared(amb_listener *listener, amb_reader *body) {
-    amb_listener_settings settings;
-    AMBI_TRY(amb_listener_get_settings(listener, &settings, sizeof settings));
+    amb_listener_settings settings = listener->tuning.shared;
     settings.fade_seconds = amb_read_f32(body);
     settings.smooth = amb_read_u8(body);
-    return amb_listener_set_settings(listener, &settings);
+    return ambi_listener_change_shared(listener, &settings);
 }
 
 static amb_status set_channel(amb_listener *listener, amb_reader *body) {
@@ -34,7 +34,7 @@ static amb_status set_channel(amb_listener *listener, amb_reader *body) {
     for (ambi_channel_key key = 0; key < AMBI_KEY_COUNT; key++) {
         ambi_key_set(&settings, key, amb_read_f32(body));
     }
-    return amb_listener_set_channel(listener, channel, &settings);
+    return ambi_listener_change_channel(listener, channel, &settings);
 }
 
 static amb_status change_listener(amb_link *link, link_peer *peer, uint32_t type,
@@ -51,13 +51,29 @@ static amb_status change_listener(amb_link *link, link_peer *peer, uint32_t type
             ambi_link_apply_mutes(link);
             return AMB_OK;
         }
-        AMBI_TRY(type == MESSAGE_SET_SHARED ? set_shared(listener, body)
-                                            : set_channel(listener, body));
+        ambi_mutex_lock(&listener->tuning_lock);
+        const amb_status status =
+            type == MESSAGE_SET_SHARED ? set_shared(listener, body) : set_channel(listener, body);
+        ambi_mutex_unlock(&listener->tuning_lock);
+        AMBI_TRY(status);
+        link->listeners[place].has_unpublished_changes = true;
         peer->listeners[place].changes_applied++;
         link->settings_changes++;
         return AMB_OK;
     }
     return AMB_OK; /* the game has removed that listener since the peer wrote */
+}
+
+void ambi_link_publish_changes(amb_link *link) {
+    for (int place = 0; place < AMB_LINK_MAX_LISTENERS; place++) {
+        shown_listener *shown = &link->listeners[place];
+        if (shown->has_unpublished_changes) {
+            ambi_mutex_lock(&shown->listener->tuning_lock);
+            ambi_listener_publish(shown->listener);
+            ambi_mutex_unlock(&shown->listener->tuning_lock);
+            shown->has_unpublished_changes = false;
+        }
+    }
 }
 
 /* Every message to the game has a fixed length, so a wrong header is known at once. */

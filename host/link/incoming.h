@@ -8,6 +8,10 @@
  * must be dropped, and the error text says why. */
 amb_status ambi_link_read_input(amb_link *link, link_peer *peer, double now);
 
+/* Hands the settings that ambi_link_read_input changed to the listeners' updates. This costs far
+ * more than a change, so a poll does it once, however many messages its peers sent. */
+void ambi_link_publish_changes(amb_link *link);
+
 /* Gives each listener the mutes and solos of all connected peers together. */
 void ambi_link_apply_mutes(const amb_link *link);
 

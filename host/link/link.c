@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/sized.h"
+#include "field/settings.h"
 #include "link/state.h"
 #include "listener/listener.h"
 
@@ -94,9 +95,11 @@ amb_status amb_link_add_listener(amb_link *link, const char *name, amb_listener 
     AMBI_REQUIRE(name);
     AMBI_REQUIRE(listener);
     AMBI_TRY(check_channels(link->field, listener));
-    const size_t length = strlen(name);
-    if (length < 1 || length > AMB_MAX_LISTENER_NAME) {
-        return AMBI_FAIL(AMB_INVALID_ARGUMENT, "a listener's name must have 1 to %d bytes",
+    shown_listener added = {.listener = listener, .id = link->last_id + 1};
+    if (ambi_channel_names_take(&name, 1, &added.name) != AMB_OK) {
+        return AMBI_FAIL(AMB_INVALID_ARGUMENT,
+                         "a listener's name must be 1 to %d bytes of UTF-8, not blank, and with no "
+                         "control characters",
                          AMB_MAX_LISTENER_NAME);
     }
     for (int place = 0; place < AMB_LINK_MAX_LISTENERS; place++) {
@@ -110,8 +113,8 @@ amb_status amb_link_add_listener(amb_link *link, const char *name, amb_listener 
     if (place < 0) {
         return AMBI_FAIL(AMB_FULL, "a link shows at most %d listeners", AMB_LINK_MAX_LISTENERS);
     }
-    link->listeners[place] = (shown_listener){.listener = listener, .id = ++link->last_id};
-    memcpy(link->listeners[place].name, name, length + 1);
+    link->listeners[place] = added;
+    link->last_id = added.id;
     link->listeners_revision++;
     for (int peer = 0; peer < AMB_LINK_MAX_PEERS; peer++) {
         link->peers[peer].listeners[place] =

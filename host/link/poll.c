@@ -118,6 +118,7 @@ amb_status amb_link_poll(amb_link *link) {
             is_copy_in_use |= can_take_a_batch(peer) && peer->field.stage == PASS_VALUES;
         }
     }
+    ambi_link_publish_changes(link);
     if (!is_anyone_ready) {
         return AMB_OK;
     }

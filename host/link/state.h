@@ -16,6 +16,7 @@ typedef struct shown_listener {
     amb_listener *listener; /* NULL for a free place */
     uint32_t id;            /* never used again, so a late message cannot reach a successor */
     char name[AMB_MAX_LISTENER_NAME + 1];
+    bool has_unpublished_changes; /* only during a poll */
 } shown_listener;
 
 /* What one peer has been sent of one listener, and has asked of it. */

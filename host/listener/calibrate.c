@@ -66,17 +66,19 @@ static uint32_t sample_positive_cells(const amb_field *field, uint32_t channel, 
         .ignores_shadows = true,
         .count = 1,
         .items = {{(int)channel, inverse_square, inverse_square}}};
-    ambi_probe probe = ambi_probe_begin(field, (const float[]){0, 2, 0}, false);
     uint32_t done = 0;
     for (uint32_t cell = 0, seen = 0; cell < cell_count && done < wanted; cell++) {
         if (plane[cell] > 0 && seen++ == (2 * done + 1) * (uint64_t)positive / (2 * wanted)) {
+            float ear[] = {0, 2, 0};
+            (void)amb_field_cell_center(field, cell, &ear[0], &ear[2]);
+            /* A probe for each cell, since sweeps and changes of terrain wait for one to end. */
+            const ambi_probe probe = ambi_probe_begin(field, ear, false);
             ambi_reach_result result;
-            (void)amb_field_cell_center(field, cell, &probe.position[0], &probe.position[2]);
             ambi_probe_reach(&probe, &settings, &result);
+            ambi_probe_end(&probe);
             plane[done++] = result.heard;
         }
     }
-    ambi_probe_end(&probe);
     return done;
 }
 

@@ -36,6 +36,11 @@ struct amb_listener {
 /* Copies the present settings. It takes tuning_lock. */
 void ambi_listener_copy_tuning(const amb_listener *listener, ambi_tuning *tuning);
 
+/* Each checks a change and makes it in `tuning`, without publishing it. Hold tuning_lock. */
+amb_status ambi_listener_change_shared(amb_listener *listener, const amb_listener_settings *given);
+amb_status ambi_listener_change_channel(amb_listener *listener, uint32_t channel,
+                                        const amb_channel_settings *given);
+
 /* Hands `tuning` to the next update. Call it with tuning_lock held. */
 void ambi_listener_publish(amb_listener *listener);
 

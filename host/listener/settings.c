@@ -50,7 +50,7 @@ static amb_status take_settings(void *ours, uint32_t our_size, const void *given
                : status;
 }
 
-static amb_status change_shared(amb_listener *listener, const amb_listener_settings *given) {
+amb_status ambi_listener_change_shared(amb_listener *listener, const amb_listener_settings *given) {
     amb_listener_settings ours = listener->tuning.shared;
     AMBI_TRY(take_settings(&ours, sizeof ours, given, "amb_listener_settings"));
     const char *range = ambi_fade_violated_range(ours.fade_seconds);
@@ -61,12 +61,12 @@ static amb_status change_shared(amb_listener *listener, const amb_listener_setti
     ours.smooth = ours.smooth != 0;
     ours.world_height = ours.world_height != 0;
     listener->tuning.shared = ours;
-    ambi_listener_publish(listener);
     return AMB_OK;
 }
 
-static amb_status change_channel(amb_listener *listener, uint32_t channel,
-                                 const amb_channel_settings *given) {
+amb_status ambi_listener_change_channel(amb_listener *listener, uint32_t channel,
+                                        const amb_channel_settings *given) {
+    AMBI_TRY(check_channel(listener, channel));
     amb_channel_settings ours = listener->tuning.channels[channel];
     AMBI_TRY(take_settings(&ours, sizeof ours, given, "amb_channel_settings"));
     for (ambi_channel_key key = 0; key < AMBI_KEY_COUNT; key++) {
@@ -84,7 +84,6 @@ static amb_status change_channel(amb_listener *listener, uint32_t channel,
                          ambi_key_name(full), ambi_key_get(&ours, full));
     }
     listener->tuning.channels[channel] = ours;
-    ambi_listener_publish(listener);
     return AMB_OK;
 }
 
@@ -93,7 +92,10 @@ amb_status amb_listener_set_settings(amb_listener *listener,
     AMBI_REQUIRE(listener);
     AMBI_REQUIRE(settings);
     ambi_mutex_lock(&listener->tuning_lock);
-    const amb_status status = change_shared(listener, settings);
+    const amb_status status = ambi_listener_change_shared(listener, settings);
+    if (status == AMB_OK) {
+        ambi_listener_publish(listener);
+    }
     ambi_mutex_unlock(&listener->tuning_lock);
     return status;
 }
@@ -102,9 +104,11 @@ amb_status amb_listener_set_channel(amb_listener *listener, uint32_t channel,
                                     const amb_channel_settings *settings) {
     AMBI_REQUIRE(listener);
     AMBI_REQUIRE(settings);
-    AMBI_TRY(check_channel(listener, channel));
     ambi_mutex_lock(&listener->tuning_lock);
-    const amb_status status = change_channel(listener, channel, settings);
+    const amb_status status = ambi_listener_change_channel(listener, channel, settings);
+    if (status == AMB_OK) {
+        ambi_listener_publish(listener);
+    }
     ambi_mutex_unlock(&listener->tuning_lock);
     return status;
 }

@@ -203,6 +203,26 @@ TEST(settings_stay_when_a_peer_leaves_and_its_mutes_end) {
     game_end(running);
 }
 
+TEST(changes_that_come_before_a_bad_one_are_heard_and_leave_world_height_alone) {
+    game *running = game_start(16, 60);
+    fill_channel(running->field, FOREST, 1);
+    amb_listener_settings shared = {sizeof shared, 1, true, true};
+    assert_ok(amb_listener_set_settings(running->listener, &shared));
+    test_peer *peer = join(running);
+    for (int step = 1; step <= 100; step++) {
+        send_channel(peer, FOREST, (float)-step / 5);
+    }
+    peer_send(peer, 102, (const uint32_t[]){peer->id, 0x40400000, 0}, 9);
+    send_channel(peer, FOREST, 13);
+    PLAY_UNTIL(running, NULL, running->log[0] != '\0');
+    assert_int_equal(link_info(running).settings_changes, 101);
+    assert_near(forest_gain(running), 0.01, 1e-7);
+    assert_ok(amb_listener_get_settings(running->listener, &shared, sizeof shared));
+    assert_true(shared.fade_seconds == 3 && !shared.smooth && shared.world_height);
+    peer_close(peer);
+    game_end(running);
+}
+
 TEST(a_slow_peer_gets_the_newest_state_and_holds_nobody_up) {
     game *running = game_start(64, 60);
     test_peer *slow = join(running);
@@ -300,6 +320,8 @@ TEST(the_game_may_change_its_field_and_listeners_under_a_peer) {
                    AMB_INVALID_ARGUMENT, "'player'");
     assert_refused(amb_link_add_listener(running->link, "", running->listener),
                    AMB_INVALID_ARGUMENT, "1 to 63");
+    assert_refused(amb_link_add_listener(running->link, "caf\xE9", running->listener),
+                   AMB_INVALID_ARGUMENT, "UTF-8");
     assert_ok(amb_link_remove_listener(running->link, running->listener));
     assert_ok(amb_link_add_listener(running->link, "respawned", running->listener));
     send_channel(peer, 0, -10); /* to the id that has gone */
@@ -349,14 +371,17 @@ TEST(a_listener_may_be_updated_on_another_thread) {
     pthread_t thread;
     assert_int_equal(pthread_create(&thread, NULL, walk, running->listener), 0);
     int torn = 0;
-    while (peer->batches < 100 && !peer->is_closed) {
+    int moves = 0;
+    for (int frame = 0; moves < 100 && frame < 20000; frame++) {
+        const float before = peer->position[0];
         send_channel(peer, 0, -1);
         play_frame(running, peer);
         torn += peer->position[0] != peer->position[2];
+        moves += peer->position[0] != before;
     }
     stops_walking = true;
     assert_int_equal(pthread_join(thread, NULL), 0);
-    assert_true(torn == 0 && !peer->is_closed);
+    assert_true(moves == 100 && torn == 0 && !peer->is_closed);
     peer_close(peer);
     game_end(running);
 }
@@ -367,6 +392,7 @@ int main(void) {
         cmocka_unit_test(eight_peers_are_served_without_allocating_and_a_ninth_is_refused),
         cmocka_unit_test(a_peer_sees_what_a_listener_hears_and_each_spot_once),
         cmocka_unit_test(settings_stay_when_a_peer_leaves_and_its_mutes_end),
+        cmocka_unit_test(changes_that_come_before_a_bad_one_are_heard_and_leave_world_height_alone),
         cmocka_unit_test(a_slow_peer_gets_the_newest_state_and_holds_nobody_up),
         cmocka_unit_test(a_peer_that_keeps_up_sees_whole_sweeps_although_every_frame_has_one),
         cmocka_unit_test(strangers_and_broken_peers_are_dropped_with_a_reason),
