@@ -3,7 +3,8 @@
  * hears. They can change listener settings, mute and solo, and nothing else.
  *
  * The link listens on 127.0.0.1 only, and any program on the same machine may connect. It starts no
- * thread, never waits for a peer, and allocates only when it is made or given another field.
+ * thread, never waits for a peer, and allocates only when it is made or given another field. A peer
+ * may set any valid reach, and a long one makes that listener's updates slow.
  *
  * Threads: a link belongs to one thread at a time. Its calls may overlap any call on its field and
  * its listeners, except their destruction.
@@ -50,8 +51,9 @@ AMB_API amb_status amb_link_create(const amb_field *field, const amb_link_def *d
 /* Disconnects the peers. Their settings stay, and their mutes and solos end. */
 AMB_API void amb_link_destroy(amb_link *link);
 
-/* Shows a listener to the peers, under a name that no other has. The link keeps `listener`: remove
- * it, or destroy the link, before destroying it. It must have as many channels as the field. */
+/* Shows a listener to the peers, under a name that no other has and that would be valid for a
+ * channel. The link keeps `listener`: remove it, or destroy the link, before destroying it. It must
+ * have as many channels as the field. */
 AMB_API amb_status amb_link_add_listener(amb_link *link, const char *name, amb_listener *listener);
 AMB_API amb_status amb_link_remove_listener(amb_link *link, amb_listener *listener);
 

@@ -137,7 +137,7 @@ AMB_API amb_status amb_listener_set_field(amb_listener *listener, const amb_fiel
  * `gains`. `count` must be the field's number of channels. Infinite `seconds` arrive at once, as a
  * first frame or a camera cut may want. A position that is not finite hears silence. It allocates
  * nothing, takes no lock, and waits for neither a device nor a sweep, so an audio thread may call
- * it. */
+ * it. In an optimised build it needs up to 64 KB of stack. */
 AMB_API amb_status amb_listener_update(amb_listener *listener, const float *position, float seconds,
                                        amb_gains *gains, uint32_t count);
 
@@ -183,7 +183,9 @@ AMB_API amb_status amb_listener_read_settings(amb_listener *listener, const char
                                               uint64_t length, amb_unknown_channels unknown);
 
 /* Writes every setting as UTF-8 text that reads back to the same bits, and a terminator. `length`
- * takes the text's length without the terminator, also on AMB_FULL. A NULL `text` only measures. */
+ * takes the text's length without the terminator, also on AMB_FULL. A NULL `text` only measures.
+ * If `reach` and the settings after it are 0 in every channel, they are left out, and reading the
+ * text does not reset them. */
 AMB_API amb_status amb_listener_write_settings(const amb_listener *listener, char *text,
                                                uint64_t capacity, uint64_t *length);
 
