@@ -179,6 +179,7 @@ bool files_finish_loading(viewer *state, bool wait) {
     if (files->load_worked && files->kind == LOAD_SOUNDS) {
         adopt_sounds(state);
     } else if (!files->load_worked || !adopt_level(state)) {
+        notices_dismiss_errors(&state->notes);
         note(NOTE_ERROR, "%s", files->load_error.text);
         if (files->kind == LOAD_RELOAD || files->kind == LOAD_REVERT) {
             watch_failed_files(&state->doc, &files->loaded);
