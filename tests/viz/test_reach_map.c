@@ -155,8 +155,12 @@ TEST(the_probe_marks_heard_and_shadowed_cells_within_its_circle) {
     fixture f;
     fixture_init(&f);
     f.style.reach = 250;
-    problem error;
-    assert_true(map_draw_probe_reach(&f.picture, &f.map, (map_point){-110, 10}, &error));
+    amb_sample_options options = style_sample_options(&f.style);
+    static amb_reach_cell cells[4096];
+    uint64_t count = 0;
+    assert_ok(amb_field_get_reach(f.map.field, &options, (float[]){-110, f.style.height, 10}, cells,
+                                  COUNT_OF(cells), &count));
+    map_draw_probe_reach(&f.picture, &f.map, (map_point){-110, 10}, cells, count);
     color heard = pixel_at(&f, -210, 10);
     color shadowed = pixel_at(&f, 90, 10);
     assert_true(color_part(heard, 8) > 30 && color_part(heard, 8) == color_part(heard, 16));

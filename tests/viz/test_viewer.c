@@ -191,7 +191,7 @@ TEST(in_the_reach_view_the_probe_samples_with_the_channels_reach_and_counts_shad
     assert_ok(amb_field_sample(viewer_field(app), &options, (float[]){100, 1.7f, 100}, 1, &value));
     assert_true(value > 0);
     assert_near(app->probe.values[0], value, value * 1e-4f);
-    assert_in_range(app->probe.cells_shadowed, 1, app->probe.cells_in_reach - 1);
+    assert_in_range(app->probe.cells_shadowed, 1, app->probe.cells.count - 1);
     viewer_close(app);
 }
 

@@ -24,10 +24,13 @@ void map_draw_lights(const canvas *target, const map_content *map);
 /* Moving emitters, stations, vehicles, requests and the names of districts. */
 void map_draw_markers(const painter *pen, const map_content *map);
 
-/* Draws the style's reach around `place` as a circle. A cell in it is white if it is heard, more
- * strongly with more weight, and dark red if terrain takes 3 dB or more from it. */
-bool map_draw_probe_reach(const canvas *target, const map_content *map, map_point place,
-                          problem *error);
+/* A cell is in shadow if less than this share of its sound passes the terrain: a loss of 3 dB. */
+#define SHADOW_TRANSMISSION 0.5f
+
+/* Draws the style's reach around `place` as a circle, and the cells from amb_field_get_reach. One
+ * is white if it is heard, more strongly with more weight, and dark red if it is in shadow. */
+void map_draw_probe_reach(const canvas *target, const map_content *map, map_point place,
+                          const amb_reach_cell *cells, size_t count);
 
 /* A folded legend has the composite's colours without their names. */
 typedef enum legend_form { LEGEND_NONE, LEGEND_FOLDED, LEGEND_WHOLE } legend_form;

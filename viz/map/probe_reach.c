@@ -3,22 +3,12 @@
 #define SHADOWED 0xFF4A0A18u
 #define OUTLINE 0x90080A10u
 
-bool map_draw_probe_reach(const canvas *target, const map_content *map, map_point place,
-                          problem *error) {
+void map_draw_probe_reach(const canvas *target, const map_content *map, map_point place,
+                          const amb_reach_cell *cells, size_t count) {
     const field_settings *settings = &city_scene(map->city)->field;
     map_region edges = region_of_map(settings);
     float size = map_cell_size(settings);
-    map_style style = *map->style;
-    style.view = VIEW_REACH;
-    amb_sample_options options = style_sample_options(&style);
-    size_t side = 2 * (size_t)lesser(style.reach / size, AMB_MAX_REACH_CELLS) + 3;
-    amb_reach_cell *cells = reallocate(NULL, side * side, sizeof *cells);
-    uint64_t count = 0;
-    bool listed = library_ok(amb_field_get_reach(map->field, &options,
-                                                 (float[]){place.x, style.height, place.z}, cells,
-                                                 side * side, &count),
-                             error);
-    for (uint64_t i = 0; listed && i < count; i++) {
+    for (size_t i = 0; i < count; i++) {
         uint32_t row = cells[i].cell / settings->grid;
         float west = edges.west + (float)(cells[i].cell % settings->grid) * size;
         float south = edges.south + (float)row * size;
@@ -27,13 +17,11 @@ bool map_draw_probe_reach(const canvas *target, const map_content *map, map_poin
         /* The loss in decibels, as a share of the greatest, which is 20. */
         float loss = clamped(log10f(cells[i].transmission) / -2, 0, 1);
         canvas_fill(target, box_inset(cell, gap, gap),
-                    cells[i].transmission < 0.5f
+                    cells[i].transmission < SHADOW_TRANSMISSION
                         ? color_faded(SHADOWED, 0.3f + 0.4f * loss)
                         : color_faded(COLOR_WHITE, 0.14f + 0.5f * sqrtf(cells[i].weight)));
     }
-    free(cells);
     point center = camera_to_screen(map->view, place);
-    draw_ring(target, center, style.reach * map->view->scale, 3.5f, OUTLINE);
-    draw_ring(target, center, style.reach * map->view->scale, 1.5f, COLOR_WHITE);
-    return listed;
+    draw_ring(target, center, map->style->reach * map->view->scale, 3.5f, OUTLINE);
+    draw_ring(target, center, map->style->reach * map->view->scale, 1.5f, COLOR_WHITE);
 }

@@ -157,6 +157,7 @@ void viewer_close(viewer *state) {
     document_close(&state->doc);
     ARRAY_FREE(state->pointer.path);
     ARRAY_FREE(state->walk.path);
+    ARRAY_FREE(state->probe.cells);
     notes_redirect(NULL, NULL);
     free(state);
 }

@@ -1,10 +1,10 @@
 #include "viewer/probe.h"
 
+#include "map/map.h"
+
 #include <string.h>
 
 enum { FIRST_SPACING = 30 };
-
-#define SHADOW_TRANSMISSION 0.5f
 
 void probe_pin(probe *self, map_point place) {
     self->place = place;
@@ -42,23 +42,31 @@ static void plot_present(probe *self, uint64_t frame) {
     memcpy(last->values, self->values, sizeof last->values);
 }
 
-static bool count_cells_in_reach(probe *self, const amb_field *field,
-                                 const amb_sample_options *options, const float *position,
-                                 problem *error) {
+/* A long reach over terrain takes milliseconds to list, so the list stays until the probe moves. */
+static bool list_cells_in_reach(probe *self, const amb_field *field,
+                                const amb_sample_options *options, const float *position,
+                                problem *error) {
+    const float *listed = self->listed_position;
+    if (self->listed_reach == options->reach && listed[0] == position[0] &&
+        listed[1] == position[1] && listed[2] == position[2]) {
+        return true;
+    }
     amb_field_info info = {.cell_size = 1};
     amb_field_get_info(field, &info, sizeof info);
-    uint64_t side = 2 * (uint64_t)(options->reach / info.cell_size) + 3;
-    uint64_t count = side * side;
-    amb_reach_cell *cells = reallocate(NULL, count, sizeof *cells);
-    bool listed =
-        library_ok(amb_field_get_reach(field, options, position, cells, count, &count), error);
-    self->cells_in_reach = listed ? count : 0;
+    size_t side = 2 * (size_t)(options->reach / info.cell_size) + 3;
+    ARRAY_RESERVE(self->cells, side * side);
+    uint64_t count = 0;
+    bool ok = library_ok(
+        amb_field_get_reach(field, options, position, self->cells.items, side * side, &count),
+        error);
+    self->cells.count = ok ? count : 0;
     self->cells_shadowed = 0;
-    for (uint64_t i = 0; i < self->cells_in_reach; i++) {
-        self->cells_shadowed += cells[i].transmission <= SHADOW_TRANSMISSION;
+    for (size_t i = 0; i < self->cells.count; i++) {
+        self->cells_shadowed += self->cells.items[i].transmission < SHADOW_TRANSMISSION;
     }
-    free(cells);
-    return listed;
+    memcpy(self->listed_position, position, sizeof self->listed_position);
+    self->listed_reach = options->reach;
+    return ok;
 }
 
 static bool sample_channels(probe *self, const amb_field *field, amb_sample_options options,
@@ -66,7 +74,7 @@ static bool sample_channels(probe *self, const amb_field *field, amb_sample_opti
     if (options.mode == AMB_MODE_REACH) {
         options.channel = AMB_ALL_CHANNELS;
         return library_ok(amb_field_sample(field, &options, position, 1, self->values), error) &&
-               count_cells_in_reach(self, field, &options, position, error);
+               list_cells_in_reach(self, field, &options, position, error);
     }
     bool ok = library_ok(amb_field_get_window(field, &options, position, &self->window), error);
     for (options.channel = 0; ok && amb_field_channel_name(field, options.channel);

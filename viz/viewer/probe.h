@@ -14,10 +14,13 @@ typedef struct plot_point {
 typedef struct probe {
     map_point place;
     bool pinned;
-    amb_window window; /* unless it samples a reach; then the next two are set */
-    uint64_t cells_in_reach;
-    uint64_t cells_shadowed; /* of those, the ones that lose 3 dB or more to terrain */
     float values[AMB_MAX_CHANNELS];
+    amb_window window; /* unless it samples a reach */
+
+    ARRAY(amb_reach_cell) cells; /* in reach; the owner frees it */
+    size_t cells_shadowed;
+    float listed_position[3]; /* for which `cells` was listed */
+    float listed_reach;       /* set it to 0 when the terrain or the grid changes */
 
     /* The first point is the moment of pinning, and the last is now. A full plot drops every second
      * point, and spaces new ones twice as widely. */

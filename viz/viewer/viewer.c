@@ -28,6 +28,7 @@ void viewer_release_fields(viewer *state) {
     reach_view_clear(&state->reach);
     accelerator_drop_copy(&state->accelerator);
     memset(state->spots, 0, sizeof state->spots);
+    state->probe.listed_reach = 0;
     state->city_version++;
 }
 

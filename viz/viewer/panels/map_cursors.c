@@ -131,9 +131,9 @@ static bool shows_probe(const viewer *state) {
 }
 
 void draw_probe_reach(const viewer *state, const canvas *target, const map_content *map) {
-    problem error;
     if (shows_probe(state) && state->style.view == VIEW_REACH) {
-        viewer_check(map_draw_probe_reach(target, map, state->probe.place, &error), &error);
+        map_draw_probe_reach(target, map, state->probe.place, state->probe.cells.items,
+                             state->probe.cells.count);
     }
 }
 

@@ -49,11 +49,11 @@ static void draw_reach_summary(screen *display, box rest) {
                          &ground);
     ui_hint(gui, rest, "In the circle on the map, the cells that terrain shadows are red");
     ui_property(gui, &rest, "In the open", "%llu",
-                (unsigned long long)(sample->cells_in_reach - sample->cells_shadowed));
+                (unsigned long long)(sample->cells.count - sample->cells_shadowed));
     ui_property(gui, &rest, "Shadowed", "%llu", (unsigned long long)sample->cells_shadowed);
     cut_top(&rest, 2);
     ui_bar(gui, cut_top(&rest, 4),
-           (float)sample->cells_shadowed / greater((float)sample->cells_in_reach, 1), COLOR_DANGER);
+           (float)sample->cells_shadowed / greater((float)sample->cells.count, 1), COLOR_DANGER);
     cut_top(&rest, 13);
     ui_property(gui, &rest, "Ground at", "%s", distance_label(ground).text);
 }
