@@ -137,7 +137,7 @@ void draw_status_bar(screen *display, box place) {
     draw_textf(pen, cut_right(&rest, 52), painted(TEXT_NUMBER, COLOR_MUTED), "%.*f ms",
                milliseconds < 10, (double)milliseconds);
     const char *activity = accelerator_activity(&state->accelerator);
-    bool opencl = accelerator_has_device(&state->accelerator);
+    bool opencl = accelerator_has_device(&state->accelerator) && state->style.view != VIEW_REACH;
     rest.width -= draw_text(pen, rest, right,
                             activity ? activity
                             : opencl ? "OpenCL"

@@ -11,12 +11,14 @@ static void draw_device(screen *display, box *rest) {
     const accelerator *opencl = &display->viewer->accelerator;
     const amb_device_info *info = &opencl->info;
     ui_heading(gui, rest, "THE TEXTURE IS FILLED BY");
-    if (!accelerator_has_device(opencl)) {
+    bool reach = display->viewer->style.view == VIEW_REACH;
+    if (reach || !accelerator_has_device(opencl)) {
         draw_text(&gui->pen, cut_top(rest, 20), TEXT_STRONG, "The host path, in plain C");
         ui_paragraph(gui, rest, COLOR_MUTED,
-                     opencl->job.busy ? "OpenCL is starting."
-                     : opencl->failed ? "The OpenCL device failed."
-                                      : info->notice);
+                     reach              ? "The Reach view is sampled on a thread of its own."
+                     : opencl->job.busy ? "OpenCL is starting."
+                     : opencl->failed   ? "The OpenCL device failed."
+                                        : info->notice);
         return;
     }
     cut_top(rest, draw_paragraph(&gui->pen, *rest, TEXT_STRONG, 3, info->name) + 2);
