@@ -125,6 +125,11 @@ bool ground_cache_update(ground_cache *cache, const canvas *like, const map_cont
         cache->reach_version = map->reach->version;
         ground_cache_mark_stale(cache);
     }
+    if (map->style->view == VIEW_REACH) {
+        /* A change of these shows only through the layer's next pass. */
+        cache->style.reach = map->style->reach;
+        cache->style.height = map->style->height;
+    }
     cache->valid = follow_camera(cache, map, error) && refine(cache, map, deadline, error);
     return cache->valid;
 }

@@ -77,16 +77,11 @@ bool accelerator_poll(accelerator *opencl, bool wait) {
         opencl->built[opencl->build_count++ % COUNT_OF(opencl->built)] =
             kernel_key(&opencl->building);
     }
-    bool first = ended && !opencl->opened;
+
     opencl->opened |= ended;
     if (opencl->opened && !opencl->job.busy) {
-        bool had_device = opencl->info.kind != AMB_DEVICE_KIND_HOST;
         amb_device_get_info(opencl->device, &opencl->info, sizeof opencl->info);
         update_stats(opencl, ended);
-        if ((first || had_device) && opencl->info.notice[0] != '\0') {
-            note(first ? NOTE_INFO : NOTE_WARNING, "The map is drawn on the host path: %s",
-                 opencl->info.notice);
-        }
     }
     return ended;
 }

@@ -58,7 +58,6 @@ void edit_tuning(viewer *state, uint32_t channel, tuning_key key, float value) {
     tuning wanted = state->doc.mix;
     for (uint32_t i = 0; i < viewer_map(state)->channel_count; i++) {
         if (channel == AMB_ALL_CHANNELS || channel == i) {
-
             wanted.values[i][key] = value;
         }
     }

@@ -28,6 +28,10 @@ static void draw_device(screen *display, box *rest) {
     ui_property(gui, rest, "Kernel shape", "%s, %u wide",
                 info->shape == AMB_KERNEL_SHAPE_VECTOR ? "vector" : "scalar", info->lanes);
 
+    if (info->notice[0] != '\0') {
+        ui_paragraph(gui, rest, COLOR_WARNING, info->notice);
+    }
+
     const amb_device_stats *stats = &opencl->stats;
     ui_property(gui, rest, "Kernel time", "%.2f ms a launch", opencl->launch_seconds * 1000);
     ui_property(gui, rest, "Launches", "%llu", (unsigned long long)stats->kernel_launches);
