@@ -12,7 +12,7 @@
 typedef struct ambi_accumulators {
     ambi_mutex lock;
     /* The next sweep's values: the standing totals plus the API's accumulators. Keeping their sum
-     * lets a sweep read one array. Its `channels` are those with deposits that do not stand. */
+     * lets a sweep read one array. Its `channels` counts only the accumulators' deposits. */
     ambi_totals next;
     ambi_totals standing; /* allocated by the first standing deposit */
     uint64_t *touched;    /* marks the blocks of `next` that have changed since the last sweep */

@@ -1,5 +1,7 @@
 #include "field/changes.h"
 
+#include "base/minmax.h"
+
 #define FIXED_LIMIT ((int64_t)((double)VALUE_LIMIT * FIXED_ONE))
 
 ambi_changes ambi_changes_count(const amb_field *field, const ambi_snapshot *next) {
@@ -26,6 +28,27 @@ void ambi_changes_begin(const amb_field *field, ambi_snapshot *next) {
         }
     }
     next->saturation = found;
+}
+
+void ambi_changes_take_group(amb_field *field, ambi_snapshot *next, size_t index,
+                             ambi_group *group) {
+    ambi_snapshot *other = &field->snapshots[next == &field->snapshots[0]];
+    const size_t first = index * GROUP_RUNS;
+    group->run_count = (size_t)ambi_min(ambi_run_count(&field->settings) - first, GROUP_RUNS);
+    group->channels = 0;
+    for (size_t i = 0; i < group->run_count; i++) {
+        const size_t run = first + i;
+        const uint64_t touched = field->accumulators.touched[run];
+        group->touched[i] = touched;
+        group->due[i] = touched | next->outdated[run];
+        if (group->due[i] != 0) {
+            group->channels |= group->due[i];
+            group->runs[i] = ambi_run_from(&field->settings, (uint32_t)run * RUN_CELLS);
+            field->accumulators.touched[run] = 0;
+            next->outdated[run] = touched;
+            other->outdated[run] |= touched;
+        }
+    }
 }
 
 void ambi_changes_end(amb_field *field) {

@@ -96,19 +96,47 @@ INLINE void accumulate_cells(deposit_call *call, const amb_cell_deposit *deposit
     }
 }
 
+typedef float four_floats __attribute__((vector_size(16)));
+typedef int32_t four_ints __attribute__((vector_size(16)));
+
+/* ambi_field_locate, four at a time. A comparison gives -1 where it holds. */
+INLINE four_ints locate_four(const ambi_grid *grid, const float *edges, four_floats coordinates) {
+    const four_ints is_inside = (coordinates >= edges[0]) & (coordinates < edges[grid->side]);
+    const four_floats cells = (coordinates - edges[0]) * grid->inverse_cell_size + 0.5f;
+    const four_ints edge =
+        __builtin_convertvector((four_floats)((four_ints)cells & is_inside), four_ints);
+    const four_floats nearest = {edges[edge[0]], edges[edge[1]], edges[edge[2]], edges[edge[3]]};
+    return (edge + (coordinates < nearest)) | ~is_inside;
+}
+
 /* The cells of many deposits are found before any is added, because a CPU may delay a load until
  * it knows the address of every earlier store. */
 INLINE void accumulate_positions(deposit_call *call, const amb_field *field,
                                  const amb_deposit *deposits, uint64_t count) {
+    const ambi_grid *grid = &field->settings.grid;
     for (uint64_t first = 0; first < count; first += LOOKAHEAD) {
         const size_t length = count - first < LOOKAHEAD ? (size_t)(count - first) : LOOKAHEAD;
-        amb_cell_deposit located[LOOKAHEAD];
-        for (size_t i = 0; i < length; i++) {
-            const amb_deposit *at = &deposits[first + i];
-            located[i] = (amb_cell_deposit){(uint32_t)ambi_field_cell(field, at->x, at->z),
-                                            at->channel, at->amount};
+        const amb_deposit *at = deposits + first;
+        int32_t cells[LOOKAHEAD];
+        size_t i = 0;
+        for (; i + 4 <= length; i += 4) {
+            const four_floats x = {at[i].x, at[i + 1].x, at[i + 2].x, at[i + 3].x};
+            const four_floats z = {at[i].z, at[i + 1].z, at[i + 2].z, at[i + 3].z};
+            const four_ints column = locate_four(grid, field->edges, x);
+            const four_ints row = locate_four(grid, field->edges + grid->side + 1, z);
+            const four_ints found = (column + row * grid->side) | ((column | row) < 0);
+            memcpy(cells + i, &found, sizeof found);
         }
-        accumulate_cells(call, located, length);
+        for (; i < length; i++) {
+            cells[i] = ambi_field_cell(field, at[i].x, at[i].z);
+        }
+        for (i = 0; i < length; i++) {
+            if (LIKELY(cells[i] >= 0)) {
+                accumulate(call, at[i].channel, (size_t)cells[i], to_fixed(at[i].amount));
+            } else {
+                call->skipped++;
+            }
+        }
     }
 }
 

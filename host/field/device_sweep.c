@@ -5,27 +5,21 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/minmax.h"
-#include "field/changes.h"
-
-#include <string.h>
+#include "field/change_list.h"
 
 enum {
+    BLOCK_VALUE_BYTES = RUN_CELLS * sizeof(float),
     MAX_LAUNCH_BLOCKS = 1 << 16,
-    CPU_SPAN = 1 << 15 /* totals for one work-item of the vector shape */
+    CPU_SPAN = 2048 /* blocks for one work-item of the vector shape */
 };
 
 struct ambi_device_sweeper {
     ambi_queue *queue;
-    size_t launch_blocks; /* the room in the next three */
-    ambi_buffer *blocks_on_device;
+    size_t launch_blocks;          /* the room in the next three */
+    ambi_buffer *blocks_on_device; /* both NULL on a device that works in place */
     ambi_buffer *values_on_device;
     float *values;
-
-    size_t capacity; /* in blocks, of the next two */
-    ambi_sweep_block *blocks;
-    /* The blocks' accumulators, to put back after a failure. It is allocated only once they can
-     * differ from the blocks' totals, which include standing totals and leave out carries. */
-    ambi_total *accumulators;
+    ambi_change_list changes;
 };
 
 static void release_sweeper(amb_field *field) {
@@ -34,27 +28,25 @@ static void release_sweeper(amb_field *field) {
     ambi_buffer_release(sweeper->blocks_on_device);
     ambi_buffer_release(sweeper->values_on_device);
     ambi_release(&field->allocator, sweeper->values);
-    ambi_release(&field->allocator, sweeper->blocks);
-    ambi_release(&field->allocator, sweeper->accumulators);
+    ambi_change_list_release(&sweeper->changes, &field->allocator);
     ambi_release(&field->allocator, sweeper);
     field->sweeper = NULL;
-}
-
-static size_t block_total(const amb_field *field) {
-    return ambi_run_count(&field->settings) * (size_t)field->settings.grid.channels;
 }
 
 static amb_status create_buffers(const amb_field *field, ambi_compute *compute,
                                  ambi_device_sweeper *sweeper) {
     const uint64_t fitting =
         ambi_compute_info(compute)->max_buffer_bytes / sizeof(ambi_sweep_block);
-    const size_t count = (size_t)ambi_min(block_total(field), ambi_min(fitting, MAX_LAUNCH_BLOCKS));
+    const size_t count =
+        (size_t)ambi_min(ambi_block_count(&field->settings), ambi_min(fitting, MAX_LAUNCH_BLOCKS));
     sweeper->launch_blocks = count;
     AMBI_TRY(ambi_queue_create(compute, &sweeper->queue));
-    AMBI_TRY(ambi_buffer_create(compute, AMBI_BUFFER_DEVICE, NULL, count * sizeof(ambi_sweep_block),
-                                &sweeper->blocks_on_device));
-    AMBI_TRY(ambi_buffer_create(compute, AMBI_BUFFER_DEVICE, NULL,
-                                count * RUN_CELLS * sizeof(float), &sweeper->values_on_device));
+    if (!ambi_compute_works_in_place(compute)) {
+        AMBI_TRY(ambi_buffer_create(compute, AMBI_BUFFER_DEVICE, NULL,
+                                    count * sizeof(ambi_sweep_block), &sweeper->blocks_on_device));
+        AMBI_TRY(ambi_buffer_create(compute, AMBI_BUFFER_DEVICE, NULL, count * BLOCK_VALUE_BYTES,
+                                    &sweeper->values_on_device));
+    }
     sweeper->values = ambi_allocate(&field->allocator, count * RUN_CELLS, sizeof(float));
     return sweeper->values != NULL ? AMB_OK : AMB_OUT_OF_MEMORY;
 }
@@ -83,8 +75,9 @@ typedef struct sweep_buffers {
 static amb_status launch(const amb_field *field, ambi_compute *compute, ambi_queue *queue,
                          sweep_buffers buffers, size_t block_count, ambi_marker **kernel) {
     const bool is_vector = ambi_compute_info(compute)->shape == AMB_KERNEL_SHAPE_VECTOR;
-    const uint32_t count = (uint32_t)block_count * RUN_CELLS;
-    const uint32_t span = is_vector ? CPU_SPAN : 1;
+    const uint32_t count = (uint32_t)block_count;
+    const uint32_t span = is_vector ? CPU_SPAN : 0;
+    const size_t items = is_vector ? count / CPU_SPAN : (size_t)count * RUN_CELLS;
     const size_t group_size = is_vector ? 1 : SCALAR_GROUP;
     const int32_t has_planes = buffers.planes != NULL;
     const int32_t has_interleaved = buffers.interleaved != NULL;
@@ -104,7 +97,7 @@ static amb_status launch(const amb_field *field, ambi_compute *compute, ambi_que
                                .kernel = "sweep",
                                .arguments = arguments,
                                .argument_count = sizeof arguments / sizeof arguments[0],
-                               .groups = count / (span * group_size) + 1,
+                               .groups = items / group_size + 1,
                                .group_size = group_size};
     return ambi_compute_launch(compute, queue, &sweep, kernel);
 }
@@ -133,120 +126,42 @@ amb_status ambi_device_sweep_build(const amb_field *field, ambi_compute *compute
     return status;
 }
 
-/* What was taken out of the accumulators. */
-typedef struct taken_changes {
-    size_t block_count;
-    uint64_t channels; /* that had waiting deposits */
-    double bound;
-} taken_changes;
-
-static amb_status reserve(amb_field *field, size_t block_count, bool needs_accumulators) {
-    ambi_device_sweeper *sweeper = field->sweeper;
-    const amb_allocator *allocator = &field->allocator;
-    const size_t capacity = (size_t)ambi_min(block_count + block_count / 2, block_total(field));
-    ambi_release(allocator, sweeper->blocks);
-    ambi_release(allocator, sweeper->accumulators);
-    sweeper->blocks = ambi_allocate(allocator, capacity, sizeof *sweeper->blocks);
-    sweeper->accumulators = needs_accumulators
-                                ? ambi_allocate(allocator, capacity * RUN_CELLS, sizeof(ambi_total))
-                                : NULL;
-    const bool has_room =
-        sweeper->blocks != NULL && (sweeper->accumulators != NULL || !needs_accumulators);
-    sweeper->capacity = has_room ? capacity : 0;
-    return has_room ? AMB_OK : AMB_OUT_OF_MEMORY;
-}
-
-/* Locks the accumulators, once the sweeper has room for their changes. */
-static amb_status lock_with_room(amb_field *field, const ambi_snapshot *next) {
-    ambi_accumulators *sums = &field->accumulators;
-    for (;;) {
-        ambi_mutex_lock(&sums->lock);
-        const size_t block_count = ambi_changes_count(field, next).block_count;
-        const bool needs_accumulators =
-            sums->has_standing_memory || ambi_totals_may_saturate(&sums->next);
-        if (block_count <= field->sweeper->capacity &&
-            (field->sweeper->accumulators != NULL || !needs_accumulators)) {
-            return AMB_OK;
-        }
-        ambi_mutex_unlock(&sums->lock);
-        AMBI_TRY(reserve(field, block_count, needs_accumulators));
-    }
-}
-
-/* `accumulators` may be NULL. */
-static void take_block(amb_field *field, ambi_sweep_block *block, ambi_total *accumulators) {
-    ambi_accumulators *sums = &field->accumulators;
-    const size_t first = block->channel * field->settings.cell_count + block->first_cell;
-    const uint32_t length = ambi_run_length(&field->settings, block->first_cell);
-    if (ambi_totals_may_saturate(&sums->next)) {
-        assert(accumulators != NULL);
-        for (uint32_t i = 0; i < length; i++) {
-            block->totals[i] = ambi_total_clamp(ambi_totals_get(&sums->next, first + i));
-            accumulators[i] = ambi_accumulator(sums, first + i);
-        }
-    } else {
-        memcpy(block->totals, sums->next.totals + first, length * sizeof(int64_t));
-        const int64_t *standing = sums->standing.totals;
-        for (uint32_t i = 0; accumulators != NULL && i < length; i++) {
-            accumulators[i] =
-                (ambi_total){block->totals[i] - (standing != NULL ? standing[first + i] : 0), 0};
-        }
-    }
-    ambi_accumulators_reset(sums, block->channel, first, length);
-}
-
-static amb_status take_changes(amb_field *field, ambi_snapshot *next, taken_changes *taken) {
-    AMBI_TRY(lock_with_room(field, next));
-    const ambi_device_sweeper *sweeper = field->sweeper;
-    ambi_accumulators *sums = &field->accumulators;
-    *taken = (taken_changes){0, sums->next.channels, sums->next.bound};
-    ambi_changes_begin(field, next);
-    for (size_t run = 0; run < ambi_run_count(&field->settings); run++) {
-        uint64_t touched = 0;
-        for (uint64_t due = ambi_changes_take_run(field, next, run, &touched); due != 0;) {
-            const size_t index = taken->block_count++;
-            assert(index < sweeper->capacity);
-            ambi_sweep_block *block = &sweeper->blocks[index];
-            block->first_cell = (uint32_t)run * RUN_CELLS;
-            block->channel = ambi_pop_channel(&due);
-            take_block(field, block,
-                       sweeper->accumulators != NULL ? &sweeper->accumulators[index * RUN_CELLS]
-                                                     : NULL);
-        }
-    }
-    ambi_changes_end(field);
-    ambi_mutex_unlock(&sums->lock);
-    return AMB_OK;
-}
-
-static void put_back(amb_field *field, const taken_changes *taken) {
-    const ambi_device_sweeper *sweeper = field->sweeper;
-    ambi_accumulators *sums = &field->accumulators;
-    ambi_mutex_lock(&sums->lock);
-    for (size_t index = 0; index < taken->block_count; index++) {
-        const ambi_sweep_block *block = &sweeper->blocks[index];
-        const size_t first = block->channel * field->settings.cell_count + block->first_cell;
-        for (uint32_t i = 0; i < ambi_run_length(&field->settings, block->first_cell); i++) {
-            const ambi_total amount = sweeper->accumulators != NULL
-                                          ? sweeper->accumulators[index * RUN_CELLS + i]
-                                          : (ambi_total){block->totals[i], 0};
-            ambi_totals_set(&sums->next, first + i,
-                            ambi_total_add(ambi_totals_get(&sums->next, first + i), amount));
-        }
-        sums->touched[block->first_cell / RUN_CELLS] |= UINT64_C(1) << block->channel;
-    }
-    sums->next.channels |= taken->channels;
-    sums->next.bound += taken->bound;
-    ambi_mutex_unlock(&sums->lock);
-}
-
-static amb_status queue_blocks(const amb_field *field, ambi_compute *compute, sweep_buffers buffers,
-                               const ambi_sweep_block *blocks, size_t count, ambi_marker **kernel) {
+static amb_status queue_staged(const amb_field *field, ambi_compute *compute,
+                               sweep_buffers *buffers, const ambi_sweep_block *blocks, size_t count,
+                               ambi_marker **kernel) {
     ambi_queue *queue = field->sweeper->queue;
-    AMBI_TRY(ambi_buffer_write(queue, buffers.blocks, 0, count * sizeof *blocks, blocks));
-    AMBI_TRY(launch(field, compute, queue, buffers, count, kernel));
-    return ambi_buffer_read(queue, buffers.values, 0, count * RUN_CELLS * sizeof(float),
+    AMBI_TRY(ambi_buffer_write(queue, buffers->blocks, 0, count * sizeof *blocks, blocks));
+    AMBI_TRY(launch(field, compute, queue, *buffers, count, kernel));
+    return ambi_buffer_read(queue, buffers->values, 0, count * BLOCK_VALUE_BYTES,
                             field->sweeper->values);
+}
+
+static amb_status queue_in_place(const amb_field *field, ambi_compute *compute,
+                                 sweep_buffers *buffers, const ambi_sweep_block *blocks,
+                                 size_t count, ambi_marker **kernel) {
+    ambi_queue *queue = field->sweeper->queue;
+    AMBI_TRY(ambi_buffer_create(compute, AMBI_BUFFER_INPUT, blocks, count * sizeof *blocks,
+                                &buffers->blocks));
+    AMBI_TRY(ambi_buffer_create(compute, AMBI_BUFFER_OUTPUT, field->sweeper->values,
+                                count * BLOCK_VALUE_BYTES, &buffers->values));
+    AMBI_TRY(launch(field, compute, queue, *buffers, count, kernel));
+    return ambi_buffer_sync_to_host(queue, buffers->values, count * BLOCK_VALUE_BYTES);
+}
+
+/* Fills the sweeper's `values`. */
+static amb_status convert_blocks(const amb_field *field, ambi_compute *compute,
+                                 sweep_buffers buffers, const ambi_sweep_block *blocks,
+                                 size_t count) {
+    const bool in_place = ambi_compute_works_in_place(compute);
+    ambi_marker *kernel = NULL;
+    amb_status status = (in_place ? queue_in_place : queue_staged)(field, compute, &buffers, blocks,
+                                                                   count, &kernel);
+    status = ambi_kernel_finish(field->sweeper->queue, &kernel, status);
+    if (in_place) {
+        ambi_buffer_release(buffers.blocks);
+        ambi_buffer_release(buffers.values);
+    }
+    return status;
 }
 
 /* Results are compared with the host's until some that are not zero have agreed. */
@@ -273,31 +188,23 @@ static amb_status check_values(const amb_field *field, ambi_compute *compute,
 
 static void store_values(const amb_field *field, const ambi_sweep_block *blocks, size_t count,
                          ambi_snapshot *next) {
-    const ambi_grid grid = field->settings.grid;
-    const float *values = field->sweeper->values;
-    ambi_run run;
-    for (size_t index = 0; index < count; index++, values += RUN_CELLS) {
-        if (index == 0 || blocks[index].first_cell != run.first_cell) {
-            ambi_run_find(&field->settings, blocks[index].first_cell, &run);
-        }
-        for (uint32_t i = 0; i < run.length; i++) {
-            ambi_snapshot_set_in_run(next, &grid, blocks[index].channel, &run, i, values[i]);
-        }
+    for (size_t i = 0; i < count; i++) {
+        ambi_snapshot_set_block(next, &field->settings.grid, blocks[i].channel,
+                                ambi_run_from(&field->settings, blocks[i].first_cell),
+                                field->sweeper->values + i * RUN_CELLS);
     }
 }
 
-static amb_status sweep_blocks(const amb_field *field, ambi_compute *compute, size_t block_count,
-                               ambi_snapshot *next) {
+static amb_status sweep_blocks(const amb_field *field, ambi_compute *compute, ambi_snapshot *next) {
     const ambi_device_sweeper *sweeper = field->sweeper;
+    const size_t block_count = sweeper->changes.count;
     const sweep_buffers buffers = {sweeper->blocks_on_device, sweeper->values_on_device,
                                    ambi_mirror_begin_change(&next->planes_mirror),
                                    ambi_mirror_begin_change(&next->interleaved_mirror)};
     for (size_t first = 0; first < block_count; first += sweeper->launch_blocks) {
-        const ambi_sweep_block *blocks = sweeper->blocks + first;
+        const ambi_sweep_block *blocks = sweeper->changes.blocks + first;
         const size_t count = (size_t)ambi_min(block_count - first, sweeper->launch_blocks);
-        ambi_marker *kernel = NULL;
-        const amb_status status = queue_blocks(field, compute, buffers, blocks, count, &kernel);
-        AMBI_TRY(ambi_kernel_finish(sweeper->queue, &kernel, status));
+        AMBI_TRY(convert_blocks(field, compute, buffers, blocks, count));
         AMBI_TRY(check_values(field, compute, blocks, count));
         store_values(field, blocks, count, next);
     }
@@ -307,13 +214,12 @@ static amb_status sweep_blocks(const amb_field *field, ambi_compute *compute, si
 amb_status ambi_device_sweep(amb_field *field, ambi_compute *compute, ambi_snapshot *next) {
     const double start = ambi_os_seconds();
     AMBI_TRY(field->sweeper == NULL ? create_sweeper(field, compute) : AMB_OK);
-    taken_changes taken;
-    AMBI_TRY(take_changes(field, next, &taken));
-    const amb_status status = sweep_blocks(field, compute, taken.block_count, next);
+    AMBI_TRY(ambi_change_list_take(&field->sweeper->changes, field, next));
+    const amb_status status = sweep_blocks(field, compute, next);
     if (status == AMB_OK) {
         ambi_slot_publish(&field->values);
     } else {
-        put_back(field, &taken);
+        ambi_change_list_put_back(&field->sweeper->changes, field);
         /* A failing device may have written anything to its copies. */
         ambi_mirror_drop(&next->planes_mirror);
         ambi_mirror_drop(&next->interleaved_mirror);

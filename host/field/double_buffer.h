@@ -8,7 +8,7 @@
 #include <assert.h>
 #include <stdatomic.h>
 
-/* The first member of the data. */
+/* The first member of each slot's data. `readers` is a reference count. */
 typedef struct ambi_slot {
     atomic_uint readers;
     uint64_t revision;
@@ -16,10 +16,10 @@ typedef struct ambi_slot {
 
 typedef struct ambi_double_buffer {
     ambi_slot *_Atomic current;
-    ambi_slot *spare; /* the writer's */
+    ambi_slot *spare; /* used only by the writer */
 } ambi_double_buffer;
 
-/* Increments the current slot's count of readers. It never waits: it tries again only if the slots
+/* Increments the current slot's reference count. It never waits: it tries again only if the slots
  * were swapped between two of its instructions. */
 static inline void *ambi_slot_hold(const ambi_double_buffer *buffer) {
     for (;;) {

@@ -75,7 +75,7 @@ static inline int32_t ambi_field_locate(const ambi_grid *grid, const float *edge
     if (!(coordinate >= edges[0] && coordinate < edges[grid->side])) {
         return -1;
     }
-    /* As cell_of in kernels/window.h: the nearest edge, then one comparison. */
+    /* As the kernels do: find the nearest edge, then compare the coordinate with it. */
     const int32_t edge = (int32_t)((coordinate - edges[0]) * grid->inverse_cell_size + 0.5f);
     return edge - (coordinate < edges[edge]);
 }

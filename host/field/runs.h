@@ -12,12 +12,17 @@
 
 typedef struct ambi_run {
     uint32_t first_cell;
-    uint32_t length;              /* less than RUN_CELLS only at the end of the grid */
-    uint32_t bordered[RUN_CELLS]; /* each cell's index in the bordered grid */
+    uint32_t length; /* less than RUN_CELLS only at the end of the grid */
+    int column;      /* of the first cell; the run may go on in the next row */
+    int row;
 } ambi_run;
 
 static inline size_t ambi_run_count(const ambi_settings *settings) {
     return (settings->cell_count + RUN_CELLS - 1) / RUN_CELLS;
+}
+
+static inline size_t ambi_block_count(const ambi_settings *settings) {
+    return ambi_run_count(settings) * (size_t)settings->grid.channels;
 }
 
 static inline uint32_t ambi_run_length(const ambi_settings *settings, size_t first_cell) {
@@ -26,21 +31,10 @@ static inline uint32_t ambi_run_length(const ambi_settings *settings, size_t fir
     return rest < RUN_CELLS ? (uint32_t)rest : RUN_CELLS;
 }
 
-/* A run may go on in the next row. */
-static inline void ambi_run_find(const ambi_settings *settings, uint32_t first_cell,
-                                 ambi_run *run) {
-    const ambi_grid *grid = &settings->grid;
-    run->first_cell = first_cell;
-    run->length = ambi_run_length(settings, first_cell);
-    int column = (int)first_cell % grid->side;
-    int row = (int)first_cell / grid->side;
-    for (uint32_t i = 0; i < RUN_CELLS; i++) {
-        run->bordered[i] = (uint32_t)bordered_cell(grid, column, row);
-        if (++column == grid->side) {
-            column = 0;
-            row++;
-        }
-    }
+static inline ambi_run ambi_run_from(const ambi_settings *settings, uint32_t first_cell) {
+    const uint32_t side = (uint32_t)settings->grid.side;
+    return (ambi_run){first_cell, ambi_run_length(settings, first_cell), (int)(first_cell % side),
+                      (int)(first_cell / side)};
 }
 
 static inline uint64_t ambi_all_channels(const ambi_settings *settings) {
@@ -55,12 +49,12 @@ static inline void ambi_mark_channels(const ambi_settings *settings, uint64_t *m
     }
 }
 
-/* Clears the lowest bit of `channels`, and returns its number. */
-static inline uint32_t ambi_pop_channel(uint64_t *channels) {
-    assert(*channels != 0);
-    const uint32_t channel = (uint32_t)__builtin_ctzll(*channels);
-    *channels &= *channels - 1;
-    return channel;
+/* Clears the lowest bit that is set, and returns its number. */
+static inline uint32_t ambi_pop_bit(uint64_t *bits) {
+    assert(*bits != 0);
+    const uint32_t lowest = (uint32_t)__builtin_ctzll(*bits);
+    *bits &= *bits - 1;
+    return lowest;
 }
 
 #endif

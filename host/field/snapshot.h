@@ -6,6 +6,8 @@
 #include "field/double_buffer.h"
 #include "field/runs.h"
 
+#include <string.h>
+
 /* How many values were beyond the limit, and the first of them. */
 typedef struct ambi_saturation {
     uint32_t count;
@@ -43,12 +45,24 @@ static inline void ambi_snapshot_set(ambi_snapshot *next, const ambi_grid *grid,
     next->interleaved[interleaved_index(grid, channel, column, row)] = value;
 }
 
-/* Sets the value of cell number `i` of a run. */
-static inline void ambi_snapshot_set_in_run(const ambi_snapshot *next, const ambi_grid *grid,
-                                            size_t channel, const ambi_run *run, uint32_t i,
-                                            float value) {
-    next->planes[channel * (size_t)grid->plane_size + run->bordered[i]] = value;
-    next->interleaved[run->bordered[i] * (size_t)grid->cell_pitch + channel] = value;
+INLINE void ambi_snapshot_set_block(ambi_snapshot *next, const ambi_grid *grid, size_t channel,
+                                    ambi_run run, const float values[RUN_CELLS]) {
+    if (run.column + RUN_CELLS <= grid->side) {
+        memcpy(next->planes + plane_index(grid, channel, run.column, run.row), values,
+               RUN_CELLS * sizeof *values);
+        float *cell = next->interleaved + interleaved_index(grid, channel, run.column, run.row);
+        UNROLL for (int i = 0; i < RUN_CELLS; i++, cell += grid->cell_pitch) {
+            *cell = values[i];
+        }
+        return;
+    }
+    for (uint32_t i = 0; i < run.length; i++) {
+        ambi_snapshot_set(next, grid, channel, run.column, run.row, values[i]);
+        if (++run.column == grid->side) {
+            run.column = 0;
+            run.row++;
+        }
+    }
 }
 
 #endif

@@ -18,40 +18,40 @@ typedef struct host_sweep {
 } host_sweep;
 
 /* Inlined, so that the usual length and `may_saturate` are constants. */
-INLINE void sweep_block(const host_sweep *sweep, const ambi_run *run, uint32_t length,
-                        bool may_saturate, uint32_t channel, bool is_touched) {
-    const ambi_grid grid = sweep->field->settings.grid;
+INLINE void sweep_block(const host_sweep *sweep, ambi_run run, uint32_t length, bool may_saturate,
+                        uint32_t channel, bool is_touched) {
+    const ambi_settings *settings = &sweep->field->settings;
     ambi_accumulators *sums = &sweep->field->accumulators;
-    const size_t first = channel * sweep->field->settings.cell_count + run->first_cell;
+    const size_t first = channel * settings->cell_count + run.first_cell;
+    float values[RUN_CELLS] = {0};
     for (uint32_t i = 0; i < length; i++) {
-        const float value = may_saturate ? ambi_total_value(ambi_totals_get(&sums->next, first + i))
-                                         : unlimited_value(sums->next.totals[first + i]);
-        ambi_snapshot_set_in_run(sweep->next, &grid, channel, run, i, value);
+        values[i] = may_saturate ? ambi_total_value(ambi_totals_get(&sums->next, first + i))
+                                 : unlimited_value(sums->next.totals[first + i]);
     }
+    ambi_snapshot_set_block(sweep->next, &settings->grid, channel, run, values);
     if (is_touched) {
         ambi_accumulators_reset(sums, channel, first, length);
     }
 }
 
-static void sweep_runs(void *context, uint32_t part, uint64_t begin, uint64_t end) {
+static void sweep_groups(void *context, uint32_t part, uint64_t begin, uint64_t end) {
     (void)part;
     const host_sweep *sweep = context;
     const bool may_saturate = ambi_totals_may_saturate(&sweep->field->accumulators.next);
     for (size_t index = (size_t)begin; index < end; index++) {
-        uint64_t touched = 0;
-        uint64_t due = ambi_changes_take_run(sweep->field, sweep->next, index, &touched);
-        if (due == 0) {
-            continue;
-        }
-        ambi_run run;
-        ambi_run_find(&sweep->field->settings, (uint32_t)index * RUN_CELLS, &run);
-        while (due != 0) {
-            const uint32_t channel = ambi_pop_channel(&due);
-            const bool is_touched = (touched >> channel & 1) != 0;
-            if (run.length == RUN_CELLS && !may_saturate) {
-                sweep_block(sweep, &run, RUN_CELLS, false, channel, is_touched);
-            } else {
-                sweep_block(sweep, &run, run.length, true, channel, is_touched);
+        ambi_group group;
+        ambi_changes_take_group(sweep->field, sweep->next, index, &group);
+        while (group.channels != 0) {
+            const uint32_t channel = ambi_pop_bit(&group.channels);
+            for (uint64_t due = ambi_group_due_runs(&group, channel); due != 0;) {
+                const uint32_t i = ambi_pop_bit(&due);
+                const ambi_run run = group.runs[i];
+                const bool is_touched = (group.touched[i] >> channel & 1) != 0;
+                if (run.length == RUN_CELLS && !may_saturate) {
+                    sweep_block(sweep, run, RUN_CELLS, false, channel, is_touched);
+                } else {
+                    sweep_block(sweep, run, run.length, true, channel, is_touched);
+                }
             }
         }
     }
@@ -68,9 +68,9 @@ static void sweep_on_host(host_sweep *sweep) {
     ambi_snapshot_begin_change(sweep->next, &field->settings.grid, changes.channels);
     ambi_changes_begin(field, sweep->next);
     if (changes.block_count > 0) {
-        const uint64_t runs = ambi_run_count(&field->settings);
-        const uint64_t grain = ambi_max(runs * BLOCKS_PER_TASK / changes.block_count, 1);
-        ambi_loop_run(&sweep->loop, ambi_device_tasks(field->device), runs, grain, sweep_runs,
+        const uint64_t groups = ambi_group_count(&field->settings);
+        const uint64_t grain = ambi_max(groups * BLOCKS_PER_TASK / changes.block_count, 1);
+        ambi_loop_run(&sweep->loop, ambi_device_tasks(field->device), groups, grain, sweep_groups,
                       sweep);
     }
     ambi_changes_end(field);

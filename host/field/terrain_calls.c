@@ -5,7 +5,7 @@
 #include "base/memory.h"
 #include "base/sized.h"
 
-/* Leaves the slot's count of readers alone, which a reader may be incrementing in vain. */
+/* The slot's reference count is not copied, because ambi_slot_hold may be changing it. */
 static void replace_contents(const amb_field *field, ambi_terrain *spare,
                              const ambi_terrain *with) {
     ambi_mirror_drop(&spare->mirror);

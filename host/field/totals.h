@@ -21,7 +21,7 @@ typedef struct ambi_totals {
 
 /* Returns the carry out: -1, 0 or 1. */
 static inline int ambi_add_with_carry(int64_t *total, int64_t fixed) {
-    return !__builtin_add_overflow(*total, fixed, total) ? 0 : fixed > 0 ? 1 : -1;
+    return LIKELY(!__builtin_add_overflow(*total, fixed, total)) ? 0 : fixed > 0 ? 1 : -1;
 }
 
 /* A carry that would overflow stays at its limit: the value saturated long before. */

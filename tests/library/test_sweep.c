@@ -49,6 +49,31 @@ TEST(deposits_off_the_map_are_counted) {
     amb_field_destroy(field);
 }
 
+/* A call with many deposits locates them four at a time, and amb_field_cell_at does not. */
+TEST(deposits_on_edges_land_in_the_cells_that_hold_them) {
+    enum { COUNT = 2001 };
+    amb_field_def def = field_def(9, 1000.3f, 2);
+    def.center_x = 77.7f;
+    field_pair pair = field_pair_create(NULL, def, 5);
+    float *positions = awkward_positions(&pair, COUNT);
+    static amb_deposit deposits[COUNT];
+    float expected[9 * 9] = {0};
+    uint64_t outside = 0;
+    for (size_t i = 0; i < COUNT; i++) {
+        deposits[i] = (amb_deposit){positions[3 * i], positions[3 * i + 2], 1, (float)i};
+        const int32_t cell = amb_field_cell_at(pair.field, deposits[i].x, deposits[i].z);
+        outside += cell < 0;
+        expected[cell < 0 ? 0 : cell] += cell < 0 ? 0 : deposits[i].amount;
+    }
+    assert_ok(amb_field_deposit(pair.field, deposits, COUNT));
+    float found[9 * 9];
+    assert_ok(amb_field_get_accumulators(pair.field, 1, found, COUNT_OF(found)));
+    assert_memory_equal(found, expected, sizeof found);
+    assert_true(outside > 0 && info_of(pair.field).skipped_deposits == outside);
+    free(positions);
+    field_pair_destroy(&pair);
+}
+
 TEST(one_bad_amount_stops_the_whole_batch) {
     amb_field *field = small_field();
     const float bad[] = {NAN, INFINITY, -1000000064.0f};
@@ -217,6 +242,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_deposit_shows_from_the_next_sweep_until_the_one_after),
         cmocka_unit_test(deposits_off_the_map_are_counted),
+        cmocka_unit_test(deposits_on_edges_land_in_the_cells_that_hold_them),
         cmocka_unit_test(one_bad_amount_stops_the_whole_batch),
         cmocka_unit_test(sums_round_to_nearest_even_both_ways),
         cmocka_unit_test(only_the_final_total_saturates),
