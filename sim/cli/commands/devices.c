@@ -3,6 +3,8 @@
 #include "base/kernel_cache.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "base/thread_pool.h"
+#include "cli/commands/device_test.h"
 #include "cli/commands/json_print.h"
 #include "cli/flags/options.h"
 
@@ -25,7 +27,9 @@ static const char *shape_name(const amb_device_info *info) {
 static amb_status describe_choice(amb_device_choice choice, amb_device_info *info) {
     amb_device_def def;
     amb_device_def_init(&def, sizeof def);
+    const amb_task_system tasks = thread_pool_tasks(0);
     def.choice = choice;
+    def.tasks = &tasks;
     amb_device *device = NULL;
     amb_status status = amb_device_create(&def, &device);
     if (status == AMB_OK) {
@@ -52,8 +56,8 @@ static bool list_devices(device_list *list, problem *error) {
     }
     list->preferred = -1;
     if (count == 0) {
-        note(NOTE_INFO, "there is no OpenCL device, so the host does all the work; install a GPU's "
-                        "OpenCL driver, or PoCL");
+        (void)describe_choice(AMB_DEVICE_OPENCL, &info); /* for the reason */
+        note(NOTE_INFO, "the host does all the work: %s", amb_last_error());
     } else if (describe_choice(AMB_DEVICE_OPENCL, &info) == AMB_OK) {
         list->preferred = info.index;
     } else {
@@ -62,7 +66,8 @@ static bool list_devices(device_list *list, problem *error) {
     return true;
 }
 
-static bool print_as_json(const device_list *list, problem *error) {
+/* `test` is NULL without --test, here and below. */
+static bool print_as_json(const device_list *list, device_test *test, problem *error) {
     json_t *devices = json_array();
     for (size_t i = 0; i < list->devices.count; i++) {
         const amb_device_info *info = &list->devices.items[i];
@@ -80,51 +85,75 @@ static bool print_as_json(const device_list *list, problem *error) {
                       "compute_units", (int)info->compute_units,                           //
                       "memory_bytes", (json_int_t)info->memory_bytes,                      //
                       "max_buffer_bytes", (json_int_t)info->max_buffer_bytes));
+        if (test != NULL) {
+            json_t *results = json_array();
+            device_test_run(test, info, results);
+            (void)json_object_set_new(json_array_get(devices, i), "tests", results);
+        }
     }
-    return json_print(json_pack("{so}", "devices", devices), error);
+    return json_print(json_pack("{so ss}", "devices", devices, "ambience_version", amb_version()),
+                      error);
 }
 
-static void print_as_text(const device_list *list) {
+static void print_device(const amb_device_info *info, char mark) {
+    char shown[4 * sizeof info->name];
+    text_escape(shown, sizeof shown, info->name);
+    if (info->kind == AMB_DEVICE_KIND_HOST) {
+        (void)printf("%c host  %s\n        plain C, %u lanes, %u thread%s\n", mark, shown,
+                     info->lanes, info->compute_units, info->compute_units == 1 ? "" : "s");
+        return;
+    }
+    (void)printf("%c %-4d  %s\n", mark, info->index, shown);
+    text_escape(shown, sizeof shown, info->platform);
+    (void)printf("        %s, %s, %u compute units, %.1f GiB, %s kernels\n", kind_names[info->kind],
+                 shown, info->compute_units, (double)info->memory_bytes / (1 << 30),
+                 shape_name(info));
+    text_escape(shown, sizeof shown, info->version);
+    (void)printf("        %s\n", shown);
+}
+
+static void print_as_text(const device_list *list, device_test *test) {
+    if (test != NULL) {
+        (void)printf("Ambience %s\n\n", amb_version());
+    }
     for (size_t i = 0; i < list->devices.count; i++) {
         const amb_device_info *info = &list->devices.items[i];
-        const char mark = info->index == list->preferred ? '*' : ' ';
-        char shown[4 * sizeof info->name];
-        text_escape(shown, sizeof shown, info->name);
-        if (info->kind == AMB_DEVICE_KIND_HOST) {
-            (void)printf("%c host  %s\n        plain C, %u lanes\n", mark, shown, info->lanes);
-            continue;
+        print_device(info, info->index == list->preferred ? '*' : ' ');
+        if (test != NULL) {
+            device_test_run(test, info, NULL);
         }
-        (void)printf("%c %-4d  %s\n", mark, info->index, shown);
-        text_escape(shown, sizeof shown, info->platform);
-        (void)printf("        %s, %s, %u compute units, %.1f GiB, %s kernels\n",
-                     kind_names[info->kind], shown, info->compute_units,
-                     (double)info->memory_bytes / (1 << 30), shape_name(info));
     }
-    (void)puts("\n* does the large work under --device auto");
+    (void)printf("%s* does the large work under --device auto\n", test != NULL ? "" : "\n");
 }
 
 typedef struct devices_request {
     bool json;
+    bool test;
 } devices_request;
 
 bool devices_command(int argc, char **argv, problem *error) {
     static const option options[] = {
-        {"json", NULL, "print JSON", FLAG_OPTION(devices_request, json)}, {0}};
+        {"test", NULL, "check each device against the host and time it, in under a minute",
+         FLAG_OPTION(devices_request, test)},
+        {"json", NULL, "print JSON", FLAG_OPTION(devices_request, json)},
+        {0}};
     devices_request request = {0};
     command_line line = {
         .name = "devices",
-        .usage = "[--json]",
+        .usage = "[--test] [--json]",
         .summary = "Lists the host path and the OpenCL devices, each with the word or the index "
                    "that --device and AMBIENCE_DEVICE take.",
-        .example = "ambience devices",
+        .example = "ambience devices\nambience devices --test",
         .groups = {{"Options", options, &request}}};
     device_list list = {0};
     bool ok = command_line_parse(&line, argc, argv, error) && list_devices(&list, error);
+    device_test test = device_test_begin(list.devices.count);
     if (ok && request.json) {
-        ok = print_as_json(&list, error);
+        ok = print_as_json(&list, request.test ? &test : NULL, error);
     } else if (ok) {
-        print_as_text(&list);
+        print_as_text(&list, request.test ? &test : NULL);
     }
+    ok = ok && device_test_end(&test, error);
     ARRAY_FREE(list.devices);
     return ok;
 }
