@@ -1,5 +1,5 @@
 /* Stands in for every opencl_*.c when the library is built with -DAMBIENCE_OPENCL=OFF. No device
- * opens, so nothing but the releases of NULL is ever reached; the rest is here for the linker. */
+ * opens, so only the releases are ever called, with NULL. The rest is here for the linker. */
 #include "base/error.h"
 #include "device/compute.h"
 

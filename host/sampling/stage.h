@@ -1,5 +1,5 @@
 /* A queue with room for positions and results on the device, and pinned room for both on the host,
- * so that transfers run at the bus's speed and without the host's help. */
+ * so that transfers run at the bus's speed while the host does other work. */
 #ifndef AMBIENCE_SAMPLING_STAGE_H
 #define AMBIENCE_SAMPLING_STAGE_H
 

@@ -11,7 +11,6 @@ from outside import (
     assert_game_samples,
     build_game,
     cmake_build,
-    dynamic_entries,
     exports_of,
     run,
 )
@@ -45,13 +44,12 @@ def test_fetch_content_builds_the_library_and_looks_for_nothing_else(tmp_path):
 
 def test_without_opencl_the_api_is_the_same_and_the_host_does_the_work(tmp_path):
     prefix = tmp_path / "prefix"
-    options = ["-DAMBIENCE_OPENCL=OFF", "-DCMAKE_DISABLE_FIND_PACKAGE_OpenCL=ON"]
-    cmake_build(ROOT, tmp_path / "library", *LIBRARY_ALONE, *options)
+    cmake_build(ROOT, tmp_path / "library", *LIBRARY_ALONE, "-DAMBIENCE_OPENCL=OFF")
     run("cmake", "--install", tmp_path / "library", "--prefix", prefix)
     library = tmp_path / "library" / "lib" / "libambience.so"
     assert exports_of(library) == exports_of(BUILD / "lib" / "libambience.so")
-    assert not any("OpenCL" in name for name in dynamic_entries(library, "NEEDED"))
-    game = build_game(tmp_path, f"-DCMAKE_PREFIX_PATH={prefix}", options[1]) / "game_static"
+    assert b"libOpenCL" not in library.read_bytes()
+    game = build_game(tmp_path, f"-DCMAKE_PREFIX_PATH={prefix}") / "game_static"
     assert_game_samples(game, "auto")
     refused = subprocess.run([game, "opencl"], capture_output=True, text=True, check=False)
     assert refused.returncode == 1 and "OpenCL" in refused.stdout

@@ -2,10 +2,15 @@
  * frame to frame: set the positions that moved, submit, and collect the results when they are done.
  * On the host path, submitting does the work at once.
  *
- * Threads: a batch belongs to one thread at a time. Its calls may run beside any call on the field
- * or on other batches, and work in flight never holds up a sweep.
+ * A submit does not wait for the device: new values and terrain are sent behind it. The first
+ * submit of a mode does wait while the kernel is built, so make one while loading.
  *
- * amb_batch_create leaves its out-pointer as it was when it fails. */
+ * Threads: a batch belongs to one thread at a time. Its calls may run beside any call on the field
+ * or on other batches. Work in flight locks nothing. A sweep may wait for an upload that began
+ * before the last sweep, and a sweep that runs on the device shares it with the batch.
+ *
+ * A call that fails leaves its output arguments as they were. After a failure of the device, the
+ * batch has no results until the next submit. */
 #ifndef AMBIENCE_BATCH_H
 #define AMBIENCE_BATCH_H
 
@@ -19,8 +24,8 @@ typedef struct amb_batch_def {
     uint32_t size;
     uint32_t capacity;  /* 65536; positions, from 1 to AMB_MAX_BATCH_CAPACITY */
     amb_bool for_blend; /* off; on, there is room for every channel: blend or AMB_ALL_CHANNELS */
-    /* Off: the results follow the kernel back to the host, so that getting them does not wait for
-     * the bus. On: they stay on the device, and only those asked for are sent. */
+    /* Off: all the results are sent to the host as soon as the kernel ends, so getting them does
+     * not wait for the bus. On: they stay on the device, and only those asked for are sent. */
     amb_bool keep_results_on_device;
     const amb_allocator *allocator;
 } amb_batch_def;
@@ -52,8 +57,8 @@ AMB_API amb_status amb_batch_submit_raster(amb_batch *batch, const amb_sample_op
 /* Tells whether the submitted work is done, without waiting. */
 AMB_API amb_status amb_batch_poll(amb_batch *batch, amb_bool *done);
 
-/* Waits for the submitted work. If the device fails under AMB_DEVICE_AUTO, the host does the work
- * again, in the values that the field has by then. */
+/* Waits for the submitted work. If the device fails or gives wrong results under AMB_DEVICE_AUTO,
+ * the host does the work again, with the values that the field has by then. */
 AMB_API amb_status amb_batch_wait(amb_batch *batch);
 
 /* Waits, then copies the results of `count` positions from `first` on, as amb_field_sample would.

@@ -1,6 +1,12 @@
-/* Where the work runs: an OpenCL device, or the host path in plain C on the calling thread.
+/* Where the work runs: an OpenCL device, or the host path, which is C on the game's own threads.
+ * The system's OpenCL loader is opened when it is first needed, so a machine need not have one.
  *
- * Threads: every call may run beside any other, except amb_device_destroy. */
+ * OpenCL cannot be used in a process that was forked after it started. There AMB_DEVICE_AUTO uses
+ * the host, and the other OpenCL choices return AMB_DEVICE_FAILED.
+ *
+ * Threads: every call may run beside any other, except amb_device_destroy.
+ *
+ * A call that fails leaves its output arguments as they were. */
 #ifndef AMBIENCE_DEVICE_H
 #define AMBIENCE_DEVICE_H
 
@@ -10,8 +16,9 @@ typedef struct amb_device amb_device;
 
 typedef int32_t amb_device_choice;
 enum {
-    /* Small work runs on the host. OpenCL starts with the first large batch or amb_device_open.
-     * If it is missing or fails, the host takes over and amb_device_info.notice says why. */
+    /* Small work runs on the host. OpenCL starts with the first large batch, an amb_batch or
+     * amb_device_open. The host takes over if OpenCL is missing, fails, gives wrong first results
+     * or proves slower. The log callback and amb_device_info.notice then say why. */
     AMB_DEVICE_AUTO = 0,
     AMB_DEVICE_HOST = 1,   /* never OpenCL */
     AMB_DEVICE_OPENCL = 2, /* the best OpenCL device, a GPU first, for work of any size */
@@ -42,16 +49,17 @@ enum {
 
 typedef struct amb_device_def {
     uint32_t size;
-    amb_device_choice choice;
-    uint32_t index; /* for AMB_DEVICE_INDEX: below amb_device_count() */
-    amb_kernel_shape shape;
-    /* A limit, of 4096 or more, on a device buffer of positions, results or a field's values; 0 for
-     * the device's own. Longer batches run in parts. */
+    amb_device_choice choice; /* AMB_DEVICE_AUTO */
+    uint32_t index;           /* 0; for AMB_DEVICE_INDEX, below amb_device_count() */
+    amb_kernel_shape shape;   /* AMB_KERNEL_SHAPE_AUTO */
+    /* 0, for the device's own limit. Otherwise at least 4096: the most bytes in one device buffer.
+     * A longer batch runs in parts. */
     uint64_t max_buffer_bytes;
-    /* A limit on the host path's vector width: 4, 8 or 16 floats; 0 for the widest there is. */
+    /* 0, for the widest there is. Otherwise a limit on the host path's vectors: 4, 8 or 16 floats.
+     */
     uint32_t max_host_lanes;
-    amb_transfer transfer;
-    const amb_allocator *allocator;
+    amb_transfer transfer;          /* AMB_TRANSFER_AUTO */
+    const amb_allocator *allocator; /* NULL */
     /* NULL. The game's threads, which then share the large samples, textures and sweeps of the host
      * path, and the copies to and from a GPU. The struct is copied. */
     const amb_task_system *tasks;
@@ -75,7 +83,7 @@ typedef struct amb_device_info {
     char name[128];
     char platform[128];
     char version[128];
-    char notice[512]; /* why AMB_DEVICE_AUTO is on the host though it wanted OpenCL; or empty */
+    char notice[512]; /* the last reason why AMB_DEVICE_AUTO left work to the host; or empty */
 } amb_device_info;
 
 /* Running totals of the work given to OpenCL. The host path is not counted. */
@@ -85,7 +93,7 @@ typedef struct amb_device_stats {
     uint64_t kernel_launches;
     double kernel_seconds; /* wall time of sweeps, samples and textures; not of amb_batch work */
     double build_seconds;
-    /* Bytes copied to and from the device's own memory. Work in place copies none. */
+    /* Bytes copied to and from the device's own memory. Work in place is not counted. */
     uint64_t bytes_uploaded;
     uint64_t bytes_downloaded;
 } amb_device_stats;
@@ -104,9 +112,12 @@ AMB_API void amb_device_def_init(amb_device_def *def, uint32_t size);
 AMB_API amb_status amb_device_create(const amb_device_def *def, amb_device **device);
 AMB_API void amb_device_destroy(amb_device *device);
 
-/* Makes AMB_DEVICE_AUTO start OpenCL now, and use it for sweeps, textures and medium batches too.
- * Worth it in a program that runs for long. If OpenCL does not start, the host goes on
- * working and amb_device_info.notice says why. For the other choices it does nothing. */
+/* Makes AMB_DEVICE_AUTO start OpenCL now, and try it for samples and textures of more than 65,536
+ * positions, or as much work in reach. That helps only where the device is faster than the host,
+ * which a driver for the CPU seldom is. Starting can take a second and hundreds of megabytes, and
+ * builds no kernel. A game that has only a listener and small batches should not call it.
+ *
+ * It returns AMB_OK even if OpenCL does not start. For the other choices it does nothing. */
 AMB_API amb_status amb_device_open(amb_device *device);
 
 /* Describes where large work runs at present. `size` is sizeof *info. */

@@ -11,7 +11,7 @@
  * wholly before or after a sweep. Whatever reads values sees those of one sweep, and never waits
  * for the next; a sweep may wait for readers that began before the last one.
  *
- * A call that fails leaves its out-pointer as it was. */
+ * A call that fails leaves its output arguments as they were, except amb_field_tick. */
 #ifndef AMBIENCE_FIELD_H
 #define AMBIENCE_FIELD_H
 
@@ -171,12 +171,14 @@ AMB_API amb_status amb_field_deposit_standing_cells(amb_field *field,
 AMB_API amb_status amb_field_deposit_standing_plane(amb_field *field, uint32_t channel,
                                                     const float *amounts, uint64_t count);
 
-/* Sets each value to its standing total plus its accumulator, and the accumulator to zero. A failed
- * sweep loses nothing. */
+/* Sets each value to its standing total plus its accumulator, and the accumulator to zero. Its
+ * cost follows the cells that had deposits in the last three intervals, not the size of the grid. A
+ * failed sweep loses nothing. */
 AMB_API amb_status amb_field_sweep(amb_field *field);
 
 /* Advances the clock by `frames`, and sweeps once if that reaches or passes any multiple of the
- * sweep interval. `swept`, which may be NULL, tells whether it did. */
+ * sweep interval. `swept`, which may be NULL, tells whether it did, and is false if the sweep
+ * fails. */
 AMB_API amb_status amb_field_tick(amb_field *field, uint64_t frames, amb_bool *swept);
 
 /* As a `channel` in the calls below, this means all of them, one plane after another. */

@@ -5,7 +5,9 @@
  * precomputed from it, so it may change in any frame.
  *
  * Threads: every call may run beside any other call on the field, except amb_field_destroy. A
- * sample sees all of the old terrain or all of the new, and never waits for it. */
+ * sample sees all of the old terrain or all of the new, and never waits for it.
+ *
+ * A call that fails leaves its output arguments as they were. */
 #ifndef AMBIENCE_TERRAIN_H
 #define AMBIENCE_TERRAIN_H
 
