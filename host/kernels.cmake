@@ -13,9 +13,9 @@ function(embed_kernel name)
   target_sources(ambience_objects PRIVATE ${output})
 endfunction()
 
-embed_kernel(sample types.h lanes/opencl.cl gather.h positions.h window.h fast_window.h powers.h weights.h planes.h colors.h
-  regions.h blend.h span.h sample.cl)
-embed_kernel(reach types.h lanes/opencl.cl gather.h positions.h window.h ground.h reach_tiles.h shadows.h
+embed_kernel(sample types.h lanes/quads.h lanes/opencl.cl gather.h positions.h window.h fast_window.h powers.h weights.h planes.h colors.h
+  regions.h blend_sums.h blend.h span.h sample.cl)
+embed_kernel(reach types.h lanes/quads.h lanes/opencl.cl gather.h positions.h window.h ground.h reach_tiles.h shadows.h
   reach.h reach.cl)
 embed_kernel(sweep types.h sweep.h sweep.cl)
 

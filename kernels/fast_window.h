@@ -6,6 +6,9 @@
 
 #include "kernels/window.h"
 
+/* Metres. It keeps the product of two squared distances far from the limits of a float. */
+#define HIGHEST_FAST 1e6f
+
 /* A position, as its cell and the way to that cell's centre. */
 typedef struct cell_position {
     vfloat column;
@@ -19,7 +22,7 @@ typedef struct cell_position {
 INLINE bool are_all_on_map(const ambi_grid *grid, point at) {
     const float size = (float)grid->side * grid->cell_size;
     return all_lanes((at.x >= grid->west) & (at.x < grid->west + size) & (at.z >= grid->south) &
-                     (at.z < grid->south + size) & (magnitude(at.y) <= FARTHEST));
+                     (at.z < grid->south + size) & (magnitude(at.y) <= HIGHEST_FAST));
 }
 
 INLINE cell_position find_cell_position(const ambi_grid *grid, point at) {

@@ -15,35 +15,57 @@ typedef union int_lanes {
     int lane[LANES];
 } int_lanes;
 
-/* A hint that never faults, so `index` may be past the array's end, where C allows no pointer. Only
- * CPUs gain from it, and compilers for other targets may not know it. */
-INLINE void fetch_ahead(const GLOBAL float *floats, size_t index) {
-    const size_t address = (size_t)floats + index * sizeof(float);
+#define LINE_FLOATS 16 /* in a cache line */
+
+/* Hints that never fault, so `index` may be past the array's end, where C allows no pointer. Only
+ * CPUs gain from them, and compilers for other targets may not know them. fetch_far_ahead is for
+ * floats that are needed so much later that the second-level cache will do. */
 #ifdef IS_CPU
-    __builtin_prefetch((const void *)address); // NOLINT(performance-no-int-to-ptr)
+#define FETCH(floats, index, locality)                                                             \
+    __builtin_prefetch((const void *)((size_t)(floats) + (index) * sizeof(float)), 0, locality)
+#else
+#define FETCH(floats, index, locality) (void)((size_t)(floats) + (index))
 #endif
-    (void)address;
+
+INLINE void fetch_ahead(const GLOBAL float *floats, size_t index) {
+    FETCH(floats, index, 3); // NOLINT(performance-no-int-to-ptr)
 }
 
-/* run[i] = from[offset + i], for i below 4. The compiler drops the shuffles of unused elements. */
+INLINE void fetch_far_ahead(const GLOBAL float *floats, size_t index) {
+    FETCH(floats, index, 2); // NOLINT(performance-no-int-to-ptr)
+}
+
+#if LANES > 1
+typedef union quad_lanes {
+    vfloat all;
+    vquad quads[LANES / 4];
+} quad_lanes;
+
+/* Transposes each quad of four vectors. The compiler drops the shuffles of unused results. */
+INLINE void transpose_quads(const vfloat *from, vfloat *to) {
+    const vfloat low_01 = zip_low(from[0], from[1]);
+    const vfloat low_23 = zip_low(from[2], from[3]);
+    const vfloat high_01 = zip_high(from[0], from[1]);
+    const vfloat high_23 = zip_high(from[2], from[3]);
+    to[0] = low_pairs(low_01, low_23);
+    to[1] = high_pairs(low_01, low_23);
+    to[2] = low_pairs(high_01, high_23);
+    to[3] = high_pairs(high_01, high_23);
+}
+#endif
+
+/* run[i] = from[offset + i], for i below 4. */
 INLINE void gather_four(const GLOBAL float *from, const int_lanes *offsets, vfloat *run) {
 #if LANES == 1
     UNROLL for (int i = 0; i < 4; i++) {
         run[i] = from[offsets->all + i];
     }
 #else
-    const vfloat a = load_quads(from, offsets->lane);
-    const vfloat b = load_quads(from, offsets->lane + 1);
-    const vfloat c = load_quads(from, offsets->lane + 2);
-    const vfloat d = load_quads(from, offsets->lane + 3);
-    const vfloat ab_low = zip_low(a, b);
-    const vfloat cd_low = zip_low(c, d);
-    const vfloat ab_high = zip_high(a, b);
-    const vfloat cd_high = zip_high(c, d);
-    run[0] = low_pairs(ab_low, cd_low);
-    run[1] = high_pairs(ab_low, cd_low);
-    run[2] = low_pairs(ab_high, cd_high);
-    run[3] = high_pairs(ab_high, cd_high);
+    vfloat quads[4];
+    UNROLL for (int i = 0; i < 4; i++) {
+        quads[i] = load_quads(from, offsets->lane + i);
+    }
+    transpose_quads(quads, run);
 #endif
 }
 
@@ -52,6 +74,24 @@ INLINE vfloat gather_one(const GLOBAL float *from, const int_lanes *offsets) {
     vfloat run[4];
     gather_four(from, offsets, run);
     return run[0];
+}
+
+/* run[i] = from[offset + i], for i below 5. It may read three floats more. */
+INLINE void gather_five(const GLOBAL float *from, const int_lanes *offsets, vfloat *run) {
+#ifdef load_quad_pairs
+    vfloat first[4];
+    vfloat second[4];
+    vfloat rest[4];
+    UNROLL for (int i = 0; i < 4; i++) {
+        load_quad_pairs(from, offsets->lane + i, &first[i], &second[i]);
+    }
+    transpose_quads(first, run);
+    transpose_quads(second, rest);
+    run[4] = rest[0];
+#else
+    gather_four(from, offsets, run);
+    run[4] = gather_one(from + 4, offsets);
+#endif
 }
 
 #endif

@@ -38,16 +38,23 @@ INLINE ground_columns find_ground_columns(const ambi_land *land, vfloat column) 
     return found;
 }
 
-/* Bilinear. In the last column the fraction is 0, so the floats after it do not count. */
+/* The heights in terrain row `row` and in the next. In the last column the fraction is 0, so the
+ * floats after it do not count. */
+INLINE void row_heights(const ambi_land *land, const GLOBAL float *data,
+                        const ground_columns *columns, int row, vfloat *heights) {
+    vfloat corners[4]; /* south-west, north-west, south-east, north-east */
+    gather_four(data + (land->heights + 2 * land->columns * row), &columns->offsets, corners);
+    heights[0] = corners[0] + (corners[2] - corners[0]) * columns->fraction;
+    heights[1] = corners[1] + (corners[3] - corners[1]) * columns->fraction;
+}
+
+/* Bilinear between the samples, and level beyond them. */
 INLINE vfloat ground_height(const ambi_land *land, const GLOBAL float *data,
                             const ground_columns *columns, float row) {
     const float held = held_within(row, (float)(land->rows - 1));
-    const int whole = (int)held;
-    vfloat corners[4]; /* south-west, north-west, south-east, north-east */
-    gather_four(data + (land->heights + 2 * land->columns * whole), &columns->offsets, corners);
-    const vfloat south = corners[0] + (corners[2] - corners[0]) * columns->fraction;
-    const vfloat north = corners[1] + (corners[3] - corners[1]) * columns->fraction;
-    return south + (north - south) * (held - (float)whole);
+    vfloat heights[2];
+    row_heights(land, data, columns, (int)held, heights);
+    return heights[0] + (heights[1] - heights[0]) * (held - (float)(int)held);
 }
 
 /* The ground's height at one place, given in metres. */

@@ -4,21 +4,40 @@
 
 #include "kernels/weights.h"
 
-INLINE vfloat capped(const ambi_query *query, bool fast, vfloat value) {
-    return fast ? value : smaller(value, splat(query->cap));
+/* Lanes whose windows begin at most this many cells apart can share their loads. */
+#ifdef permute
+#define SHARED_SPAN (LANES - WINDOW_SIDE)
+#else
+#define SHARED_SPAN 0
+#endif
+
+/* The corner that all lanes can read their windows from, or -1 if they lie too far apart. It finds
+ * those of positions in order, as along a raster's row or a path. */
+INLINE int find_shared_corner(const int_lanes *corners) {
+    const int first = corners->lane[0];
+    const int last = corners->lane[LANES - 1];
+    const int lowest = first < last ? first : last;
+    const vint apart = corners->all - lowest;
+    return all_lanes((apart >= 0) & (apart <= SHARED_SPAN)) ? lowest : -1;
 }
 
-/* The sum of weight * value over one row of the window. */
-INLINE vfloat row_sum(const ambi_query *query, bool fast, const GLOBAL float *row,
-                      const int_lanes *corner, const vfloat *weights) {
-    vfloat values[WINDOW_SIDE];
-    gather_four(row, corner, values);
-    values[WINDOW_SIDE - 1] = gather_one(row + WINDOW_SIDE - 1, corner);
-    vfloat sum = weights[0] * capped(query, fast, values[0]);
-    UNROLL for (int column = 1; column < WINDOW_SIDE; column++) {
-        sum += weights[column] * capped(query, fast, values[column]);
+/* One row of each lane's window, capped. `row` is that row of a window whose corner is 0. */
+INLINE void read_row(const GLOBAL float *row, const cell_window *at, float cap, vfloat *values) {
+    if (!at->is_shared) {
+        gather_five(row, &at->corner, values);
     }
-    return sum;
+    UNROLL for (int column = 0; column < WINDOW_SIDE; column++) {
+        if (!at->is_shared) {
+            values[column] = smaller(values[column], splat(cap));
+        } else {
+#ifdef permute
+            values[column] = permute(smaller(load(row + at->shared_corner), splat(cap)),
+                                     at->corner.all - at->shared_corner + column);
+#else
+            values[column] = smaller(splat(row[at->shared_corner + column]), splat(cap));
+#endif
+        }
+    }
 }
 
 INLINE vint is_on_map(const ambi_grid *grid, point at, const cell_window *window) {
@@ -34,21 +53,23 @@ INLINE void sample_planes(const ambi_query *query, ambi_variant variant, const c
     UNROLL for (int plane = 0; plane < count; plane++) {
         results[plane] = splat(0.0f);
     }
-    UNROLL for (int row = 0; row < WINDOW_SIDE; row++) {
+    UNROLL for (int turn = 0; turn < WINDOW_SIDE; turn++) {
+        const int row = row_in_turn(turn);
         vfloat weights[WINDOW_SIDE];
-        UNROLL for (int column = 0; column < WINDOW_SIDE; column++) {
-            weights[column] = cell_weight(query, variant, at, scale, column, row);
-        }
+        row_weights(query, variant, at, scale, row, weights);
         const vfloat taper = at->rows.taper[row];
-        total += taper * ((weights[0] + weights[1]) + (weights[2] + weights[3]) + weights[4]);
+        total += taper * sum_of_row(weights);
         UNROLL for (int plane = 0; plane < count; plane++) {
-            const GLOBAL float *values = planes + plane * plane_size + row * query->grid.pitch;
-            results[plane] += taper * row_sum(query, variant.fast, values, &at->corner, weights);
+            vfloat values[WINDOW_SIDE];
+            read_row(planes + plane * plane_size + row * query->grid.pitch, at, query->cap, values);
+            vfloat sum = weights[0] * values[0];
+            UNROLL for (int column = 1; column < WINDOW_SIDE; column++) {
+                sum += weights[column] * values[column];
+            }
+            results[plane] += taper * sum;
         }
-#ifdef finish_first
-        /* Otherwise the compiler loads every row before it sums any, and runs out of registers. */
-        finish_first(results[0], total);
-#endif
+        finish_here(results[0]);
+        finish_here(total);
     }
     const vfloat factor = normaliser(at->fade, total);
     UNROLL for (int plane = 0; plane < count; plane++) {
@@ -64,7 +85,7 @@ INLINE void read_middle_cells(const ambi_query *query, const cell_window *at, vi
     const GLOBAL float *middle = planes + WINDOW_RADIUS * (query->grid.pitch + 1);
     UNROLL for (int plane = 0; plane < count; plane++) {
         const vfloat value = gather_one(middle + plane * plane_size, &at->corner);
-        results[plane] = keep(on_map, capped(query, false, value));
+        results[plane] = keep(on_map, smaller(value, splat(query->cap)));
     }
 }
 

@@ -42,8 +42,14 @@ INLINE point load_positions(const ambi_query *query, const GLOBAL float *positio
                             uint32_t count) {
     /* The usual case, whose addresses are constants. */
     if (LANES > 1 && LIKELY(query->stride == 3 && count - first > LANES)) {
+        const GLOBAL float *packed = positions + (size_t)first * 3;
+#ifdef load_thirds
+        const point at = {load_thirds(packed, 0), load_thirds(packed, 1), load_thirds(packed, 2)};
+        return at;
+#else
         const int_lanes offsets = {LANE_NUMBERS * 3};
-        return gather_positions(positions + (size_t)first * 3, &offsets);
+        return gather_positions(packed, &offsets);
+#endif
     }
     if (query->stride == 0) {
         return pixel_positions(&query->pixels, first, count);
@@ -75,12 +81,16 @@ INLINE void store_some(GLOBAL float *to, vfloat lanes, uint32_t count) {
         store(to, lanes);
         return;
     }
+#ifdef store_first
+    store_first(to, lanes, count);
+#else
     const int_lanes bits = {float_bits(lanes)};
     UNROLL for (uint32_t lane = 0; lane < LANES; lane++) {
         if (lane < count) {
             ((GLOBAL word *)to)[lane] = bits.lane[lane];
         }
     }
+#endif
 }
 
 #endif

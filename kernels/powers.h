@@ -38,22 +38,38 @@ INLINE vfloat exp2_negative(vfloat x) {
     return bits_float(float_bits(sum) + shifted_left(float_bits(whole), MANTISSA_BITS));
 }
 
-/* x^-exponent, for a gentle exponent, in half the steps of the two above. `is_tabled` promises that
- * x is from 2 to 512; the table pays only where a lookup is one instruction. */
-INLINE vfloat fitted_power(const ambi_query *query, vfloat x, bool is_tabled) {
+/* x^-fraction, in half the steps of the two functions above. `is_tabled` promises that x is from 2
+ * to 512. The table pays only where a lookup is one instruction. */
+INLINE vfloat fitted_power(const ambi_power *power, vfloat x, bool is_tabled) {
     const vfloat m = mantissa_of(x);
-    vfloat sum = splat(query->power.terms[0]);
+    vfloat sum = splat(power->terms[0]);
     UNROLL for (int term = 1; term < POWER_TERMS; term++) {
-        sum = sum * m + query->power.terms[term];
+        sum = sum * m + power->terms[term];
     }
     const vint biased_octave = float_bits(x) >> MANTISSA_BITS;
 #ifdef look_up
     if (is_tabled) {
-        return sum * look_up(query->power.octaves, biased_octave);
+        return sum * look_up(power->octaves, biased_octave);
     }
 #endif
     (void)is_tabled;
-    return sum * exp2_negative(to_float(biased_octave - 127) * query->exponent);
+    return sum * exp2_negative(to_float(biased_octave - 127) * power->fraction);
+}
+
+/* Divides each of WINDOW_SIDE results of fitted_power by x^whole. */
+INLINE void divide_by_whole_power(const ambi_power *power, const vfloat *x, vfloat *results) {
+    if (power->whole == 0) {
+        return;
+    }
+    vfloat inverses[WINDOW_SIDE];
+    UNROLL for (int i = 0; i < WINDOW_SIDE; i++) {
+        inverses[i] = 1.0f / x[i];
+    }
+    KEEP_ROLLED for (int times = 0; times < power->whole; times++) {
+        UNROLL for (int i = 0; i < WINDOW_SIDE; i++) {
+            results[i] *= inverses[i];
+        }
+    }
 }
 
 #endif

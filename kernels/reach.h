@@ -6,8 +6,6 @@
 
 #include "kernels/shadows.h"
 
-#define MAX_CHANNELS 64
-
 /* One channel on level ground needs no tiles in memory. */
 INLINE float sum_on_level_ground(reach_walk *walk, const GLOBAL float *plane) {
     const float rise = SOURCE_HEIGHT - walk->height;
@@ -17,8 +15,11 @@ INLINE float sum_on_level_ground(reach_walk *walk, const GLOBAL float *plane) {
         const GLOBAL float *values = tile_values(walk, plane, 0);
         vfloat sum = splat(0.0f);
         for (int i = 0; i < walk->rows; i++, values += walk->grid->pitch) {
-            const vfloat north = splat(north_of(walk, i));
-            sum += load(values) * reach_weight(walk, north * north + across);
+            const vfloat north = splat(row_centre(walk, i)) - walk->z;
+            const vfloat square = north * north + across;
+            /* Dividing last leaves a plain addition, the quickest step, between row and row. */
+            sum += load(values) * reach_taper(square, walk->reach->inverse_square) /
+                   spreading(walk->grid, square);
         }
         total += sum;
     }

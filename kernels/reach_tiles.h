@@ -82,9 +82,14 @@ INLINE bool next_tile(reach_walk *walk) {
     return true;
 }
 
-/* From the ear to the centres of row `i` of the tile. */
+/* The z of the centres of row `i` of the tile. */
+INLINE float row_centre(const reach_walk *walk, int i) {
+    return walk->land[row_centres_start(walk->grid) + walk->row + i];
+}
+
+/* From the ear to those centres. */
 INLINE float north_of(const reach_walk *walk, int i) {
-    return walk->land[row_centres_start(walk->grid) + walk->row + i] - walk->z;
+    return row_centre(walk, i) - walk->z;
 }
 
 /* The tile's first row in a plane. The others follow at grid->pitch. */

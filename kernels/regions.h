@@ -30,6 +30,11 @@ INLINE uint32_t group_by_region(const ambi_query *query, const GLOBAL float *pos
     if (query->stride == 0 || whole < FEWEST_GROUPED) {
         return 0;
     }
+    /* Positions that begin in one or two regions are taken to be in a good order already. */
+    const int_lanes begin = {region_of(&query->grid, load_positions(query, positions, first, end))};
+    if (all_lanes((begin.all == begin.lane[0]) | (begin.all == begin.lane[LANES - 1]))) {
+        return 0;
+    }
     const uint32_t length = whole < MOST_GROUPED ? whole : MOST_GROUPED;
     unsigned char regions[MOST_GROUPED];
     uint32_t starts[STRIPS * REGIONS_IN_STRIP + 1] = {0};
@@ -38,8 +43,10 @@ INLINE uint32_t group_by_region(const ambi_query *query, const GLOBAL float *pos
             region_of(&query->grid, load_positions(query, positions, first + i, end))};
         UNROLL for (uint32_t lane = 0; lane < LANES; lane++) {
             regions[i + lane] = (unsigned char)found.lane[lane];
-            starts[found.lane[lane] + 1]++;
         }
+    }
+    for (uint32_t i = 0; i < length; i++) {
+        starts[regions[i] + 1]++;
     }
     for (int region = 1; region < STRIPS * REGIONS_IN_STRIP; region++) {
         starts[region] += starts[region - 1];

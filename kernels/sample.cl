@@ -55,7 +55,7 @@ sample(ambi_query given, const __global float *restrict values,
         blend_weights found;
         find_blend_weights(&query, FAST, load_positions(&query, positions, item, count), &found);
         UNROLL for (int cell = 0; cell < WINDOW_CELLS; cell++) {
-            shares[member][cell] = found.weights[cell].all * found.scale.all;
+            shares[member][cell] = found.weights[cell] * found.scale.all;
         }
         corners[member] = found.corner.all;
     }

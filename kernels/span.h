@@ -24,6 +24,7 @@ INLINE vfloat sample_window(const ambi_query *query, ambi_variant variant,
     const int plane_size = query->paint.plane_size;
     if (is_composite) {
         at->corner.all -= query->paint.first_cell;
+        at->shared_corner -= query->paint.first_cell;
     }
     vfloat samples[COMPOSITE_PLANES];
     if (variant.weighing == WEIGH_CELL) {
@@ -51,11 +52,23 @@ INLINE vfloat sample_anywhere(const ambi_query *query, ambi_variant variant,
     return sample_window(query, variant, arrays, &window, is_on_map(&query->grid, at, &window));
 }
 
+/* Positions on the map, by the fast formulas. */
+INLINE vfloat sample_fast(const ambi_query *query, ambi_variant variant, const span_arrays *arrays,
+                          const cell_position *at, bool is_shared, int shared_corner) {
+    cell_window window;
+    find_fast_window(query, at, &window);
+    window.is_shared = is_shared;
+    window.shared_corner = shared_corner;
+    const vint everywhere = (LANE_NUMBERS & 0) - 1;
+    return sample_window(query, variant, arrays, &window, everywhere);
+}
+
 /* Positions are read in bursts, which are too short for a CPU to foresee the next. */
 INLINE void prefetch_positions(const ambi_query *query, const GLOBAL float *positions,
                                size_t first) {
-    fetch_ahead(positions, first * query->stride);
-    fetch_ahead(positions, (first + LANES / 2) * query->stride);
+    UNROLL for (size_t lane = 0; lane < LANES; lane += 4) {
+        fetch_ahead(positions, (first + lane) * query->stride);
+    }
 }
 
 INLINE void prefetch_windows(const ambi_grid *grid, const GLOBAL float *plane,
@@ -72,7 +85,6 @@ INLINE void prefetch_windows(const ambi_grid *grid, const GLOBAL float *plane,
  * map, and returns where it stopped. */
 INLINE uint32_t sample_on_map(const ambi_query *query, ambi_variant variant,
                               const span_arrays *arrays, uint32_t first, uint32_t end) {
-    const bool is_scattered = is_large(&query->grid) && query->stride != 0;
     for (uint32_t found = VECTORS_AHEAD; found == VECTORS_AHEAD;) {
         cell_position cells[VECTORS_AHEAD];
         for (found = 0; found < VECTORS_AHEAD && first + (found + 1) * LANES <= end; found++) {
@@ -84,15 +96,15 @@ INLINE uint32_t sample_on_map(const ambi_query *query, ambi_variant variant,
             cells[found] = find_cell_position(&query->grid, at);
         }
         for (uint32_t i = 0; i < found; i++, first += LANES) {
-            if (is_scattered && i + 1 < found) {
+            prefetch_positions(query, arrays->positions, first + VECTORS_AHEAD * LANES);
+            const int shared = find_shared_corner(&cells[i].corner);
+            if (shared < 0 && is_large(&query->grid) && i + 1 < found) {
                 prefetch_windows(&query->grid, arrays->values, &cells[i + 1]);
             }
-            prefetch_positions(query, arrays->positions, first + VECTORS_AHEAD * LANES);
-            cell_window window;
-            find_fast_window(query, &cells[i], &window);
-            const vint everywhere = (LANE_NUMBERS & 0) - 1;
+            /* Each of the two calls is compiled for its own way of reading values. */
             store(arrays->results + first,
-                  sample_window(query, variant, arrays, &window, everywhere));
+                  shared < 0 ? sample_fast(query, variant, arrays, &cells[i], false, 0)
+                             : sample_fast(query, variant, arrays, &cells[i], true, shared));
         }
     }
     return first;
@@ -101,11 +113,13 @@ INLINE uint32_t sample_on_map(const ambi_query *query, ambi_variant variant,
 /* Positions `first` to `end` - 1. */
 INLINE void sample_span(const ambi_query *query, ambi_variant variant, const span_arrays *arrays,
                         uint32_t first, uint32_t end) {
+#if LANES > 1
     if (variant.output == OUTPUT_BLEND) {
         blend_span(query, variant.fast, arrays->values, arrays->positions, first, end,
                    arrays->count, arrays->results);
         return;
     }
+#endif
     for (; first < end; first += LANES) {
         if (variant.fast && variant.output != OUTPUT_STREAM) {
             first = sample_on_map(query, variant, arrays, first, end);

@@ -52,6 +52,7 @@ typedef int word __attribute__((may_alias));
 #define IS_CPU
 #endif
 
+#define MAX_CHANNELS 64
 #define MAX_LANES 16 /* floats in the widest vector of any path */
 
 /* A position with a coordinate beyond this, either way, is not valid. */
@@ -144,12 +145,15 @@ typedef struct ambi_paint {
     int plane_size;
 } ambi_paint;
 
-/* (m * 2^e)^-exponent, for m from 1 to 2, is a polynomial in m times an entry of a table. Both are
- * made for each call, and only for fast variants. */
+/* x^-exponent for the fast variants, made for each call. The exponent is whole + fraction. For m
+ * from 1 to 2, (m * 2^e)^-fraction is a polynomial in m times an entry of a table. */
 #define POWER_TERMS 7
 typedef struct ambi_power {
     float terms[POWER_TERMS]; /* the highest first */
     float octaves[8];         /* for e from 1 to 8 */
+    float fraction;           /* from 0 to 1 */
+    int whole;
+    float least; /* of x, so that the power stays finite */
 } ambi_power;
 
 /* The most points at which a path is tested against the ground; one less than a power of two. */
@@ -204,15 +208,18 @@ typedef struct ambi_offsets {
     uint32_t results;
 } ambi_offsets;
 
-/* What a kernel is compiled for. `fast` promises what the default settings give, and the kernel
- * then skips work: no cap, every edge and centre exact without rounding, only the middle cell
- * within `flat`, and an exponent of at most FAST_EXPONENT. */
+/* What a kernel is compiled for. A `fast` variant has shorter formulas for positions on the map. It
+ * needs every edge and centre to be exact without rounding, and cells so large that no centre
+ * beyond flat_radius can be within `flat` of the position. */
 typedef struct ambi_variant {
     int output;
     int weighing;
     int fast;
 } ambi_variant;
 
-#define FAST_EXPONENT 1.0f
+/* In cells from the window's middle. */
+INLINE int flat_radius(int weighing) {
+    return weighing == WEIGH_SQUARE ? 0 : 1;
+}
 
 #endif

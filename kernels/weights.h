@@ -1,11 +1,14 @@
-/* A cell's weight. Results divide by the weights' sum, so a common factor is free to choose:
- *   far:  1 / max(1, d^2 / 10)            is   1 / max(10, d^2)
- *   near: 1 / max(1, (d / 10)^(1 + n))    is   (max(100, d^2) / unit)^-((1 + n) / 2) */
+/* A cell's weight. Results are divided by the sum of the weights, so a factor that all cells share
+ * makes no difference:
+ *
+ *   far:  1 / max(1, d^2 / 10)            becomes   1 / max(10, d^2)
+ *   near: 1 / max(1, (d / 10)^(1 + n))    becomes   (max(100, d^2) / unit)^-((1 + n) / 2) */
 #ifndef AMBIENCE_KERNELS_WEIGHTS_H
 #define AMBIENCE_KERNELS_WEIGHTS_H
 
 #include "kernels/powers.h"
 
+/* The smallest squared offset among the columns, or rows, that count. */
 INLINE vfloat least_square(const axis *along) {
     vfloat least = splat(FARTHEST * FARTHEST);
     UNROLL for (int i = 0; i < WINDOW_SIDE; i++) {
@@ -15,10 +18,10 @@ INLINE vfloat least_square(const axis *along) {
     return least;
 }
 
-/* What squared distances are measured against. */
+/* A squared distance is multiplied by `factor`, and then raised to `least` if it is smaller. */
 typedef struct distance_scale {
-    vfloat factor; /* on each of them */
-    vfloat least;  /* none counts as less, after the factor */
+    vfloat factor;
+    vfloat least;
 } distance_scale;
 
 INLINE distance_scale distance_scale_for(const ambi_query *query, ambi_variant variant,
@@ -26,9 +29,9 @@ INLINE distance_scale distance_scale_for(const ambi_query *query, ambi_variant v
     distance_scale scale = {splat(1.0f), splat(query->flat)};
     if (variant.weighing == WEIGH_POWER && variant.fast) {
         /* Every cell but the middle one then lies from 3 to 150, within the power's table. */
-        scale.factor =
-            3.0f / (at->height_squared + query->grid.cell_size * query->grid.cell_size / 4);
-        scale.least *= scale.factor;
+        const float half_cell = query->grid.cell_size / 2;
+        scale.factor = 3.0f / larger(at->height_squared + half_cell * half_cell, scale.least);
+        scale.least = larger(scale.least * scale.factor, splat(query->power.least));
     } else if (variant.weighing == WEIGH_POWER) {
         /* The nearest cell that counts weighs about 1, so no power overflows, however steep. */
         scale.least = larger(
@@ -37,31 +40,68 @@ INLINE distance_scale distance_scale_for(const ambi_query *query, ambi_variant v
     return scale;
 }
 
-/* `taper` times the weight at a squared distance that already has the distance_scale's factor. In a
- * fast variant only the middle cell can be nearer than the least. */
+/* The squared distance times `factor`. The column and the row each take half of the height's part.
+ * That leaves each cell one addition, which a CPU does beside its multiplications. */
+INLINE vfloat square_distance(const cell_window *at, int column, int row, vfloat factor) {
+    const vfloat half_height = 0.5f * at->height_squared * factor;
+    const vfloat east = at->columns.offset[column];
+    const vfloat north = at->rows.offset[row];
+    return (east * (east * factor) + half_height) + (north * (north * factor) + half_height);
+}
+
+/* Whether a cell can be within `flat` of the position. */
+INLINE bool may_be_flat(ambi_variant variant, int column, int row) {
+    const int radius = variant.fast ? flat_radius(variant.weighing) : WINDOW_RADIUS;
+    return column >= WINDOW_RADIUS - radius && column <= WINDOW_RADIUS + radius &&
+           row >= WINDOW_RADIUS - radius && row <= WINDOW_RADIUS + radius;
+}
+
+INLINE int opposite_row(int row) {
+    return WINDOW_SIDE - 1 - row;
+}
+
+/* Rows are taken in the order 0, 4, 1, 3, 2, so that opposite ones follow each other. */
+INLINE int row_in_turn(int turn) {
+    return turn % 2 == 0 ? turn / 2 : opposite_row(turn / 2);
+}
+
+/* `taper` times the weight at a squared distance that has been scaled and raised. A fast power
+ * still has to be divided by its whole part. */
 INLINE vfloat weigh(const ambi_query *query, ambi_variant variant, distance_scale scale,
                     vfloat square, vfloat taper, bool is_middle) {
-    const vfloat raised = is_middle || !variant.fast ? larger(square, scale.least) : square;
     if (variant.weighing == WEIGH_SQUARE) {
-        return taper / raised;
+        return taper / square;
     }
     return taper * (variant.fast
-                        ? fitted_power(query, raised, !is_middle)
-                        : exp2_negative(log2_ratio(raised, scale.least) * query->exponent));
+                        ? fitted_power(&query->power, square, !is_middle)
+                        : exp2_negative(log2_ratio(square, scale.least) * query->exponent));
 }
 
-INLINE vfloat square_distance(const cell_window *at, int column, int row, vfloat factor) {
-    const vfloat across = at->columns.offset[column] * at->columns.offset[column] * factor;
-    const vfloat along =
-        (at->rows.offset[row] * at->rows.offset[row] + at->height_squared) * factor;
-    return across + along;
+/* The weights of one row, each with its column's taper. The row's taper is left to the caller. */
+INLINE void row_weights(const ambi_query *query, ambi_variant variant, const cell_window *at,
+                        distance_scale scale, int row, vfloat *weights) {
+    const bool is_fast_square = variant.fast && variant.weighing == WEIGH_SQUARE;
+    vfloat squares[WINDOW_SIDE];
+    UNROLL for (int column = 0; column < WINDOW_SIDE; column++) {
+        const bool is_middle = column == WINDOW_RADIUS && row == WINDOW_RADIUS;
+        const vfloat taper = at->columns.taper[column];
+        const vfloat square = square_distance(at, column, row, scale.factor);
+        squares[column] = may_be_flat(variant, column, row) ? larger(square, scale.least) : square;
+        if (is_fast_square && row != WINDOW_RADIUS) {
+            /* 1 / a = b / (a b). The compiler shares this slow division with the opposite row. */
+            const vfloat opposite = square_distance(at, column, opposite_row(row), scale.factor);
+            weights[column] = taper / (square * opposite) * opposite;
+        } else {
+            weights[column] = weigh(query, variant, scale, squares[column], taper, is_middle);
+        }
+    }
+    if (variant.fast && variant.weighing == WEIGH_POWER) {
+        divide_by_whole_power(&query->power, squares, weights);
+    }
 }
 
-/* A cell's weight with its column's taper. The row's is left for the caller to apply to a sum. */
-INLINE vfloat cell_weight(const ambi_query *query, ambi_variant variant, const cell_window *at,
-                          distance_scale scale, int column, int row) {
-    return weigh(query, variant, scale, square_distance(at, column, row, scale.factor),
-                 at->columns.taper[column], column == WINDOW_RADIUS && row == WINDOW_RADIUS);
+INLINE vfloat sum_of_row(const vfloat *weights) {
+    return (weights[0] + weights[4]) + (weights[1] + weights[3]) + weights[2];
 }
 
 /* What turns a weighted sum into the result. Where nothing counts the result is 0, not 0 / 0. */
@@ -69,20 +109,19 @@ INLINE vfloat normaliser(vfloat fade, vfloat total_weight) {
     return keep(total_weight > 1e-37f, fade / total_weight);
 }
 
-/* Every cell's tapered weight; returns the normaliser. */
+/* Fills in every cell's tapered weight, and returns the normaliser. */
 INLINE vfloat window_weights(const ambi_query *query, ambi_variant variant, const cell_window *at,
-                             float_lanes *weights) {
+                             vfloat *weights) {
     const distance_scale scale = distance_scale_for(query, variant, at);
     vfloat total = splat(0.0f);
-    UNROLL for (int row = 0; row < WINDOW_SIDE; row++) {
-        vfloat row_total = splat(0.0f);
+    UNROLL for (int turn = 0; turn < WINDOW_SIDE; turn++) {
+        const int row = row_in_turn(turn);
+        vfloat in_row[WINDOW_SIDE];
+        row_weights(query, variant, at, scale, row, in_row);
+        total += at->rows.taper[row] * sum_of_row(in_row);
         UNROLL for (int column = 0; column < WINDOW_SIDE; column++) {
-            const vfloat weight =
-                cell_weight(query, variant, at, scale, column, row) * at->rows.taper[row];
-            weights[row * WINDOW_SIDE + column].all = weight;
-            row_total = column == 0 ? weight : row_total + weight;
+            weights[row * WINDOW_SIDE + column] = at->rows.taper[row] * in_row[column];
         }
-        total += row_total;
     }
     return normaliser(at->fade, total);
 }

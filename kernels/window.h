@@ -20,6 +20,8 @@ typedef struct cell_window {
     vfloat height_squared;
     vfloat fade;      /* the factor on the result; 0 for a position that is not valid */
     int_lanes corner; /* the south-west cell, counted in the bordered grid */
+    bool is_shared;   /* whether all lanes read their values from `shared_corner` on */
+    int shared_corner;
 } cell_window;
 
 INLINE vfloat magnitude(vfloat v) {
@@ -90,6 +92,8 @@ INLINE vint corner_of(const ambi_grid *grid, vfloat column, vfloat row) {
 INLINE void find_window(const ambi_query *query, point at, cell_window *found) {
     const vfloat fade = find_axis(query, query->grid.west, at.x, &found->columns) *
                         find_axis(query, query->grid.south, at.z, &found->rows);
+    found->is_shared = false;
+    found->shared_corner = 0;
     found->fade = keep(is_valid(at), fade);
     found->height_squared = smaller(at.y * at.y, splat(FARTHEST * FARTHEST));
     found->corner.all = corner_of(&query->grid, found->columns.cell, found->rows.cell);

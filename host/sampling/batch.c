@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/sized.h"
+#include "sampling/host_run.h"
 #include "sampling/resident.h"
 
 #include <inttypes.h>

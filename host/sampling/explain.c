@@ -22,10 +22,10 @@ amb_status amb_field_get_window(const amb_field *field, const amb_sample_options
     const point at = {splat(position[0]), splat(position[1]), splat(position[2])};
     cell_window found;
     find_window(&job.query, at, &found);
-    float_lanes weights[WINDOW_CELLS] = {0};
+    vfloat weights[WINDOW_CELLS] = {0};
     float scale = 1.0f;
     if (job.variant.weighing == WEIGH_CELL) {
-        weights[WINDOW_CELLS / 2].all = keep(is_on_map(grid, at, &found), splat(1.0f));
+        weights[WINDOW_CELLS / 2] = keep(is_on_map(grid, at, &found), splat(1.0f));
     } else {
         scale = window_weights(&job.query, job.variant, &found, weights)[0];
     }
@@ -36,7 +36,7 @@ amb_status amb_field_get_window(const amb_field *field, const amb_sample_options
         const int row = window->row + cell / WINDOW_SIDE - WINDOW_RADIUS;
         const bool exists = column >= 0 && column < grid->side && row >= 0 && row < grid->side;
         window->cells[cell] = exists ? column + grid->side * row : -1;
-        window->shares[cell] = weights[cell].lane[0] * scale;
+        window->shares[cell] = weights[cell][0] * scale;
     }
     return AMB_OK;
 }

@@ -3,17 +3,20 @@
 #define AMBIENCE_SAMPLING_HOST_PATH_H
 
 #include "sampling/job.h"
-#include "sampling/probe.h"
 
-/* Runs a job of at most AMBI_LONGEST_PART positions on the calling thread. */
+struct ambi_probe; /* these three are in probe.h */
+struct ambi_reach_settings;
+struct ambi_reach_result;
+
+/* Runs a job of fewer than 2^24 positions on the calling thread. */
 typedef void ambi_host_kernel(const ambi_job *job, const float *values);
 
 typedef struct ambi_host_path {
     uint32_t lanes;
     ambi_host_kernel *run;
     ambi_host_kernel *run_single; /* the same, but quicker for a job of one position */
-    void (*probe_reach)(const ambi_probe *probe, const ambi_reach_settings *settings,
-                        ambi_reach_result *results);
+    void (*probe_reach)(const struct ambi_probe *probe, const struct ambi_reach_settings *settings,
+                        struct ambi_reach_result *results);
 } ambi_host_path;
 
 extern const ambi_host_path ambi_baseline_path;

@@ -7,6 +7,8 @@
 #include "kernels/reach.h"
 #include "kernels/span.h"
 
+_Static_assert(MAX_CHANNELS == AMB_MAX_CHANNELS, "the kernels cannot include the public headers");
+
 /* The query is copied so that the compiler knows that no result overwrites it. */
 #define VARIANT(name, output, weighing, fast)                                                      \
     __attribute__((noinline)) static void name(const ambi_job *job, const float *values) {         \
@@ -17,8 +19,7 @@
     }
 
 VARIANT(stream, OUTPUT_STREAM, WEIGH_SQUARE, false)
-VARIANT(blend, OUTPUT_BLEND, WEIGH_SQUARE, false)
-VARIANT(blend_fast, OUTPUT_BLEND, WEIGH_SQUARE, true)
+VARIANT(blend_any, OUTPUT_BLEND, WEIGH_SQUARE, job->variant.fast)
 VARIANT(channel_square, OUTPUT_CHANNEL, WEIGH_SQUARE, false)
 VARIANT(channel_square_fast, OUTPUT_CHANNEL, WEIGH_SQUARE, true)
 VARIANT(channel_power, OUTPUT_CHANNEL, WEIGH_POWER, false)
@@ -33,15 +34,15 @@ VARIANT(composite_cell, OUTPUT_COMPOSITE, WEIGH_CELL, false)
 
 /* The same code, but after this test the compiler knows the channels and their padding, as the
  * OpenCL kernel always does. */
-__attribute__((noinline)) static void blend_default(const ambi_job *job, const float *values) {
+__attribute__((noinline)) static void blend(const ambi_job *job, const float *values) {
     const ambi_query query = job->query;
     if (query.grid.channels != AMB_DEFAULT_CHANNEL_COUNT ||
         query.grid.cell_pitch != padded_channels(AMB_DEFAULT_CHANNEL_COUNT)) {
-        blend_fast(job, values);
+        blend_any(job, values);
         return;
     }
     const uint32_t count = (uint32_t)job->count;
-    blend_span(&query, true, values, job->positions, 0, count, count, job->results);
+    blend_span(&query, job->variant.fast, values, job->positions, 0, count, count, job->results);
 }
 
 __attribute__((noinline)) static void reach_sum(const ambi_job *job, const float *values) {
@@ -52,11 +53,11 @@ __attribute__((noinline)) static void reach_sum(const ambi_job *job, const float
 
 /* Textures have no fast variants here: the general ones give the same picture, in less code. */
 static void run_variant(const ambi_job *job, const float *values) {
-    static void (*const variants[][WEIGH_CELL + 1][2])(const ambi_job *, const float *) = {
+    static ambi_host_kernel *const variants[][WEIGH_CELL + 1][2] = {
         [OUTPUT_CHANNEL] = {{channel_square, channel_square_fast},
                             {channel_power, channel_power_fast},
                             {channel_cell}},
-        [OUTPUT_BLEND] = {{blend, blend_default}},
+        [OUTPUT_BLEND] = {{blend, blend}},
         [OUTPUT_TABLE] = {{table_square, table_square}, {table_power, table_power}, {table_cell}},
         [OUTPUT_COMPOSITE] = {{composite_square, composite_square},
                               {composite_power, composite_power},

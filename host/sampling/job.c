@@ -2,7 +2,6 @@
 
 #include "base/error.h"
 #include "base/sized.h"
-#include "sampling/host_path.h"
 
 #include <math.h>
 
@@ -42,14 +41,20 @@ static amb_status check_options(const amb_sample_options *options) {
     return ambi_check_stride(options->position_stride);
 }
 
-/* Interpolates m^-exponent at the Chebyshev nodes of 1 to 2. Up to FAST_EXPONENT that is within
- * 9e-6. */
+/* Interpolates m^-fraction at the Chebyshev nodes of 1 to 2, by Newton's divided differences. That
+ * is within 9e-6. */
 static void fit_power(float exponent, ambi_power *power) {
+    assert(exponent >= 0);
+    power->whole = exponent > 1 ? (int)ceilf(exponent) - 1 : 0;
+    power->fraction = exponent - (float)power->whole;
+    /* Other cells are at 3 or more. Once the middle one outweighs each of them 1e9 times, more
+     * makes no difference. */
+    power->least = power->whole > 0 ? 3 * powf(1e9f, -1 / exponent) : 0;
     static const float nodes[POWER_TERMS] = {1.012536f, 1.109084f, 1.283058f, 1.5f,
                                              1.716942f, 1.890916f, 1.987464f};
     double differences[POWER_TERMS];
     for (int i = 0; i < POWER_TERMS; i++) {
-        differences[i] = powf(nodes[i], -exponent);
+        differences[i] = powf(nodes[i], -power->fraction);
     }
     UNROLL for (int order = 1; order < POWER_TERMS; order++) {
         UNROLL for (int i = POWER_TERMS - 1; i >= order; i--) {
@@ -57,7 +62,7 @@ static void fit_power(float exponent, ambi_power *power) {
                 (differences[i] - differences[i - 1]) * (1 / ((double)nodes[i] - nodes[i - order]));
         }
     }
-    /* From Newton's form to fast powers of m, in place. */
+    /* From Newton's form to plain powers of m, in place. */
     UNROLL for (int node = POWER_TERMS - 2; node >= 0; node--) {
         UNROLL for (int i = node; i < POWER_TERMS - 1; i++) {
             differences[i] -= nodes[node] * differences[i + 1];
@@ -66,10 +71,15 @@ static void fit_power(float exponent, ambi_power *power) {
     for (int i = 0; i < POWER_TERMS; i++) {
         power->terms[i] = (float)differences[POWER_TERMS - 1 - i];
     }
-    const float octave = exp2f(-exponent);
+    const float octave = exp2f(-power->fraction);
     for (int i = 0; i < 8; i++) {
         power->octaves[i] = i == 0 ? octave : power->octaves[i - 1] * octave;
     }
+}
+
+static bool allows_fast(const ambi_settings *settings, const ambi_query *query, int weighing) {
+    const float nearest = ((float)flat_radius(weighing) + 0.5f) * settings->grid.cell_size;
+    return weighing != WEIGH_CELL && settings->is_exact && nearest * nearest >= query->flat;
 }
 
 static void choose_weighing(ambi_job *job, const ambi_settings *settings,
@@ -80,13 +90,14 @@ static void choose_weighing(ambi_job *job, const ambi_settings *settings,
     query->flat = is_near ? AMBI_NEAR_FLAT : AMBI_FAR_FLAT;
     query->exponent = is_near ? (1.0f + options->near_weight) / 2 : 1.0f;
     query->cap = options->mode == AMB_MODE_BLEND ? INFINITY : options->max_per_cell;
+    /* near with a near weight of 1 may take either weighing, and the power's fast variant serves
+     * smaller cells. */
+    const bool is_square =
+        query->exponent == 1.0f && (!is_near || allows_fast(settings, query, WEIGH_SQUARE));
     job->variant.weighing = options->mode == AMB_MODE_CELLS ? WEIGH_CELL
-                            : query->exponent == 1.0f       ? WEIGH_SQUARE
+                            : is_square                     ? WEIGH_SQUARE
                                                             : WEIGH_POWER;
-    const float half_cell = settings->grid.cell_size / 2;
-    job->variant.fast = job->variant.weighing != WEIGH_CELL && settings->is_exact &&
-                        query->cap >= AMB_MAX_VALUE && half_cell * half_cell >= query->flat &&
-                        query->exponent <= FAST_EXPONENT;
+    job->variant.fast = allows_fast(settings, query, job->variant.weighing);
     if (job->variant.fast && job->variant.weighing == WEIGH_POWER) {
         fit_power(query->exponent, &query->power);
     } else {
@@ -178,16 +189,4 @@ ambi_job ambi_job_part(const ambi_job *job, uint64_t first, uint64_t count) {
         pixels->first_row += (uint32_t)(start / pixels->width);
     }
     return part;
-}
-
-void ambi_job_run_on_host(const ambi_job *job, const amb_field *field, const float *values) {
-    const ambi_host_path *path = ambi_host_path_for(field->host_lanes);
-    if (job->count <= AMBI_LONGEST_PART) {
-        (job->count == 1 ? path->run_single : path->run)(job, values);
-        return;
-    }
-    for (uint64_t first = 0; first < job->count; first += AMBI_LONGEST_PART) {
-        const ambi_job part = ambi_job_part(job, first, AMBI_LONGEST_PART);
-        path->run(&part, values);
-    }
 }

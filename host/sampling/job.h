@@ -76,6 +76,4 @@ static inline ambi_floats ambi_job_values(const ambi_job *job, const amb_field *
     }
 }
 
-void ambi_job_run_on_host(const ambi_job *job, const amb_field *field, const float *values);
-
 #endif

@@ -34,7 +34,7 @@ void ambi_reach_use_terrain(ambi_reach *reach, const ambi_grid *grid, const ambi
 uint32_t ambi_reach_cost(const ambi_reach *reach, const ambi_grid *grid) {
     const float across = fminf(2 * reach->radius * grid->inverse_cell_size, (float)grid->side) + 1;
     const int per_cell =
-        4 + reach->channels + (reach->land.columns > 0 ? 6 * reach->path_steps : 0);
+        4 + reach->channels + (reach->land.columns > 0 ? 8 * reach->path_steps : 0);
     return 1 + (uint32_t)(across * across * (float)per_cell / 128);
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/minmax.h"
+#include "sampling/host_run.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/minmax.h"
+#include "sampling/host_run.h"
 #include "sampling/result_check.h"
 #include "sampling/sampler.h"
 

@@ -42,24 +42,32 @@ INLINE bool sample_single(const ambi_job *job, ambi_variant variant, const float
         single_axis(query, middle.column, middle.east, &column_tapers) + middle.height_squared;
     (void)single_axis(query, middle.row, middle.north, &row_tapers);
 
-    float_lanes weights[WINDOW_SIDE];
-    vfloat total = splat(0.0f);
+    vfloat squares[WINDOW_SIDE];
+    vfloat weights[WINDOW_SIDE];
+    UNROLL for (int row = 0; row < WINDOW_SIDE; row++) {
+        const vfloat along = middle.north + (float)(row - WINDOW_RADIUS) * grid->cell_size;
+        const vfloat square = (along * along + across) * scale.factor;
+        squares[row] =
+            may_be_flat(variant, WINDOW_RADIUS, row) ? larger(square, scale.least) : square;
+        weights[row] = weigh(query, variant, scale, squares[row], column_tapers * row_tapers[row],
+                             row == WINDOW_RADIUS);
+    }
+    if (variant.weighing == WEIGH_POWER) {
+        divide_by_whole_power(&query->power, squares, weights);
+    }
+    const float total = sum_of_lanes(sum_of_row(weights));
+    if (variant.output == OUTPUT_BLEND) {
+        vquad quads[WINDOW_SIDE * LANES / 4];
+        memcpy(quads, weights, sizeof quads);
+        const position_weights rows = {quads, 1, LANES, 1.0f / total};
+        blend_position(grid, values, corner, rows, job->results);
+        return true;
+    }
     vfloat sum = splat(0.0f);
-    UNROLL for (int i = 0; i < WINDOW_SIDE; i++) {
-        const vfloat along = middle.north + (float)(i - WINDOW_RADIUS) * grid->cell_size;
-        weights[i].all = weigh(query, variant, scale, (along * along + across) * scale.factor,
-                               column_tapers * row_tapers[i], i == WINDOW_RADIUS);
-        total = i == 0 ? weights[i].all : total + weights[i].all;
-        if (variant.output == OUTPUT_CHANNEL) {
-            sum += weights[i].all * load(values + corner + i * grid->pitch);
-        }
+    UNROLL for (int row = 0; row < WINDOW_SIDE; row++) {
+        sum += weights[row] * smaller(load(values + corner + row * grid->pitch), splat(query->cap));
     }
-    if (variant.output == OUTPUT_CHANNEL) {
-        *job->results = sum_of_lanes(sum) / sum_of_lanes(total);
-    } else {
-        blend_position(grid, values, corner, (const float *)weights, LANES, 1,
-                       1.0f / sum_of_lanes(total), job->results);
-    }
+    *job->results = sum_of_lanes(sum) / total;
     return true;
 }
 

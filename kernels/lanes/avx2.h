@@ -12,7 +12,10 @@
 #define root(v) ((vfloat)_mm256_sqrt_ps(v))
 #define fused(a, b, c) ((vfloat)_mm256_fmadd_ps(a, b, c))
 #define all_lanes(mask) (_mm256_movemask_ps(bits_float(mask)) == 0xFF)
-#define look_up(table, index) ((vfloat)_mm256_permutevar8x32_ps(load(table), (__m256i)(index)))
+#define repeat_quad(q) ((vfloat)_mm256_broadcast_ps(&(q)))
+#define finish_here(v) __asm__ volatile("" : "+x"(v))
+#define permute(v, index) ((vfloat)_mm256_permutevar8x32_ps(v, (__m256i)(index)))
+#define look_up(table, index) permute(load(table), index)
 
 INLINE vfloat load_quads(const float *from, const int *offsets) {
     return _mm256_loadu2_m128(from + offsets[4], from + offsets[0]);

@@ -49,7 +49,25 @@ INLINE vfloat load_quads(const float *from, const int *offsets) {
     return load(lanes);
 }
 
-/* Optional, where it is one instruction: look_up(table, index) picks from eight floats by the low
- * three bits of each lane. */
+INLINE vfloat repeat_quad(vquad q) {
+    vfloat lanes = {0};
+    for (int lane = 0; lane < LANES; lane++) {
+        lanes[lane] = q[lane % 4];
+    }
+    return lanes;
+}
+
+/* Makes the compiler compute `v` before it goes on. Otherwise it may do all the loads of a long sum
+ * first, and run out of registers. It changes no result. */
+#define finish_here(v) (void)(v)
+
+/* These are optional. An instruction set defines them as macros if it has a quick way.
+ *
+ * permute(v, index)          lane i is v[index[i]]
+ * look_up(table, index)      lane i is table[index[i] % 8]
+ * store_first(to, v, count)  stores fewer than LANES lanes
+ * load_thirds(from, first)   lane i is from[3 * i + first]
+ * load_quad_pairs(from, offsets, &first, &second)
+ *                            load_quads at `from` and at `from + 4` */
 
 #endif

@@ -14,6 +14,8 @@
 #define root(v) ((vfloat)vsqrtq_f32(v))
 #define fused(a, b, c) ((vfloat)vfmaq_f32(c, a, b))
 #define all_lanes(mask) (vminvq_u32((uint32x4_t)(mask)) != 0)
+#define repeat_quad(q) ((vfloat)(q))
+#define finish_here(v) __asm__ volatile("" : "+w"(v))
 #define load_quads(from, offsets) load((from) + (offsets)[0])
 
 #endif

@@ -22,7 +22,8 @@
 typedef WIDE(float) vfloat;
 typedef WIDE(int) vint;
 typedef vfloat unaligned_vfloat __attribute__((aligned(4)));
-typedef float4 unaligned_float4 __attribute__((aligned(4)));
+typedef float4 vquad;
+typedef float4 unaligned_quad __attribute__((aligned(4)));
 typedef float8 unaligned_float8 __attribute__((aligned(4)));
 
 #define float_bits WIDE(as_int)
@@ -43,47 +44,74 @@ INLINE vfloat larger(vfloat a, vfloat b) {
     return a > b ? a : b;
 }
 
-#if LANES > 1
-
-/* `f` is given the digits of a quad's four lanes. */
-#if LANES == 8
-#define EACH_QUAD(f, a, b) f(a, b, 0, 1, 2, 3), f(a, b, 4, 5, 6, 7)
-#else
-#define EACH_QUAD(f, a, b)                                                                         \
-    f(a, b, 0, 1, 2, 3), f(a, b, 4, 5, 6, 7), f(a, b, 8, 9, A, B), f(a, b, C, D, E, F)
-#endif
-
-#define NUMBERS(a, b, i, j, k, l) 0x##i, 0x##j, 0x##k, 0x##l
-#define ZIP_LOW(a, b, i, j, k, l) (a).s##i, (b).s##i, (a).s##j, (b).s##j
-#define ZIP_HIGH(a, b, i, j, k, l) (a).s##k, (b).s##k, (a).s##l, (b).s##l
-#define LOW_PAIRS(a, b, i, j, k, l) (a).s##i, (a).s##j, (b).s##i, (b).s##j
-#define HIGH_PAIRS(a, b, i, j, k, l) (a).s##k, (a).s##l, (b).s##k, (b).s##l
-#define QUAD_AT(from, offsets, i, j, k, l)                                                         \
-    *(const __global unaligned_float4 *)(from + offsets[0x##i])
-
-#define LANE_NUMBERS ((vint)(EACH_QUAD(NUMBERS, 0, 0)))
-#define zip_low(a, b) ((vfloat)(EACH_QUAD(ZIP_LOW, a, b)))
-#define zip_high(a, b) ((vfloat)(EACH_QUAD(ZIP_HIGH, a, b)))
-#define low_pairs(a, b) ((vfloat)(EACH_QUAD(LOW_PAIRS, a, b)))
-#define high_pairs(a, b) ((vfloat)(EACH_QUAD(HIGH_PAIRS, a, b)))
-
-INLINE vfloat load_quads(const __global float *from, const int *offsets) {
-    return (vfloat)(EACH_QUAD(QUAD_AT, from, offsets));
-}
-
-/* PoCL's all() and shuffle() take dozens of instructions where one would do. finish_first, which is
- * optional, has two values computed before any later load. */
+/* PoCL's all() and shuffle() take dozens of instructions where one would do, so Clang's own
+ * built-ins stand in for them. keep_whole hides where a vector came from; without it, LLVM 15
+ * rebuilds a transposition of 16 lanes from three times as many shuffles. */
 #if defined(__clang__) && defined(__AVX512DQ__) && LANES == 16
 #define all_lanes(mask) (__builtin_ia32_cvtd2mask512(mask) == 0xFFFF)
-#define look_up(table, index)                                                                      \
-    __builtin_ia32_permvarsf512((*(const unaligned_float8 *)(table)).s0123456701234567, index)
-#define finish_first(a, b) __asm__ volatile("" : "+v"(a), "+v"(b)::"memory")
+#define permute(v, index) __builtin_ia32_permvarsf512(v, index)
+#define look_up(table, index) permute((*(const unaligned_float8 *)(table)).s0123456701234567, index)
+#define finish_here(v) __asm__ volatile("" : "+v"(v))
+#define keep_whole(v) __asm__("" : "+v"(v))
 #elif defined(__clang__) && defined(__AVX2__) && LANES == 8
 #define all_lanes(mask) (__builtin_ia32_movmskps256(as_float8(mask)) == 0xFF)
-#define look_up(table, index) __builtin_ia32_permvarsf256(*(const unaligned_float8 *)(table), index)
-#define finish_first(a, b) __asm__ volatile("" : "+x"(a), "+x"(b)::"memory")
+#define permute(v, index) __builtin_ia32_permvarsf256(v, index)
+#define look_up(table, index) permute(*(const unaligned_float8 *)(table), index)
+#define finish_here(v) __asm__ volatile("" : "+x"(v))
 #else
+#if LANES > 1
 #define all_lanes(mask) all(mask)
 #endif
+#define finish_here(v)
+#define keep_whole(v)
+#endif
+
+#if LANES > 1
+
+#define LANE_NUMBERS ((vint)(EACH_QUAD(0, 1, 2, 3)))
+
+#ifdef __clang__
+#define SHUFFLE_QUADS(a, b, i, j, k, l) __builtin_shufflevector(a, b, EACH_QUAD(i, j, k, l))
+#else
+#define SHUFFLE_QUADS(a, b, i, j, k, l) shuffle2(a, b, (WIDE(uint))(EACH_QUAD(i, j, k, l)))
+#endif
+
+#define QUAD(from, offset) (*(const __global unaligned_quad *)((from) + (offset)))
+#define QUAD_PAIR(from, offset) (*(const __global unaligned_float8 *)((from) + (offset)))
+
+#endif
+
+#if LANES == 8
+
+#define repeat_quad(q) (q).s01230123
+#define load_quads(from, offsets) ((vfloat)(QUAD(from, (offsets)[0]), QUAD(from, (offsets)[4])))
+
+#elif LANES == 16
+
+INLINE vfloat repeat_quad(vquad q) {
+    vfloat lanes = q.s0123012301230123;
+    keep_whole(lanes);
+    return lanes;
+}
+
+INLINE vfloat load_quads(const __global float *from, const int *offsets) {
+    vfloat lanes = (vfloat)(QUAD(from, offsets[0]), QUAD(from, offsets[4]), QUAD(from, offsets[8]),
+                            QUAD(from, offsets[12]));
+    keep_whole(lanes);
+    return lanes;
+}
+
+#define load_quad_pairs load_quad_pairs
+INLINE void load_quad_pairs(const __global float *from, const int *offsets, vfloat *first,
+                            vfloat *second) {
+    vfloat low = (vfloat)(QUAD_PAIR(from, offsets[0]), QUAD_PAIR(from, offsets[4]));
+    vfloat high = (vfloat)(QUAD_PAIR(from, offsets[8]), QUAD_PAIR(from, offsets[12]));
+    keep_whole(low);
+    keep_whole(high);
+    *first = (vfloat)(low.s012389AB, high.s012389AB);
+    *second = (vfloat)(low.s4567CDEF, high.s4567CDEF);
+    keep_whole(*first);
+    keep_whole(*second);
+}
 
 #endif

@@ -11,6 +11,8 @@
 #define larger(a, b) ((vfloat)_mm_max_ps(a, b))
 #define root(v) ((vfloat)_mm_sqrt_ps(v))
 #define all_lanes(mask) (_mm_movemask_ps(bits_float(mask)) == 0xF)
+#define repeat_quad(q) ((vfloat)(q))
+#define finish_here(v) __asm__ volatile("" : "+x"(v))
 #define load_quads(from, offsets) load((from) + (offsets)[0])
 
 INLINE vfloat fused(vfloat a, vfloat b, vfloat c) {

@@ -6,6 +6,7 @@
 #ifndef AMBIENCE_KERNELS_LANES_VECTORS_H
 #define AMBIENCE_KERNELS_LANES_VECTORS_H
 
+#include "kernels/lanes/quads.h"
 #include "kernels/types.h"
 
 #include <math.h>
@@ -46,29 +47,16 @@ INLINE vfloat pick(vint mask, vfloat a, vfloat b) {
     return bits_float((mask & float_bits(a)) | (~mask & float_bits(b)));
 }
 
-/* A quad is four neighbouring lanes. EACH_QUAD repeats four lane numbers for every quad. */
-#define QUAD(first, a, b, c, d) (first) + (a), (first) + (b), (first) + (c), (first) + (d)
-#if LANES == 4
-#define EACH_QUAD(...) QUAD(0, __VA_ARGS__)
-#elif LANES == 8
-#define EACH_QUAD(...) QUAD(0, __VA_ARGS__), QUAD(4, __VA_ARGS__)
-#else
-#define EACH_QUAD(...)                                                                             \
-    QUAD(0, __VA_ARGS__), QUAD(4, __VA_ARGS__), QUAD(8, __VA_ARGS__), QUAD(12, __VA_ARGS__)
-#endif
+typedef float vquad __attribute__((vector_size(16)));
+typedef vquad unaligned_quad __attribute__((aligned(4), may_alias));
+
+#define LANE_NUMBERS ((vint){EACH_QUAD(0, 1, 2, 3)})
 
 #if defined(__clang__) || __GNUC__ >= 12
 #define SHUFFLE(a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)
 #else
 #define SHUFFLE(a, b, ...) __builtin_shuffle(a, b, (vint){__VA_ARGS__})
 #endif
-
-#define LANE_NUMBERS ((vint){EACH_QUAD(0, 1, 2, 3)})
-
-/* The steps of a 4x4 transposition within each quad. Each is one instruction on x86 and Arm. */
-#define zip_low(a, b) SHUFFLE(a, b, EACH_QUAD(0, LANES, 1, LANES + 1))
-#define zip_high(a, b) SHUFFLE(a, b, EACH_QUAD(2, LANES + 2, 3, LANES + 3))
-#define low_pairs(a, b) SHUFFLE(a, b, EACH_QUAD(0, 1, LANES, LANES + 1))
-#define high_pairs(a, b) SHUFFLE(a, b, EACH_QUAD(2, 3, LANES + 2, LANES + 3))
+#define SHUFFLE_QUADS(a, b, i, j, k, l) SHUFFLE(a, b, EACH_QUAD(i, j, k, l))
 
 #endif

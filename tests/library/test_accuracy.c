@@ -45,6 +45,65 @@ TEST(cells_so_small_that_many_weigh_the_same) {
     assert_modes(field_def(40, 1, 1), 6, false);
 }
 
+/* The last two are just large enough for the fast variants of near and of far. */
+TEST(the_cells_of_a_game_on_foot) {
+    static const float map_sizes[] = {256, 250, 107, 102};
+    for (size_t i = 0; i < COUNT_OF(map_sizes); i += test_is_small() ? 3 : 1) {
+        assert_modes(field_def(16, map_sizes[i], 1), 20 + i, false);
+    }
+}
+
+/* Rows that cross the map in either direction, from a crowd in one cell to a cell apart. */
+static float *positions_in_rows(field_pair *pair, uint64_t count) {
+    static const float steps[] = {0.001f, 0.03f, 0.11f, 0.26f, 0.45f, 0.72f, 1};
+    const float size = pair->reference.cell_size * (float)pair->reference.side;
+    float *positions = allocate(count, 3 * sizeof(float));
+    float x = 0;
+    float z = 0;
+    float step = 0;
+    for (uint64_t i = 0; i < count; i++) {
+        if (i % 48 == 0) {
+            x = random_between(&pair->random, 0, size);
+            z = random_between(&pair->random, 0, size);
+            step =
+                steps[i / 48 % COUNT_OF(steps)] * (i / 48 % 2 ? -1 : 1) * pair->reference.cell_size;
+        }
+        x = fmodf(x + step + size, size);
+        positions[3 * i] = pair->reference.west + x;
+        positions[3 * i + 1] = i % 3 == 0 ? 0 : random_between(&pair->random, 0, 500);
+        positions[3 * i + 2] = pair->reference.south + z;
+    }
+    return positions;
+}
+
+TEST(neighbouring_positions_and_empty_channels) {
+    static const uint32_t channel_counts[] = {19, 1, 13, 64};
+    for (size_t i = 0; i < (test_is_small() ? 1 : COUNT_OF(channel_counts)); i++) {
+        enum { SIDE = 20, CELLS = SIDE * SIDE };
+        field_pair pair =
+            field_pair_create(path_device(), field_def(SIDE, 320, channel_counts[i]), i);
+        /* A third of the channels are empty, and a third have a value in few of the windows. */
+        const uint64_t value_count = reference_value_count(&pair.reference);
+        for (uint64_t value = 0; value < value_count; value++) {
+            const uint64_t kind = (value / CELLS + i + 1) % 3;
+            if (kind == 1 || (kind == 0 && random_below(&pair.random, 40) > 0)) {
+                pair.reference.values[value] = 0;
+            }
+        }
+        assert_ok(
+            amb_field_set_values(pair.field, AMB_ALL_CHANNELS, pair.reference.values, value_count));
+        const uint64_t count = test_amount(5000);
+        float *positions = positions_in_rows(&pair, count);
+        for (amb_mode mode = AMB_MODE_FAR; mode <= AMB_MODE_BLEND; mode++) {
+            amb_sample_options options = sample_options(mode, i % 2, 2.37f, i == 2 ? -0.5f : 0.8f);
+            options.channel = i == 0;
+            assert_samples(&pair, &options, positions, count);
+        }
+        free(positions);
+        field_pair_destroy(&pair);
+    }
+}
+
 TEST(cells_so_large_that_powers_overflow) {
     assert_modes(field_def(4, 1e6f, 1), 7, false);
 }
@@ -167,6 +226,8 @@ int main(void) {
         cmocka_unit_test(the_default_grid),
         cmocka_unit_test(grids_smaller_than_the_window),
         cmocka_unit_test(cells_so_small_that_many_weigh_the_same),
+        cmocka_unit_test(the_cells_of_a_game_on_foot),
+        cmocka_unit_test(neighbouring_positions_and_empty_channels),
         cmocka_unit_test(cells_so_large_that_powers_overflow),
         cmocka_unit_test(edges_that_need_rounding_far_from_the_origin),
         cmocka_unit_test(a_map_that_reaches_beyond_the_valid_positions),

@@ -22,7 +22,8 @@ static void assert_strided(field_pair *pair, amb_sample_options options, uint64_
 }
 
 TEST(every_length_around_a_vector_a_group_and_a_span) {
-    static const uint64_t counts[] = {0, 1, 2, 3, 4, 5, 7, 8, 9, 16, 17, 63, 65, 1024, 2051};
+    static const uint64_t counts[] = {0,  1,  2,  3,  4,  5,  7,    8,   9,
+                                      15, 16, 17, 33, 63, 65, 1024, 2051};
     field_pair pair = field_pair_create(path_device(), field_def(12, 2688, 19), 1);
     for (size_t i = 0; i < COUNT_OF(counts) - (test_is_small() ? 2 : 0); i++) {
         for (size_t mode = 0; mode < COUNT_OF(modes); mode++) {
@@ -148,6 +149,80 @@ TEST(a_steady_frame_allocates_nothing) {
     field_pair_destroy(&pair);
 }
 
+static void *run_backwards(void *context, amb_task_fn *task, void *task_context, uint32_t count) {
+    *(uint32_t *)context += count;
+    for (uint32_t item = count; item > 0; item--) {
+        task(task_context, item - 1, item);
+    }
+    return NULL;
+}
+
+static void never_wait(void *context, void *handle) {
+    (void)context;
+    (void)handle;
+    fail_now("there was no handle to wait for");
+}
+
+TEST(the_games_threads_share_large_batches_and_change_no_bit) {
+    enum { COUNT = 50001, MOST_OUTPUTS = 5 };
+    uint32_t items = 0;
+    const amb_task_system tasks = {run_backwards, never_wait, &items, 2, 0};
+    amb_device_def def = path_definition();
+    if (def.choice != AMB_DEVICE_HOST) {
+        return;
+    }
+    def.tasks = &tasks;
+    amb_device *device = NULL;
+    assert_ok(amb_device_create(&def, &device));
+    field_pair divided = field_pair_create(device, field_def(12, 192, MOST_OUTPUTS), 1);
+    field_pair whole = field_pair_create(path_device(), field_def(12, 192, MOST_OUTPUTS), 1);
+    float *positions = awkward_positions(&whole, COUNT);
+    static float results[2][COUNT * MOST_OUTPUTS];
+    const amb_raster raster = {-100, 100, 100, -100, 2, 333, COUNT / 333};
+    for (size_t i = 0; i <= COUNT_OF(modes); i++) {
+        amb_sample_options options =
+            sample_options(i < COUNT_OF(modes) ? modes[i] : AMB_MODE_REACH, false, 0, 1);
+        options.reach = 40;
+        items = 0;
+        assert_ok(amb_field_sample(divided.field, &options, positions, 1000, results[0]));
+        assert_int_equal(items, 0);
+        assert_ok(amb_field_sample(divided.field, &options, positions, COUNT, results[0]));
+        assert_ok(amb_field_sample(whole.field, &options, positions, COUNT, results[1]));
+        assert_true(items >= 2);
+        assert_memory_equal(results[0], results[1], sizeof results[0]);
+        assert_ok(amb_field_sample_raster(divided.field, &options, &raster, results[0]));
+        assert_ok(amb_field_sample_raster(whole.field, &options, &raster, results[1]));
+        assert_memory_equal(results[0], results[1], sizeof results[0]);
+    }
+    free(positions);
+    field_pair_destroy(&whole);
+    field_pair_destroy(&divided);
+    amb_device_destroy(device);
+}
+
+/* The host cuts a job into blocks of 16,384 positions. */
+TEST(a_batch_and_a_raster_of_several_blocks) {
+    const uint32_t height = test_is_small() ? 1 : 130;
+    field_pair pair = field_pair_create(path_device(), field_def(12, 2688, 19), 8);
+    const amb_raster raster = {-1300, 1300, 1300, 1300 - 20 * (float)height, 9, 260, height};
+    const uint64_t count = (uint64_t)raster.width * height;
+    float *positions = allocate(count, 3 * sizeof(float));
+    float *results = allocate(count, sizeof(float));
+    for (uint64_t i = 0; i < count; i++) {
+        const uint64_t row = i / raster.width;
+        positions[3 * i] = -1295 + 10 * (float)(i % raster.width);
+        positions[3 * i + 1] = raster.y;
+        positions[3 * i + 2] = 1290 - 20 * (float)row;
+    }
+    const amb_sample_options options = sample_options(AMB_MODE_FAR, false, 0, 0.8f);
+    assert_samples(&pair, &options, positions, count);
+    assert_ok(amb_field_sample_raster(pair.field, &options, &raster, results));
+    assert_results(&pair, &options, positions, count, results);
+    free(positions);
+    free(results);
+    field_pair_destroy(&pair);
+}
+
 TEST(bad_options_are_refused) {
     field_pair pair = field_pair_create(path_device(), field_def(2, 100, 1), 6);
     struct {
@@ -184,6 +259,8 @@ int main(void) {
         cmocka_unit_test(pixels_on_cell_edges_fall_alike_on_every_path),
         cmocka_unit_test(a_windows_shares_add_up_to_the_sample),
         cmocka_unit_test(a_steady_frame_allocates_nothing),
+        cmocka_unit_test(the_games_threads_share_large_batches_and_change_no_bit),
+        cmocka_unit_test(a_batch_and_a_raster_of_several_blocks),
         cmocka_unit_test(bad_options_are_refused),
     };
     return run_on_every_path(tests, COUNT_OF(tests));

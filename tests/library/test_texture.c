@@ -176,8 +176,32 @@ TEST(the_whole_map_has_a_pixel_for_each_cell_and_north_first) {
     field_pair_destroy(&pair);
 }
 
+/* Neighbouring pixels share their loads here, and the composite's planes begin in mid-map. */
+TEST(a_close_view_is_the_same_as_on_the_host) {
+    enum { PIXELS = 64 * 2 };
+    field_pair pair = field_pair_create(path_device(), field_def(32, 8192, CHANNELS), 3);
+    field_pair host = field_pair_create(NULL, field_def(32, 8192, CHANNELS), 3);
+    const amb_raster raster = {100, 900, 700, 300, 12, 64, 2};
+    const amb_sample_options options = sample_options(AMB_MODE_FAR, false, 0, 2.5f);
+    amb_texture_style style;
+    amb_texture_style_init(&style, sizeof style);
+    style.layers = layers;
+    style.layer_count = CHANNELS;
+    _Alignas(4) amb_color pixels[2][PIXELS];
+    assert_ok(amb_field_fill_texture(pair.field, &options, &raster, &style, pixels[0]));
+    assert_ok(amb_field_fill_texture(host.field, &options, &raster, &style, pixels[1]));
+    for (int i = 0; i < PIXELS; i++) {
+        assert_near(pixels[0][i].r, pixels[1][i].r, 1);
+        assert_near(pixels[0][i].g, pixels[1][i].g, 1);
+    }
+    assert_true(pixels[1][0].r != pixels[1][PIXELS - 1].r);
+    field_pair_destroy(&host);
+    field_pair_destroy(&pair);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_close_view_is_the_same_as_on_the_host),
         cmocka_unit_test(one_channel_goes_through_the_table),
         cmocka_unit_test(a_composite_mixes_the_layers_by_level),
         cmocka_unit_test(a_large_grid_is_mixed_in_bands_without_seams),

@@ -154,9 +154,9 @@ static float awkward_coordinate(field_pair *pair, float origin) {
 
 float *awkward_positions(field_pair *pair, uint64_t count) {
     static const float extremes[] = {NAN,  INFINITY, -INFINITY, 3e38f, -1000000064.0f,
-                                     1e9f, -1e9f,    -0.0f,     1e7f};
+                                     1e9f, -1e9f,    -0.0f,     1e7f,  __builtin_nansf("")};
     float *positions = allocate(count * 3, sizeof(float));
-    const uint64_t run = count > 1000 ? 200 : 20;
+    const uint64_t run = count > 1000 ? 200 : 32;
     bool stays_on_map = false;
     for (uint64_t index = 0; index < count; index++) {
         float *at = positions + 3 * index;
@@ -165,7 +165,7 @@ float *awkward_positions(field_pair *pair, uint64_t count) {
                     ? 0
                     : powf(10, random_between(&pair->random, -2, 6)) - 1;
         at[2] = awkward_coordinate(pair, pair->reference.south);
-        /* The plain kernels take only whole vectors of positions on the map, so half the runs of
+        /* The fast kernels take only whole vectors of positions on the map, so half the runs of
          * positions stay on it. */
         if (index % run == 0) {
             stays_on_map = random_below(&pair->random, 2) == 0;

@@ -81,7 +81,8 @@ AMB_API void amb_sample_options_init(amb_sample_options *options, uint32_t size)
 
 /* Samples `count` positions, each three floats: x, y, z. `results` takes a float for each, or for
  * blend and AMB_ALL_CHANNELS a float for each channel of each, position after position. It must not
- * overlap `positions`. A batch that stays on the host allocates nothing and takes no lock. */
+ * overlap `positions`. A batch that stays on the host allocates nothing and takes no lock. If the
+ * device has task callbacks, a large one runs on the game's threads. */
 AMB_API amb_status amb_field_sample(const amb_field *field, const amb_sample_options *options,
                                     const float *positions, uint64_t count, float *results);
 
