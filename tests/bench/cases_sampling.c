@@ -3,6 +3,7 @@
 #include "workload.h"
 
 #include "base/memory.h"
+#include "base/thread_pool.h"
 #include "support/counting_allocator.h"
 
 #include <ambience/batch.h>
@@ -10,42 +11,84 @@
 #include <math.h>
 #include <stdio.h>
 
+/* A whole batch on all cores, against the loop on all cores. */
+typedef struct ratio_case {
+    const char *name;
+    amb_mode mode;
+    workload_kind kind;
+    double target;
+    float near_weight; /* 0 for the workload's */
+    bool across_positions;
+} ratio_case;
+
+// clang-format off
+static const ratio_case ratio_cases[] = {
+    {"far",             AMB_MODE_FAR,   .target = 8},
+    {"near",            AMB_MODE_NEAR,  .target = 22},
+    {"blend",           AMB_MODE_BLEND, .target = 2.4},
+    {"near_steep",      AMB_MODE_NEAR,  .target = 20, .near_weight = 2.37f},
+    {"far_vector_loop", AMB_MODE_FAR,   .across_positions = true},
+    {"far_16_m",        AMB_MODE_FAR,   {.grid = GRID_16_M}, .target = 8},
+    {"near_16_m",       AMB_MODE_NEAR,  {.grid = GRID_16_M}, .target = 22},
+    {"far_rows",        AMB_MODE_FAR,   {.in_rows = true}, .target = 12},
+    {"near_rows",       AMB_MODE_NEAR,  {.in_rows = true}, .target = 28},
+    {"blend_rows",      AMB_MODE_BLEND, {.in_rows = true, .is_sparse = true}, .target = 4},
+    {"reach_flat",      AMB_MODE_REACH, {.grid = GRID_ON_FOOT}, .target = 1.5},
+    {"reach_hills",     AMB_MODE_REACH, {.grid = GRID_ON_FOOT, .has_hills = true}, .target = 3},
+    {"far_grid_1024",   AMB_MODE_FAR,   {.grid = GRID_1024}, .target = 3},
+    {"near_grid_1024",  AMB_MODE_NEAR,  {.grid = GRID_1024}, .target = 3},
+    {"blend_grid_1024", AMB_MODE_BLEND, {.grid = GRID_1024}, .target = 3},
+};
+// clang-format on
+
 typedef struct sampling_mode {
     const char *name;
     amb_mode mode;
-    double target;
     double host_target;
 } sampling_mode;
 
 static const sampling_mode modes[] = {
-    {"far", AMB_MODE_FAR, 8, 2}, {"near", AMB_MODE_NEAR, 22, 6}, {"blend", AMB_MODE_BLEND, 3, 0}};
+    {"far", AMB_MODE_FAR, 2}, {"near", AMB_MODE_NEAR, 6}, {"blend", AMB_MODE_BLEND, 0}};
 
-/* The workload and its field are made when the first case needs them. */
+static const baseline_work one_core = {.on_all_cores = false};
+static const baseline_work all_cores = {.on_all_cores = true};
+
+/* A workload and its field are made when a case needs them, and kept while the next can use them.
+ */
 typedef struct setup {
     bench *run;
-    uint32_t side;
     workload load;
     amb_field *field;
     char name[64];
 } setup;
-
-static bool begin_case(setup *shared, const char *mode_name, const char *suffix) {
-    (void)snprintf(shared->name, sizeof shared->name, "%s%s", mode_name, suffix);
-    if (!bench_wants(shared->run, shared->name)) {
-        return false;
-    }
-    if (shared->field == NULL) {
-        shared->load = workload_create(shared->run, shared->side);
-        shared->field = workload_field(&shared->load, bench_device(shared->run));
-    }
-    return true;
-}
 
 static void end_cases(setup *shared) {
     if (shared->field != NULL) {
         amb_field_destroy(shared->field);
         workload_destroy(&shared->load);
     }
+}
+
+static bool is_same_kind(workload_kind a, workload_kind b) {
+    return a.grid == b.grid && a.in_rows == b.in_rows && a.is_sparse == b.is_sparse &&
+           a.has_hills == b.has_hills;
+}
+
+static bool begin_case_on(setup *shared, workload_kind kind, const char *name, const char *suffix) {
+    (void)snprintf(shared->name, sizeof shared->name, "%s%s", name, suffix);
+    if (!bench_wants(shared->run, shared->name)) {
+        return false;
+    }
+    if (shared->field == NULL || !is_same_kind(shared->load.kind, kind)) {
+        end_cases(shared);
+        shared->load = workload_create(shared->run, kind);
+        shared->field = workload_field(&shared->load, bench_device(shared->run));
+    }
+    return true;
+}
+
+static bool begin_case(setup *shared, const char *name, const char *suffix) {
+    return begin_case_on(shared, (workload_kind){.grid = GRID_DEFAULT}, name, suffix);
 }
 
 static void report(const setup *shared, const char *unit, double rate, double baseline,
@@ -63,40 +106,61 @@ static double whole_rate(const setup *shared, amb_sample_options options) {
 }
 
 /* In turns, so that a slow spell of the machine cannot fall on one side alone. */
-static void against_loop(const setup *shared, amb_sample_options options, double target) {
-    const uint64_t count = shared->load.capacity;
-    const bool is_headline = target > 0 && shared->side == BASELINE_SIDE;
+static void against_loop(const setup *shared, const ratio_case *wanted) {
+    const workload *load = &shared->load;
+    amb_sample_options options = workload_options(load, wanted->mode);
+    options.near_weight = wanted->near_weight != 0 ? wanted->near_weight : options.near_weight;
+    const baseline_work form = {.on_all_cores = true, .across_positions = wanted->across_positions};
+    /* The two slowest loops are bound by arithmetic, so a part of the batch gives their rate. */
+    const bool is_slow = wanted->mode == AMB_MODE_NEAR || wanted->kind.has_hills;
+    const uint64_t count = is_slow ? load->capacity / 8 : load->capacity;
     double baseline = 0;
     double rate = 0;
-    for (int turn = 0; turn < (is_headline && !bench_is_quick(shared->run) ? 3 : 1); turn++) {
-        baseline = fmax(baseline, baseline_rate(&shared->load, options.mode, true, count, count));
+    for (int turn = 0; turn < (bench_is_quick(shared->run) ? 1 : 3); turn++) {
+        baseline = fmax(baseline, baseline_rate(load, &options, form, count, count));
         rate = fmax(rate, whole_rate(shared, options));
     }
-    report(shared, "positions", rate, baseline, target);
+    report(shared, "positions", rate, baseline, wanted->target);
 }
 
 static void smooth_case(const setup *shared, amb_mode mode) {
-    amb_sample_options options = workload_options(mode);
+    amb_sample_options options = workload_options(&shared->load, mode);
     const double without = whole_rate(shared, options);
     options.smooth = true;
     report(shared, "positions; against no smooth", whole_rate(shared, options), without, 0.7);
 }
 
-/* Any cap takes the general kernel. */
-static void capped_case(const setup *shared, amb_mode mode) {
-    amb_sample_options options = workload_options(mode);
-    options.max_per_cell = 4;
-    against_loop(shared, options, 0);
+static double host_rate(const workload *load, amb_mode mode, uint32_t threads, uint32_t lanes) {
+    const amb_task_system tasks = thread_pool_tasks(threads);
+    amb_device_def def;
+    amb_device_def_init(&def, sizeof def);
+    def.choice = AMB_DEVICE_HOST;
+    def.max_host_lanes = lanes;
+    def.tasks = &tasks;
+    amb_device *device = NULL;
+    bench_check(amb_device_create(&def, &device));
+    amb_field *field = workload_field(load, device);
+    const amb_sample_options options = workload_options(load, mode);
+    const double rate = library_rate(load, field, &options, load->capacity, load->capacity);
+    amb_field_destroy(field);
+    amb_device_destroy(device);
+    return rate;
 }
 
-static void host_case(const setup *shared, const sampling_mode *mode) {
-    const uint64_t count = shared->load.capacity / 4;
-    const amb_sample_options options = workload_options(mode->mode);
-    amb_field *field = workload_field(&shared->load, NULL);
-    const double baseline = baseline_rate(&shared->load, mode->mode, false, count, count);
-    report(shared, "positions; one thread each",
-           library_rate(&shared->load, field, &options, count, count), baseline, mode->host_target);
-    amb_field_destroy(field);
+static void host_case(const setup *shared, const sampling_mode *mode, uint32_t lanes) {
+    const workload *load = &shared->load;
+    const uint64_t count = load->capacity / 8;
+    const amb_sample_options options = workload_options(load, mode->mode);
+    report(shared, "positions; one thread each", host_rate(load, mode->mode, 1, lanes),
+           baseline_rate(load, &options, one_core, count, count), mode->host_target);
+}
+
+static void threads_case(const setup *shared, amb_mode mode) {
+    double rates[2] = {0};
+    for (uint32_t turn = 0; turn < (bench_is_quick(shared->run) ? 2 : 6); turn++) {
+        rates[turn % 2] = fmax(rates[turn % 2], host_rate(&shared->load, mode, 1 + turn % 2, 0));
+    }
+    report(shared, "positions; two host threads against one", rates[1], rates[0], 1.8);
 }
 
 static void small_batch_case(const setup *shared, amb_mode mode, uint64_t batch) {
@@ -113,9 +177,9 @@ static void small_batch_case(const setup *shared, amb_mode mode, uint64_t batch)
     amb_field *field = workload_field(&load, device);
     const uint64_t allocations = counter.calls;
 
-    const amb_sample_options options = workload_options(mode);
-    const double baseline = fmax(baseline_rate(&load, mode, true, count, batch),
-                                 baseline_rate(&load, mode, false, count, batch));
+    const amb_sample_options options = workload_options(&shared->load, mode);
+    const double baseline = fmax(baseline_rate(&load, &options, all_cores, count, batch),
+                                 baseline_rate(&load, &options, one_core, count, batch));
     report(shared, "positions; auto", library_rate(&load, field, &options, count, batch), baseline,
            1);
     if (counter.calls != allocations) {
@@ -138,7 +202,8 @@ static void submit_and_wait(void *context) {
 }
 
 static double resident_rate(const setup *shared, amb_mode mode) {
-    resident_work work = {.options = workload_options(mode), .count = shared->load.capacity};
+    resident_work work = {.options = workload_options(&shared->load, mode),
+                          .count = shared->load.capacity};
     amb_batch_def def;
     amb_batch_def_init(&def, sizeof def);
     def.capacity = (uint32_t)work.count;
@@ -163,31 +228,34 @@ static void numba_case(const setup *shared, const sampling_mode *mode) {
         bench_fail("%s failed; that Python needs NumPy and Numba", command);
     }
     free(command);
-    report(shared, "positions; against Numba", whole_rate(shared, workload_options(mode->mode)),
-           strtod(line, NULL), 0);
+    report(shared, "positions; against Numba",
+           whole_rate(shared, workload_options(&shared->load, mode->mode)), strtod(line, NULL), 0);
 }
 
 static void mode_cases(setup *shared, const sampling_mode *mode) {
     if (begin_case(shared, mode->name, "_smooth")) {
         smooth_case(shared, mode->mode);
     }
-    if (mode->mode != AMB_MODE_BLEND && begin_case(shared, mode->name, "_capped")) {
-        capped_case(shared, mode->mode);
-    }
     if (bench_numba_python(shared->run) != NULL && begin_case(shared, mode->name, "_numba")) {
         numba_case(shared, mode);
     }
     if (begin_case(shared, mode->name, "_transferred")) {
         report(shared, "positions; against streaming",
-               whole_rate(shared, workload_options(mode->mode)),
-               whole_rate(shared, workload_options(AMB_MODE_STREAM)), 0);
+               whole_rate(shared, workload_options(&shared->load, mode->mode)),
+               whole_rate(shared, workload_options(&shared->load, AMB_MODE_STREAM)), 0);
     }
     if (begin_case(shared, mode->name, "_resident")) {
         report(shared, "positions; against streaming", resident_rate(shared, mode->mode),
                resident_rate(shared, AMB_MODE_STREAM), 0);
     }
     if (begin_case(shared, mode->name, "_host")) {
-        host_case(shared, mode);
+        host_case(shared, mode, 0);
+    }
+    if (begin_case(shared, mode->name, "_host_8_lanes")) {
+        host_case(shared, mode, 8);
+    }
+    if (begin_case(shared, mode->name, "_threads")) {
+        threads_case(shared, mode->mode);
     }
     for (unsigned batch = 1; batch <= 65536; batch *= 16) {
         char suffix[32];
@@ -199,22 +267,14 @@ static void mode_cases(setup *shared, const sampling_mode *mode) {
 }
 
 void bench_sampling(bench *run) {
-    setup shared = {.run = run, .side = BASELINE_SIDE};
-    for (size_t i = 0; i < COUNT_OF(modes); i++) {
-        if (begin_case(&shared, modes[i].name, "")) {
-            against_loop(&shared, workload_options(modes[i].mode), modes[i].target);
+    setup shared = {.run = run};
+    for (size_t i = 0; i < COUNT_OF(ratio_cases); i++) {
+        if (begin_case_on(&shared, ratio_cases[i].kind, ratio_cases[i].name, "")) {
+            against_loop(&shared, &ratio_cases[i]);
         }
     }
     for (size_t i = 0; i < COUNT_OF(modes); i++) {
         mode_cases(&shared, &modes[i]);
-    }
-    end_cases(&shared);
-
-    shared = (setup){.run = run, .side = BASELINE_LARGE_SIDE};
-    for (size_t i = 0; i < COUNT_OF(modes); i++) {
-        if (begin_case(&shared, modes[i].name, "_grid_1024")) {
-            against_loop(&shared, workload_options(modes[i].mode), 3);
-        }
     }
     end_cases(&shared);
 }

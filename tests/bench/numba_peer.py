@@ -14,6 +14,7 @@ CHANNELS = 19
 COUNT = 4_194_304
 CELL = np.float32(224)
 HALF_MAP = np.float32(7168)
+CAP = np.float32(0.8)
 HALF, ONE, TEN = np.float32(0.5), np.float32(1), np.float32(10)
 
 
@@ -35,7 +36,7 @@ def one_channel(plane: Floats, positions: Floats, near: bool, power: float, out:
                 square = square_distance(at, c, r)
                 spread = (np.sqrt(square) / TEN) ** np.float32(power) if near else square / TEN
                 weight = ONE / max(ONE, spread)
-                weighted += weight * plane[r, c]
+                weighted += weight * min(CAP, plane[r, c])
                 total += weight
         out[i, 0] = weighted / total
 
@@ -63,13 +64,14 @@ def check(mode: str, cells: Floats, at: Floats, result: float) -> None:
     inside = (abs(columns - x // CELL) <= 2) & (abs(rows - z // CELL) <= 2)
     square = ((columns + 0.5) * CELL - x) ** 2 + y**2 + ((rows + 0.5) * CELL - z) ** 2
     weights = inside / np.maximum(1, (square / 100) ** 0.685 if mode == "near" else square / 10)
-    if not np.isclose(result, np.average(cells[:, :, 0], weights=weights), rtol=1e-3):
+    values = cells[:, :, 0] if mode == "blend" else np.minimum(cells[:, :, 0], CAP)
+    if not np.isclose(result, np.average(values, weights=weights), rtol=1e-3):
         sys.exit(f"Numba's {mode} is wrong at {at}")
 
 
 def main(mode: str) -> None:
     random = np.random.default_rng(1)
-    cells = random.uniform(0, 5, (SIDE, SIDE, CHANNELS)).astype(np.float32)
+    cells = random.uniform(0, 1, (SIDE, SIDE, CHANNELS)).astype(np.float32)
     plane = cells[:, :, 0].copy()
     positions = random.uniform((-7168, 0, -7168), (7168, 500, 7168), (COUNT, 3)).astype(np.float32)
     results = np.zeros((COUNT, CHANNELS if mode == "blend" else 1), np.float32)
