@@ -1,11 +1,7 @@
 #include "import/build.h"
 
-#include "import/emitters.h"
-#include "import/fit.h"
 #include "import/geometry/geos_shape.h"
-#include "import/levels.h"
-#include "import/network.h"
-#include "import/repair.h"
+#include "import/steps.h"
 
 #include <math.h>
 
@@ -79,10 +75,7 @@ bool scene_from_catalog(catalog *map, const map_request *request, scene *the_sce
         add_emitters(map, &matches, the_scene, report, error);
     ARRAY_FREE(matches);
     if (ok) {
-        add_roads(map, the_scene, report);
-        add_junctions(map, the_scene, report);
-        add_stations(map, the_scene);
-        add_districts(map, the_scene);
+        add_network(map, the_scene, report);
     }
     return ok;
 }

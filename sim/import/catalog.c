@@ -11,7 +11,7 @@ bool measure_applies(measure measured, shape_kind kind) {
 
 static void want_match(catalog *map, shape_kind kind, filter_id filter) {
     bits_add(&map->wanted[kind], filter);
-    bits_add(&map->makers[kind], filter);
+    bits_add(&map->matches_for[kind], filter);
     bits_add(&map->matches, filter);
 }
 
@@ -50,32 +50,22 @@ void catalog_init(catalog *map, const import_rules *rules) {
 }
 
 void catalog_free(catalog *map) {
-    for (size_t i = 0; i < map->features.count; i++) {
-        free(map->features.items[i].name);
-    }
-    for (size_t i = 0; i < map->labels.count; i++) {
-        free(map->labels.items[i]);
-    }
     ARRAY_FREE(map->features);
-    ARRAY_FREE(map->labels);
+    text_list_free(&map->texts);
     shape_buffer_free(&map->shapes);
     json_decref(map->unmatched_tags);
     json_decref(map->seen_keys);
-    free(map->first_unreadable);
     *map = (catalog){0};
 }
 
-const char *catalog_keep_label(catalog *map, char *label) {
-    ARRAY_PUSH(map->labels, label);
-    return label;
+const char *catalog_keep_text(catalog *map, char *text) {
+    ARRAY_PUSH(map->texts, text);
+    return text;
 }
 
 item_range catalog_store_shape(catalog *map, const shape *figure) {
     const item_range parts = {(uint32_t)map->shapes.parts.count, (uint32_t)figure->part_count};
-    for (size_t p = 0; p < figure->part_count; p++) {
-        const shape_part *part = &figure->parts[p];
-        shape_buffer_add(&map->shapes, figure->vertices + part->first, part->count, part->hole);
-    }
+    shape_buffer_add_shape(&map->shapes, figure);
     return parts;
 }
 

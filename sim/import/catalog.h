@@ -30,7 +30,7 @@ typedef enum outcome {
 
 /* Names a feature in messages: "town.osm: way" and 12. */
 typedef struct feature_origin {
-    const char *label; /* from catalog_keep_label */
+    const char *label; /* from catalog_keep_text */
     int64_t number;
 } feature_origin;
 
@@ -41,8 +41,8 @@ typedef struct feature {
      * is guessed, and is no shore. */
     item_range known_outline;
     feature_origin origin;
-    char *name;    /* of a station or a district; may be NULL */
-    vertex anchor; /* a point on it; this and `area` are set by repair_features */
+    const char *name; /* of a station or a district; may be NULL */
+    vertex anchor;    /* a point on it; this and `area` are set by repair_features */
     double area;
     float levels;    /* 0 if not known, as are the next three */
     float min_level; /* the levels of air below a raised building */
@@ -60,22 +60,23 @@ typedef struct feature {
 
 typedef struct catalog {
     const import_rules *rules;
-    filter_bits
-        makers[SHAPE_KIND_COUNT]; /* the filters that make something of each kind of shape */
-    filter_bits matches;          /* those of any kind */
-    filter_bits contexts;         /* the filters of `within`, `contains` and the like */
-    filter_bits wanted[SHAPE_KIND_COUNT]; /* the makers and the contexts that suit each kind */
+    /* The rules' filters, by their use. A feature that passes a `match` becomes part of the scene.
+     * One that passes a context filter, such as `within`, helps to classify others. */
+    filter_bits matches;
+    filter_bits matches_for[SHAPE_KIND_COUNT];
+    filter_bits contexts;
+    filter_bits wanted[SHAPE_KIND_COUNT]; /* the filters of either use that suit each kind */
     ARRAY(feature) features;
     shape_buffer shapes;
     projection middle;
-    ARRAY(char *) labels;
+    text_list texts; /* labels and names */
 
     size_t left_out[OUTCOME_COUNT]; /* wanted features that are not among `features` */
     size_t unmatched_count;
     json_t *unmatched_tags; /* from "key=value" to a count */
     json_t *seen_keys;      /* a set, kept only for rules from a file */
     size_t unreadable_count;
-    char *first_unreadable; /* a tag that should hold a number, and does not */
+    const char *first_unreadable; /* a tag that should hold a number, and does not */
 } catalog;
 
 /* Keeps `rules`. */
@@ -83,7 +84,7 @@ void catalog_init(catalog *map, const import_rules *rules);
 void catalog_free(catalog *map);
 
 /* Takes over an allocated text, and keeps it as long as the catalog lasts. */
-const char *catalog_keep_label(catalog *map, char *label);
+const char *catalog_keep_text(catalog *map, char *text);
 
 /* A reader tests each feature's tags, and then either adds it or leaves it out. */
 filter_bits catalog_test_tags(catalog *map, tag_list *tags);

@@ -1,4 +1,4 @@
-/* The half of the catalog that reads tags. */
+/* Reads a feature's tags into the catalog, and warns of those that it cannot use. */
 #include "import/catalog.h"
 
 #include "base/suggest.h"
@@ -103,7 +103,8 @@ static double find_number(catalog *map, const tag_list *tags, attribute sought, 
         return number;
     }
     if (map->unreadable_count++ == 0) {
-        map->first_unreadable = format_text("%s=%.60s", found->key, found->value);
+        map->first_unreadable =
+            catalog_keep_text(map, format_text("%s=%.60s", found->key, found->value));
     }
     return 0;
 }
@@ -142,7 +143,7 @@ feature *catalog_add(catalog *map, const shape *figure, const tag_list *tags,
     }
     if (bits_have(passed, rules->districts) || station_rule_for(rules, passed) != NULL) {
         const tag *name = find_tag(map, tags, rules->attribute_keys[ATTRIBUTE_NAME]);
-        item.name = name != NULL ? copy_text(name->value) : NULL;
+        item.name = name != NULL ? catalog_keep_text(map, copy_text(name->value)) : NULL;
     }
     ARRAY_PUSH(map->features, item);
     return &map->features.items[map->features.count - 1];
@@ -203,7 +204,7 @@ static void warn_of_missing_keys(const catalog *map) {
                             keys.count == 1 && i == ATTRIBUTE_LEVELS);
         }
     }
-    for (size_t i = 0; i < rules->filters.keys.count; i++) {
+    for (size_t i = 0; i < rules->filter_keys_given; i++) {
         warn_if_missing(rules->filters.keys.items[i], &seen, &unused, false);
     }
     ARRAY_FREE(seen);

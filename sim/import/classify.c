@@ -1,4 +1,4 @@
-#include "import/classify.h"
+#include "import/steps.h"
 
 #include "import/geometry/open_stretches.h"
 
@@ -12,9 +12,10 @@ typedef struct contents {
 /* Each member is filled when it is first needed. The first two give each feature's container. */
 typedef struct classifier {
     catalog *map;
-    uint32_t *land_uses;                    /* among the areas that pass any rule's `within` */
-    uint32_t *enclosures[MAX_FILTERS];      /* among the areas that pass one `not_within` */
-    area_set *enclosing_areas[MAX_FILTERS]; /* those areas themselves, to cut lines with */
+    uint32_t *land_uses;                   /* among the areas that pass any rule's `within` */
+    uint32_t *enclosures[MAX_FILTERS];     /* among the areas that pass one `not_within` */
+    area_set enclosing_areas[MAX_FILTERS]; /* those areas themselves, to cut lines with */
+    bool has_enclosing_areas[MAX_FILTERS];
     contents inside[MAX_FILTERS];
 } classifier;
 
@@ -66,25 +67,21 @@ static bool is_enclosed(classifier *work, size_t index, filter_id by) {
     return work->enclosures[by][index] != NO_CONTAINER;
 }
 
-/* Narrows `lines` to their stretches outside the areas that pass a filter. False if none is left.
- */
+/* Narrows `lines` to what lies outside the areas that pass a filter. False if nothing does. */
 static bool keep_open_stretches(classifier *work, filter_id not_within, item_range *lines) {
     catalog *map = work->map;
-    area_set **areas = &work->enclosing_areas[not_within];
-    if (*areas == NULL) {
-        *areas = allocate(1, sizeof **areas);
-        for (size_t f = 0; f < map->features.count; f++) {
-            const feature *item = &map->features.items[f];
-            if (item->area > 0 && bits_have(&item->passed, not_within) &&
-                !is_underground(map, item)) {
-                const shape area = feature_shape(map, item);
-                area_set_add(*areas, &area);
-            }
+    area_set *areas = &work->enclosing_areas[not_within];
+    for (size_t f = 0; !work->has_enclosing_areas[not_within] && f < map->features.count; f++) {
+        const feature *item = &map->features.items[f];
+        if (item->area > 0 && bits_have(&item->passed, not_within) && !is_underground(map, item)) {
+            const shape area = feature_shape(map, item);
+            area_set_add(areas, &area);
         }
     }
+    work->has_enclosing_areas[not_within] = true;
     shape_buffer open = {0};
     shape figure = stored_shape(map, SHAPE_LINE, *lines);
-    find_open_stretches(*areas, &figure, &open);
+    find_open_stretches(areas, &figure, &open);
     figure = shape_buffer_view(&open, SHAPE_LINE);
     *lines = catalog_store_shape(map, &figure);
     shape_buffer_free(&open);
@@ -155,7 +152,7 @@ static void classify_feature(classifier *work, uint32_t index, match_list *match
     }
     if (item->outcome_id == OUTCOME_NO_RULE_APPLIES) {
         const bool is_wrong_shape = bits_intersect(&item->passed, &map->matches) &&
-                                    !bits_intersect(&item->passed, &map->makers[item->kind]);
+                                    !bits_intersect(&item->passed, &map->matches_for[item->kind]);
         const bool is_context = bits_intersect(&item->passed, &map->contexts);
         record_outcome(item, is_wrong_shape ? OUTCOME_WRONG_SHAPE
                              : is_context   ? OUTCOME_CONTEXT
@@ -193,10 +190,7 @@ match_list classify(catalog *map) {
     free(work.land_uses);
     for (size_t i = 0; i < MAX_FILTERS; i++) {
         free(work.enclosures[i]);
-        if (work.enclosing_areas[i] != NULL) {
-            area_set_free(work.enclosing_areas[i]);
-            free(work.enclosing_areas[i]);
-        }
+        area_set_free(&work.enclosing_areas[i]);
         box_index_free(&work.inside[i].anchors);
     }
     return matches;

@@ -1,10 +1,9 @@
-#include "import/emitters.h"
+#include "import/steps.h"
 
 #include "base/progress.h"
 #include "import/geometry/cell_cutter.h"
-#include "import/levels.h"
-#include "import/overlaps.h"
 
+#include <assert.h>
 #include <math.h>
 
 /* As many as leave room for the roads in a scene file that can be read back. */
@@ -15,7 +14,8 @@ typedef struct emitter_maker {
     scene *the_scene;
     import_report *report;
     cell_cutter cutter;
-    int *channels; /* for each channel that the rules name, the scene's, or -1 */
+    int channels[2 *
+                 AMB_MAX_CHANNELS]; /* for each channel that the rules name, the scene's, or -1 */
 
     /* Of the shape that is being cut. */
     emitter prototype;
@@ -40,8 +40,8 @@ static void take_piece(void *context, map_point centre, double size) {
 }
 
 /* Makes the emitters of a shape, with the rule's amounts times `weight`. `anchor` serves `each`. */
-static void share(emitter_maker *maker, const emitter_rule *rule, const shape *figure,
-                  vertex anchor, double weight) {
+static void add_shape(emitter_maker *maker, const emitter_rule *rule, const shape *figure,
+                      vertex anchor, double weight) {
     static const double units[MEASURE_COUNT] = {[MEASURE_FLOOR] = 1e-4,
                                                 [MEASURE_LAND] = 1e-4,
                                                 [MEASURE_LENGTH] = 1e-3,
@@ -55,11 +55,11 @@ static void share(emitter_maker *maker, const emitter_rule *rule, const shape *f
     maker->per_size = rule->scale * units[rule->measured] * weight;
     maker->kept = 0;
     if (rule->measured == MEASURE_EACH) {
-        share_point(&maker->cutter, anchor);
+        cut_point(&maker->cutter, anchor);
     } else if (is_length(rule->measured)) {
-        share_length(&maker->cutter, figure);
+        cut_line(&maker->cutter, figure);
     } else {
-        share_area(&maker->cutter, figure);
+        cut_area(&maker->cutter, figure);
     }
     maker->report->channels[channel].totals[rule->measured] += maker->kept * maker->per_size;
 }
@@ -77,12 +77,12 @@ static double width_weight(const emitter_rule *rule, double stated_width, double
     return fmin(fmax(width / rule->base_width, 1), MAX_WEIGHT);
 }
 
-static void share_merged_area(void *context, const emitter_rule *rule, const shape *area) {
-    share(context, rule, area, (vertex){0, 0},
-          width_weight(rule, 0, shape_area(area), shape_length(area)));
+static void add_merged_area(void *context, const emitter_rule *rule, const shape *area) {
+    add_shape(context, rule, area, (vertex){0, 0},
+              width_weight(rule, 0, shape_area(area), shape_length(area)));
 }
 
-static void share_match(emitter_maker *maker, const catalog *map, const rule_match *match) {
+static void add_match(emitter_maker *maker, const catalog *map, const rule_match *match) {
     feature *item = &map->features.items[match->feature_index];
     const emitter_rule *rule = &maker->rules->emitters.items[match->rule_index];
     if (rule->scale == 0 || maker->channels[rule->channel] < 0 || item->far_side) {
@@ -102,44 +102,31 @@ static void share_match(emitter_maker *maker, const catalog *map, const rule_mat
     if (match->merged && box_holds(on_map, bounds.low) && box_holds(on_map, bounds.high)) {
         maker->kept = whole;
     } else {
-        /* A merged feature has its emitters already, and is cut only to see how much is on the map.
-         */
+        /* A merged feature has its emitters, and is cut only to see how much is on the map. */
         const double floors =
             rule->measured == MEASURE_FLOOR ? floor_count(item, rule->default_levels) : 1;
-        share(maker, rule, &figure, item->anchor,
-              match->merged ? 0 : floors * width_weight(rule, item->width, item->area, whole));
+        add_shape(maker, rule, &figure, item->anchor,
+                  match->merged ? 0 : floors * width_weight(rule, item->width, item->area, whole));
     }
     record_coverage(item, maker->kept, whole);
     maker->report->channels[maker->channels[rule->channel]].features += maker->kept > 0;
 }
 
-static int *map_channels(const import_rules *rules, const field_settings *field) {
-    int *channels = allocate(rules->channel_names.count, sizeof *channels);
-    for (size_t i = 0; i < rules->channel_names.count; i++) {
-        uint32_t channel = 0;
-        problem ignored;
-        const bool found =
-            field_settings_find_channel(field, rules->channel_names.items[i], &channel, &ignored);
-        channels[i] = found ? (int)channel : -1;
-    }
-    return channels;
-}
-
 bool add_emitters(catalog *map, match_list *matches, scene *the_scene, import_report *report,
                   problem *error) {
-    emitter_maker maker = {.rules = map->rules,
-                           .the_scene = the_scene,
-                           .report = report,
-                           .channels = map_channels(map->rules, &the_scene->field)};
+    emitter_maker maker = {.rules = map->rules, .the_scene = the_scene, .report = report};
+    assert(map->rules->channel_names.count <= COUNT_OF(maker.channels));
+    for (size_t i = 0; i < map->rules->channel_names.count; i++) {
+        maker.channels[i] = channel_index(&the_scene->field, map->rules->channel_names.items[i]);
+    }
     maker.cutter = cutter_make(&the_scene->field, take_piece, &maker);
-    merge_overlaps(map, matches, share_merged_area, &maker);
-    progress meter = progress_begin("sharing among cells", "features");
+    merge_overlaps(map, matches, add_merged_area, &maker);
+    progress meter = progress_begin("cutting into cells", "features");
     for (size_t i = 0; i < matches->count && !is_full(&maker); i++) {
-        share_match(&maker, map, &matches->items[i]);
+        add_match(&maker, map, &matches->items[i]);
         progress_update(&meter, i, (double)i / (double)matches->count);
     }
     progress_clear();
-    free(maker.channels);
     ARRAY_FREE(maker.cutter.scratch);
     return !is_full(&maker) ||
            FAIL(error, "the scene would have over %d emitters; use larger cells or a smaller map",

@@ -1,4 +1,6 @@
-#include "import/fit.h"
+/* Finds where the bulk of the data lies, so that distant features neither move the map nor stretch
+ * it. */
+#include "import/steps.h"
 
 #include "scene/projection.h"
 
@@ -20,7 +22,7 @@ typedef ARRAY(member) member_list;
 static int compare_values(const void *first, const void *second) {
     const weighted_value *a = first;
     const weighted_value *b = second;
-    return (a->value > b->value) - (a->value < b->value);
+    return COMPARE(a->value, b->value);
 }
 
 static double total_weight(const weighted_value *values, size_t count) {
@@ -32,7 +34,7 @@ static double total_weight(const weighted_value *values, size_t count) {
 }
 
 /* The largest value once the largest ones, up to a weight of `spare`, are left out. */
-static double largest_but(weighted_value *values, size_t count, double spare) {
+static double trimmed_maximum(weighted_value *values, size_t count, double spare) {
     qsort(values, count, sizeof *values, compare_values);
     for (; count > 1 && values[count - 1].weight <= spare; count--) {
         spare -= values[count - 1].weight;
@@ -41,7 +43,7 @@ static double largest_but(weighted_value *values, size_t count, double spare) {
 }
 
 static double median(weighted_value *values, size_t count) {
-    return largest_but(values, count, total_weight(values, count) / 2);
+    return trimmed_maximum(values, count, total_weight(values, count) / 2);
 }
 
 /* Outliers are mostly lone nodes, so points weigh little. */
@@ -89,7 +91,8 @@ static member_list find_members(const catalog *map, const match_list *matches) {
     return members;
 }
 
-static void measure_distances(const catalog *map, member_list *members, weighted_value *values) {
+static vertex median_place(const member_list *members) {
+    weighted_value *values = allocate(members->count, sizeof *values);
     double middle[2];
     for (int axis = 0; axis < 2; axis++) {
         for (size_t i = 0; i < members->count; i++) {
@@ -99,54 +102,64 @@ static void measure_distances(const catalog *map, member_list *members, weighted
         }
         middle[axis] = median(values, members->count);
     }
+    free(values);
+    return (vertex){middle[0], middle[1]};
+}
+
+static void measure_distances(const catalog *map, member_list *members) {
+    const vertex middle = median_place(members);
     for (size_t i = 0; i < members->count; i++) {
         const shape figure = feature_shape(map, members->items[i].item);
         const box bounds = shape_bounds(&figure);
-        members->items[i].distance =
-            fmax(fmax(middle[0] - bounds.low.x, bounds.high.x - middle[0]),
-                 fmax(middle[1] - bounds.low.z, bounds.high.z - middle[1]));
+        members->items[i].distance = fmax(fmax(middle.x - bounds.low.x, bounds.high.x - middle.x),
+                                          fmax(middle.z - bounds.low.z, bounds.high.z - middle.z));
     }
 }
 
 /* The distance that holds all but the farthest tenth, or but the farthest three in a small map.
- * With `by_width`, an area counts for more the wider it is, so that the forest beside a village is
- * kept.
- */
+ * With `by_width`, a complete area counts for more the wider it is, so that the forest beside a
+ * village is kept. */
 static double core_distance(const member_list *members, weighted_value *values, bool by_width) {
     for (size_t i = 0; i < members->count; i++) {
         const feature *item = members->items[i].item;
-        const double width_weight = by_width ? fmin(sqrt(item->area) / 20, 250) : 0;
+        const double width_weight =
+            by_width && !item->incomplete ? fmin(sqrt(item->area) / 20, 250) : 0;
         values[i] = (weighted_value){members->items[i].distance,
                                      width_weight > 5 ? width_weight : weight_of(item)};
     }
     const double total = total_weight(values, members->count);
-    return largest_but(values, members->count, fmax(total / 10, fmin(3, total / 3)));
+    return trimmed_maximum(values, members->count, fmax(total / 10, fmin(3, total / 3)));
 }
 
-static void drop_outliers(const catalog *map, member_list *members) {
+/* The distance from the median place within which a feature belongs to the bulk. */
+static double bulk_distance(const member_list *members) {
     weighted_value *values = allocate(members->count, sizeof *values);
-    measure_distances(map, members, values);
     const double core =
         fmax(core_distance(members, values, false), core_distance(members, values, true));
     free(values);
-    /* The fewer the features, the farther apart they may lie. */
-    const double limit = fmax(2.5 * core, fmin(10000, 20000 / sqrt((double)members->count)));
-    size_t kept = 0;
-    for (size_t i = 0; i < members->count; i++) {
-        if (members->items[i].distance <= limit) {
-            members->items[kept++] = members->items[i];
-        }
-    }
-    members->count = kept;
+    return 2.5 * core;
 }
 
-static box bounds_of(const catalog *map, const member_list *members) {
+/* A lake at the edge of an extract may run on for many kilometres, so of an incomplete area that
+ * reaches beyond the bulk only the nearby vertices count. */
+static box bounds_of_bulk(const catalog *map, const member_list *members, double distance) {
+    /* The fewer the features, the farther apart they may lie. */
+    const double nearby = fmin(10000, 20000 / sqrt((double)members->count));
+    const box around_middle = box_around(median_place(members), nearby);
     box all = box_empty();
     for (size_t i = 0; i < members->count; i++) {
-        const shape figure = feature_shape(map, members->items[i].item);
-        const box bounds = shape_bounds(&figure);
-        box_include(&all, bounds.low);
-        box_include(&all, bounds.high);
+        const feature *item = members->items[i].item;
+        const bool is_whole = members->items[i].distance <= fmax(distance, nearby);
+        const shape figure = feature_shape(map, item);
+        for (size_t p = 0; (is_whole || item->known_outline.count > 0) && p < figure.part_count;
+             p++) {
+            for (uint32_t v = 0; v < figure.parts[p].count; v++) {
+                const vertex at = figure.vertices[figure.parts[p].first + v];
+                if (is_whole || box_holds(&around_middle, at)) {
+                    box_include(&all, at);
+                }
+            }
+        }
     }
     return all;
 }
@@ -156,15 +169,16 @@ double center_on_bulk(catalog *map, const match_list *matches) {
     if (members.count == 0) {
         return 0;
     }
-    drop_outliers(map, &members);
-    box bulk = bounds_of(map, &members);
+    measure_distances(map, &members);
+    const double distance = bulk_distance(&members);
+    box bulk = bounds_of_bulk(map, &members, distance);
     const vertex middle = vertex_between(bulk.low, bulk.high, 0.5);
     const projector plane = projector_make(&map->middle);
     vertex degrees = {0, 0};
     unproject(&plane, middle.x, middle.z, &degrees.x, &degrees.z);
     catalog_project(map,
                     (projection){true, round(degrees.x * 1e6) / 1e6, round(degrees.z * 1e6) / 1e6});
-    bulk = bounds_of(map, &members);
+    bulk = bounds_of_bulk(map, &members, distance);
     ARRAY_FREE(members);
     return fmax(1, 2 * fmax(fmax(-bulk.low.x, bulk.high.x), fmax(-bulk.low.z, bulk.high.z)));
 }

@@ -1,4 +1,4 @@
-#include "import/levels.h"
+#include "import/steps.h"
 
 #include "import/geometry/box_index.h"
 

@@ -1,4 +1,4 @@
-#include "import/network.h"
+#include "import/steps.h"
 
 #include "import/geometry/box_index.h"
 #include "import/geometry/cell_cutter.h"
@@ -59,7 +59,7 @@ static double add_line(scene *the_scene, road style, const vertex *line, size_t 
     return length;
 }
 
-void add_roads(catalog *map, scene *the_scene, import_report *report) {
+static void add_roads(catalog *map, scene *the_scene, import_report *report) {
     for (size_t f = 0; f < map->features.count; f++) {
         feature *item = &map->features.items[f];
         if (!item->is_road) {
@@ -87,9 +87,7 @@ static bool keep_if_on_map(feature *item, const scene *the_scene) {
 }
 
 static int compare_entries(const void *first, const void *second) {
-    const box_entry *a = *(box_entry *const *)first;
-    const box_entry *b = *(box_entry *const *)second;
-    return (a > b) - (a < b);
+    return COMPARE(*(box_entry *const *)first, *(box_entry *const *)second);
 }
 
 /* Grows a group from one signal by taking in those near its members. The limit on its width stops
@@ -131,10 +129,10 @@ static junction gather_junction(box_index *signals, box_entry *seed, double dist
 static int south_first(const void *first, const void *second) {
     const vertex a = ((const box_entry *)first)->bounds.low;
     const vertex b = ((const box_entry *)second)->bounds.low;
-    return a.z != b.z ? (a.z > b.z) - (a.z < b.z) : (a.x > b.x) - (a.x < b.x);
+    return a.z != b.z ? COMPARE(a.z, b.z) : COMPARE(a.x, b.x);
 }
 
-void add_junctions(catalog *map, scene *the_scene, import_report *report) {
+static void add_junctions(catalog *map, scene *the_scene, import_report *report) {
     box_index signals = {0};
     for (uint32_t f = 0; f < map->features.count; f++) {
         feature *item = &map->features.items[f];
@@ -160,7 +158,7 @@ void add_junctions(catalog *map, scene *the_scene, import_report *report) {
 }
 
 /* A hospital is often mapped as its grounds, its buildings and a node. Only the largest counts. */
-static void add_stations_of(catalog *map, service service_id, scene *the_scene) {
+static void add_stations(catalog *map, service service_id, scene *the_scene) {
     static const char *const plain_names[SERVICE_COUNT] = {"Fire station", "Police station",
                                                            "Hospital"};
     const box bounds = field_box(&the_scene->field);
@@ -196,13 +194,7 @@ static void add_stations_of(catalog *map, service service_id, scene *the_scene) 
     ARRAY_FREE(stations);
 }
 
-void add_stations(catalog *map, scene *the_scene) {
-    for (int i = 0; i < SERVICE_COUNT; i++) {
-        add_stations_of(map, (service)i, the_scene);
-    }
-}
-
-void add_districts(catalog *map, scene *the_scene) {
+static void add_districts(catalog *map, scene *the_scene) {
     json_t *names = json_object();
     for (size_t f = 0; f < map->features.count; f++) {
         feature *item = &map->features.items[f];
@@ -222,4 +214,13 @@ void add_districts(catalog *map, scene *the_scene) {
         }
     }
     json_decref(names);
+}
+
+void add_network(catalog *map, scene *the_scene, import_report *report) {
+    add_roads(map, the_scene, report);
+    add_junctions(map, the_scene, report); /* their lights come from the roads' directions */
+    for (int i = 0; i < SERVICE_COUNT; i++) {
+        add_stations(map, (service)i, the_scene);
+    }
+    add_districts(map, the_scene);
 }

@@ -1,4 +1,4 @@
-#include "import/overlaps.h"
+#include "import/steps.h"
 
 #include "import/geometry/box_index.h"
 
@@ -59,7 +59,7 @@ static GEOSGeometry *union_of(candidate **members, size_t count) {
 static int by_precedence(const void *first, const void *second) {
     const emitter_rule *a = (*(candidate *const *)first)->rule;
     const emitter_rule *b = (*(candidate *const *)second)->rule;
-    return a->scale != b->scale ? (a->scale < b->scale) - (a->scale > b->scale) : (a > b) - (a < b);
+    return a->scale != b->scale ? COMPARE(b->scale, a->scale) : COMPARE(a, b);
 }
 
 /* Gives each rule the union of its areas, less what the rules before it have covered. Should GEOS
@@ -128,13 +128,9 @@ static void merge_group(candidate *group, size_t count, merged_area_sink *sink, 
 static int by_group(const void *first, const void *second) {
     const candidate *a = first;
     const candidate *b = second;
-    if (a->group != b->group) {
-        return a->group < b->group ? -1 : 1;
-    }
-    if (a->vertex_count != b->vertex_count) {
-        return a->vertex_count > b->vertex_count ? -1 : 1;
-    }
-    return (a->match > b->match) - (a->match < b->match);
+    return a->group != b->group                 ? COMPARE(a->group, b->group)
+           : a->vertex_count != b->vertex_count ? COMPARE(b->vertex_count, a->vertex_count)
+                                                : COMPARE(a->match, b->match);
 }
 
 void merge_overlaps(const catalog *map, match_list *matches, merged_area_sink *sink,

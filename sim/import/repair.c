@@ -1,4 +1,4 @@
-#include "import/repair.h"
+#include "import/steps.h"
 
 #include "import/geometry/box_index.h"
 
@@ -71,8 +71,7 @@ static uint32_t *find_parent_rings(const shape *rings) {
             fabs(ring_area(rings->vertices + ring.parts->first, ring.parts->count, NULL));
         if (area > 0) {
             GEOSGeometry *polygon = area_to_geos(&ring);
-            /* Of two equal rings, the earlier counts as the larger, so neither is its own ancestor.
-             */
+            /* Of two equal rings the earlier counts as larger, or each would contain the other. */
             ARRAY_PUSH(placed,
                        (placed_shape){ring, geos_inner_point(polygon), area * (1 - 1e-12 * p), p});
             GEOSGeom_destroy(polygon);
@@ -91,7 +90,7 @@ typedef struct nested_ring {
 static int by_polygon(const void *first, const void *second) {
     const nested_ring *a = first;
     const nested_ring *b = second;
-    return a->outer != b->outer ? (a->outer > b->outer) - (a->outer < b->outer)
+    return a->outer != b->outer ? COMPARE(a->outer, b->outer)
                                 : (int)a->part.hole - (int)b->part.hole;
 }
 
@@ -189,17 +188,13 @@ void repair_features(catalog *map) {
             map->features.items[kept++] = *item;
             continue;
         }
-        const bool warns = map->left_out[item->outcome_id]++ < MAX_WARNINGS;
-        if (warns && item->outcome_id == OUTCOME_TANGLED) {
-            note(NOTE_WARNING,
-                 "%s %" PRId64 " is left out: its outline crosses itself more than %d times",
-                 item->origin.label, item->origin.number, MAX_CROSSINGS);
-        } else if (warns) {
-            note(NOTE_WARNING,
-                 "%s %" PRId64 " is left out: it has a stray vertex, far from its others",
-                 item->origin.label, item->origin.number);
+        if (map->left_out[item->outcome_id]++ < MAX_WARNINGS) {
+            note(NOTE_WARNING, "%s %" PRId64 " is left out: %s", item->origin.label,
+                 item->origin.number,
+                 item->outcome_id == OUTCOME_TANGLED
+                     ? "its outline crosses itself more than 1000 times"
+                     : "it has a stray vertex, far from its others");
         }
-        free(item->name);
     }
     map->features.count = kept;
     shape_buffer_free(&scratch);

@@ -65,7 +65,7 @@ static void print_network(const import_report *report, const scene *the_scene, F
     (void)fprintf(stream, "  %-10s %zu\n", "districts", the_scene->districts.count);
 }
 
-static void print_terrain(const terrain_report *report, const scene *the_scene, FILE *stream) {
+static void print_terrain(const import_report *report, const scene *the_scene, FILE *stream) {
     const size_t count = (size_t)the_scene->terrain.columns * the_scene->terrain.rows;
     float lowest = INFINITY;
     float highest = -INFINITY;
@@ -75,9 +75,9 @@ static void print_terrain(const terrain_report *report, const scene *the_scene, 
     }
     (void)fprintf(stream, "  %-10s %u x %u heights, from %.0f to %.0f m; filled in voids: %zu",
                   "terrain", the_scene->terrain.columns, the_scene->terrain.rows, lowest, highest,
-                  report->voids);
-    if (report->uncovered > 0) {
-        (void)fprintf(stream, "; filled beyond the files' edges: %zu", report->uncovered);
+                  report->terrain_voids);
+    if (report->terrain_uncovered > 0) {
+        (void)fprintf(stream, "; filled beyond the files' edges: %zu", report->terrain_uncovered);
     }
     (void)fputc('\n', stream);
 }
@@ -142,8 +142,7 @@ typedef struct tag_count {
 static int commonest_first(const void *first, const void *second) {
     const tag_count *a = first;
     const tag_count *b = second;
-    return a->count != b->count ? (a->count < b->count) - (a->count > b->count)
-                                : strcmp(a->text, b->text);
+    return a->count != b->count ? COMPARE(b->count, a->count) : strcmp(a->text, b->text);
 }
 
 static void print_unmatched(const catalog *map, FILE *stream) {
@@ -211,7 +210,7 @@ void report_print(const import_report *report, const catalog *map, const scene *
     print_channels(report, the_scene, stream);
     print_network(report, the_scene, stream);
     if (the_scene->terrain.heights != NULL) {
-        print_terrain(&report->terrain, the_scene, stream);
+        print_terrain(report, the_scene, stream);
     }
     (void)fprintf(stream, "\nOutside the map: %zu feature%s, and part of %zu more.\n",
                   counts.of[OUTCOME_OUTSIDE], plural(counts.of[OUTCOME_OUTSIDE]),

@@ -11,14 +11,10 @@ typedef struct channel_report {
     double totals[MEASURE_COUNT];
 } channel_report;
 
-typedef struct terrain_report {
-    size_t voids;     /* heights where the files have none, which were filled */
-    size_t uncovered; /* heights beyond the files' edges, which were filled too */
-} terrain_report;
-
 typedef struct import_report {
     channel_report channels[AMB_MAX_CHANNELS];
-    terrain_report terrain;
+    size_t terrain_voids;     /* heights where the files have none, which were filled */
+    size_t terrain_uncovered; /* heights beyond the files' edges, which were filled too */
     bool made_nothing;
     size_t estimated_levels;
     size_t signals;

@@ -111,6 +111,26 @@ def test_what_is_under_ground_is_silent(make):
     assert made.counted("under ground") == len(hidden)
 
 
+def test_rules_of_version_1_know_tunnels_and_buried_rivers_unless_they_ask_for_them(make, tmp_path):
+    def with_rules(*matches, **more):
+        emitters = [{"match": each, "channel": "ore", "measure": "length"} for each in matches]
+        roads = [{"match": {"highway": "*"}}]
+        rules = {"version": 1, "emitters": emitters, "roads": roads, **more}
+        (tmp_path / "rules.json").write_text(json.dumps(rules))
+        return make(features, "--rules", tmp_path / "rules.json")
+
+    features = [
+        line((0, 0), (1000, 0), waterway="river", location="underground"),
+        line((0, 50), (200, 50), railway="subway", tunnel="yes"),
+        line((0, 90), (500, 90), highway="primary", tunnel="yes"),
+    ]
+    made = with_rules({"waterway": "*", "tunnel": [None, "no"]}, {"railway": "subway"})
+    assert made.totals == amounts(ore=0.2)
+    assert "0.5 km in tunnels" in made.summary
+    assert with_rules({"location": "underground"}).totals == amounts(ore=1)
+    assert with_rules({"waterway": "*"}, underground=[]).totals == amounts(ore=1)
+
+
 @pytest.mark.parametrize("cover", [{"tunnel": "yes"}, {"covered": "yes"}])
 def test_a_road_tunnel_is_heard_only_at_its_mouths(make, tmp_path, cover):
     ends = [area(box(x, 20, 50, 50), building="apartments") for x in (0, 950)]

@@ -189,4 +189,4 @@ def test_the_city_runs_without_stations_and_with_roads_that_do_not_connect(make,
     events = tmp_path / "events.jsonl"
     ambience("run", made.path, "--days", 1, "--events", events, "--device", "host")
     kinds = {json.loads(text)["type"] for text in events.read_text().splitlines()}
-    assert {"sweep", "radio_aired"} <= kinds
+    assert {"sweep", "radio_aired", "request_opened"} <= kinds

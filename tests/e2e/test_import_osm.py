@@ -1,6 +1,7 @@
 """OpenStreetMap files as extracts, editors and Overpass really leave them."""
 
 import bz2
+import os
 import subprocess
 
 import pytest
@@ -99,6 +100,43 @@ def test_a_cut_lake_has_only_the_shore_that_the_file_has_in_every_form(tmp_path)
         check(Imported(tmp_path / name), waterfront_low=0.6)
     (tmp_path / "lake.osm.bz2").write_bytes(bz2.compress(plain.read_bytes())[:-3])
     assert "cut short" in refusal(tmp_path / "lake.osm.bz2")
+
+
+def test_a_shore_that_runs_far_beyond_the_town_does_not_stretch_the_map(load):
+    map_ = Drawing(house=False)
+    for i in range(400):
+        map_.ring(box(i % 20 * 20, i // 20 * 20, 10, 10), building="house")
+    shore = map_.way(*((500 + abs(z), z) for z in range(-9000, 9001, 100)))
+    map_.multipolygon([shore, 9999], **WATER)
+    made = load(map_)
+    assert made.scene["field"]["map_size"] < 2100
+    assert made.totals["waterfront_low"] > 1.5
+    assert made.counted("cut at the map's edge") == 1
+
+
+def test_o5m_is_read(tmp_path):
+    # A header, then node 1 at 0, 0 with no version and one tag, then the end mark.
+    node = b"\x02\x00\x00\x00" + b"\x00amenity\x00police\x00"
+    whole = b"\xff\xe0\x04o5m2" + b"\x10" + bytes([len(node)]) + node + b"\xfe"
+    path = tmp_path / "town.o5m"
+    path.write_bytes(whole)
+    assert len(Imported(path).scene["stations"]) == 1
+    path.write_bytes(whole[:-5])
+    assert "cut short" in refusal(path)
+
+
+def test_a_change_file_is_refused_with_what_to_do(tmp_path):
+    osmium("cat", save(tmp_path / "a.osm", Drawing().elements()), "-o", tmp_path / "day.osc.gz")
+    assert "osmium apply-changes" in refusal(tmp_path / "day.osc.gz")
+
+
+def test_a_file_too_large_for_the_memory_is_refused_unread(tmp_path):
+    path = tmp_path / "planet.osm.pbf"
+    path.touch()
+    os.truncate(path, os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGESIZE") // 4)
+    message = refusal(path)
+    path.unlink()
+    assert "GB of memory" in message and "osmium extract" in message
 
 
 def test_an_area_cut_in_several_places_is_closed_across_the_gaps(load):
@@ -219,7 +257,8 @@ def test_the_newest_version_counts(tmp_path):
     map_.way(number=51, attributes='version="2" visible="false"')
     plain = save(tmp_path / "history.osm", map_.elements())
     osmium("cat", plain, "-o", tmp_path / "history.osh.pbf")
-    for path in (plain, tmp_path / "history.osh.pbf"):
+    osmium("cat", plain, "-o", tmp_path / "history.osh")
+    for path in (plain, tmp_path / "history.osh", tmp_path / "history.osh.pbf"):
         check(Imported(path), agriculture=2)
 
 

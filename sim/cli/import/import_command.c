@@ -4,14 +4,12 @@
 #include "base/text.h"
 #include "cli/flags/common_options.h"
 #include "import/build.h"
-#include "import/readers/read_maps.h"
-#include "import/readers/read_terrain.h"
+#include "import/readers/readers.h"
 #include "scene/scene_check.h"
 #include "scene/scene_file.h"
 
 #include <limits.h>
 #include <string.h>
-#include <sys/stat.h>
 
 typedef ARRAY(const char *) name_list;
 
@@ -80,11 +78,11 @@ static bool parse_call(import_request *request, command_line *line, int argc, ch
     *line = (command_line){
         .name = "import",
         .usage = "GEOFILE... -o OUT.json [OPTIONS]",
-        .summary =
-            "Makes a scene of a real place: buildings, land and shores become emitters, and "
-            "roads, traffic signals and stations become what the city runs on.\n"
-            "Reads local files of OpenStreetMap (.osm, .osm.gz, .osm.bz2, .osm.pbf), GeoJSON, "
-            "GeoPackage, Shapefile, and CSV with a WKT column. Several make one scene.",
+        .summary = "Makes a scene of a real place: buildings, land and shores become emitters, and "
+                   "roads, traffic signals and stations become what the city runs on.\n"
+                   "Reads local files of OpenStreetMap (.osm, .osm.gz, .osm.bz2, .osm.pbf, .o5m), "
+                   "GeoJSON, "
+                   "GeoPackage, Shapefile, and CSV with a WKT column. Several make one scene.",
         .example = "ambience import helsinki.osm.pbf -o helsinki.json\n"
                    "ambience import monaco.osm.gz --terrain N43E007.hgt.zip --cell-size 25 -o "
                    "monaco.json\n"
@@ -97,13 +95,6 @@ static bool parse_call(import_request *request, command_line *line, int argc, ch
     return command_line_parse(line, argc, argv, error);
 }
 
-static bool is_same_file(const char *first, const char *second) {
-    struct stat a;
-    struct stat b;
-    return stat(first, &a) == 0 && stat(second, &b) == 0 && a.st_dev == b.st_dev &&
-           a.st_ino == b.st_ino;
-}
-
 static bool add_file(import_request *request, const char *name, problem *error) {
     map_file file;
     if (!map_file_find(name, &file, error)) {
@@ -111,7 +102,7 @@ static bool add_file(import_request *request, const char *name, problem *error) 
     }
     ARRAY_PUSH(request->files, file);
     for (size_t earlier = 0; earlier + 1 < request->files.count; earlier++) {
-        if (is_same_file(request->files.items[earlier].name, name)) {
+        if (!check_not_same_file(request->files.items[earlier].name, name, error)) {
             return FAIL_CALL(error, "%s is given twice, and would count twice", name);
         }
     }
@@ -126,7 +117,7 @@ static bool find_files(import_request *request, const command_line *line, proble
         if (!add_file(request, terrain->items[i], error)) {
             return false;
         }
-        if (!is_terrain(request->files.items[i].format)) {
+        if (request->files.items[i].format != FORMAT_TERRAIN) {
             return FAIL_CALL(error, "--terrain takes .hgt, .hgt.zip, .tif or .asc, and %s is a map",
                              terrain->items[i]);
         }
@@ -137,12 +128,12 @@ static bool find_files(import_request *request, const command_line *line, proble
             return false;
         }
         const map_file *file = &request->files.items[request->files.count - 1];
-        if (is_terrain(file->format) && terrain->count == 0) {
+        if (file->format == FORMAT_TERRAIN && terrain->count == 0) {
             return FAIL_CALL(error, "%s is not a map; if it holds heights, put --terrain before it",
                              file->name);
         }
         has_table |= file->format == FORMAT_CSV;
-        if (request->scene_name == NULL && !is_terrain(file->format)) {
+        if (request->scene_name == NULL && file->format != FORMAT_TERRAIN) {
             request->scene_name = map_file_stem(file);
         }
     }
@@ -222,7 +213,7 @@ static bool make_scene(const import_request *request, intake *in, scene *the_sce
     bool *from_osm = allocate(request->files.count, sizeof *from_osm);
     const bool ok = read_maps(in, &request->files, &request->tables, from_osm, error) &&
                     scene_from_catalog(in->map, &request->map, the_scene, report, error) &&
-                    read_terrain(in, &request->files, the_scene, &report->terrain, error) &&
+                    read_terrain(in, &request->files, the_scene, report, error) &&
                     (in->given_crs == NULL || in->given_crs_used ||
                      FAIL_CALL(error, "--crs does not apply: every file declares another system"));
     append_text(&the_scene->name, "", request->scene_name);

@@ -55,7 +55,7 @@ static void emit_piece(const cell_cutter *cutter, vertex at, double size) {
     cutter->sink(cutter->context, centre, size);
 }
 
-void share_point(cell_cutter *cutter, vertex at) {
+void cut_point(cell_cutter *cutter, vertex at) {
     if (box_holds(&cutter->map, at)) {
         emit_piece(cutter, at, 1);
     }
@@ -102,8 +102,8 @@ static bool choose_cut(const cell_cutter *cutter, const box *bounds, int *axis, 
     return along(bounds->high, *axis) - along(bounds->low, *axis) > cutter->longest_piece;
 }
 
-/* Shares the ring that runs from `first` to the end of the scratch, then removes it from there. */
-static void share_ring(cell_cutter *cutter, size_t first) {
+/* Cuts the ring that runs from `first` to the end of the scratch, then removes it from there. */
+static void cut_ring(cell_cutter *cutter, size_t first) {
     vertex_list *scratch = &cutter->scratch;
     const size_t end = scratch->count;
     vertex centroid = {0, 0};
@@ -117,9 +117,9 @@ static void share_ring(cell_cutter *cutter, size_t first) {
         double line = 0;
         if (choose_cut(cutter, &bounds, &axis, &line)) {
             clip_ring(scratch, first, end, axis, line, -1);
-            share_ring(cutter, end);
+            cut_ring(cutter, end);
             clip_ring(scratch, first, end, axis, line, 1);
-            share_ring(cutter, end);
+            cut_ring(cutter, end);
         } else if (area > 0) {
             emit_piece(cutter, centroid, area);
         }
@@ -144,7 +144,7 @@ static size_t join_rings(vertex_list *joined, const shape *area, size_t outer) {
     return p;
 }
 
-void share_area(cell_cutter *cutter, const shape *area) {
+void cut_area(cell_cutter *cutter, const shape *area) {
     vertex_list *scratch = &cutter->scratch;
     for (size_t p = 0; p < area->part_count;) {
         p = join_rings(scratch, area, p);
@@ -156,7 +156,7 @@ void share_area(cell_cutter *cutter, const shape *area) {
                       border < 2 ? 1 : -1);
             first = end;
         }
-        share_ring(cutter, first);
+        cut_ring(cutter, first);
     }
 }
 
@@ -221,7 +221,7 @@ static void add_segment(const cell_cutter *cutter, line_piece *piece, vertex fro
     add_stretch(cutter, piece, reached, to);
 }
 
-void share_length(cell_cutter *cutter, const shape *figure) {
+void cut_line(cell_cutter *cutter, const shape *figure) {
     for (size_t p = 0; p < figure->part_count; p++) {
         const vertex *line = figure->vertices + figure->parts[p].first;
         line_piece piece = {0};

@@ -1,4 +1,4 @@
-/* Shares an area or a line among the cells that it covers, by cutting it along their edges. Only
+/* Cuts an area or a line along the edges of the cells that it covers. Only
  * the size and centre of each piece are needed, so this does not build polygons as GEOS would. */
 #ifndef AMBIENCE_SIM_IMPORT_CELL_CUTTER_H
 #define AMBIENCE_SIM_IMPORT_CELL_CUTTER_H
@@ -27,9 +27,9 @@ cell_cutter cutter_make(const field_settings *field, piece_sink *sink, void *con
 /* What a field covers. */
 box field_box(const field_settings *field);
 
-/* Each leaves out what is beyond the map. share_length takes a line, or an area's outline. */
-void share_area(cell_cutter *cutter, const shape *area);
-void share_length(cell_cutter *cutter, const shape *figure);
-void share_point(cell_cutter *cutter, vertex at);
+/* Each leaves out what is beyond the map. cut_line takes a line, or an area's outline. */
+void cut_area(cell_cutter *cutter, const shape *area);
+void cut_line(cell_cutter *cutter, const shape *figure);
+void cut_point(cell_cutter *cutter, vertex at);
 
 #endif

@@ -8,14 +8,12 @@
 static int smallest_first(const void *first, const void *second) {
     const placed_shape *a = first;
     const placed_shape *b = second;
-    return a->area != b->area ? (a->area > b->area) - (a->area < b->area)
-                              : (a->id > b->id) - (a->id < b->id);
+    return a->area != b->area ? COMPARE(a->area, b->area) : COMPARE(a->id, b->id);
 }
 
 typedef ARRAY(const placed_shape *) shape_refs;
 
-/* Tries the outer shapes in turn, until `max_misses` tests have failed. Returns how many it tried.
- */
+/* Tries the outer shapes in turn until `max_misses` tests have failed, and returns how many. */
 static size_t try_each(const placed_shape *outers, size_t count, const shape_refs *inners,
                        size_t max_misses, uint32_t *containers) {
     box_index index = {0};

@@ -25,8 +25,7 @@ GEOSGeometry *geos_union(GEOSGeometry **areas, size_t count);
 vertex geos_inner_point(const GEOSGeometry *area);
 
 /* An area that goes to GEOS only once there is something to test. Set `figure`, or give it a
- * `geometry`, and zero the rest.
- */
+ * `geometry`, and zero the rest. */
 typedef struct lazy_area {
     shape figure;
     GEOSGeometry *geometry;

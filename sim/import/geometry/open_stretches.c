@@ -5,10 +5,7 @@
 void area_set_add(area_set *set, const shape *area) {
     box_index_add(&set->bounds, shape_bounds(area), (uint32_t)set->areas.count);
     ARRAY_PUSH(set->areas, (lazy_area){.geometry = area_to_geos(area)});
-    for (size_t p = 0; p < area->part_count; p++) {
-        const shape_part *ring = &area->parts[p];
-        shape_buffer_add(&set->outlines, area->vertices + ring->first, ring->count, ring->hole);
-    }
+    shape_buffer_add_shape(&set->outlines, area);
 }
 
 void area_set_free(area_set *set) {
@@ -34,9 +31,7 @@ static bool is_covered(area_set *set, vertex at) {
 typedef ARRAY(double) distance_list;
 
 static int compare_distances(const void *first, const void *second) {
-    const double a = *(const double *)first;
-    const double b = *(const double *)second;
-    return (a > b) - (a < b);
+    return COMPARE(*(const double *)first, *(const double *)second);
 }
 
 /* The distances along a segment at which it meets an outline, and last its own length. */

@@ -11,6 +11,13 @@ vertex *shape_buffer_add(shape_buffer *buffer, const vertex *vertices, size_t co
     return vertices != NULL ? memcpy(added, vertices, count * sizeof *added) : added;
 }
 
+void shape_buffer_add_shape(shape_buffer *buffer, const shape *figure) {
+    for (size_t p = 0; p < figure->part_count; p++) {
+        const shape_part *part = &figure->parts[p];
+        shape_buffer_add(buffer, figure->vertices + part->first, part->count, part->hole);
+    }
+}
+
 void shape_buffer_free(shape_buffer *buffer) {
     ARRAY_FREE(buffer->parts);
     ARRAY_FREE(buffer->vertices);

@@ -8,6 +8,9 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+/* For qsort: -1, 0 or 1. */
+#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+
 /* Longitude and latitude until the map is projected, then metres east and north. */
 typedef struct vertex {
     double x;
@@ -47,6 +50,7 @@ typedef struct shape_buffer {
 /* Appends a part. `vertices` must not point into the buffer; with NULL, the caller fills the
  * vertices that are returned. */
 vertex *shape_buffer_add(shape_buffer *buffer, const vertex *vertices, size_t count, bool hole);
+void shape_buffer_add_shape(shape_buffer *buffer, const shape *figure);
 void shape_buffer_free(shape_buffer *buffer);
 
 static inline void shape_buffer_clear(shape_buffer *buffer) {

@@ -1,7 +1,5 @@
 #include "import/osm/osm_data.h"
 
-#include "base/problem.h"
-
 #include <assert.h>
 #include <math.h>
 #include <string.h>
@@ -91,7 +89,7 @@ int64_t osm_unnamed_node_id(osm_data *data) {
 static int compare_ids(const void *first, const void *second) {
     const osm_element *a = first;
     const osm_element *b = second;
-    return (a->id > b->id) - (a->id < b->id);
+    return COMPARE(a->id, b->id);
 }
 
 const osm_element *osm_find(const osm_data *data, osm_type type, int64_t id) {
@@ -122,22 +120,17 @@ void osm_get_tags(const osm_data *data, const osm_element *element, tag_list *ta
     }
 }
 
-static int64_t *references_of(const osm_data *data, osm_type type, const osm_details *details) {
-    return data->references[type].items + details->first_reference;
-}
-
 static bool has_first_reference_of(const osm_data *data, osm_type type, const osm_details *holder,
                                    const osm_details *other) {
     for (uint32_t i = 0; i < holder->reference_count; i++) {
-        if (references_of(data, type, holder)[i] == references_of(data, type, other)[0]) {
+        if (osm_references(data, type, holder)[i] == osm_references(data, type, other)[0]) {
             return true;
         }
     }
     return false;
 }
 
-/* 1 if two elements with one id are the same thing, -1 if they are not, 0 if there is no telling.
- */
+/* Whether two elements with one id are the same thing: 1 if so, -1 if not, 0 if unknown. */
 static int likeness(const osm_data *data, osm_type type, const osm_element *a,
                     const osm_element *b) {
     if (type == OSM_NODE) {
@@ -147,8 +140,8 @@ static int likeness(const osm_data *data, osm_type type, const osm_element *a,
     const osm_details *first = osm_details_of(data, a);
     const osm_details *second = osm_details_of(data, b);
     if (first->reference_count == 0 || second->reference_count == 0 ||
-        references_of(data, type, first)[0] < LOWEST_FILE_ID ||
-        references_of(data, type, second)[0] < LOWEST_FILE_ID) {
+        osm_references(data, type, first)[0] < LOWEST_FILE_ID ||
+        osm_references(data, type, second)[0] < LOWEST_FILE_ID) {
         return 0;
     }
     return has_first_reference_of(data, type, first, second) ||
@@ -188,7 +181,7 @@ static void separate_ids(osm_data *data) {
             const osm_details *details = osm_details_of(data, element);
             shift_id(&element->id, shift);
             for (uint32_t r = 0; r < details->reference_count; r++) {
-                shift_id(&references_of(data, type, details)[r], shift);
+                shift_id(&osm_references(data, type, details)[r], shift);
             }
         }
     }
@@ -198,7 +191,7 @@ static size_t usable_references(const osm_data *data, osm_type type, const osm_d
     size_t count = 0;
     for (uint32_t i = 0; i < details->reference_count; i++) {
         count += type != OSM_WAY ||
-                 osm_find(data, OSM_NODE, references_of(data, type, details)[i]) != NULL;
+                 osm_find(data, OSM_NODE, osm_references(data, type, details)[i]) != NULL;
     }
     return count;
 }

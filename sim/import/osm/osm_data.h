@@ -2,6 +2,7 @@
 #ifndef AMBIENCE_SIM_IMPORT_OSM_DATA_H
 #define AMBIENCE_SIM_IMPORT_OSM_DATA_H
 
+#include "base/problem.h"
 #include "import/geometry/shape.h"
 #include "import/osm/osm_input.h"
 #include "import/rules/tags.h"
@@ -48,6 +49,9 @@ void osm_data_free(osm_data *data);
 void osm_begin_file(osm_data *data, const char *name);
 void osm_end_file(osm_data *data);
 
+/* The error gives the line and the cause, but not the file's name. */
+bool osm_read_xml(const char *path, const char *format, osm_data *data, problem *error);
+
 /* An id for a node that the file gives only by its location. */
 int64_t osm_unnamed_node_id(osm_data *data);
 
@@ -59,6 +63,11 @@ bool osm_location(const osm_element *element, vertex *degrees);
 
 static inline const osm_details *osm_details_of(const osm_data *data, const osm_element *element) {
     return &data->details.items[element->details];
+}
+
+static inline int64_t *osm_references(const osm_data *data, osm_type type,
+                                      const osm_details *details) {
+    return data->references[type].items + details->first_reference;
 }
 
 /* Appends an element's tags, which point into `data`. */

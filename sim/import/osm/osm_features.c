@@ -90,23 +90,22 @@ static void add_point(assembler *work, const osm_element *element) {
     }
 }
 
-static const int64_t *references_of(const assembler *work, osm_type type,
-                                    const osm_element *element, uint32_t *count) {
-    const osm_details *details = osm_details_of(work->data, element);
-    *count = details->reference_count;
-    return *count > 0 ? work->data->references[type].items + details->first_reference : NULL;
+/* False if the file lacks the node. */
+static bool locate_node(const assembler *work, const osm_details *way, uint32_t index, vertex *at) {
+    const int64_t id = osm_references(work->data, OSM_WAY, way)[index];
+    return osm_location(osm_find(work->data, OSM_NODE, id), at);
 }
 
 /* Adds to `known` and `lines`. */
 static void trace_way(assembler *work, const osm_element *way, bool hole) {
-    uint32_t count = 0;
-    const int64_t *nodes = references_of(work, OSM_WAY, way, &count);
+    const osm_details *nodes = osm_details_of(work->data, way);
+    const uint32_t count = nodes->reference_count;
     vertex_list *found = &work->vertices;
     found->count = 0;
     size_t stretch = 0;
     for (uint32_t i = 0; i <= count; i++) {
         vertex at;
-        if (i < count && osm_location(osm_find(work->data, OSM_NODE, nodes[i]), &at)) {
+        if (i < count && locate_node(work, nodes, i, &at)) {
             ARRAY_PUSH(*found, at);
             continue;
         }
@@ -136,14 +135,14 @@ static void add_area(assembler *work, bool gaps_are_cuts) {
 }
 
 static bool is_closed(const assembler *work, const osm_element *way) {
-    uint32_t count = 0;
-    const int64_t *nodes = references_of(work, OSM_WAY, way, &count);
+    const osm_details *nodes = osm_details_of(work->data, way);
+    const uint32_t count = nodes->reference_count;
     vertex first;
     vertex last;
-    return count >= 4 && (nodes[0] == nodes[count - 1] ||
-                          (osm_location(osm_find(work->data, OSM_NODE, nodes[0]), &first) &&
-                           osm_location(osm_find(work->data, OSM_NODE, nodes[count - 1]), &last) &&
-                           same_vertex(first, last)));
+    return count >= 4 && (osm_references(work->data, OSM_WAY, nodes)[0] ==
+                              osm_references(work->data, OSM_WAY, nodes)[count - 1] ||
+                          (locate_node(work, nodes, 0, &first) &&
+                           locate_node(work, nodes, count - 1, &last) && same_vertex(first, last)));
 }
 
 /* Some tools cut a way by dropping nodes from its list, which leaves an outline open. */
@@ -176,7 +175,7 @@ static void add_way(assembler *work, const osm_element *way) {
                          !(closed && strcmp(area_tag, "yes") == 0);
     const bool is_area =
         wants(work, SHAPE_AREA) &&
-        (closed || (!bits_intersect(&work->passed, &work->map->makers[SHAPE_LINE]) &&
+        (closed || (!bits_intersect(&work->passed, &work->map->matches_for[SHAPE_LINE]) &&
                     strcmp(area_tag, "no") != 0 && is_open_outline(work)));
     const bool is_line = is_road || (!closed && !is_area && wants(work, SHAPE_LINE));
     if (is_area) {
@@ -197,7 +196,7 @@ static const osm_element *member_way(const assembler *work, const osm_element *r
     return osm_find(work->data, OSM_WAY, work->data->references[OSM_RELATION].items[member]);
 }
 
-static bool says_what_it_is(const tag_list *tags) {
+static bool has_main_tag(const tag_list *tags) {
     static const char *const remarks[] = {"type", "name", "source", "note", "created_by", "fixme"};
     size_t remark_count = 0;
     for (size_t i = 0; i < COUNT_OF(remarks); i++) {
@@ -215,7 +214,7 @@ static void borrow_tags_of_outer_way(assembler *work, const osm_element *relatio
         if (way != NULL && !hole) {
             osm_get_tags(work->data, way, &work->tags);
         }
-        if (says_what_it_is(&work->tags)) {
+        if (has_main_tag(&work->tags)) {
             return;
         }
         work->tags.count = own_count;
@@ -241,7 +240,7 @@ static bool repeats_relation(assembler *work, const osm_element *way) {
 static void add_relation(assembler *work, const osm_element *relation) {
     const char *type = tag_value(&work->tags, "type");
     const bool is_area = strcmp(type, "multipolygon") == 0 || strcmp(type, "boundary") == 0;
-    const bool old_style = is_area && !says_what_it_is(&work->tags);
+    const bool old_style = is_area && !has_main_tag(&work->tags);
     if (old_style) {
         borrow_tags_of_outer_way(work, relation);
     }
@@ -274,8 +273,6 @@ static void add_node(assembler *work, const osm_element *node) {
     test_tags(work, "points");
     if (node->deleted) {
         leave_out(work, OUTCOME_DELETED);
-    } else if (!wants(work, SHAPE_POINT)) {
-        leave_out(work, OUTCOME_WRONG_SHAPE);
     } else {
         add_point(work, node);
     }
@@ -300,9 +297,9 @@ void osm_add_features(const osm_data *data, catalog *map) {
                       .labels = allocate(label_count, sizeof(const char *)),
                       .ways = allocate(data->elements[OSM_WAY].count, sizeof(way_state))};
     for (size_t i = 0; i < label_count; i++) {
-        work.labels[i] = catalog_keep_label(
-            map, format_text("%s: %s", data->file_names.items[i / OSM_TYPE_COUNT],
-                             type_names[i % OSM_TYPE_COUNT]));
+        work.labels[i] =
+            catalog_keep_text(map, format_text("%s: %s", data->file_names.items[i / OSM_TYPE_COUNT],
+                                               type_names[i % OSM_TYPE_COUNT]));
     }
     add_each(&work, OSM_NODE, add_node);
     add_each(&work, OSM_RELATION, add_relation); /* before the ways that it may absorb */

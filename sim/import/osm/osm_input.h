@@ -22,15 +22,15 @@ void osm_add_tag(osm_data *data, osm_type type, const char *key, const char *val
 void osm_add_way_node(osm_data *data, int64_t node_id);
 void osm_add_member_way(osm_data *data, int64_t way_id, const char *role);
 
-typedef enum osm_compression { OSM_UNCOMPRESSED, OSM_GZIP, OSM_BZIP2 } osm_compression;
-
 /* Gets a file's bytes in order, and then a call with none. Returns false to stop. */
 typedef bool osm_byte_sink(void *context, const char *bytes, size_t count);
 
-/* Each returns false with the cause in `message` if libosmium fails. */
-bool osmium_read_pbf(const char *path, osm_data *data, char *message, size_t capacity);
-bool osmium_unpack(const char *path, osm_compression compression, osm_byte_sink *sink,
-                   void *context, char *message, size_t capacity);
+/* Each takes libosmium's name of the format, such as "pbf" or "osm.gz", and returns false with the
+ * cause in `message` if libosmium fails. */
+bool osmium_read(const char *path, const char *format, osm_data *data, char *message,
+                 size_t capacity);
+bool osmium_unpack(const char *path, const char *format, osm_byte_sink *sink, void *context,
+                   char *message, size_t capacity);
 
 #ifdef __cplusplus
 }

@@ -1,4 +1,6 @@
-#include "import/osm/osm_xml.h"
+/* OpenStreetMap XML, parsed with Expat. libosmium's own XML reader ignores JOSM's action="delete",
+ * and refuses what Overpass writes for `out center` and for relations' `out geom`. */
+#include "import/osm/osm_data.h"
 
 #include "base/progress.h"
 #include "formats/table/number_parse.h"
@@ -201,7 +203,7 @@ static bool parse_bytes(void *context, const char *bytes, size_t count) {
     return false;
 }
 
-bool osm_read_xml(const char *path, osm_compression compression, osm_data *data, problem *error) {
+bool osm_read_xml(const char *path, const char *format, osm_data *data, problem *error) {
     xml_reader reader = {.parser = XML_ParserCreate(NULL),
                          .data = data,
                          .error = error,
@@ -211,7 +213,7 @@ bool osm_read_xml(const char *path, osm_compression compression, osm_data *data,
     XML_SetUnknownEncodingHandler(reader.parser, on_unknown_encoding, NULL);
     XML_SetCharacterDataHandler(reader.parser, on_text);
     const bool ok =
-        osmium_unpack(path, compression, parse_bytes, &reader, error->text, sizeof error->text) &&
+        osmium_unpack(path, format, parse_bytes, &reader, error->text, sizeof error->text) &&
         !reader.failed;
     progress_clear();
     XML_ParserFree(reader.parser);

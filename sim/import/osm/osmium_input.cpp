@@ -1,18 +1,14 @@
-/* The project's only C++: libosmium decodes PBF, gzip and bzip2. */
+/* The project's only C++: libosmium decodes PBF, o5m, gzip and bzip2. */
 #include "import/osm/osm_input.h"
 
 #include <osmium/io/bzip2_compression.hpp>
 #include <osmium/io/gzip_compression.hpp>
+#include <osmium/io/o5m_input.hpp>
 #include <osmium/io/pbf_input.hpp>
 
 #include <cstdio>
 
 namespace {
-
-void add_located_node(osm_data *data, const osmium::NodeRef &node) {
-    osm_add_element(data, OSM_NODE, node.ref(), 0, false);
-    osm_set_location(data, OSM_NODE, node.location().lon(), node.location().lat());
-}
 
 void add_object(osm_data *data, const osmium::OSMObject &object) {
     const auto type = static_cast<osm_type>(osmium::item_type_to_nwr_index(object.type()));
@@ -29,7 +25,8 @@ void add_object(osm_data *data, const osmium::OSMObject &object) {
         for (const osmium::NodeRef &node : static_cast<const osmium::Way &>(object).nodes()) {
             osm_add_way_node(data, node.ref());
             if (node.location().valid()) {
-                add_located_node(data, node);
+                osm_add_element(data, OSM_NODE, node.ref(), 0, false);
+                osm_set_location(data, OSM_NODE, node.location().lon(), node.location().lat());
             }
         }
     } else {
@@ -43,8 +40,9 @@ void add_object(osm_data *data, const osmium::OSMObject &object) {
 
 } // namespace
 
-bool osmium_read_pbf(const char *path, osm_data *data, char *message, size_t capacity) try {
-    osmium::io::Reader reader{osmium::io::File{path, "pbf"}, osmium::osm_entity_bits::nwr};
+bool osmium_read(const char *path, const char *format, osm_data *data, char *message,
+                 size_t capacity) try {
+    osmium::io::Reader reader{osmium::io::File{path, format}, osmium::osm_entity_bits::nwr};
     while (const osmium::memory::Buffer buffer = reader.read()) {
         for (const osmium::OSMObject &object : buffer.select<osmium::OSMObject>()) {
             add_object(data, object);
@@ -61,14 +59,10 @@ bool osmium_read_pbf(const char *path, osm_data *data, char *message, size_t cap
     return false;
 }
 
-bool osmium_unpack(const char *path, osm_compression compression, osm_byte_sink *sink,
-                   void *context, char *message, size_t capacity) try {
-    using osmium::io::file_compression;
+bool osmium_unpack(const char *path, const char *format, osm_byte_sink *sink, void *context,
+                   char *message, size_t capacity) try {
     const auto source = osmium::io::CompressionFactory::instance().create_decompressor(
-        compression == OSM_GZIP    ? file_compression::gzip
-        : compression == OSM_BZIP2 ? file_compression::bzip2
-                                   : file_compression::none,
-        osmium::io::detail::open_for_reading(path));
+        osmium::io::File{path, format}.compression(), osmium::io::detail::open_for_reading(path));
     std::string bytes;
     do {
         bytes = source->read();

@@ -28,10 +28,10 @@ static void pair_up(uint32_t *partners, uint32_t first, uint32_t second) {
 static int by_place(const void *first, const void *second) {
     const line_end *a = first;
     const line_end *b = second;
-    return a->at.x != b->at.x   ? (a->at.x > b->at.x) - (a->at.x < b->at.x)
-           : a->at.z != b->at.z ? (a->at.z > b->at.z) - (a->at.z < b->at.z)
+    return a->at.x != b->at.x   ? COMPARE(a->at.x, b->at.x)
+           : a->at.z != b->at.z ? COMPARE(a->at.z, b->at.z)
            : a->hole != b->hole ? (int)a->hole - (int)b->hole
-                                : (a->index > b->index) - (a->index < b->index);
+                                : COMPARE(a->index, b->index);
 }
 
 static void pair_ends_that_meet(const shape *lines, uint32_t *partners) {
@@ -73,22 +73,22 @@ static uint32_t follow_chain(const shape *lines, const uint32_t *partners, uint3
 }
 
 /* An edge that might close a gap. */
-typedef struct bridge {
+typedef struct gap_edge {
     double cost;
     uint32_t from;
     uint32_t to;
-} bridge;
+} gap_edge;
 
 static int cheapest_first(const void *first, const void *second) {
-    const bridge *a = first;
-    const bridge *b = second;
-    return a->cost != b->cost   ? (a->cost > b->cost) - (a->cost < b->cost)
-           : a->from != b->from ? (a->from > b->from) - (a->from < b->from)
-                                : (a->to > b->to) - (a->to < b->to);
+    const gap_edge *a = first;
+    const gap_edge *b = second;
+    return a->cost != b->cost   ? COMPARE(a->cost, b->cost)
+           : a->from != b->from ? COMPARE(a->from, b->from)
+                                : COMPARE(a->to, b->to);
 }
 
 /* Shortest first joins the two banks of a cut river, and closes a cut bay on itself. */
-static bool bridge_gaps(const shape *lines, uint32_t *partners) {
+static bool close_gaps(const shape *lines, uint32_t *partners) {
     /* With more ends, trying every pair would be slow, and each chain just closes on itself. */
     enum { MAX_PAIRED_ENDS = 1024 };
     ARRAY(line_end) open = {0};
@@ -97,26 +97,26 @@ static bool bridge_gaps(const shape *lines, uint32_t *partners) {
             ARRAY_PUSH(open, end_of(lines, end));
         }
     }
-    ARRAY(bridge) bridges = {0};
-    ARRAY_RESERVE(bridges, 1);
+    ARRAY(gap_edge) edges = {0};
+    ARRAY_RESERVE(edges, 1);
     for (size_t i = 0; i < open.count; i++) {
         const line_end from = open.items[i];
         double length = 0;
         const line_end far_end = end_of(lines, follow_chain(lines, partners, from.index, &length));
         /* A chain that is nearly straight would enclose nothing, so it closes on itself last. */
         const double gap = rough_distance(from.at, far_end.at);
-        ARRAY_PUSH(bridges,
-                   (bridge){gap < 0.9 * length ? gap : INFINITY, from.index, far_end.index});
+        ARRAY_PUSH(edges,
+                   (gap_edge){gap < 0.9 * length ? gap : INFINITY, from.index, far_end.index});
         for (size_t k = 0; k < i && open.count <= MAX_PAIRED_ENDS; k++) {
             const line_end to = open.items[k];
             if (to.index != far_end.index && to.hole == from.hole) {
-                ARRAY_PUSH(bridges, (bridge){rough_distance(from.at, to.at), from.index, to.index});
+                ARRAY_PUSH(edges, (gap_edge){rough_distance(from.at, to.at), from.index, to.index});
             }
         }
     }
-    qsort(bridges.items, bridges.count, sizeof *bridges.items, cheapest_first);
-    for (size_t i = 0; i < bridges.count; i++) {
-        const bridge *next = &bridges.items[i];
+    qsort(edges.items, edges.count, sizeof *edges.items, cheapest_first);
+    for (size_t i = 0; i < edges.count; i++) {
+        const gap_edge *next = &edges.items[i];
         if (partners[next->from] == NO_PARTNER && partners[next->to] == NO_PARTNER) {
             pair_up(partners, next->from, next->to);
         }
@@ -130,7 +130,7 @@ static bool bridge_gaps(const shape *lines, uint32_t *partners) {
         }
     }
     const bool had_gaps = open.count > 0;
-    ARRAY_FREE(bridges);
+    ARRAY_FREE(edges);
     ARRAY_FREE(open);
     return had_gaps;
 }
@@ -144,7 +144,7 @@ static void append_new_vertex(vertex_list *ring, vertex at) {
 bool join_into_rings(const shape *lines, shape_buffer *rings) {
     uint32_t *partners = allocate(2 * lines->part_count, sizeof *partners);
     pair_ends_that_meet(lines, partners);
-    const bool had_gaps = bridge_gaps(lines, partners);
+    const bool had_gaps = close_gaps(lines, partners);
     bool *used = allocate(lines->part_count, sizeof *used);
     vertex_list ring = {0};
     for (uint32_t first = 0; first < lines->part_count; first++) {

@@ -3,19 +3,10 @@
 #include <string.h>
 #include <strings.h>
 
-static void clear_tags(intake *in) {
-    for (size_t i = 0; i < in->texts.count; i++) {
-        free(in->texts.items[i]);
-    }
-    in->texts.count = 0;
-    in->tags.count = 0;
-}
-
 void intake_free(intake *in) {
-    clear_tags(in);
     coordinates_close(&in->coordinates);
     ARRAY_FREE(in->tags);
-    ARRAY_FREE(in->texts);
+    text_list_free(&in->texts);
     shape_buffer_free(&in->figure);
 }
 
@@ -120,16 +111,21 @@ bool intake_feature(intake *in, OGRGeometryH geometry, feature_origin origin, pr
         }
         OGR_G_DestroyGeometry(straightened);
     }
-    clear_tags(in);
+    text_list_free(&in->texts);
+    in->tags.count = 0;
     return ok;
+}
+
+void warn_of_assumed_degrees(const map_file *file) {
+    note(NOTE_WARNING,
+         "%s declares no coordinate system; its numbers were read as longitude and latitude "
+         "(--crs EPSG:4326)",
+         file->name);
 }
 
 void intake_end_file(intake *in, const map_file *file) {
     if (in->coordinates.assumed && in->coordinates.has_first) {
-        note(NOTE_WARNING,
-             "%s declares no coordinate system; its numbers were read as longitude and latitude "
-             "(--crs EPSG:4326)",
-             file->name);
+        warn_of_assumed_degrees(file);
     }
     if (in->without_geometry > 0) {
         note(NOTE_WARNING, "%s: features left out for having no geometry: %zu", file->name,

@@ -21,7 +21,7 @@ typedef struct intake {
 
     layer_coordinates coordinates;
     tag_list tags;
-    ARRAY(char *) texts; /* that the tags point into */
+    text_list texts; /* that the tags point into */
     shape_buffer figure;
 } intake;
 
@@ -39,6 +39,8 @@ void intake_tag(intake *in, const char *key, const char *value);
 
 /* Ends a feature. `geometry` may be NULL, and may be changed. */
 bool intake_feature(intake *in, OGRGeometryH geometry, feature_origin origin, problem *error);
+
+void warn_of_assumed_degrees(const map_file *file);
 
 /* Warns of what was assumed about the file, or was missing from it. */
 void intake_end_file(intake *in, const map_file *file);

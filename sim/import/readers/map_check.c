@@ -1,157 +1,88 @@
 /* Checks a Shapefile or a GeoPackage against the sizes and offsets in its own headers. */
 #include "import/readers/map_file.h"
 
-#include "base/memory.h"
-
 #include <errno.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
 
-static uint64_t big_endian(const uint8_t *bytes, int count) {
+enum { HEADER_BYTES = 100 }; /* of a .shp, a .shx and an SQLite database */
+
+typedef enum byte_order { LITTLE_END, BIG_END } byte_order;
+
+/* Bytes beyond the end of the file read as 255. */
+static uint64_t number_at(FILE *stream, uint64_t offset, int bytes, byte_order order) {
     uint64_t number = 0;
-    for (int i = 0; i < count; i++) {
-        number = number << 8 | bytes[i];
+    (void)fseeko(stream, (off_t)offset, SEEK_SET);
+    for (int i = 0; i < bytes; i++) {
+        number |= (uint64_t)(uint8_t)getc(stream) << 8 * (order == BIG_END ? bytes - 1 - i : i);
     }
     return number;
 }
 
-static uint64_t little_endian(const uint8_t *bytes, int count) {
-    uint64_t number = 0;
-    for (int i = count - 1; i >= 0; i--) {
-        number = number << 8 | bytes[i];
-    }
-    return number;
+static bool has_bytes(FILE *stream, uint64_t count) {
+    return fseeko(stream, 0, SEEK_END) == 0 && (uint64_t)ftello(stream) >= count;
 }
 
-/* Each of these reads the size that a file's header gives it. */
-typedef uint64_t size_reader(FILE *stream, uint64_t actual);
-
-enum { HEADER_BYTES = 100 };
-
-static uint64_t shapes_size(FILE *stream, uint64_t actual) {
-    (void)actual;
-    uint8_t header[HEADER_BYTES];
-    return fread(header, sizeof header, 1, stream) == 1 ? 2 * big_endian(header + 24, 4)
-                                                        : sizeof header;
-}
-
-static uint64_t dbf_size(FILE *stream, uint64_t actual) {
-    (void)actual;
-    uint8_t header[32];
-    if (fread(header, sizeof header, 1, stream) != 1) {
-        return sizeof header;
-    }
-    return little_endian(header + 8, 2) +
-           little_endian(header + 4, 4) * little_endian(header + 10, 2);
-}
-
-static uint64_t sqlite_size(FILE *stream, uint64_t actual) {
-    uint8_t header[HEADER_BYTES];
-    if (fread(header, sizeof header, 1, stream) != 1) {
-        return sizeof header;
-    }
+static bool database_is_whole(FILE *database) {
+    const uint64_t page_bytes = number_at(database, 16, 2, BIG_END);
+    const uint64_t pages = number_at(database, 28, 4, BIG_END);
     /* The page count holds only if it was written with the last change. */
-    if (memcmp(header, "SQLite", 6) != 0 || memcmp(header + 24, header + 92, 4) != 0) {
-        return actual;
-    }
-    const uint64_t page_bytes = big_endian(header + 16, 2);
-    return (page_bytes == 1 ? 65536 : page_bytes) * big_endian(header + 28, 4);
+    return number_at(database, 24, 4, BIG_END) != number_at(database, 92, 4, BIG_END) ||
+           has_bytes(database, (page_bytes == 1 ? 65536 : page_bytes) * pages);
 }
 
-static bool check_size(const char *path, const char *name, size_reader *read_size, problem *error) {
-    FILE *stream = fopen(path, "rb");
-    struct stat status;
-    if (stream == NULL || fstat(fileno(stream), &status) != 0) {
-        problem_set(error, false, "cannot open %s: %s", name, strerror(errno));
-        if (stream != NULL) {
-            (void)fclose(stream);
-        }
-        return false;
+/* A copy that failed may have its full size and zeros for content. So each shape must also begin
+ * with the length that the index gives it. Sizes and offsets are in units of two bytes. */
+static bool shapes_are_whole(FILE *shapes, FILE *index) {
+    const uint64_t index_bytes = 2 * number_at(index, 24, 4, BIG_END);
+    bool whole = index_bytes >= HEADER_BYTES && has_bytes(index, index_bytes) &&
+                 has_bytes(shapes, 2 * number_at(shapes, 24, 4, BIG_END));
+    for (uint64_t at = HEADER_BYTES; whole && at + 8 <= index_bytes; at += 8) {
+        const uint64_t entry = number_at(index, at, 8, BIG_END);
+        whole = number_at(shapes, 2 * (entry >> 32) + 4, 4, BIG_END) == (uint32_t)entry;
     }
-    const uint64_t needed = read_size(stream, (uint64_t)status.st_size);
-    (void)fclose(stream);
-    return needed <= (uint64_t)status.st_size ||
-           FAIL_DAMAGED(error, name, "it has %lld bytes, and says that it has at least %llu",
-                        (long long)status.st_size, (unsigned long long)needed);
-}
-
-static bool check_companion(const map_file *file, const char *extension, size_reader *read_size,
-                            problem *error) {
-    char *path = map_file_companion(file, extension);
-    if (path == NULL) {
-        return FAIL(error,
-                    "%s: its .%s file is missing; copy all the files of a Shapefile together",
-                    file->name, extension);
-    }
-    char *name = format_text("the .%s file of %s", extension, file->name);
-    const bool ok = check_size(path, name, read_size, error);
-    free(name);
-    free(path);
-    return ok;
-}
-
-/* Each shape begins with the length that the index gives it. */
-static bool shapes_match_index(FILE *shapes, FILE *index) {
-    uint8_t entry[8];
-    uint8_t header[8];
-    bool match = fseeko(index, HEADER_BYTES, SEEK_SET) == 0;
-    while (match && fread(entry, sizeof entry, 1, index) == 1) {
-        match = fseeko(shapes, (off_t)(2 * big_endian(entry, 4)), SEEK_SET) == 0 &&
-                fread(header, sizeof header, 1, shapes) == 1 &&
-                memcmp(header + 4, entry + 4, 4) == 0;
-    }
-    return match;
+    return whole;
 }
 
 /* Each row begins with a space, or with '*' if it is deleted. */
-static bool rows_are_marked(FILE *rows) {
-    uint8_t header[12];
-    if (fread(header, sizeof header, 1, rows) != 1) {
-        return false;
+static bool rows_are_whole(FILE *rows) {
+    const uint64_t first = number_at(rows, 8, 2, LITTLE_END);
+    const uint64_t row_bytes = number_at(rows, 10, 2, LITTLE_END);
+    const uint64_t count = number_at(rows, 4, 4, LITTLE_END);
+    bool whole = (row_bytes > 0 || count == 0) && has_bytes(rows, first + count * row_bytes);
+    for (uint64_t row = 0; whole && row < count; row++) {
+        const uint64_t mark = number_at(rows, first + row * row_bytes, 1, LITTLE_END);
+        whole = mark == ' ' || mark == '*';
     }
-    for (uint64_t row = 0; row < little_endian(header + 4, 4); row++) {
-        const uint64_t at = little_endian(header + 8, 2) + row * little_endian(header + 10, 2);
-        const int mark = fseeko(rows, (off_t)at, SEEK_SET) == 0 ? getc(rows) : EOF;
-        if ((mark != ' ' && mark != '*') || little_endian(header + 10, 2) == 0) {
-            return false;
-        }
-    }
-    return true;
-}
-
-/* A copy that failed may have its full size and zeros for content, which GDAL reads as features
- * with no shape or no attributes. */
-static bool check_records(const map_file *file, problem *error) {
-    char *paths[] = {copy_text(file->path), map_file_companion(file, "shx"),
-                     map_file_companion(file, "dbf")};
-    FILE *streams[COUNT_OF(paths)];
-    bool ok = true;
-    for (size_t i = 0; i < COUNT_OF(paths); i++) {
-        streams[i] = paths[i] != NULL ? fopen(paths[i], "rb") : NULL;
-        ok = ok && streams[i] != NULL;
-        free(paths[i]);
-    }
-    ok = ok && shapes_match_index(streams[0], streams[1]) && rows_are_marked(streams[2]);
-    for (size_t i = 0; i < COUNT_OF(paths); i++) {
-        if (streams[i] != NULL) {
-            (void)fclose(streams[i]);
-        }
-    }
-    return ok || FAIL_DAMAGED(error, file->name, "%s",
-                              "its shapes or its rows are not where its headers say");
+    return whole;
 }
 
 bool map_file_check_whole(const map_file *file, problem *error) {
-    switch (file->format) {
-    case FORMAT_GEOPACKAGE:
-        return check_size(file->path, file->name, sqlite_size, error);
-    case FORMAT_SHAPEFILE:
-        return check_size(file->path, file->name, shapes_size, error) &&
-               check_companion(file, "shx", shapes_size, error) &&
-               check_companion(file, "dbf", dbf_size, error) && check_records(file, error);
-    default:
-        return true; /* the readers of the other formats notice by themselves */
+    static const char *const extensions[] = {"shp", "shx", "dbf"};
+    const size_t count = file->format == FORMAT_SHAPEFILE ? 3 : file->format == FORMAT_GEOPACKAGE;
+    FILE *streams[COUNT_OF(extensions)] = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < count; i++) {
+        char *path = i == 0 ? copy_text(file->path) : map_file_companion(file, extensions[i]);
+        ok = (path != NULL ||
+              FAIL(error, "%s: its .%s file is missing; copy all the files of a Shapefile together",
+                   file->name, extensions[i])) &&
+             ((streams[i] = fopen(path, "rb")) != NULL ||
+              FAIL(error, "cannot open %s: %s", path, strerror(errno)));
+        free(path);
     }
+    const char *damaged = NULL;
+    if (ok && file->format == FORMAT_GEOPACKAGE) {
+        damaged = database_is_whole(streams[0]) ? NULL : "its size";
+    } else if (ok && file->format == FORMAT_SHAPEFILE) {
+        damaged = !shapes_are_whole(streams[0], streams[1]) ? "its .shp or .shx file"
+                  : !rows_are_whole(streams[2])             ? "its .dbf file"
+                                                            : NULL;
+    }
+    for (size_t i = 0; i < count && streams[i] != NULL; i++) {
+        (void)fclose(streams[i]);
+    }
+    return ok && (damaged == NULL ||
+                  FAIL_DAMAGED(error, file->name, "%s is not what its header says", damaged));
 }

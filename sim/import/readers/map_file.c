@@ -9,32 +9,53 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static bool find_format(const char *name, map_format *format, problem *error) {
+static bool find_format(map_file *file, off_t size, problem *error) {
     static const struct {
         const char *extension;
         map_format format;
-    } known[] = {{".osm", FORMAT_OSM_XML},     {".xml", FORMAT_OSM_XML},
-                 {".osm.gz", FORMAT_OSM_GZIP}, {".pbf", FORMAT_OSM_PBF},
-                 {".geojson", FORMAT_GEOJSON}, {".json", FORMAT_GEOJSON},
-                 {".gpkg", FORMAT_GEOPACKAGE}, {".shp", FORMAT_SHAPEFILE},
-                 {".csv", FORMAT_CSV},         {".tsv", FORMAT_CSV},
-                 {".txt", FORMAT_CSV},         {".osm.bz2", FORMAT_OSM_BZIP2},
-                 {".xml.gz", FORMAT_OSM_GZIP}, {".xml.bz2", FORMAT_OSM_BZIP2},
-                 {".hgt", FORMAT_HGT},         {".hgt.zip", FORMAT_HGT},
-                 {".hgt.gz", FORMAT_HGT},      {".tif", FORMAT_GEOTIFF},
-                 {".tiff", FORMAT_GEOTIFF},    {".asc", FORMAT_ASCII_GRID}};
+        const char *driver;
+        double memory_per_byte;
+    } known[] = {{".osm", FORMAT_OSM_XML, "osm", 0.2},
+                 {".osh", FORMAT_OSM_XML, "osm", 0.2},
+                 {".xml", FORMAT_OSM_XML, "osm", 0.2},
+                 {".osm.gz", FORMAT_OSM_XML, "osm.gz", 2},
+                 {".xml.gz", FORMAT_OSM_XML, "osm.gz", 2},
+                 {".osm.bz2", FORMAT_OSM_XML, "osm.bz2", 2},
+                 {".xml.bz2", FORMAT_OSM_XML, "osm.bz2", 2},
+                 {".o5m", FORMAT_OSM_BINARY, "o5m", 2},
+                 {".pbf", FORMAT_OSM_BINARY, "pbf", 5},
+                 {".geojson", FORMAT_GEOJSON, "GeoJSON", 0},
+                 {".json", FORMAT_GEOJSON, "GeoJSON", 0},
+                 {".gpkg", FORMAT_GEOPACKAGE, "GPKG", 0},
+                 {".shp", FORMAT_SHAPEFILE, "ESRI Shapefile", 0},
+                 {".csv", FORMAT_CSV, NULL, 0},
+                 {".tsv", FORMAT_CSV, NULL, 0},
+                 {".txt", FORMAT_CSV, NULL, 0},
+                 {".hgt", FORMAT_TERRAIN, "SRTMHGT", 0},
+                 {".hgt.zip", FORMAT_TERRAIN, "SRTMHGT", 0},
+                 {".hgt.gz", FORMAT_TERRAIN, "SRTMHGT", 0},
+                 {".tif", FORMAT_TERRAIN, "GTiff", 0},
+                 {".tiff", FORMAT_TERRAIN, "GTiff", 0},
+                 {".asc", FORMAT_TERRAIN, "AAIGrid", 0}};
     for (size_t i = 0; i < COUNT_OF(known); i++) {
-        if (has_extension(name, known[i].extension)) {
-            *format = known[i].format;
+        if (has_extension(file->name, known[i].extension)) {
+            file->format = known[i].format;
+            file->driver = known[i].driver;
+            file->memory = known[i].memory_per_byte * (double)size;
             return true;
         }
     }
-    return FAIL(
-        error,
-        "%s: the importer reads .osm, .osm.gz, .osm.bz2, .osm.pbf, .geojson, .gpkg, .shp and .csv, "
-        "and terrain from .hgt, .hgt.zip, .tif and .asc; unpack the file, or convert it with "
-        "ogr2ogr or gdal_translate",
-        name);
+    if (has_extension(file->name, ".osc") || has_extension(file->name, ".osc.gz")) {
+        return FAIL(error,
+                    "%s: this is a list of changes, not a map; apply it to an extract with "
+                    "'osmium apply-changes'",
+                    file->name);
+    }
+    return FAIL(error,
+                "%s: the importer reads files that end in .osm, .osm.gz, .osm.bz2, .osm.pbf, .o5m, "
+                ".geojson, .gpkg, .shp and .csv, and terrain in .hgt, .hgt.zip, .tif and .asc; "
+                "unpack or rename the file, or convert it with osmium, ogr2ogr or gdal_translate",
+                file->name);
 }
 
 bool map_file_find(const char *name, map_file *file, problem *error) {
@@ -56,7 +77,7 @@ bool map_file_find(const char *name, map_file *file, problem *error) {
     if (status.st_size == 0) {
         return FAIL_DAMAGED(error, name, "%s", "it is empty");
     }
-    if (!find_format(name, &file->format, error)) {
+    if (!find_format(file, status.st_size, error)) {
         return false;
     }
     file->path = format_text("%s%s", name[0] == '/' ? "" : "./", name);

@@ -7,31 +7,21 @@
 
 typedef enum map_format {
     FORMAT_OSM_XML,
-    FORMAT_OSM_GZIP,
-    FORMAT_OSM_BZIP2,
-    FORMAT_OSM_PBF,
+    FORMAT_OSM_BINARY,
     FORMAT_GEOJSON,
     FORMAT_GEOPACKAGE,
     FORMAT_SHAPEFILE,
     FORMAT_CSV,
-    FORMAT_HGT,
-    FORMAT_GEOTIFF,
-    FORMAT_ASCII_GRID
+    FORMAT_TERRAIN
 } map_format;
 
 typedef struct map_file {
     const char *name; /* as the user gave it */
     char *path;       /* begins "/" or "./", so GDAL cannot take it for anything else; owned */
     map_format format;
+    const char *driver; /* the format's name in GDAL or libosmium */
+    double memory;      /* the least bytes that its import needs; 0 if that is not known */
 } map_file;
-
-static inline bool is_osm(map_format format) {
-    return format <= FORMAT_OSM_PBF;
-}
-
-static inline bool is_terrain(map_format format) {
-    return format >= FORMAT_HGT;
-}
 
 typedef ARRAY(map_file) map_file_list;
 

@@ -18,10 +18,7 @@ static bool check_log(intake *in, const map_file *file, problem *error) {
 
 static GDALDatasetH open_dataset(const map_file *file) {
     const bool is_geojson = file->format == FORMAT_GEOJSON;
-    const char *drivers[] = {is_geojson                          ? "GeoJSON"
-                             : file->format == FORMAT_GEOPACKAGE ? "GPKG"
-                                                                 : "ESRI Shapefile",
-                             NULL};
+    const char *drivers[] = {file->driver, NULL};
     const char *options[] = {is_geojson ? "DATE_AS_STRING=YES" : NULL, NULL};
     /* Without a prefix, the GeoJSON driver turns down a file whose first members are long. */
     char *path = format_text("%s%s", is_geojson ? "GeoJSON:" : "", file->path);
@@ -45,15 +42,13 @@ static void add_field(intake *in, OGRFeatureH item, int index) {
     OGRFieldDefnH field = OGR_F_GetFieldDefnRef(item, index);
     const char *key = OGR_Fld_GetNameRef(field);
     if (OGR_Fld_GetType(field) == OFTStringList) {
-        CSLConstList values = (CSLConstList)OGR_F_GetFieldAsStringList(item, index);
-        char *joined = copy_text("");
-        for (; values != NULL && *values != NULL && strlen(joined) <= MAX_TAG_BYTES; values++) {
-            char *longer = format_text("%s%s%s", joined, joined[0] != '\0' ? ";" : "", *values);
-            free(joined);
-            joined = longer;
+        char joined[2 * MAX_TAG_BYTES] = "";
+        for (char **value = OGR_F_GetFieldAsStringList(item, index);
+             value != NULL && *value != NULL; value++) {
+            (void)CPLStrlcat(joined, joined[0] != '\0' ? ";" : "", sizeof joined);
+            (void)CPLStrlcat(joined, *value, sizeof joined);
         }
         intake_tag(in, key, joined);
-        free(joined);
     } else if (OGR_Fld_GetSubType(field) == OFSTBoolean) {
         intake_tag(in, key, OGR_F_GetFieldAsInteger(item, index) != 0 ? "yes" : "no");
     } else if (OGR_Fld_GetType(field) == OFTReal) {
@@ -95,16 +90,13 @@ static bool read_layer(intake *in, const map_file *file, OGRLayerH layer, proble
     const bool undeclared = in->given_crs != NULL && is_mislabelled(file, layer);
     bool ok = intake_begin_layer(in, file, undeclared ? NULL : OGR_L_GetSpatialRef(layer), error) &&
               check_log(in, file, error);
-    const char *label = catalog_keep_label(
+    const char *label = catalog_keep_text(
         in->map, format_text("%s: layer %s, feature", file->name, OGR_L_GetName(layer)));
     const double total = (double)OGR_L_GetFeatureCount(layer, FALSE);
     progress meter = progress_begin("reading", "features");
     OGR_L_ResetReading(layer);
-    for (uint64_t done = 0; ok; done++) {
-        OGRFeatureH item = OGR_L_GetNextFeature(layer);
-        if (item == NULL) {
-            break;
-        }
+    OGRFeatureH item = NULL;
+    for (uint64_t done = 0; ok && (item = OGR_L_GetNextFeature(layer)) != NULL; done++) {
         ok = take_feature(in, file, layer, label, item, error);
         progress_update(&meter, done, total > 0 ? (double)done / total : -1);
     }
@@ -152,10 +144,7 @@ bool read_dataset(intake *in, const map_file *file, problem *error) {
     GDALDatasetH dataset = open_dataset(file);
     if (dataset == NULL) {
         return check_log(in, file, error) &&
-               FAIL_DAMAGED(error, file->name, "it is not %s",
-                            file->format == FORMAT_GEOJSON      ? "GeoJSON"
-                            : file->format == FORMAT_GEOPACKAGE ? "a GeoPackage"
-                                                                : "a Shapefile");
+               FAIL_DAMAGED(error, file->name, "it is not in the %s format", file->driver);
     }
     const bool ok = check_log(in, file, error) && read_layers(in, file, dataset, error) &&
                     check_log(in, file, error);

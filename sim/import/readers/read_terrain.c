@@ -1,4 +1,4 @@
-#include "import/readers/read_terrain.h"
+#include "import/readers/readers.h"
 
 #include "import/geometry/cell_cutter.h"
 #include "scene/projection.h"
@@ -8,6 +8,7 @@
 #include <gdalwarper.h>
 
 #include <math.h>
+#include <string.h>
 #include <strings.h>
 
 /* Where a height lies in a file. In the outer half of its outermost pixels, a file has nothing to
@@ -26,6 +27,10 @@ typedef struct mosaic {
     uint8_t *covered_now; /* that of the current file */
     size_t known_count;
 } mosaic;
+
+/* How far GDAL may stray from the exact projection, which it is too slow to use for every height.
+ */
+static const double max_error_pixels = 0.01;
 
 static size_t height_count(const mosaic *land) {
     return (size_t)land->side * (size_t)land->side;
@@ -80,10 +85,7 @@ static bool find_crs(intake *in, const map_file *file, GDALDatasetH source, char
         return FAIL(error, "%s declares no coordinate system; name it, as in --crs EPSG:3067",
                     file->name);
     }
-    note(NOTE_WARNING,
-         "%s declares no coordinate system; its numbers were read as longitude and latitude "
-         "(--crs EPSG:4326)",
-         file->name);
+    warn_of_assumed_degrees(file);
     *text = CPLStrdup(SRS_WKT_WGS84_LAT_LONG);
     return true;
 }
@@ -103,7 +105,6 @@ static size_t mark_covered(mosaic *land, GDALDatasetH source, const char *source
     if (exact == NULL) {
         return 0;
     }
-    const double max_error_pixels = 0.01;
     void *quick = GDALCreateApproxTransformer(GDALGenImgProjTransform, exact, max_error_pixels);
     const size_t side = (size_t)land->side;
     double *x = allocate(3 * side, sizeof *x);
@@ -180,7 +181,6 @@ static bool draw_source(intake *in, mosaic *land, const map_file *file, GDALData
     if (ok && mark_covered(land, source, crs) == 0) {
         note(NOTE_WARNING, "%s lies wholly outside the map", file->name);
     } else if (ok) {
-        const double max_error_pixels = 0.01;
         (void)GDALFillRaster(GDALGetRasterBand(land->canvas, 1), NAN, 0);
         gdal_log_clear(in->log);
         ok = ((GDALReprojectImage(source, crs, land->canvas, land->crs_text, GRA_Bilinear, 0,
@@ -194,13 +194,10 @@ static bool draw_source(intake *in, mosaic *land, const map_file *file, GDALData
 }
 
 static bool add_file(intake *in, mosaic *land, const map_file *file, problem *error) {
-    const char *drivers[] = {file->format == FORMAT_HGT       ? "SRTMHGT"
-                             : file->format == FORMAT_GEOTIFF ? "GTiff"
-                                                              : "AAIGrid",
-                             NULL};
+    const char *drivers[] = {file->driver, NULL};
     gdal_log_clear(in->log);
     GDALDatasetH source = GDALOpenEx(file->path, GDAL_OF_RASTER, drivers, NULL, NULL);
-    if (source == NULL && file->format == FORMAT_HGT) {
+    if (source == NULL && strcmp(file->driver, "SRTMHGT") == 0) {
         return FAIL(error,
                     "%s is cut short, or is no SRTM tile; a tile must keep a name such as "
                     "N43E007.hgt, which says where it lies",
@@ -208,7 +205,8 @@ static bool add_file(intake *in, mosaic *land, const map_file *file, problem *er
     }
     if (source == NULL) {
         return FAIL_DAMAGED(error, file->name, "it is not %s",
-                            file->format == FORMAT_GEOTIFF ? "a GeoTIFF" : "an Esri ASCII grid");
+                            strcmp(file->driver, "GTiff") == 0 ? "a GeoTIFF"
+                                                               : "an Esri ASCII grid");
     }
     const bool ok = draw_source(in, land, file, source, error);
     GDALClose(source);
@@ -223,7 +221,7 @@ static bool is_covered(const mosaic *land, float x, float z) {
 }
 
 /* The map is square and has a margin, so files that cover the data may miss some empty land. */
-static bool check_coverage(const mosaic *land, const scene *the_scene, const terrain_report *report,
+static bool check_coverage(const mosaic *land, const scene *the_scene, const import_report *report,
                            problem *error) {
     size_t missed = 0;
     for (size_t i = 0; i < the_scene->emitters.count; i++) {
@@ -233,9 +231,9 @@ static bool check_coverage(const mosaic *land, const scene *the_scene, const ter
         const map_point at = the_scene->road_points.items[i];
         missed += !is_covered(land, at.x, at.z);
     }
-    const double percent = 100.0 * (double)report->uncovered / (double)height_count(land);
+    const double percent = 100.0 * (double)report->terrain_uncovered / (double)height_count(land);
     if (100 * missed > the_scene->emitters.count + the_scene->road_points.count ||
-        report->uncovered == height_count(land)) {
+        report->terrain_uncovered == height_count(land)) {
         const projector plane = projector_make(&the_scene->projection);
         vertex low;
         vertex high;
@@ -246,7 +244,7 @@ static bool check_coverage(const mosaic *land, const scene *the_scene, const ter
                     "the tiles from longitude %.4f to %.4f and latitude %.4f to %.4f",
                     percent, low.x, high.x, low.z, high.z);
     }
-    if (report->uncovered > 0) {
+    if (report->terrain_uncovered > 0) {
         note(
             NOTE_WARNING,
             "the terrain does not cover %.3g%% of the map, where next to nothing stands; that part "
@@ -265,12 +263,12 @@ static void fill_gaps(mosaic *land) {
     copy_canvas(land, GF_Read, land->heights);
 }
 
-bool read_terrain(intake *in, const map_file_list *files, scene *the_scene, terrain_report *report,
+bool read_terrain(intake *in, const map_file_list *files, scene *the_scene, import_report *report,
                   problem *error) {
     mosaic land = {0};
     bool ok = true;
     for (size_t i = 0; ok && i < files->count; i++) {
-        if (is_terrain(files->items[i].format)) {
+        if (files->items[i].format == FORMAT_TERRAIN) {
             land = land.heights != NULL ? land : mosaic_make(the_scene);
             ok = add_file(in, &land, &files->items[i], error);
         }
@@ -279,8 +277,8 @@ bool read_terrain(intake *in, const map_file_list *files, scene *the_scene, terr
         return true;
     }
     for (size_t i = 0; i < height_count(&land); i++) {
-        report->voids += isnan(land.heights[i]) && land.covered[i] == WITHIN_FILE;
-        report->uncovered += land.covered[i] == BEYOND_FILE;
+        report->terrain_voids += isnan(land.heights[i]) && land.covered[i] == WITHIN_FILE;
+        report->terrain_uncovered += land.covered[i] == BEYOND_FILE;
     }
     ok = ok && check_coverage(&land, the_scene, report, error);
     if (ok && land.known_count < height_count(&land)) {

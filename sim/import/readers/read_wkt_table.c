@@ -11,7 +11,7 @@ typedef struct wkt_table {
     intake *in;
     const map_file *file;
     table *reader;
-    char **keys;
+    text_list keys;
     char *layer_name;
     feature_origin origin; /* of the current row */
     long srid;             /* that the rows' prefixes name; 0 if they have none */
@@ -84,7 +84,7 @@ static bool take_row(wkt_table *rows, const char *text, problem *error) {
     for (size_t i = 0; i < table_width(rows->reader); i++) {
         char *value = table_copy_cell(rows->reader, i);
         if (strcmp(value, text) != 0) {
-            intake_tag(rows->in, rows->keys[i], value);
+            intake_tag(rows->in, rows->keys.items[i], value);
         }
         free(value);
     }
@@ -119,18 +119,13 @@ bool read_wkt_table(intake *in, const map_file *file, const table_options *optio
     if (rows.reader == NULL) {
         return false;
     }
-    const size_t width = table_width(rows.reader);
-    rows.keys = allocate(width, sizeof *rows.keys);
-    for (size_t i = 0; i < width; i++) {
-        rows.keys[i] = table_copy_cell(rows.reader, i);
+    for (size_t i = 0; i < table_width(rows.reader); i++) {
+        ARRAY_PUSH(rows.keys, table_copy_cell(rows.reader, i));
     }
-    rows.origin.label = catalog_keep_label(in->map, format_text("%s: data row", file->name));
+    rows.origin.label = catalog_keep_text(in->map, format_text("%s: data row", file->name));
     rows.layer_name = map_file_stem(file);
     const bool ok = begin_layer(in, file, error) && read_rows(&rows, error);
-    for (size_t i = 0; i < width; i++) {
-        free(rows.keys[i]);
-    }
-    free(rows.keys);
+    text_list_free(&rows.keys);
     free(rows.layer_name);
     table_close(rows.reader);
     return ok;

@@ -50,8 +50,8 @@ typedef struct tag_test {
 /* A filter passes if any of its clauses does, and a clause if all its tests do. All zero is empty.
  */
 typedef struct filter_set {
-    ARRAY(char *) keys;
-    ARRAY(char *) patterns;
+    text_list keys;
+    text_list patterns;
     ARRAY(tag_test) tests;
     ARRAY(item_range) clauses;
     item_range filters[MAX_FILTERS];

@@ -7,17 +7,11 @@
 enum { MAX_CLAUSES = 4096, MAX_PATTERNS = 16384 };
 
 void filter_set_free(filter_set *set) {
-    for (size_t i = 0; i < set->keys.count; i++) {
-        free(set->keys.items[i]);
-    }
-    for (size_t i = 0; i < set->patterns.count; i++) {
-        free(set->patterns.items[i]);
-    }
     for (size_t i = 0; i < MAX_FILTERS; i++) {
         free(set->names[i]);
     }
-    ARRAY_FREE(set->keys);
-    ARRAY_FREE(set->patterns);
+    text_list_free(&set->keys);
+    text_list_free(&set->patterns);
     ARRAY_FREE(set->tests);
     ARRAY_FREE(set->clauses);
     *set = (filter_set){0};

@@ -36,10 +36,10 @@ static bool read_required_choice(json_node node, const char *const *names, uint3
     return json_require(node) && json_get_choice(node, names, choice);
 }
 
-static bool has_channel(const field_settings *field, const char *name) {
+int channel_index(const field_settings *field, const char *name) {
     uint32_t channel = 0;
     problem ignored;
-    return field_settings_find_channel(field, name, &channel, &ignored);
+    return field_settings_find_channel(field, name, &channel, &ignored) ? (int)channel : -1;
 }
 
 /* A file that extends another adds to its channels. Any other replaces the default ones. */
@@ -54,7 +54,7 @@ static bool read_channels(field_settings *field, json_node list, bool extends) {
         if (!json_require(item) || !json_get_text(item, AMB_MAX_CHANNEL_NAME, &name)) {
             return false;
         }
-        if (extends && has_channel(field, name)) {
+        if (extends && channel_index(field, name) >= 0) {
             continue;
         }
         if (field->channel_count == AMB_MAX_CHANNELS) {
@@ -250,6 +250,30 @@ static bool read_settings(import_rules *rules, json_node root) {
            read_optional_filter(rules, root, "districts", &rules->districts);
 }
 
+/* Rules without `underground`, such as all of version 1, get it for roads and water. They do not if
+ * one of their filters asks for such features, or if they have used up the filters or the keys. */
+static void add_default_underground(import_rules *rules) {
+#define HIDDEN(tag)                                                                                \
+    "{" tag ", \"tunnel\": [\"!no\", \"!f\", \"!false\", \"!0\"]}, {" tag                          \
+    ", \"covered\": \"yes\"}, {" tag ", \"location\": \"underground\"}"
+    static const char text[] = "[" HIDDEN("\"highway\": \"*\"") "," HIDDEN(
+        "\"waterway\": \"*\"") "," HIDDEN("\"natural\": \"water\"") "]";
+    filter_set *set = &rules->filters;
+    bool wanted = rules->underground == NO_FILTER;
+    for (size_t i = 0; i < set->tests.count; i++) {
+        const tag_test *test = &set->tests.items[i];
+        wanted = wanted && (test->may_be_absent || (test->key != filter_key_slot(set, "tunnel") &&
+                                                    test->key != filter_key_slot(set, "covered") &&
+                                                    test->key != filter_key_slot(set, "location")));
+    }
+    json_file *file = NULL;
+    problem ignored;
+    if (wanted && json_file_parse("", text, sizeof text - 1, &file, &ignored)) {
+        (void)filter_read(set, json_root(file), &rules->underground);
+        json_file_close(file);
+    }
+}
+
 /* A file's settings replace those of the file that it extends, and its rules come before them. */
 static bool read_chain(const file_chain *chain, const field_settings *asked, import_rules *rules) {
     json_node filters[MAX_FILES];
@@ -270,6 +294,8 @@ static bool read_chain(const file_chain *chain, const field_settings *asked, imp
              read_each(rules, member_of(chain, i, "roads"), read_road_rule) &&
              read_each(rules, member_of(chain, i, "stations"), read_station_rule);
     }
+    rules->filter_keys_given = rules->filters.keys.count;
+    add_default_underground(rules);
     return ok;
 }
 
@@ -315,10 +341,7 @@ bool rules_read(const char *name, const field_settings *asked, import_rules *rul
 
 void rules_free(import_rules *rules) {
     filter_set_free(&rules->filters);
-    for (size_t i = 0; i < rules->channel_names.count; i++) {
-        free(rules->channel_names.items[i]);
-    }
-    ARRAY_FREE(rules->channel_names);
+    text_list_free(&rules->channel_names);
     ARRAY_FREE(rules->aliases);
     ARRAY_FREE(rules->emitters);
     ARRAY_FREE(rules->roads);

@@ -73,7 +73,7 @@ typedef struct import_rules {
     filter_set filters;
     field_settings field; /* the default one, with the rules' own channels if they list any */
     /* The channels that rules may name: the field's, then those that the caller added. */
-    ARRAY(char *) channel_names;
+    text_list channel_names;
 
     /* Lists of keys, as ranges of filters.patterns. */
     item_range attribute_keys[ATTRIBUTE_COUNT];
@@ -82,6 +82,7 @@ typedef struct import_rules {
     /* Which keys the user wrote, and so may have misspelt. */
     bool from_file;
     bool keys_given[ATTRIBUTE_COUNT];
+    size_t filter_keys_given; /* so many of filters.keys, from the first */
 
     double level_height;
     filter_id levels_from_neighbours;
@@ -105,6 +106,9 @@ bool rules_read(const char *name, const field_settings *asked, import_rules *rul
 bool rules_parse(const char *name, const void *bytes, size_t length, const field_settings *asked,
                  import_rules *rules, problem *error);
 void rules_free(import_rules *rules);
+
+/* -1 if the field has no such channel. */
+int channel_index(const field_settings *field, const char *name);
 
 /* The texts of assets/import-rules.json and assets/import-rules-on-foot.json. */
 extern const char *const built_in_rules[];

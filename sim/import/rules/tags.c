@@ -9,6 +9,13 @@
 
 #define FOOT 0.3048
 
+void text_list_free(text_list *texts) {
+    for (size_t i = 0; i < texts->count; i++) {
+        free(texts->items[i]);
+    }
+    ARRAY_FREE(*texts);
+}
+
 /* Unescapes the quoted text at *at in place, and moves past it. */
 static const char *take_quoted(char **at) {
     if (**at != '"') {

@@ -13,6 +13,11 @@ typedef struct tag {
 
 typedef ARRAY(tag) tag_list;
 
+/* Texts that the list owns. */
+typedef ARRAY(char *) text_list;
+
+void text_list_free(text_list *texts);
+
 /* The tag that the importer gives every feature, with the name of its layer. */
 #define LAYER_KEY "@layer"
 

@@ -94,7 +94,7 @@ TEST(each_cell_gets_the_area_that_covers_it) {
                 expected[cell_of(at)] += is_inside(&star, at) ? step * step : 0;
             }
         }
-        const tally sums = shared(&star, share_area);
+        const tally sums = shared(&star, cut_area);
         for (int cell = 0; cell < CELLS; cell++) {
             assert_near(sums.cells[cell], expected[cell], 150); /* of 20,408 */
         }
@@ -105,7 +105,7 @@ TEST(an_area_on_the_map_keeps_its_total) {
     const vertex corners[] = {{29600, -400}, {30400, -400}, {30000, 450}, {29600, -400},
                               {29900, -300}, {30100, -300}, {30000, 0},   {29900, -300}};
     const shape_part parts[] = {{0, 4, false}, {4, 4, true}};
-    const tally sums = shared(&(shape){SHAPE_AREA, parts, 2, corners}, share_area);
+    const tally sums = shared(&(shape){SHAPE_AREA, parts, 2, corners}, cut_area);
     double total = 0;
     for (int cell = 0; cell < CELLS; cell++) {
         total += sums.cells[cell];
@@ -127,7 +127,7 @@ TEST(each_cell_gets_the_length_that_crosses_it) {
                 expected[cell_of(at) + 1] += vertex_distance(vertices[i], vertices[i + 1]) / STEPS;
             }
         }
-        const tally sums = shared(&outline, share_length);
+        const tally sums = shared(&outline, cut_line);
         for (int cell = 0; cell < CELLS; cell++) {
             assert_near(sums.cells[cell], expected[cell + 1], 0.5);
         }
