@@ -11,10 +11,10 @@ if(NOT (GDAL_FOUND AND GEOS_FOUND AND EXPAT_FOUND AND BZIP2_FOUND AND ZLIB_FOUND
   return()
 endif()
 
-# In the order of built_in_names in rules/rules.c.
+# In the order of built_in_names in rules/rules.c, and then the fallbacks.
 set(rules_texts "")
-foreach(name import-rules import-rules-on-foot)
-  set(rules_file ${PROJECT_SOURCE_DIR}/assets/${name}.json)
+foreach(name assets/import-rules assets/import-rules-on-foot sim/import/rules/fallbacks)
+  set(rules_file ${PROJECT_SOURCE_DIR}/${name}.json)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${rules_file})
   file(READ ${rules_file} rules_bytes HEX)
   string(REGEX REPLACE "(..)" "'\\\\x\\1'," rules_bytes "${rules_bytes}")

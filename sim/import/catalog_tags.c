@@ -149,50 +149,31 @@ feature *catalog_add(catalog *map, const shape *figure, const tag_list *tags,
     return &map->features.items[map->features.count - 1];
 }
 
-typedef ARRAY(const char *) key_list;
-
-static bool has_key(const key_list *keys, const char *key) {
-    for (size_t i = 0; i < keys->count; i++) {
-        if (strcasecmp(keys->items[i], key) == 0) {
-            return true;
-        }
-    }
-    return false;
+static void warn_of_missing_key(const char *key, const char *closest) {
+    note(NOTE_WARNING, "the rules read \"%s\", which no feature has%s%s%s", key,
+         closest != NULL ? "; did you mean \"" : "", closest != NULL ? closest : "",
+         closest != NULL ? "\"?" : "");
 }
 
 /* Rules name many keys that a given map lacks. So a missing key gets a warning only if the map has
- * a similar one that the rules do not use, or if `always` is set. */
-static void warn_if_missing(const char *key, const key_list *seen, const key_list *unused,
-                            bool always) {
-    if (has_key(seen, key)) {
-        return;
-    }
-    const char *closest = closest_name(key, unused->items, unused->count);
-    if (closest != NULL) {
-        note(NOTE_WARNING, "the rules read \"%s\", which no feature has; did you mean \"%s\"?", key,
-             closest);
-    } else if (always) {
-        note(NOTE_WARNING, "the rules read \"%s\", which no feature has", key);
-    }
-}
-
+ * a similar one that the rules do not use, or if it is the only key for the levels. */
 static void warn_of_missing_keys(const catalog *map) {
     const import_rules *rules = map->rules;
-    key_list seen = {0};
-    key_list unused = {0};
+    ARRAY(const char *) unused = {0};
+    bool tested[MAX_FILTER_KEYS + 1] = {0}; /* the filters' keys that the map has */
     bool found[ATTRIBUTE_COUNT] = {0};
     for (void *at = json_object_iter(map->seen_keys); at != NULL;
          at = json_object_iter_next(map->seen_keys, at)) {
         const char *key = json_object_iter_key(at);
+        const size_t slot = filter_key_slot(&rules->filters, key);
         /* OpenStreetMap's "highway:lanes" is no misspelling of "highway". */
-        bool used = strchr(key, ':') != NULL ||
-                    filter_key_slot(&rules->filters, key) < rules->filters.keys.count;
+        bool used = strchr(key, ':') != NULL || slot < rules->filters.keys.count;
+        tested[slot] = true;
         for (int i = 0; i < ATTRIBUTE_COUNT; i++) {
             const bool is_source = patterns_fit(&rules->filters, rules->attribute_keys[i], key);
             found[i] |= is_source;
             used |= is_source;
         }
-        ARRAY_PUSH(seen, key);
         if (!used) {
             ARRAY_PUSH(unused, key);
         }
@@ -200,14 +181,20 @@ static void warn_of_missing_keys(const catalog *map) {
     for (int i = 0; i < ATTRIBUTE_COUNT; i++) {
         const item_range keys = rules->attribute_keys[i];
         if (rules->keys_given[i] && !found[i] && keys.count > 0) {
-            warn_if_missing(key_at(map, keys, 0), &seen, &unused,
-                            keys.count == 1 && i == ATTRIBUTE_LEVELS);
+            const char *closest = closest_name(key_at(map, keys, 0), unused.items, unused.count);
+            if (closest != NULL || (keys.count == 1 && i == ATTRIBUTE_LEVELS)) {
+                warn_of_missing_key(key_at(map, keys, 0), closest);
+            }
         }
     }
     for (size_t i = 0; i < rules->filter_keys_given; i++) {
-        warn_if_missing(rules->filters.keys.items[i], &seen, &unused, false);
+        const char *key = rules->filters.keys.items[i];
+        const char *closest = tested[i] ? NULL : closest_name(key, unused.items, unused.count);
+        /* "junction_priority" is no misspelling of "junction". */
+        if (closest != NULL && strlen(closest) < 2 * strlen(key)) {
+            warn_of_missing_key(key, closest);
+        }
     }
-    ARRAY_FREE(seen);
     ARRAY_FREE(unused);
 }
 

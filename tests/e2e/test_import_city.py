@@ -178,6 +178,8 @@ def test_a_misspelt_key_in_the_rules_gets_a_warning(make, tmp_path):
     assert 'did you mean "OWNER"' in make(features, "--rules", rules).notes
     rules.write_text(json.dumps({"keys": {"levels": "floors"}, "emitters": [homes]}))
     assert make(features, "--rules", rules).notes == ""
+    rules.write_text(json.dumps({"roads": [{"match": {"junction": None}}]}))
+    assert make([line((0, 0), (90, 0), junction_priority="yes")], "--rules", rules).notes == ""
 
 
 def test_the_city_runs_without_stations_and_with_roads_that_do_not_connect(make, tmp_path):

@@ -86,7 +86,7 @@ static void keep_named_drivers(void) {
 
 void gdal_start(gdal_log *log) {
     forbid_sockets();
-    gdal_log_clear(log);
+    *log = (gdal_log){0};
     CPLSetErrorHandlerEx(keep_message, log);
     CPLSetConfigOption("CPL_DEBUG", "GeoJSON");
     CPLHTTPSetFetchCallback(refuse_fetch, NULL);

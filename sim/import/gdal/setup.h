@@ -4,7 +4,7 @@
 
 #include "base/problem.h"
 
-/* GDAL's messages since the last gdal_log_clear. For a damaged file, GDAL often returns the part
+/* GDAL's messages since the log was last zeroed. For a damaged file, GDAL often returns the part
  * that it could read, and a message is the only sign of the rest. */
 typedef struct gdal_log {
     char failure[600]; /* the first of each; empty if there was none */
@@ -14,10 +14,5 @@ typedef struct gdal_log {
 /* Leaves only the drivers that the importer names. `log` must last until gdal_stop. */
 void gdal_start(gdal_log *log);
 void gdal_stop(void);
-
-static inline void gdal_log_clear(gdal_log *log) {
-    log->failure[0] = '\0';
-    log->warning[0] = '\0';
-}
 
 #endif

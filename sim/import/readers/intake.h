@@ -40,6 +40,7 @@ void intake_tag(intake *in, const char *key, const char *value);
 /* Ends a feature. `geometry` may be NULL, and may be changed. */
 bool intake_feature(intake *in, OGRGeometryH geometry, feature_origin origin, problem *error);
 
+/* For a file with no coordinate system whose numbers were taken for degrees. */
 void warn_of_assumed_degrees(const map_file *file);
 
 /* Warns of what was assumed about the file, or was missing from it. */

@@ -140,7 +140,7 @@ bool read_dataset(intake *in, const map_file *file, problem *error) {
                     "the result as .osm, or export it as GeoJSON",
                     file->name);
     }
-    gdal_log_clear(in->log);
+    *in->log = (gdal_log){0};
     GDALDatasetH dataset = open_dataset(file);
     if (dataset == NULL) {
         return check_log(in, file, error) &&

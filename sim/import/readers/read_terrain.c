@@ -182,7 +182,7 @@ static bool draw_source(intake *in, mosaic *land, const map_file *file, GDALData
         note(NOTE_WARNING, "%s lies wholly outside the map", file->name);
     } else if (ok) {
         (void)GDALFillRaster(GDALGetRasterBand(land->canvas, 1), NAN, 0);
-        gdal_log_clear(in->log);
+        *in->log = (gdal_log){0};
         ok = ((GDALReprojectImage(source, crs, land->canvas, land->crs_text, GRA_Bilinear, 0,
                                   max_error_pixels, NULL, NULL, NULL) == CE_None &&
                in->log->failure[0] == '\0') ||
@@ -195,7 +195,7 @@ static bool draw_source(intake *in, mosaic *land, const map_file *file, GDALData
 
 static bool add_file(intake *in, mosaic *land, const map_file *file, problem *error) {
     const char *drivers[] = {file->driver, NULL};
-    gdal_log_clear(in->log);
+    *in->log = (gdal_log){0};
     GDALDatasetH source = GDALOpenEx(file->path, GDAL_OF_RASTER, drivers, NULL, NULL);
     if (source == NULL && strcmp(file->driver, "SRTMHGT") == 0) {
         return FAIL(error,

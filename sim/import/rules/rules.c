@@ -6,11 +6,13 @@
 
 #include <assert.h>
 #include <string.h>
+#include <strings.h>
 #include <unistd.h>
 
 enum { MAX_RULES = 1024, MAX_FILES = 3 };
 
 static const char *const built_in_names[] = {"default", "on-foot", NULL};
+enum { FALLBACKS = 2 }; /* an index into built_in_rules */
 
 /* A rules file, then the built-in file that it extends, and so on. */
 typedef struct file_chain {
@@ -184,27 +186,6 @@ static bool read_keys(import_rules *rules, json_node node, bool from_file) {
     return ok;
 }
 
-static void set_defaults(import_rules *rules) {
-    static const char *const usual_keys[ATTRIBUTE_COUNT][3] = {
-        [ATTRIBUTE_NAME] = {"name"},
-        [ATTRIBUTE_LEVELS] = {"building:levels", "levels"},
-        [ATTRIBUTE_HEIGHT] = {"height"},
-        [ATTRIBUTE_MIN_LEVEL] = {"building:min_level", "min_level"},
-        [ATTRIBUTE_MIN_HEIGHT] = {"min_height"},
-        [ATTRIBUTE_LANES] = {"lanes"},
-        [ATTRIBUTE_WIDTH] = {"width"}};
-    scene empty;
-    scene_init(&empty);
-    *rules = (import_rules){.field = empty.field, .level_height = 3, .signal_distance = 40};
-    for (int i = 0; i < ATTRIBUTE_COUNT; i++) {
-        item_range *keys = &rules->attribute_keys[i];
-        keys->first = (uint32_t)rules->filters.patterns.count;
-        for (; usual_keys[i][keys->count] != NULL; keys->count++) {
-            ARRAY_PUSH(rules->filters.patterns, copy_text(usual_keys[i][keys->count]));
-        }
-    }
-}
-
 static bool open_built_in(uint32_t index, json_file **file, problem *error) {
     return json_file_parse("the built-in rules", built_in_rules[index],
                            strlen(built_in_rules[index]), file, error);
@@ -250,28 +231,17 @@ static bool read_settings(import_rules *rules, json_node root) {
            read_optional_filter(rules, root, "districts", &rules->districts);
 }
 
-/* Rules without `underground`, such as all of version 1, get it for roads and water. They do not if
- * one of their filters asks for such features, or if they have used up the filters or the keys. */
-static void add_default_underground(import_rules *rules) {
-#define HIDDEN(tag)                                                                                \
-    "{" tag ", \"tunnel\": [\"!no\", \"!f\", \"!false\", \"!0\"]}, {" tag                          \
-    ", \"covered\": \"yes\"}, {" tag ", \"location\": \"underground\"}"
-    static const char text[] = "[" HIDDEN("\"highway\": \"*\"") "," HIDDEN(
-        "\"waterway\": \"*\"") "," HIDDEN("\"natural\": \"water\"") "]";
-    filter_set *set = &rules->filters;
-    bool wanted = rules->underground == NO_FILTER;
+/* Whether a filter passes only features that are tagged as lying under ground, or as not. */
+static bool requires_underground_tag(const filter_set *set) {
     for (size_t i = 0; i < set->tests.count; i++) {
-        const tag_test *test = &set->tests.items[i];
-        wanted = wanted && (test->may_be_absent || (test->key != filter_key_slot(set, "tunnel") &&
-                                                    test->key != filter_key_slot(set, "covered") &&
-                                                    test->key != filter_key_slot(set, "location")));
+        const char *key = set->keys.items[set->tests.items[i].key];
+        if (!set->tests.items[i].may_be_absent &&
+            (strcasecmp(key, "tunnel") == 0 || strcasecmp(key, "covered") == 0 ||
+             strcasecmp(key, "location") == 0)) {
+            return true;
+        }
     }
-    json_file *file = NULL;
-    problem ignored;
-    if (wanted && json_file_parse("", text, sizeof text - 1, &file, &ignored)) {
-        (void)filter_read(set, json_root(file), &rules->underground);
-        json_file_close(file);
-    }
+    return false;
 }
 
 /* A file's settings replace those of the file that it extends, and its rules come before them. */
@@ -294,17 +264,27 @@ static bool read_chain(const file_chain *chain, const field_settings *asked, imp
              read_each(rules, member_of(chain, i, "roads"), read_road_rule) &&
              read_each(rules, member_of(chain, i, "stations"), read_station_rule);
     }
-    rules->filter_keys_given = rules->filters.keys.count;
-    add_default_underground(rules);
     return ok;
 }
 
 static bool read_and_close(json_file *file, bool from_file, const field_settings *asked,
                            import_rules *rules, problem *error) {
-    set_defaults(rules);
-    rules->from_file = from_file;
+    scene empty;
+    scene_init(&empty);
+    *rules = (import_rules){
+        .field = empty.field, .from_file = from_file, .level_height = 3, .signal_distance = 40};
     file_chain chain = {{file}, 1};
-    const bool ok = complete_chain(&chain, error) && read_chain(&chain, asked, rules);
+    json_file *fallbacks = NULL;
+    const bool ok = open_built_in(FALLBACKS, &fallbacks, error) &&
+                    read_keys(rules, json_member(json_root(fallbacks), "keys"), false) &&
+                    complete_chain(&chain, error) && read_chain(&chain, asked, rules);
+    rules->filter_keys_given = rules->filters.keys.count;
+    if (ok && rules->underground == NO_FILTER && !requires_underground_tag(&rules->filters)) {
+        /* This fails only for rules that have used up the filters or keys, which must still open.
+         */
+        (void)read_optional_filter(rules, json_root(fallbacks), "underground", &rules->underground);
+    }
+    json_file_close(fallbacks);
     for (size_t i = 0; i < chain.count; i++) {
         json_file_close(chain.files[i]);
     }

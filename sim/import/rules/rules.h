@@ -110,7 +110,7 @@ void rules_free(import_rules *rules);
 /* -1 if the field has no such channel. */
 int channel_index(const field_settings *field, const char *name);
 
-/* The texts of assets/import-rules.json and assets/import-rules-on-foot.json. */
+/* The texts of assets/import-rules.json, assets/import-rules-on-foot.json and fallbacks.json. */
 extern const char *const built_in_rules[];
 
 #endif
