@@ -81,7 +81,7 @@ static bool take_row(wkt_table *rows, const char *text, problem *error) {
     OGRGeometryH geometry = NULL;
     rows->origin.number++;
     intake_tag(rows->in, LAYER_KEY, rows->layer_name);
-    for (size_t i = 0; i < table_width(rows->reader); i++) {
+    for (size_t i = 0; i < rows->keys.count; i++) {
         char *value = table_copy_cell(rows->reader, i);
         if (strcmp(value, text) != 0) {
             intake_tag(rows->in, rows->keys.items[i], value);
