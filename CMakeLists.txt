@@ -6,6 +6,14 @@ list(JOIN version_parts "." version)
 project(ambience VERSION ${version} LANGUAGES C
   DESCRIPTION "What a game's world sounds like at any place")
 
+# pip builds the Python package with only the host path where there are no OpenCL headers.
+if(SKBUILD)
+  find_path(OpenCL_INCLUDE_DIR NAMES CL/cl.h OpenCL/cl.h)
+  if(NOT OpenCL_INCLUDE_DIR)
+    set(AMBIENCE_OPENCL OFF CACHE BOOL "")
+  endif()
+endif()
+
 option(AMBIENCE_OPENCL "Run kernels through OpenCL; OFF builds only the host path" ON)
 option(AMBIENCE_LINK "Let games open the live link; OFF leaves sockets out of the library" ON)
 option(AMBIENCE_PROGRAMS "Build the command, the viewer and the importer" ${PROJECT_IS_TOP_LEVEL})
@@ -44,6 +52,11 @@ endif()
 include(GNUInstallDirs)
 find_package(Threads REQUIRED)
 add_subdirectory(host)
+
+# A sanitized library cannot be loaded into Python.
+if(SKBUILD OR (AMBIENCE_PROGRAMS AND AMBIENCE_TESTS AND NOT AMBIENCE_SANITIZE))
+  add_subdirectory(host/bindings/python)
+endif()
 
 if(AMBIENCE_PROGRAMS)
   find_package(PkgConfig REQUIRED)

@@ -11,12 +11,11 @@ import pytest
 from programs import BIN, ROOT, ambience
 
 EXAMPLES = ROOT / "docs" / "examples"
-LIBRARIES = BIN.parent / "lib"
 
 
 def run(*command, **options):
     done = subprocess.run(command, capture_output=True, text=True, check=False, timeout=300,
-                          env={**os.environ, "LD_LIBRARY_PATH": str(LIBRARIES)}, **options)
+                          env={**os.environ, "PYTHONPATH": str(BIN.parent / "python")}, **options)
     assert done.returncode == 0, done.stdout + done.stderr
     return done
 

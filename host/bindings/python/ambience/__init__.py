@@ -1,0 +1,54 @@
+"""What a game's world sounds like at any place.
+
+    field = ambience.Field(grid=64, map_size=1000, channels=["river", "forest"])
+    field.deposit(x, z, "river", amount)        # scalars or arrays
+    field.sweep()
+    heard = field.sample(points, channel="river", mode="reach", reach=300)  # (N, 3) to (N,)
+
+Lengths are metres: x runs east, y up and z north. Notices go to the logger "ambience".
+"""
+
+from . import _abi, _calls
+from ._archive import RECORD_VERSION, Reader, Writer
+from ._batch import Batch
+from ._channels import DEFAULT_CHANNELS, channel_names_match
+from ._device import Device, DeviceInfo, DeviceStats, devices
+from ._errors import (
+    BadDataError, BusyError, ClosedError, DeviceFailedError, Error, FullError, InvalidArgumentError,
+    NewerVersionError, NoDeviceError, OutOfMemoryError, StaleHandleError, UnavailableError,
+    WrongStateError,
+)
+from ._field import DEPOSIT, Extent, Field, FieldInfo, TerrainInfo
+from ._lights import JUNCTION_STEP_FRAMES, Junction, Lamp, Light
+from ._link import Link, LinkInfo
+from ._listener import ChannelSettings, Gains, Heard, Listener, ListenerSettings, Spot
+from ._radio import SEGMENTS, Radio, RadioInfo, RadioWriter, Tag
+from ._requests import Request, RequestFlag, RequestRecord, Requests, RequestsInfo
+from ._sampling import Raster, ReachCells, SampleOptions, Window
+from ._signals import Signal
+from ._values import Mode
+
+__version__: str = _calls.call("amb_version")
+FRAMES_PER_DAY = int(_abi.MACROS["AMB_FRAMES_PER_DAY"])
+
+__all__ = [
+    "Device", "DeviceInfo", "DeviceStats", "devices",
+    "Field", "FieldInfo", "Extent", "TerrainInfo", "channel_names_match",
+    "DEFAULT_CHANNELS", "DEPOSIT", "FRAMES_PER_DAY",
+    "Batch", "Mode", "Raster", "ReachCells", "SampleOptions", "Window",
+    "Listener", "ListenerSettings", "ChannelSettings", "Gains", "Heard", "Spot",
+    "Link", "LinkInfo",
+    "Radio", "RadioInfo", "RadioWriter", "Tag", "SEGMENTS",
+    "Requests", "RequestsInfo", "Request", "RequestFlag", "RequestRecord",
+    "Signal",
+    "Junction", "Lamp", "Light", "JUNCTION_STEP_FRAMES",
+    "Reader", "Writer", "RECORD_VERSION",
+    "Error", "BadDataError", "BusyError", "ClosedError", "DeviceFailedError", "FullError",
+    "InvalidArgumentError", "NewerVersionError", "NoDeviceError", "OutOfMemoryError",
+    "StaleHandleError", "UnavailableError", "WrongStateError",
+]
+
+# Pickles and tracebacks then name the public place, so the private modules are free to change.
+for _name in __all__:
+    if isinstance(globals()[_name], type):
+        globals()[_name].__module__ = __name__

@@ -1,0 +1,92 @@
+"""Hands arrays to the library: in place where it can read them, and never as the wrong thing."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ._errors import InvalidArgumentError
+
+Floats = NDArray[np.float32]
+Shape = tuple[int, ...]
+
+_POSITION_BYTES = 12
+_LONGEST_STRIDE = 2**20
+
+
+def numbers(name: str, value: ArrayLike) -> NDArray[Any]:
+    array = np.asarray(value)
+    if array.dtype.kind not in "fiub":
+        raise TypeError(f"{name} must be real numbers, not {array.dtype}")
+    if isinstance(value, np.ma.MaskedArray) and np.any(value.mask):
+        raise InvalidArgumentError(f"{name} has masked entries; replace them with .filled()")
+    return array
+
+
+def integers(name: str, value: ArrayLike, high: int) -> NDArray[Any]:
+    array = numbers(name, value)
+    if array.size and array.dtype.kind not in "iu":
+        raise TypeError(f"{name} must be integers, not {array.dtype}")
+    for extreme in (int(array.min()), int(array.max())) if array.size else ():
+        if not 0 <= extreme <= high:
+            raise InvalidArgumentError(f"{name} must be from 0 to {high}, not {extreme}")
+    return array
+
+
+def packed(array: NDArray[Any]) -> Floats:
+    return np.require(array, np.float32, ["C", "A", "E"])
+
+
+def floats(name: str, value: ArrayLike, shape: Shape) -> Floats:
+    array = numbers(name, value)
+    if array.shape != shape:
+        raise InvalidArgumentError(f"{name} must have the shape {shape}, not {array.shape}")
+    return packed(array)
+
+
+def positions(points: ArrayLike) -> tuple[Floats, int, Shape]:
+    """The points as rows of three floats, the bytes from row to row, and their shape less the 3."""
+    array = numbers("points", points)
+    if array.shape == (0,):  # an empty list
+        array = array.reshape(0, 3)
+    if array.shape[-1:] != (3,):
+        raise InvalidArgumentError(
+            f"points must have x, y and z along their last axis, but have the shape {array.shape}"
+        )
+    rows = array.reshape(-1, 3)
+    stride, gap = rows.strides
+    is_readable = rows.dtype == np.float32 and rows.flags.aligned and gap == rows.itemsize
+    if not is_readable or len(rows) < 2 or not _POSITION_BYTES <= stride <= _LONGEST_STRIDE:
+        rows, stride = packed(rows), _POSITION_BYTES
+    return rows, stride, array.shape[:-1]
+
+
+def output(out: Any, shape: Shape, dtype: type = np.float32, source: Floats | None = None) -> Any:
+    """An array for the library to fill from `source`: the caller's `out`, or else a new one."""
+    if out is None:
+        return np.empty(shape, dtype)
+    if not isinstance(out, np.ndarray) or out.dtype != dtype:
+        raise TypeError(f"out must be a NumPy array of {np.dtype(dtype)}")
+    if out.shape != shape:
+        raise InvalidArgumentError(f"out must have the shape {shape}, not {out.shape}")
+    if not out.flags.carray:
+        raise InvalidArgumentError("out must be writable, aligned and contiguous in C order")
+    if source is not None and np.may_share_memory(out, source):
+        raise InvalidArgumentError("out must not overlap the points")
+    return out
+
+
+def interleave(dtype: np.dtype[np.void], **columns: NDArray[Any]) -> NDArray[np.void]:
+    """Records made of columns, each of which is one value or broadcasts against the others."""
+    shapes = {name: column.shape for name, column in columns.items() if column.ndim}
+    try:
+        # NumPy would pair each of (N, 1) with each of (N,), and no result would show the mistake.
+        if len({len(shape) for shape in shapes.values()}) > 1:
+            raise ValueError
+        shape = np.broadcast_shapes(*shapes.values())
+    except ValueError:
+        raise InvalidArgumentError(f"the shapes do not match: {shapes}") from None
+    records = np.empty(shape, dtype)
+    for name, column in columns.items():
+        records[name] = column
+    return records

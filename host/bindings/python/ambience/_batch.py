@@ -1,0 +1,92 @@
+"""Sampling that does not stall a frame."""
+
+import math
+from typing import Unpack
+
+from numpy.typing import ArrayLike
+
+from . import _arrays
+from ._arrays import Floats, Shape
+from ._calls import Resource, definition, handle_of
+from ._channels import Channel
+from ._errors import WrongStateError
+from ._field import Field
+from ._sampling import Raster, SampleOptions, c_options, c_raster
+from ._values import integer, new
+
+
+class Batch(Resource):
+    """Keeps up to `capacity` positions and their results on the field's device between frames.
+
+    Set the positions that moved, submit, and take the results when they are done. To sample every
+    channel at once, it needs `all_channels`. On the host, submitting does the work at once.
+    """
+
+    _kind = "amb_batch"
+
+    def __init__(self, field: Field, capacity: int = 65536, *, all_channels: bool = False,
+                 keep_results_on_device: bool = False) -> None:
+        wanted = definition("amb_batch_def", capacity=capacity, for_blend=all_channels,
+                            keep_results_on_device=keep_results_on_device)
+        self._create("amb_batch_create", field, wanted,
+                     field=handle_of("field", field, "amb_field"))
+        self._channels, self._whole_map = field.channels, field.raster()
+        self._position_count = 0
+        self._shapes: tuple[Shape, Shape] | None = None  # of the positions, and of one's result
+
+    def set_positions(self, points: ArrayLike, first: int = 0) -> None:
+        """Replaces positions from `first` on. This and submitting raise BusyError until `done`."""
+        rows, stride, _ = _arrays.positions(points)
+        with self._lock:
+            self._call("amb_batch_set_positions", first, len(rows), rows, stride)
+            self._position_count = max(self._position_count, int(first) + len(rows))
+
+    def _submit(self, name: str, where: object, shape: Shape, channel: Channel | None,
+                options: SampleOptions) -> None:
+        wanted, each = c_options(self._channels, channel, options)
+        with self._lock:
+            # Ctrl-C must not leave the old shapes with the new results, which may be larger.
+            former, self._shapes = self._shapes, None
+            try:
+                self._call(name, wanted, where)
+            except Exception:
+                self._shapes = former
+                raise
+            self._shapes = shape, each
+
+    def submit(self, channel: Channel | None = None, count: int | None = None,
+               **options: Unpack[SampleOptions]) -> None:
+        """Starts sampling the first `count` positions, or else up to the last that was ever set."""
+        count = self._position_count if count is None else count
+        self._submit("amb_batch_submit", count, (count,), channel, options)
+
+    def submit_raster(self, channel: Channel | None = None, raster: Raster | None = None,
+                      **options: Unpack[SampleOptions]) -> None:
+        """Starts sampling a raster of up to `capacity` pixels. The positions stay as they are."""
+        area = c_raster(self._whole_map if raster is None else raster)
+        self._submit("amb_batch_submit_raster", area, (area.height, area.width), channel, options)
+
+    def done(self) -> bool:
+        """Whether the submitted work is done. It does not wait."""
+        done = new("amb_bool")
+        self._call("amb_batch_poll", done)
+        return bool(done.value)
+
+    def wait(self) -> None:
+        self._call("amb_batch_wait")
+
+    def results(self, first: int = 0, count: int | None = None, *,
+                out: Floats | None = None) -> Floats:
+        """Waits, then gives the results as the field would. `first` and `count` choose positions,
+        or rows of a raster."""
+        with self._lock:
+            self._open()
+            if self._shapes is None:
+                raise WrongStateError("nothing has been submitted")
+            (total, *row), each = self._shapes
+            first = integer("first", first, 0, total)
+            count = total - first if count is None else integer("count", count, 0, total - first)
+            results: Floats = _arrays.output(out, (count, *row, *each))
+            width = math.prod(row)
+            self._call("amb_batch_get_results", first * width, count * width, results)
+            return results

@@ -1,0 +1,378 @@
+"""The field: deposits, values, terrain, samples and textures."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple, Self, Unpack
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _arrays, _notebook
+from ._abi import ctype
+from ._archive import RECORD_VERSION, Bytes, FilePath, Reader, Stored
+from ._arrays import Floats, Shape
+from ._calls import call, definition, fetch, fetch_all, naming
+from ._channels import ALL_CHANNELS, DEFAULT_CHANNELS, Channel, c_names
+from ._device import Device, device_for
+from ._errors import InvalidArgumentError
+from ._sampling import Raster, ReachCells, SampleOptions, Window, c_options, c_raster
+from ._textures import Color, Pixels, composite_style, ramp_style
+from ._values import DeviceChoice, flag, integer, new, unpack
+
+DEPOSIT: np.dtype[np.void] = np.dtype(ctype("amb_deposit"))
+_CELL_DEPOSIT: np.dtype[np.void] = np.dtype(ctype("amb_cell_deposit"))
+
+
+@dataclass(frozen=True, kw_only=True)
+class FieldInfo:
+    """A field's settings and counters at one moment. field.h describes them."""
+
+    grid: int
+    map_size: float
+    cell_size: float
+    center_x: float
+    center_z: float
+    west: float
+    south: float
+    spread: bool
+    channel_count: int
+    sweeps_per_day: int
+    sweep_interval: int
+    frame: int
+    revision: int
+    skipped_deposits: int
+    saturated_count: int
+    saturated_cell: int
+    saturated_channel: int
+    has_standing: bool
+    has_waiting_deposits: bool
+    memory_bytes: int
+
+
+class Extent(NamedTuple):
+    """Where a height map's outermost samples stand, in metres."""
+
+    west: float
+    south: float
+    east: float
+    north: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class TerrainInfo:
+    """All but `revision` is 0 for a field with no terrain."""
+
+    columns: int
+    rows: int
+    extent: Extent
+    lowest: float
+    highest: float
+    revision: int
+
+
+class Field(Stored):
+    """A square grid of cells, `grid` on a side, that covers `map_size` metres.
+
+    Deposits add to accumulators, a sweep moves them into the values, and samples read the values.
+    With `spread`, a deposit is shared among the four nearest cells. x runs east, y up and z north.
+    Planes are indexed [row, column] from the south-west. A `channel` is a name or an index, and
+    None means every channel. Any calls may run on several threads at once.
+    """
+
+    _kind = "amb_field"
+
+    def __init__(
+        self,
+        *,
+        grid: int = 64,
+        map_size: float = 14336,
+        channels: Sequence[str] = DEFAULT_CHANNELS,
+        center_x: float = 0,
+        center_z: float = 0,
+        spread: bool = False,
+        sweeps_per_day: int = 128,
+        device: Device | DeviceChoice | int = "host",
+    ) -> None:
+        names = c_names(channels)
+        wanted = definition("amb_field_def", grid=grid, map_size=map_size, center_x=center_x,
+                            center_z=center_z, spread=spread, sweeps_per_day=sweeps_per_day,
+                            channel_count=len(names), channel_names=names)
+        call("amb_field_def_check", wanted)  # before a device is started for nothing
+        self._device = device_for(device)
+        self._start("amb_field_create", self._device, wanted)
+
+    def _start(self, name: str, *arguments: object) -> None:
+        self._create(name, *arguments, device=self._device._open())
+        indexes = range(call("amb_field_channel_count", self))
+        self._channels = tuple(str(call("amb_field_channel_name", self, at)) for at in indexes)
+        self._grid = self.info.grid
+
+    @property
+    def channels(self) -> tuple[str, ...]:
+        return self._channels
+
+    @property
+    def device(self) -> Device:
+        return self._device
+
+    @property
+    def info(self) -> FieldInfo:
+        return unpack(FieldInfo, fetch("amb_field_get_info", self))
+
+    def channel_index(self, channel: Channel) -> int:
+        """A channel's index. Names match whatever their case, spaces, - and _."""
+        if not isinstance(channel, str):
+            return integer("channel", channel, 0, len(self._channels) - 1)
+        index = new("uint32_t")
+        call("amb_field_find_channel", self, channel, index)
+        return int(index.value)
+
+    def cell_at(self, x: float, z: float) -> int | None:
+        """The index of the cell at a position, column + grid * row; None outside the map."""
+        cell: int = call("amb_field_cell_at", self, x, z)
+        return cell if cell >= 0 else None
+
+    def cell_center(self, cell: int) -> tuple[float, float]:
+        """The x and z of a cell's centre."""
+        x, z = new("float"), new("float")
+        call("amb_field_cell_center", self, cell, x, z)
+        return x.value, z.value
+
+    def _indexes(self, channel: ArrayLike) -> NDArray[Any]:
+        if np.asarray(channel).dtype.kind in "iu":
+            return _arrays.integers("channel", channel, len(self._channels) - 1)
+        given = np.asarray(channel, object)
+        found = {each: self.channel_index(each) for each in dict.fromkeys(given.flat)}
+        return np.array([found[each] for each in given.flat], np.uint32).reshape(given.shape)
+
+    def _deposit(self, form: str, standing: bool, *arguments: object) -> None:
+        kind = "_standing" if flag("standing", standing) else ""
+        call(f"amb_field_deposit{kind}{form}", self, *arguments)
+
+    def deposit(self, x: ArrayLike, z: ArrayLike, channel: ArrayLike, amount: ArrayLike, *,
+                standing: bool = False) -> None:
+        """Adds amounts at positions. Each argument is one value or an array of them.
+
+        A deposit counts in the next sweep, and a `standing` one in every sweep. Positions that are
+        outside the map or not finite are skipped, and counted in `info.skipped_deposits`.
+        """
+        records = _arrays.interleave(
+            DEPOSIT, x=_arrays.numbers("x", x), z=_arrays.numbers("z", z),
+            channel=self._indexes(channel), amount=_arrays.numbers("amount", amount))
+        self.deposit_records(records, standing=standing)
+
+    def deposit_records(self, records: NDArray[np.void], *, standing: bool = False) -> None:
+        """As `deposit`, from an array of the dtype DEPOSIT, which is read in place."""
+        if not isinstance(records, np.ndarray) or records.dtype != DEPOSIT:
+            raise TypeError("records must be a NumPy array of the dtype ambience.DEPOSIT")
+        self._deposit("", standing, np.require(records, DEPOSIT, ["C", "A"]), records.size)
+
+    def deposit_cells(self, cell: ArrayLike, channel: ArrayLike, amount: ArrayLike, *,
+                      standing: bool = False) -> None:
+        """As `deposit`, into cells given by their index."""
+        records = _arrays.interleave(
+            _CELL_DEPOSIT, cell=_arrays.integers("cell", cell, self._grid**2 - 1),
+            channel=self._indexes(channel), amount=_arrays.numbers("amount", amount))
+        self._deposit("_cells", standing, records, records.size)
+
+    def deposit_plane(self, channel: Channel, amounts: ArrayLike, *,
+                      standing: bool = False) -> None:
+        """As `deposit`, with an amount for each cell: the shape (grid, grid)."""
+        plane = _arrays.floats("amounts", amounts, (self._grid, self._grid))
+        self._deposit("_plane", standing, self.channel_index(channel), plane, plane.size)
+
+    def sweep(self) -> None:
+        """Sets each value to its standing total plus its accumulator, and empties the latter."""
+        call("amb_field_sweep", self)
+
+    def tick(self, frames: int = 1) -> bool:
+        """Advances the clock, sweeps if a sweep is due, and tells whether it did."""
+        swept = new("amb_bool")
+        call("amb_field_tick", self, frames, swept)
+        return bool(swept.value)
+
+    def _planes(self, channel: Channel | None) -> tuple[int, Shape]:
+        if channel is None:
+            return ALL_CHANNELS, (len(self._channels), self._grid, self._grid)
+        return self.channel_index(channel), (self._grid, self._grid)
+
+    def _copy_planes(self, name: str, channel: Channel | None) -> Floats:
+        index, shape = self._planes(channel)
+        planes = np.empty(shape, np.float32)
+        call(name, self, index, planes, planes.size)
+        return planes
+
+    def values(self, channel: Channel | None = None) -> Floats:
+        """A copy of the values: (grid, grid), or (channels, grid, grid) for every channel."""
+        return self._copy_planes("amb_field_get_values", channel)
+
+    def accumulators(self, channel: Channel | None = None) -> Floats:
+        """A copy of the totals deposited since the last sweep, shaped as `values`."""
+        return self._copy_planes("amb_field_get_accumulators", channel)
+
+    def standing(self, channel: Channel | None = None) -> Floats:
+        """A copy of the standing totals, shaped as `values`."""
+        return self._copy_planes("amb_field_get_standing", channel)
+
+    def set_values(self, channel: Channel | None, values: ArrayLike) -> None:
+        """Replaces values until the next sweep."""
+        index, shape = self._planes(channel)
+        planes = _arrays.floats("values", values, shape)
+        call("amb_field_set_values", self, index, planes, planes.size)
+
+    def clear_accumulators(self, channel: Channel | None = None) -> None:
+        call("amb_field_clear_accumulators", self, self._planes(channel)[0])
+
+    def clear_standing(self, channel: Channel | None = None) -> None:
+        call("amb_field_clear_standing", self, self._planes(channel)[0])
+
+    def set_terrain(self, heights: ArrayLike | None,
+                    extent: tuple[float, float, float, float] | None = None) -> None:
+        """Sets the ground's heights in metres, south row first, at any resolution; None removes
+        them. With no `extent`, they are the centres of pixels that cover the map."""
+        if heights is None:
+            self._call("amb_field_set_terrain", None, 0, 0, None)
+            return
+        array = _arrays.numbers("heights", heights)
+        if array.ndim != 2:
+            raise InvalidArgumentError(f"heights must have two axes, not the shape {array.shape}")
+        edges = None if extent is None else _arrays.floats("extent", extent, (4,))
+        self._call("amb_field_set_terrain", _arrays.packed(array), *array.shape[::-1], edges)
+
+    @property
+    def terrain_info(self) -> TerrainInfo:
+        info = fetch("amb_field_get_terrain_info", self)
+        return unpack(TerrainInfo, info, extent=unpack(Extent, info.extent))
+
+    def terrain(self) -> Floats:
+        """A copy of the heights as they were set. With no terrain, its shape is (0, 0)."""
+        with self._lock:  # so that the size does not change between the calls
+            info = self.terrain_info
+            heights = np.empty((info.rows, info.columns), np.float32)
+            if heights.size:
+                call("amb_field_get_terrain", self, heights, info.columns, info.rows)
+        return heights
+
+    def ground(self, points: ArrayLike, *, out: Floats | None = None) -> Floats:
+        """The ground's height under points of the shape (..., 3). Their y is not used."""
+        rows, stride, shape = _arrays.positions(points)
+        heights: Floats = _arrays.output(out, shape, source=rows)
+        call("amb_field_get_ground", self, rows, stride, len(rows), heights)
+        return heights
+
+    def sample(self, points: ArrayLike, channel: Channel | None = None, *,
+               out: Floats | None = None, **options: Unpack[SampleOptions]) -> Floats:
+        """Samples points of the shape (N, 3) into (N,), or into (N, channels) with no `channel`.
+
+        Any leading axes may stand for N. A point's y is its height above the ground.
+
+        mode          "far", "near", "cells" or "reach" for one channel; "blend" or "reach" for
+                      all. The default is "reach" if a reach is given, else "far" or "blend".
+        reach         metres; sums every cell within it, less what the terrain blocks
+        world_height  with a reach, takes y as a height in the world
+        smooth        removes the jump at cell edges from far, near and blend
+        near_weight   0.5; from -1 to 16, how strongly near favours the nearest cells
+        max_per_cell  caps each value in far and near
+        out           a float32 array to fill, in place of a new one
+        """
+        rows, stride, shape = _arrays.positions(points)
+        wanted, each = c_options(self._channels, channel, options)
+        wanted.position_stride = stride
+        results: Floats = _arrays.output(out, shape + each, source=rows)
+        call("amb_field_sample", self, wanted, rows, len(rows), results)
+        return results
+
+    def raster(self, size: int | None = None, *, y: float = 0) -> Raster:
+        """The whole map, north row first: `size` pixels on a side, or one for each cell."""
+        whole = new("amb_raster")
+        call("amb_field_get_raster", self, whole)
+        side = self._grid if size is None else size
+        return unpack(Raster, whole, width=side, height=side, y=y)
+
+    def sample_raster(self, channel: Channel | None = None, raster: Raster | None = None, *,
+                      out: Floats | None = None, **options: Unpack[SampleOptions]) -> Floats:
+        """Samples the centre of each pixel into (height, width), or (height, width, channels)."""
+        area = c_raster(self.raster() if raster is None else raster)
+        wanted, each = c_options(self._channels, channel, options)
+        results: Floats = _arrays.output(out, (area.height, area.width, *each))
+        call("amb_field_sample_raster", self, wanted, area, results)
+        return results
+
+    def _texture(self, wanted: Any, raster: Raster | None, style: Any, out: Any) -> Pixels:
+        area = c_raster(self.raster() if raster is None else raster)
+        pixels: Pixels = _arrays.output(out, (area.height, area.width, 4), np.uint8)
+        call("amb_field_fill_texture", self, wanted, area, style, pixels)
+        return pixels
+
+    def texture(self, channel: Channel, raster: Raster | None = None, *, low: float = 0,
+                high: float = 1, colors: ArrayLike | None = None, outside: Color = (0, 0, 0, 0),
+                out: Pixels | None = None, **options: Unpack[SampleOptions]) -> Pixels:
+        """One channel as RGBA pixels. Samples from `low` to `high` run through `colors`, which
+        are rows of RGB or RGBA from 0 to 255, or else from black to white."""
+        wanted, _ = c_options(self._channels, self.channel_index(channel), options)
+        return self._texture(wanted, raster, ramp_style(low, high, colors, outside), out)
+
+    def composite(self, layers: Mapping[str, tuple[Color, float]], raster: Raster | None = None, *,
+                  background: Color = (0, 0, 0), outside: Color = (0, 0, 0, 0),
+                  out: Pixels | None = None, **options: Unpack[SampleOptions]) -> Pixels:
+        """Several channels as RGBA pixels. `layers` gives each a colour, and the value at which it
+        shows at full strength."""
+        is_blend = options.get("mode", "blend") == "blend"
+        wanted, _ = c_options(self._channels, None if is_blend else 0, options)
+        style = composite_style(self._channels, layers, background, outside)
+        return self._texture(wanted, raster, style, out)
+
+    def explain_window(self, point: ArrayLike, channel: Channel | None = None,
+                       **options: Unpack[SampleOptions]) -> Window:
+        """How a sample of any mode but reach comes about."""
+        wanted, _ = c_options(self._channels, channel, options)
+        window = new("amb_window")
+        call("amb_field_get_window", self, wanted, _arrays.floats("point", point, (3,)), window)
+        return unpack(Window, window, cells=np.reshape(window.cells, (5, 5)),
+                      shares=np.reshape(window.shares, (5, 5)))
+
+    def explain_reach(self, point: ArrayLike, reach: float, *,
+                      world_height: bool = False) -> ReachCells:
+        """How a reach sample of any channel comes about."""
+        wanted, _ = c_options(self._channels, 0, {"reach": reach, "world_height": world_height})
+        found = fetch_all("amb_field_get_reach", self, wanted, _arrays.floats("point", point, (3,)))
+        cells = np.frombuffer(found, ctype("amb_reach_cell"))
+        return ReachCells(cells=cells["cell"], weights=cells["weight"],
+                          transmissions=cells["transmission"])
+
+    @classmethod
+    def read(cls, reader: Reader, device: Device | DeviceChoice | int = "host") -> Self:
+        field = cls.__new__(cls)
+        field._device = device_for(device)
+        reader._take(lambda state: field._start("amb_field_read", state, field._device, None))
+        return field
+
+    @classmethod
+    def from_bytes(cls, data: Bytes, version: int = RECORD_VERSION,
+                   device: Device | DeviceChoice | int = "host") -> Self:
+        field = cls.read(reader := Reader(data, version), device)
+        reader._warn_of_rest()
+        return field
+
+    @classmethod
+    def load(cls, path: FilePath, device: Device | DeviceChoice | int = "host") -> Self:
+        """Reads a .field file, as `save` and `ambience export` write them."""
+        with naming(f"{path}: "):
+            return cls.from_bytes(Path(path).read_bytes(), device=device)
+
+    def save(self, path: FilePath) -> None:
+        """Writes a .field file, which every `ambience` command and amb_field_read can open."""
+        Path(path).write_bytes(self.to_bytes())
+
+    def __reduce__(self) -> str | tuple[Any, ...]:
+        return type(self).from_bytes, (self.to_bytes(), RECORD_VERSION, self._device)
+
+    def __repr__(self) -> str:
+        if self.closed:
+            return "<ambience.Field closed>"
+        return (f"<ambience.Field grid={self._grid} map_size={self.info.map_size:g} "
+                f"channels={list(self._channels)}>")
+
+    def _repr_mimebundle_(self, **_wanted: object) -> dict[str, str]:
+        return {} if self.closed else _notebook.bundle(self)

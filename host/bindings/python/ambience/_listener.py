@@ -1,0 +1,227 @@
+"""The listener, which turns a field into what an audio engine needs."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from threading import RLock
+from typing import Any, Literal, NamedTuple, TypedDict, Unpack
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import _arrays
+from ._abi import MACROS
+from ._archive import FilePath
+from ._arrays import Floats
+from ._calls import Resource, definition, fetch, fetch_all, handle_of, naming
+from ._channels import Channel, find_channel
+from ._errors import Error
+from ._field import Field
+from ._values import check_keywords, fill, flag, unpack
+
+_SCALE_AUTO = float(MACROS["AMB_SCALE_AUTO"].strip("(f)"))
+
+# A link changes its listeners' settings as it polls. Every link's calls hold this lock, and so
+# does whatever must not overlap such a change.
+TUNING = RLock()
+
+
+@dataclass(frozen=True, kw_only=True)
+class ListenerSettings:
+    """The settings that all channels share. listener.h describes them."""
+
+    fade_seconds: float
+    smooth: bool
+    world_height: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class ChannelSettings:
+    """One channel's settings. listener.h describes them."""
+
+    scale: float | Literal["auto"]
+    reach: float
+    near_reach: float
+    near_weight: float
+    near_full: float
+    near_silent: float
+    far_full: float
+    far_silent: float
+    near_fader: float
+    far_fader: float
+    floor: float
+    spots_per_minute: float
+
+
+class ListenerChanges(TypedDict, total=False):
+    fade_seconds: float
+    smooth: bool
+    world_height: bool
+
+
+class ChannelChanges(TypedDict, total=False):
+    scale: float | Literal["auto"]
+    reach: float
+    near_reach: float
+    near_weight: float
+    near_full: float
+    near_silent: float
+    far_full: float
+    far_silent: float
+    near_fader: float
+    far_fader: float
+    floor: float
+    spots_per_minute: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class Gains:
+    """What is heard of one channel. Gains are powers: a volume is the square root."""
+
+    far_gain: float
+    near_gain: float
+    east: float  # (east, north) points to the sound; its length says how one-sided that is
+    north: float
+    occlusion: float  # for a low-pass filter; the gains already include the loss
+
+
+class Spot(NamedTuple):
+    """A one-off sound. Its y is the ground's height, and `random` is for choosing a variation."""
+
+    channel: str
+    x: float
+    y: float
+    z: float
+    gain: float
+    occlusion: float
+    random: int
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Heard:
+    """The result of one update. `heard["river"]` gives a channel's Gains, and the arrays hold the
+    same numbers for every channel."""
+
+    channels: tuple[str, ...]
+    far_gain: Floats
+    near_gain: Floats
+    east: Floats
+    north: Floats
+    occlusion: Floats
+    spots: tuple[Spot, ...]
+
+    def __getitem__(self, channel: Channel) -> Gains:
+        index = find_channel(self.channels, channel)
+        return Gains(**{name: float(getattr(self, name)[index]) for name in Gains.__annotations__})
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.channels)
+
+
+class Listener(Resource):
+    """Hears a field from one place. The same `seed` and the same updates give the same spots."""
+
+    _kind = "amb_listener"
+
+    def __init__(self, field: Field, *, seed: int = 0) -> None:
+        self._create("amb_listener_create", field, definition("amb_listener_def", seed=seed),
+                     field=handle_of("field", field, "amb_field"))
+        self._field, self._seed = field, seed
+
+    @property
+    def field(self) -> Field:
+        """Set it to move to another field with the same channels and cell size."""
+        return self._field
+
+    @field.setter
+    def field(self, field: Field) -> None:
+        with TUNING:
+            self._call_and_keep("field", "amb_listener_set_field",
+                                handle_of("field", field, "amb_field"))
+            self._field = field
+
+    def update(self, position: ArrayLike, seconds: float = math.inf) -> Heard:
+        """Fades for `seconds` towards what is heard at (x, y, z). The default arrives at once, as
+        a first frame or a camera cut may want, and makes no spots."""
+        names = self._field.channels
+        gains = np.empty((len(names), 4), np.float32)
+        occlusion = np.empty(len(names), np.float32)
+        point = _arrays.floats("position", position, (3,))
+        with self._lock:
+            self._call("amb_listener_update", point, seconds, gains, len(names))
+            self._call("amb_listener_get_occlusion", occlusion, len(names))
+            spots = fetch_all("amb_listener_get_spots", self)
+        return Heard(channels=names, far_gain=gains[:, 0], near_gain=gains[:, 1], east=gains[:, 2],
+                     north=gains[:, 3], occlusion=occlusion,
+                     spots=tuple(unpack(Spot, spot, channel=names[spot.channel]) for spot in spots))
+
+    @property
+    def settings(self) -> ListenerSettings:
+        with self._lock:
+            return unpack(ListenerSettings, fetch("amb_listener_get_settings", self))
+
+    def configure(self, **changes: Unpack[ListenerChanges]) -> None:
+        """Changes some of `settings`."""
+        check_keywords(changes, ListenerChanges)
+        with TUNING:
+            settings = fill(fetch("amb_listener_get_settings", self), **changes)
+            self._call("amb_listener_set_settings", settings)
+
+    def channel_settings(self, channel: Channel) -> ChannelSettings:
+        with self._lock:
+            index = find_channel(self._field.channels, channel)
+            settings = fetch("amb_listener_get_channel", self, index)
+        scale = "auto" if settings.scale == _SCALE_AUTO else settings.scale
+        return unpack(ChannelSettings, settings, scale=scale)
+
+    def configure_channel(self, channel: Channel | None, **changes: Unpack[ChannelChanges]) -> None:
+        """Changes some of a channel's settings, or with None those of every channel."""
+        check_keywords(changes, ChannelChanges)
+        if changes.get("scale") == "auto":
+            changes["scale"] = _SCALE_AUTO
+        names = self._field.channels
+        indexes = range(len(names)) if channel is None else [find_channel(names, channel)]
+        with TUNING, self._lock:
+            former = {index: fetch("amb_listener_get_channel", self, index) for index in indexes}
+            try:
+                for index, settings in former.items():
+                    changed = fill(type(settings).from_buffer_copy(settings), **changes)
+                    self._call("amb_listener_set_channel", index, changed)
+            except Error:  # a change that suits one channel's heights may not suit another's
+                for index, settings in former.items():
+                    self._call("amb_listener_set_channel", index, settings)
+                raise
+
+    def calibrate(self, *, only_auto: bool = False) -> None:
+        """Sets scales so that each channel's loud places give a level of 1. Set reaches first."""
+        self._call("amb_listener_calibrate", "auto" if flag("only_auto", only_auto) else "all")
+
+    def read_settings(self, text: str | bytes, *, skip_unknown_channels: bool = False) -> None:
+        """Lays settings text over the present settings."""
+        data = np.frombuffer(text.encode() if isinstance(text, str) else text, np.uint8)
+        unknown = "skip" if flag("skip_unknown_channels", skip_unknown_channels) else "fail"
+        self._call("amb_listener_read_settings", data, data.size, unknown)
+
+    def write_settings(self) -> str:
+        """Every setting but `world_height`, as text that reads back exactly."""
+        with self._lock:
+            return bytes(fetch_all("amb_listener_write_settings", self)).decode()
+
+    def load_settings(self, path: FilePath, *, skip_unknown_channels: bool = False) -> None:
+        """As `read_settings`, from a file such as the viewer saves."""
+        with naming(f"{path}:"):
+            self.read_settings(Path(path).read_bytes(), skip_unknown_channels=skip_unknown_channels)
+
+    def save_settings(self, path: FilePath) -> None:
+        Path(path).write_bytes(self.write_settings().encode())
+
+    def __reduce__(self) -> str | tuple[Any, ...]:
+        state = self.write_settings(), self.settings.world_height
+        return partial(type(self), seed=self._seed), (self._field,), state
+
+    def __setstate__(self, state: tuple[str, bool]) -> None:
+        text, world_height = state
+        self.read_settings(text)
+        self.configure(world_height=world_height)

@@ -1,0 +1,77 @@
+"""The Panda3D example, offscreen: the volumes that the engine's sounds really have."""
+
+import os
+import runpy
+import socket
+
+import pytest
+from panda3d import core
+
+from conftest import BIN, ROOT
+
+EXAMPLE = ROOT / "docs" / "examples" / "panda_valley.py"
+
+
+@pytest.fixture(scope="module")
+def game(tmp_path_factory):
+    core.loadPrcFileData("", "window-type offscreen\nmodel-cache-dir\n"
+                             "load-display p3tinydisplay TinyOffscreenGraphicsPipe")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("ALSOFT_DRIVERS", "null")  # with no driver at all, every volume reads 0
+        patch.setenv("PATH", str(BIN), prepend=os.pathsep)
+        made = runpy.run_path(EXAMPLE)["Valley"](tmp_path_factory.mktemp("assets"), port=0)
+        yield made
+        made.destroy()
+
+
+def volumes_at(game, x, z, channel):
+    """A channel's far and near volume, once they have faded in. The herd stays where it began."""
+    game.player.setPos(x, z, 0)
+    game.hours = -10 / 3600
+    game.advance(10)
+    return [game.loops[channel, layer].getVolume() for layer in ("far", "near")]
+
+
+def test_the_river_is_loud_and_near_beside_it(game):
+    far, near = volumes_at(game, -55, -50, "river")
+    assert near > 0.7 and far < near / 2
+    gains = game.listener.update((-55, 1.7, -50))["river"]
+    assert near == pytest.approx(gains.near_gain**0.5, rel=1e-4)
+    assert game.loops["river", "near"].status() == core.AudioSound.PLAYING
+    assert max(volumes_at(game, 400, -200, "river")) < 0.001
+
+
+def test_the_ridge_hides_the_village(game):
+    behind, _ = volumes_at(game, 200, 130, "village")
+    heights, extent = game.field.terrain(), game.field.terrain_info.extent
+    game.field.set_terrain(None)
+    with_no_ridge, _ = volumes_at(game, 200, 130, "village")
+    game.field.set_terrain(heights, extent)
+    assert 0 < behind < with_no_ridge / 3
+
+
+def test_the_herd_walks_away_and_makes_spots(game):
+    _, among = volumes_at(game, 140, 280, "herd")
+    game.listener.configure_channel("herd", spots_per_minute=600)
+    game.advance(1)
+    game.listener.configure_channel("herd", spots_per_minute=0)
+    assert max(sound.getVolume() for sound in game.spots if "herd" in sound.getName()) > 0.3
+    game.advance(220)
+    assert among > 0.5 and game.loops["herd", "near"].getVolume() < 0.01
+
+
+def test_frames_draw_the_land_and_serve_the_link(game):
+    game.player.setPos(-20, -90, 0)
+    with socket.create_connection(("127.0.0.1", game.link.info.port), timeout=30) as peer:
+        peer.sendall(b"AMBLINK\0\1\0\0\0")
+        for _ in range(3):
+            game.taskMgr.step()
+        assert peer.recv(7) == b"AMBLINK"
+    picture = core.PNMImage()
+    assert game.win.getScreenshot(picture)
+    sky, grass = picture.getXel(400, 0), picture.getXel(400, 599)
+    assert sky.z > sky.y and grass.y > grass.z
+
+
+def test_the_example_is_short():
+    assert len(EXAMPLE.read_text().splitlines()) < 200
