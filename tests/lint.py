@@ -36,15 +36,18 @@ def tidy_commands(build: Path) -> list[list[str]]:
     return [
         ["clang-tidy", "--quiet", name]
         + (["-p", str(build)] if ROOT / name in compiled else ["--", *PLAIN_FLAGS])
-        for name in files("*.c")
+        for name in files("*.c", "*.cpp")
     ]
 
 
 def main() -> int:
     build = Path(sys.argv[1]).resolve()
-    typed = files("*.py", ":!tests/") + ["tests/lint.py", "tests/layers.py", "tests/packaging/abi.py"]
+    typed = files("*.py", ":!tests/")
+    typed += files("tests/lint.py", "tests/layers.py", "tests/packaging/abi.py",
+                   "tests/bench/python_rates.py")
+    formatted = files("*.[ch]", "*.cpp", "*.cl")
     linters = {
-        "clang-format": [["clang-format", "--dry-run", "--Werror", *files("*.[ch]", "*.cl")]],
+        "clang-format": [["clang-format", "--dry-run", "--Werror", *formatted]],
         "layers": [[sys.executable, "tests/layers.py"]],
         "shellcheck": [["shellcheck", "dev", ".ci/run", *files("*.sh")]],
         "flake8": [[sys.executable, "-m", "flake8", *files("*.py")]],

@@ -61,6 +61,20 @@ def package(pattern):
     return found[0]
 
 
+def snapshot(repository):
+    """A repository of the working tree as it stands, committed or not."""
+    listing = run("git", "ls-files", "-z", "--cached", "--others", "--exclude-standard", cwd=ROOT)
+    for name in listing.split("\0"):
+        if (ROOT / name).is_file():
+            (repository / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(ROOT / name, repository / name)
+    git = ["git", "-C", repository, "-c", "user.name=test", "-c", "user.email=test@example.invalid"]
+    run(*git, "init", "--initial-branch=main")
+    run(*git, "add", "--all")
+    run(*git, "commit", "--no-gpg-sign", "--message=Snapshot")
+    return repository.as_uri()
+
+
 def cmake_build(source, build, *options):
     run("cmake", "-S", source, "-B", build, "-GNinja", *options)
     run("cmake", "--build", build, "--parallel", os.cpu_count())

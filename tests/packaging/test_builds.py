@@ -1,7 +1,6 @@
 """Other builds of the library alone. They are unoptimised, to keep them short."""
 
 import re
-import shutil
 import subprocess
 
 from outside import (
@@ -13,23 +12,10 @@ from outside import (
     cmake_build,
     exports_of,
     run,
+    snapshot,
 )
 
 LIBRARY_ALONE = ["-DAMBIENCE_PROGRAMS=OFF", "-DCMAKE_BUILD_TYPE=None", WERROR]
-
-
-def snapshot(repository):
-    """A repository of the working tree as it stands, committed or not."""
-    listing = run("git", "ls-files", "-z", "--cached", "--others", "--exclude-standard", cwd=ROOT)
-    for name in listing.split("\0"):
-        if (ROOT / name).is_file():
-            (repository / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy(ROOT / name, repository / name)
-    git = ["git", "-C", repository, "-c", "user.name=test", "-c", "user.email=test@example.invalid"]
-    run(*git, "init", "--initial-branch=main")
-    run(*git, "add", "--all")
-    run(*git, "commit", "--no-gpg-sign", "--message=Snapshot")
-    return repository.as_uri()
 
 
 def test_fetch_content_builds_the_library_and_looks_for_nothing_else(tmp_path):

@@ -21,6 +21,10 @@ def debian_machine(tmp_path):
     """A checkout on a machine that lacks cglm and GDAL, as an ordinary user."""
     shutil.copy(ROOT / "dev", tmp_path)
     tools = tmp_path / "tools"
+    # `dev` prefers the system's Python, so its copy is made to find the fake first.
+    script = (tmp_path / "dev").read_text()
+    (tmp_path / "dev").write_text(script.replace("PATH=/usr/bin:$PATH", "PATH=$PATH:/usr/bin"))
+    fake_tool(tools / "python3", 'case "$*" in *--clear*) mkdir -p "${CALLS%/*}/build/venv";; esac')
     fake_tool(tmp_path / "build" / "release" / "bin" / "ambience")
     fake_tool(tools / "dpkg-query", 'case "$*" in *cglm* | *libgdal*) ;; *) echo installed;; esac')
     fake_tool(tools / "id", "echo 1000")
@@ -105,16 +109,24 @@ def test_package_packs_a_platform_only_if_its_tests_pass(machine):
     fake_tool(machine / "tools" / "ctest", 'echo "small=$AMBIENCE_TEST_SMALL" >>"$CALLS"')
     fake_tool(tests / "support" / "fetch_cmocka.sh")
     fake_tool(tests / "support" / "under_wine.sh", '"$@"')
-    (tests / "packaging").mkdir()
-    (tests / "packaging" / "test_fake.py").write_text("def test_fake(): pass")
     output, calls = dev(machine, "package")
-    assert "1 passed" in output and f"The packages:\n{machine}/build/packages/a.zip\n" in output
+    assert re.findall(r"python3 -B -m (pip \w+|pytest)", calls) == ["pip wheel", "pytest"]
+    assert f"The packages:\n{machine}/build/packages/a.zip\n" in output
     assert re.findall(r"(\w+)/CPackConfig", calls) == ["release", "windows", "aarch64"]
     assert re.findall(r"under_wine.sh ctest \S+ \S+/(\w+)", calls) == ["windows"]
     assert re.findall("small=(.*)", calls) == ["", "1"]
     fake_tool(tests / "support" / "under_wine.sh", "exit 1")
     _, calls = dev(machine, "package", status=1)
     assert re.findall(r"(\w+)/CPackConfig", calls) == ["release"]
+
+
+def test_pypi_packages_are_installed_once_and_again_after_a_failure(machine):
+    assert " install -q --no-compile panda3d" in dev(machine, "test")[1]
+    assert "panda3d" not in dev(machine, "test")[1]
+    (machine / "build" / "venv" / "installed").write_text("an older list")
+    fake_tool(machine / "tools" / "python3", 'case "$*" in *panda3d*) exit 1;; esac')
+    for _ in range(2):
+        assert "ctest" not in dev(machine, "test", status=1)[1]
 
 
 def test_only_full_runs_the_long_tests(machine):

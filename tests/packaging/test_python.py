@@ -1,0 +1,70 @@
+"""The Python package, installed in clean environments outside the checkout.
+
+`./dev package` made the wheel with `pip wheel .`, which is the build that `pip install .` does.
+"""
+
+import json
+import re
+import sys
+
+import pytest
+
+from outside import BUILD, ROOT, dynamic_entries, package, run, snapshot
+
+PIP = [sys.executable, "-m", "pip"]
+MANUAL = (ROOT / "docs" / "python.md").read_text()
+EXAMPLES = "\n".join(re.findall(r"```python\n(.*?)```", MANUAL, re.S))
+
+
+def environment(folder, *requirements, **variables):
+    """The Python of a new virtual environment, with only these installed."""
+    run(sys.executable, "-m", "venv", "--without-pip", folder / "venv")
+    python = folder / "venv" / "bin" / "python"
+    run(*PIP, "--python", python, "install", "--no-compile", *requirements, cwd=folder, **variables)
+    return python
+
+
+@pytest.fixture(scope="module")
+def python(tmp_path_factory):
+    return environment(tmp_path_factory.mktemp("wheel"), package("ambience-*-py3-none-*.whl"))
+
+
+def test_the_wheel_needs_only_numpy_and_the_c_library(python):
+    listed = json.loads(run(*PIP, "--python", python, "list", "--format=json"))
+    versions = {entry["name"]: entry["version"] for entry in listed}
+    assert versions.keys() == {"ambience", "numpy"}
+    reported = run(python, "-Ic", "import ambience; print(ambience.__version__)")
+    assert reported.strip() == versions["ambience"]
+    (library,) = python.parents[1].glob("lib/*/site-packages/ambience/*.so")
+    assert set(dynamic_entries(library, "NEEDED")) <= {"libc.so.6", "libm.so.6",
+                                                       "ld-linux-x86-64.so.2"}
+
+
+def test_the_manuals_examples_run_and_have_real_types(python, tmp_path):
+    (tmp_path / "manual.py").write_text(EXAMPLES)
+    run(python, "-IW", "error", "manual.py", cwd=tmp_path)
+    probes = {"field.sample(points)": "ndarray.*32", "field.info.grid": "int",
+              "listener.update(points[0]).spots[0].channel": "str"}
+    (tmp_path / "manual.py").write_text(EXAMPLES + "".join(f"reveal_type({p})\n" for p in probes))
+    notes = run(ROOT / "build" / "venv" / "bin" / "python", "-m", "mypy", "--strict",
+                "--python-executable", python, "manual.py", cwd=tmp_path).splitlines()
+    assert len(notes) == len(probes) + 1
+    assert all(re.search(kind, note) for kind, note in zip(probes.values(), notes))
+
+
+def test_the_api_tests_pass_on_the_wheel_with_the_newest_numpy(python, tmp_path):
+    run(*PIP, "install", "--no-compile", "--target", tmp_path / "tools", "pytest", "pillow")
+    tests = ROOT / "tests" / "python"
+    run(python, "-Bm", "pytest", "-p", "no:cacheprovider", "-Werror", "--every-call", tests,
+        "--ignore", tests / "test_panda_valley.py", cwd=tmp_path,
+        PYTHONPATH=tmp_path / "tools", AMBIENCE_BIN=BUILD / "bin")
+
+
+def test_pip_installs_from_git_even_without_opencl_headers(tmp_path):
+    """It is unoptimised, to keep it short."""
+    python = environment(tmp_path, "git+" + snapshot(tmp_path / "repository"),
+                         SKBUILD_CMAKE_BUILD_TYPE="None",
+                         CMAKE_ARGS="-DCMAKE_FIND_ROOT_PATH=/nowhere "
+                                    "-DCMAKE_FIND_ROOT_PATH_MODE_INCLUDE=ONLY")
+    program = EXAMPLES.partition("print(")[0] + "print(heard.max() > 0, ambience.devices())"
+    assert run(python, "-Ic", program, cwd=tmp_path) == "True []\n"
