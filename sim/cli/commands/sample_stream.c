@@ -3,9 +3,9 @@
 #include "cli/commands/sample_stream.h"
 
 #include "base/progress.h"
+#include "base/thread_pool.h"
 
 #include <pthread.h>
-#include <sched.h>
 #include <unistd.h>
 
 enum {
@@ -150,8 +150,7 @@ static void *run_batches(void *context) {
 static int thread_count(const sample_job *job) {
     const size_t value_bytes = sizeof(float) + (job->format == SAMPLE_CSV ? MOST_TEXT_BYTES : 0);
     const size_t batch_bytes = (3 + job->channel_count) * value_bytes * BATCH_POINTS;
-    cpu_set_t allowed;
-    int count = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+    int count = (int)core_count();
     while (count > MOST_THREADS || (count > 1 && (size_t)count * batch_bytes > MEMORY_BUDGET)) {
         count--;
     }
