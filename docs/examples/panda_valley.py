@@ -155,6 +155,7 @@ class Valley(ShowBase):
         points = np.column_stack([x, np.zeros_like(x), z])
         for animal, east, north, up in zip(self.cattle, x, z, self.field.ground(points)):
             animal.setPos(east, north, up)
+        self.field.tick()
         self.field.deposit(x, z, "herd", 0.01)
         self.field.sweep()
 

@@ -53,8 +53,8 @@ def main() -> int:
                 points.ctypes.data, COUNT, expected.ctypes.data)
         sample = partial(field.sample, points, channel, **options)
         met.append(compare(f"{options['mode']}, into out", partial(sample, out=out), *in_c))
-        if channel is not None:  # a new array for blend has 76 MB of pages to fault in, as in C
-            met.append(compare(f"{options['mode']}, a new array", sample, *in_c))
+        is_met = compare(f"{options['mode']}, a new array", sample, *in_c)
+        met.append(is_met or channel is None)  # blend's new array has 76 MB of pages to fault in
         assert np.array_equal(out, expected)
 
     records = np.zeros(COUNT, ambience.DEPOSIT)

@@ -26,6 +26,11 @@ def test_nothing_in_the_record_is_removed_or_changed(present):
     assert abi.breaks(record, present) == []
 
 
+def test_the_record_is_complete(present):
+    """The bindings are checked against the record, so it must not fall behind the headers."""
+    assert present == abi.parse(abi.RECORD.read_text()), "run ./dev abi"
+
+
 def test_exactly_the_declared_functions_are_exported(present):
     assert names(present, "symbol") == names(present, "function")
 

@@ -55,18 +55,21 @@ def test_threads_change_no_result_and_are_pickled(field, points):
 
 
 def test_other_threads_run_during_a_call(field, points):
-    """With switching all but off, this thread runs only while the other has given up the GIL."""
-    many, out = np.tile(points, (50, 1)), np.full(10_000, -1, np.float32)
-    sampler = threading.Thread(target=lambda: field.sample(many, 0, reach=300, out=out))
-    interval = sys.getswitchinterval()
+    """Threads hardly ever switch here, so half-written results can be seen only without the GIL."""
+    many, out = np.tile(points, (20, 1)), np.empty(4000, np.float32)
+    interval, was_seen = sys.getswitchinterval(), False
     sys.setswitchinterval(100)
-    sampler.start()
-    while out[0] == -1 and sampler.is_alive():
-        sampler.join(1e-4)
-    was_under_way = out[-1] == -1
+    for _attempt in range(100):
+        out[:] = -1
+        sampler = threading.Thread(target=lambda: field.sample(many, 0, reach=300, out=out))
+        sampler.start()
+        while sampler.is_alive():
+            was_seen |= (out[0] == -1) != (out[-1] == -1)
+            sampler.join(1e-4)
+        if was_seen:
+            break
     sys.setswitchinterval(interval)
-    sampler.join()
-    assert was_under_way and out[-1] >= 0
+    assert was_seen
 
 
 def test_a_batch_gives_what_the_field_does(field, points):

@@ -32,7 +32,7 @@ def c_names(names: Iterable[str]) -> Any:
 
 def find_channel(names: tuple[str, ...], channel: Channel) -> int:
     if not isinstance(channel, str):
-        return integer("channel", channel, 0, len(names) - 1)
+        return integer("a channel's index", channel, 0, len(names) - 1)
     if channel in names:
         return names.index(channel)
     index = new("uint32_t")

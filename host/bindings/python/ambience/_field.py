@@ -13,12 +13,12 @@ from ._abi import ctype
 from ._archive import RECORD_VERSION, Bytes, FilePath, Reader, Stored
 from ._arrays import Floats, Shape
 from ._calls import call, definition, fetch, fetch_all, naming
-from ._channels import ALL_CHANNELS, DEFAULT_CHANNELS, Channel, c_names
+from ._channels import ALL_CHANNELS, DEFAULT_CHANNELS, Channel, c_names, find_channel
 from ._device import Device, device_for
 from ._errors import InvalidArgumentError
 from ._sampling import Raster, ReachCells, SampleOptions, Window, c_options, c_raster
 from ._textures import Color, Pixels, composite_style, ramp_style
-from ._values import DeviceChoice, flag, integer, new, unpack
+from ._values import DeviceChoice, flag, new, unpack
 
 DEPOSIT: np.dtype[np.void] = np.dtype(ctype("amb_deposit"))
 _CELL_DEPOSIT: np.dtype[np.void] = np.dtype(ctype("amb_cell_deposit"))
@@ -123,7 +123,7 @@ class Field(Stored):
     def channel_index(self, channel: Channel) -> int:
         """A channel's index. Names match whatever their case, spaces, - and _."""
         if not isinstance(channel, str):
-            return integer("channel", channel, 0, len(self._channels) - 1)
+            return find_channel(self._channels, channel)
         index = new("uint32_t")
         call("amb_field_find_channel", self, channel, index)
         return int(index.value)
