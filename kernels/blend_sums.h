@@ -144,6 +144,7 @@ INLINE void store_by_position(const vfloat *sums, int channels, GLOBAL float *to
 INLINE void blend_shared(const ambi_grid *grid, const GLOBAL float *cells, int corner,
                          const vfloat *weights, vfloat scale, shared_window *window,
                          GLOBAL float *to) {
+    assert(grid->channels >= 4 && grid->channels <= MAX_CHANNELS);
     const GLOBAL float *from = cells + (size_t)corner * (size_t)grid->cell_pitch;
     if (window->corner != corner) {
         enter_window(grid, from, corner, window);

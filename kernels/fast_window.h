@@ -1,6 +1,5 @@
-/* The window in fewer steps, for valid positions on a map whose edges and centres are exact. The
- * middle cell is then inside, each other cell can leave the map by one border only, and only the
- * rim is ever tapered. */
+/* The window for the fast variants, whose positions are on the map. The middle cell is then inside,
+ * each other cell can be beyond only one border, and `smooth` tapers only the outer cells. */
 #ifndef AMBIENCE_KERNELS_FAST_WINDOW_H
 #define AMBIENCE_KERNELS_FAST_WINDOW_H
 
@@ -9,7 +8,7 @@
 /* Metres. It keeps the product of two squared distances far from the limits of a float. */
 #define HIGHEST_FAST 1e6f
 
-/* A position, as its cell and the way to that cell's centre. */
+/* A position, as its cell and its offsets to that cell's centre. */
 typedef struct cell_position {
     vfloat column;
     vfloat row;
@@ -59,6 +58,7 @@ INLINE void find_fast_window(const ambi_query *query, const cell_position *at, c
     find_fast_axis(query, at->row, at->north, &found->rows);
     found->fade = splat(1.0f);
     found->height_squared = at->height_squared;
+    /* Lane by lane, so that the gathers read each from memory and need not extract it. */
     UNROLL for (int lane = 0; lane < LANES; lane++) {
         found->corner.lane[lane] = at->corner.lane[lane];
     }

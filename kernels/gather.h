@@ -5,6 +5,7 @@
 
 #include "kernels/types.h"
 
+/* A vector whose lanes can be indexed, which OpenCL C does not otherwise allow. */
 typedef union float_lanes {
     vfloat all;
     float lane[LANES];

@@ -10,16 +10,23 @@ INLINE float first_lane(vfloat v) {
 }
 
 INLINE float lane_sum(vfloat v) {
-    float_lanes lanes = {v};
-    UNROLL for (int width = LANES / 2; width > 0; width /= 2) {
-        UNROLL for (int lane = 0; lane < width; lane++) {
-            lanes.lane[lane] += lanes.lane[lane + width];
-        }
+#if LANES == 1
+    return v;
+#else
+    const quad_lanes lanes = {v};
+    vquad sum = lanes.quads[0];
+    UNROLL for (int i = 1; i < LANES / 4; i++) {
+        sum += lanes.quads[i];
     }
-    return lanes.lane[0];
+    const union {
+        vquad all;
+        float lane[4];
+    } four = {sum};
+    return (four.lane[0] + four.lane[2]) + (four.lane[1] + four.lane[3]);
+#endif
 }
 
-/* NaN gives 0. */
+/* x, held between 0 and `high`. NaN gives 0. */
 INLINE float held_within(float x, float high) {
     const float raised = x > 0.0f ? x : 0.0f;
     return raised < high ? raised : high;

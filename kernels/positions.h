@@ -10,6 +10,7 @@ typedef struct point {
     vfloat z;
 } point;
 
+/* The centres of pixels `first` and on, of `count`. Lanes past the last repeat it. */
 INLINE point pixel_positions(const ambi_pixels *pixels, uint32_t first, uint32_t count) {
     const uint32_t start = pixels->first_column + first;
     const uint32_t first_column = start % pixels->width;
@@ -29,7 +30,7 @@ INLINE point pixel_positions(const ambi_pixels *pixels, uint32_t first, uint32_t
     return at;
 }
 
-/* It reads a fourth float of each, so another position must follow. */
+/* This reads one float past each position, so none may be the last of the array. */
 INLINE point gather_positions(const GLOBAL float *from, const int_lanes *offsets) {
     vfloat run[4];
     gather_four(from, offsets, run);
@@ -40,7 +41,8 @@ INLINE point gather_positions(const GLOBAL float *from, const int_lanes *offsets
 /* Positions `first` and on, of `count`. Lanes past the last repeat it. */
 INLINE point load_positions(const ambi_query *query, const GLOBAL float *positions, uint32_t first,
                             uint32_t count) {
-    /* The usual case, whose addresses are constants. */
+    assert(first < count);
+    /* The usual case, whose offsets are constants. */
     if (LANES > 1 && LIKELY(query->stride == 3 && count - first > LANES)) {
         const GLOBAL float *packed = positions + (size_t)first * 3;
 #ifdef load_thirds
@@ -75,7 +77,7 @@ INLINE point load_positions(const ambi_query *query, const GLOBAL float *positio
     return at;
 }
 
-/* Stores the first `count` lanes, or all if there are fewer. */
+/* Stores the first `count` lanes, or the whole vector if `count` is larger. */
 INLINE void store_some(GLOBAL float *to, vfloat lanes, uint32_t count) {
     if (count >= LANES) {
         store(to, lanes);
@@ -87,7 +89,7 @@ INLINE void store_some(GLOBAL float *to, vfloat lanes, uint32_t count) {
     const int_lanes bits = {float_bits(lanes)};
     UNROLL for (uint32_t lane = 0; lane < LANES; lane++) {
         if (lane < count) {
-            ((GLOBAL word *)to)[lane] = bits.lane[lane];
+            ((GLOBAL result_bits *)to)[lane] = bits.lane[lane];
         }
     }
 #endif

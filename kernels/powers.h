@@ -1,5 +1,5 @@
-/* Powers, by short polynomials: the built-in pow is many times slower, and more exact than needed.
- */
+/* Powers by short polynomials, in Horner's form. The built-in pow is many times slower, and more
+ * exact than a sample needs. */
 #ifndef AMBIENCE_KERNELS_POWERS_H
 #define AMBIENCE_KERNELS_POWERS_H
 

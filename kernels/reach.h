@@ -6,24 +6,30 @@
 
 #include "kernels/shadows.h"
 
-/* One channel on level ground needs no tiles in memory. */
+/* One channel on level ground needs no paths or weights in memory. */
 INLINE float sum_on_level_ground(reach_walk *walk, const GLOBAL float *plane) {
     const float rise = SOURCE_HEIGHT - walk->height;
+    const float inverse_square = walk->reach->inverse_square;
+    const float cell_area = walk->grid->cell_size * walk->grid->cell_size;
+    const size_t pitch = (size_t)walk->grid->pitch;
     vfloat total = splat(0.0f);
-    while (next_strip(walk)) {
+    while (next_tile(walk)) {
         const vfloat across = walk->east * walk->east + rise * rise;
         const GLOBAL float *values = tile_values(walk, plane, 0);
+        row_floats along;
+        UNROLL for (int i = 0; i < TILE_ROWS / LANES; i++) {
+            const vfloat north = load(row_centres(walk) + i * LANES) - walk->z;
+            along.vectors[i] = north * north;
+        }
         vfloat sum = splat(0.0f);
-        for (int i = 0; i < walk->rows; i++, values += walk->grid->pitch) {
-            const vfloat north = splat(row_centre(walk, i)) - walk->z;
-            const vfloat square = north * north + across;
-            /* Dividing last leaves a plain addition, the quickest step, between row and row. */
-            sum += load(values) * reach_taper(square, walk->reach->inverse_square) /
-                   spreading(walk->grid, square);
+        for (int i = 0; i < walk->rows; i++, values += pitch) {
+            const vfloat square = across + along.rows[i];
+            /* Dividing last leaves only an addition, the quickest step, between row and row. */
+            sum += load(values) * reach_taper(square, inverse_square) / (square + cell_area);
         }
         total += sum;
     }
-    return lane_sum(total);
+    return lane_sum(total) * cell_area;
 }
 
 /* Multiplies a tile's weights by what the terrain lets through. Empty land is not traced. */
@@ -46,6 +52,7 @@ INLINE void apply_shadows(const reach_walk *walk, const tile_paths *paths,
 
 INLINE void sum_channels(reach_walk *walk, const GLOBAL float *planes, GLOBAL float *results) {
     const int channels = walk->reach->channels;
+    assert(channels <= MAX_CHANNELS);
     vfloat totals[MAX_CHANNELS];
     for (int channel = 0; channel < channels; channel++) {
         totals[channel] = splat(0.0f);

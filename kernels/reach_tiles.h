@@ -10,6 +10,17 @@
 /* With one row, a GPU keeps a tile in registers. */
 #define TILE_ROWS (LANES == 1 ? 1 : 32)
 
+/* A number for each row of a tile, which can also be worked on a vector at a time. */
+typedef union row_floats {
+    vfloat vectors[TILE_ROWS / LANES];
+    float rows[TILE_ROWS];
+} row_floats;
+
+typedef union row_ints {
+    vint vectors[TILE_ROWS / LANES];
+    int rows[TILE_ROWS];
+} row_ints;
+
 typedef struct reach_walk {
     const ambi_grid *grid;
     const ambi_reach *reach;
@@ -36,6 +47,7 @@ INLINE int first_cell_beyond(const ambi_grid *grid, float offset, float margin) 
 
 #define REACH_MARGIN (1.0f / 64)
 
+/* A position that is not valid gives a walk with no tiles. */
 INLINE reach_walk start_walk(const ambi_grid *grid, const ambi_reach *reach,
                              const GLOBAL float *land, float x, float y, float z) {
     reach_walk walk = {grid, reach, land, x, z, 0.0f, 0.0f, 0, 0, 0, 0, 0, splat(0.0f)};
@@ -71,6 +83,7 @@ INLINE bool next_strip(reach_walk *walk) {
     return true;
 }
 
+/* Moves north to the next tile, or else to the next strip. False when there is none. */
 INLINE bool next_tile(reach_walk *walk) {
     walk->row += walk->rows;
     while (walk->row >= walk->end_row) {
@@ -82,14 +95,14 @@ INLINE bool next_tile(reach_walk *walk) {
     return true;
 }
 
-/* The z of the centres of row `i` of the tile. */
-INLINE float row_centre(const reach_walk *walk, int i) {
-    return walk->land[row_centres_start(walk->grid) + walk->row + i];
+/* The z of the centres of each row of the tile. At least TILE_ROWS floats may be read. */
+INLINE const GLOBAL float *row_centres(const reach_walk *walk) {
+    return walk->land + row_centres_start(walk->grid) + walk->row;
 }
 
-/* From the ear to those centres. */
+/* From the ear to the centres of row `i` of the tile. */
 INLINE float north_of(const reach_walk *walk, int i) {
-    return row_centre(walk, i) - walk->z;
+    return row_centres(walk)[i] - walk->z;
 }
 
 /* The tile's first row in a plane. The others follow at grid->pitch. */
@@ -119,6 +132,7 @@ typedef struct tile_paths {
     vfloat square[TILE_ROWS]; /* d^2 */
 } tile_paths;
 
+/* These two give a place in terrain samples, from its offset to the ear in metres. */
 INLINE vfloat terrain_column(const reach_walk *walk, vfloat east) {
     return (walk->x - walk->reach->land.west + east) * walk->reach->land.columns_per_metre;
 }
@@ -128,6 +142,7 @@ INLINE float terrain_row(const reach_walk *walk, float north) {
 }
 
 INLINE void find_paths(const reach_walk *walk, tile_paths *paths) {
+    assert(walk->rows <= TILE_ROWS);
     const ambi_land *land = &walk->reach->land;
     const ground_columns columns = find_ground_columns(land, terrain_column(walk, walk->east));
     for (int i = 0; i < walk->rows; i++) {

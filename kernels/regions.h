@@ -22,8 +22,9 @@ INLINE vint region_of(const ambi_grid *grid, point at) {
     return to_int(strip) * REGIONS_IN_STRIP + to_int(row);
 }
 
-/* Counting-sorts some whole vectors of positions from `first` on, never the last before `end`, and
- * returns how many. That is 0 where it would not pay. */
+/* Fills `order` by a counting sort of some whole vectors of positions from `first` on, and returns
+ * how many positions that is: 0 where sorting would not pay. It never takes the last position
+ * before `end`, which gather_positions could not read. */
 INLINE uint32_t group_by_region(const ambi_query *query, const GLOBAL float *positions,
                                 uint32_t first, uint32_t end, unsigned short *order) {
     const uint32_t whole = (end - first - 1) / LANES * LANES;

@@ -21,26 +21,25 @@
 #define LEAST_TRANSMISSION 0.01f
 #define FULL_DETOUR 4.95f /* metres; it gives the least transmission */
 
-/* A number for each row of a tile, which can also be worked on a vector at a time. */
-typedef union row_floats {
-    vfloat vectors[TILE_ROWS / LANES];
-    float rows[TILE_ROWS];
-} row_floats;
-
-typedef union row_ints {
-    vint vectors[TILE_ROWS / LANES];
-    int rows[TILE_ROWS];
-} row_ints;
-
 /* The rows of a tile whose paths are still being tested, from south to north. */
 typedef struct open_rows {
     row_floats north; /* from the ear to the sources, in terrain samples */
-    int row[TILE_ROWS];
+    vfloat rise[TILE_ROWS];
+    vfloat bulge[TILE_ROWS]; /* the largest so far */
+    int row[TILE_ROWS];      /* in the tile */
     int count;
 } open_rows;
 
+/* Writes a row after the last. It stays only if the caller then increments the count. */
+INLINE void put_row(open_rows *open, int row, float north, vfloat rise, vfloat bulge) {
+    open->row[open->count] = row;
+    open->north.rows[open->count] = north;
+    open->rise[open->count] = rise;
+    open->bulge[open->count] = bulge;
+}
+
 /* The ground under all open paths at one step. For open row k it lies fractions[k] of the way from
- * heights[below[k]] to the next of `heights`. */
+ * heights[below[k]] to the next of `heights`, which are measured from the ear. */
 typedef struct step_ground {
     vfloat heights[2 * TILE_ROWS];
     row_floats fractions;
@@ -53,6 +52,7 @@ typedef struct step_ground {
 INLINE void find_step_ground(const reach_walk *walk, const open_rows *open, float fraction,
                              step_ground *ground) {
     const ambi_land *land = &walk->reach->land;
+    assert(open->count > 0 && land->columns > 0);
     const ground_columns columns =
         find_ground_columns(land, terrain_column(walk, walk->east * fraction));
     row_ints whole;
@@ -62,6 +62,7 @@ INLINE void find_step_ground(const reach_walk *walk, const open_rows *open, floa
         whole.vectors[i] = to_int(row);
         ground->fractions.vectors[i] = row - to_float(whole.vectors[i]);
     }
+    const float ear_height = walk->ground + walk->height;
     const int first = whole.rows[0];
     const int pairs = (whole.rows[open->count - 1] - first + 1) / 2 + 1;
     const bool reads_all = pairs < open->count;
@@ -73,23 +74,22 @@ INLINE void find_step_ground(const reach_walk *walk, const open_rows *open, floa
         const int row = reads_all ? first + 2 * k : whole.rows[k];
         row_heights(land, walk->land, &columns, row < land->rows ? row : land->rows - 1,
                     ground->heights + 2 * k);
+        ground->heights[2 * k] -= ear_height;
+        ground->heights[2 * k + 1] -= ear_height;
     }
 }
 
 /* Raises the bulge of each open path to that of its point at `step`. */
-INLINE void test_step(const reach_walk *walk, const tile_paths *paths, const open_rows *open,
-                      int step, vfloat *bulges) {
+INLINE void test_step(const reach_walk *walk, open_rows *open, int step) {
     const float fraction = walk->land[walk->reach->land.steps + 2 * step];
     const float widening = walk->land[walk->reach->land.steps + 2 * step + 1];
-    const float ear_height = walk->ground + walk->height;
     step_ground ground;
     find_step_ground(walk, open, fraction, &ground);
-    for (int k = 0; k < open->count; k++) {
-        const int i = open->row[k];
+    const size_t count = (size_t)open->count;
+    for (size_t k = 0; k < count; k++) {
         const vfloat *south = ground.heights + ground.below.rows[k];
         const vfloat height = south[0] + (south[1] - south[0]) * ground.fractions.rows[k];
-        const vfloat above = height - (ear_height + fraction * paths->rise[i]);
-        bulges[i] = larger(above * widening, bulges[i]);
+        open->bulge[k] = larger((height - fraction * open->rise[k]) * widening, open->bulge[k]);
     }
 }
 
@@ -100,33 +100,38 @@ INLINE void find_transmissions(const reach_walk *walk, const tile_paths *paths, 
     vfloat bulges[TILE_ROWS];
     vfloat lengths[TILE_ROWS];
     vfloat square_cosines[TILE_ROWS]; /* of the slopes */
-    open_rows open = {{{splat(0.0f)}}, {0}, 0};
+    open_rows open;
+    open.count = 0;
+    UNROLL for (int i = 0; i < TILE_ROWS / LANES; i++) {
+        open.north.vectors[i] = splat(0.0f);
+    }
     for (int i = 0; i < walk->rows; i++) {
         /* A lane that is not heard counts as shadowed, so that it never keeps its row open. */
         bulges[i] = keep(heard[i] == 0.0f, splat(FARTHEST));
         lengths[i] = root(paths->square[i]);
         square_cosines[i] = larger(
             1.0f - paths->rise[i] * paths->rise[i] / (paths->square[i] + 1e-20f), splat(0.0f));
-        open.row[open.count] = i;
-        open.north.rows[open.count] = north_of(walk, i) * walk->reach->land.rows_per_metre;
+        put_row(&open, i, north_of(walk, i) * walk->reach->land.rows_per_metre, paths->rise[i],
+                bulges[i]);
         open.count += !all_lanes(heard[i] == 0.0f);
     }
     /* Each round halves the gaps between the steps, and then closes the rows in full shadow. */
     for (int step = 0, end = 3; step < walk->reach->path_steps && open.count > 0; end += end + 1) {
         const int tested = open.count;
         for (; step < end; step++) {
-            test_step(walk, paths, &open, step, bulges);
+            test_step(walk, &open, step);
         }
         open.count = 0;
-        for (int k = 0; k < tested && step < walk->reach->path_steps; k++) {
+        for (int k = 0; k < tested; k++) {
             const int i = open.row[k];
-            open.row[open.count] = i;
-            open.north.rows[open.count] = open.north.rows[k];
+            bulges[i] = open.bulge[k];
+            put_row(&open, i, open.north.rows[k], open.rise[k], bulges[i]);
             open.count += !all_lanes(bulges[i] * bulges[i] * square_cosines[i] >
                                      FULL_DETOUR * (2.0f * lengths[i] + FULL_DETOUR));
         }
     }
     for (int i = 0; i < walk->rows; i++) {
+        /* The square of the bulge, measured at right angles to the path. */
         const vfloat excess = bulges[i] * bulges[i] * square_cosines[i];
         /* detour = excess / sum, which does not cancel as the difference of the roots would. */
         const vfloat sum = root(paths->square[i] + excess) + lengths[i] + 1e-20f;

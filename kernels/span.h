@@ -5,8 +5,8 @@
 #include "kernels/blend.h"
 #include "kernels/colors.h"
 
-/* Finding a cell is one long chain that a CPU cannot overlap with the sampling that waits for it.
- * So it finds the cells of several vectors first. */
+/* Finding a position's cell is a long chain of steps, and the rest of the sample must wait for it.
+ * A CPU overlaps those chains if the cells of several vectors are found first. */
 #define VECTORS_AHEAD 16
 
 typedef struct span_arrays {
@@ -17,6 +17,7 @@ typedef struct span_arrays {
     uint32_t count; /* of positions */
 } span_arrays;
 
+/* A sample, or its colour for a texture. */
 INLINE vfloat sample_window(const ambi_query *query, ambi_variant variant,
                             const span_arrays *arrays, cell_window *at, vint on_map) {
     const bool is_composite = variant.output == OUTPUT_COMPOSITE;
@@ -63,7 +64,7 @@ INLINE vfloat sample_fast(const ambi_query *query, ambi_variant variant, const s
     return sample_window(query, variant, arrays, &window, everywhere);
 }
 
-/* Positions are read in bursts, which are too short for a CPU to foresee the next. */
+/* Positions are read in bursts that are too short for a CPU's own prefetcher. */
 INLINE void prefetch_positions(const ambi_query *query, const GLOBAL float *positions,
                                size_t first) {
     UNROLL for (size_t lane = 0; lane < LANES; lane += 4) {

@@ -10,14 +10,17 @@
 #define GLOBAL __global
 typedef uint uint32_t;
 typedef long int64_t;
-typedef int word;
+typedef int result_bits;
+#undef assert
+#define assert(condition)
 #else
+#include <assert.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 #define GLOBAL
 /* Four bytes of a result, be it a float or a colour. */
-typedef int word __attribute__((may_alias));
+typedef int result_bits __attribute__((may_alias));
 #endif
 
 #define INLINE static inline __attribute__((always_inline))
@@ -59,10 +62,11 @@ typedef int word __attribute__((may_alias));
 #define FARTHEST 1e9f
 
 #define WINDOW_SIDE 5   /* of the window */
-#define WINDOW_RADIUS 2 /* cells from the window's middle to its rim */
+#define WINDOW_RADIUS 2 /* cells from the window's middle to its edge */
 #define WINDOW_CELLS (WINDOW_SIDE * WINDOW_SIDE)
 
-/* A position further out than this many cells is moved in to it: its window is just as empty. */
+/* A position more than this many cells outside the map is treated as if it were this far out. Its
+ * window is empty either way. */
 #define OUTERMOST (WINDOW_RADIUS + 1)
 /* Values have this many cells of zeros on every side, so that no read needs a bounds check. */
 #define BORDER (OUTERMOST + WINDOW_RADIUS)
@@ -135,6 +139,7 @@ typedef struct ambi_pixels {
     uint32_t first_row;
 } ambi_pixels;
 
+/* How a texture is coloured. */
 typedef struct ambi_paint {
     float low;
     float steps_per_unit; /* of the colour table */
@@ -188,6 +193,7 @@ typedef struct ambi_reach {
     int channels; /* planes to sum: one, or all */
 } ambi_reach;
 
+/* Everything about a call that a kernel needs besides its arrays. */
 typedef struct ambi_query {
     ambi_grid grid;
     ambi_pixels pixels;

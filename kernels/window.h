@@ -14,6 +14,7 @@ typedef struct axis {
     vfloat taper[WINDOW_SIDE];  /* 0 outside the map; inside it 1, or t(offset) if smooth */
 } axis;
 
+/* One window for each lane. */
 typedef struct cell_window {
     axis columns;
     axis rows;
@@ -32,14 +33,15 @@ INLINE vfloat clamped(vfloat v, float low, float high) {
     return smaller(larger(v, splat(low)), splat(high));
 }
 
-/* origin + cells * cell_size, rounded once. */
+/* origin + cells * cell_size, rounded once. A fast variant has nothing to round. */
 INLINE vfloat grid_line(const ambi_grid *grid, bool fast, float origin, vfloat cells) {
     return fast ? cells * grid->cell_size + origin
                 : fused(cells, splat(grid->cell_size), splat(origin));
 }
 
-/* Also makes NaN finite, so that nothing after it needs to care. */
-INLINE vfloat moved_in(const ambi_grid *grid, float origin, vfloat coordinate) {
+/* Holds a coordinate within OUTERMOST cells of the map. NaN becomes finite too, so that no later
+ * step needs to check for it. */
+INLINE vfloat held_near_map(const ambi_grid *grid, float origin, vfloat coordinate) {
     return clamped(coordinate, origin + (0.5f - OUTERMOST) * grid->cell_size,
                    origin + ((float)grid->side + OUTERMOST - 0.5f) * grid->cell_size);
 }
@@ -66,7 +68,7 @@ INLINE vfloat smooth_taper(const ambi_grid *grid, vfloat offset) {
 /* Fills an axis, and returns the factor that it puts on the result: its largest taper. */
 INLINE vfloat find_axis(const ambi_query *query, float origin, vfloat coordinate, axis *found) {
     const ambi_grid *grid = &query->grid;
-    const vfloat at = moved_in(grid, origin, coordinate);
+    const vfloat at = held_near_map(grid, origin, coordinate);
     found->cell = cell_of(grid, false, origin, at);
     vfloat largest = splat(0.0f);
     UNROLL for (int i = 0; i < WINDOW_SIDE; i++) {
@@ -84,6 +86,7 @@ INLINE vint is_valid(point at) {
            (magnitude(at.z) <= FARTHEST);
 }
 
+/* The index, in the bordered grid, of the south-west cell of the window around a cell. */
 INLINE vint corner_of(const ambi_grid *grid, vfloat column, vfloat row) {
     return to_int(row) * grid->pitch + to_int(column) +
            (BORDER - WINDOW_RADIUS) * (grid->pitch + 1);

@@ -177,6 +177,7 @@ amb_status ambi_job_set_raster(ambi_job *job, const amb_raster *raster) {
 }
 
 ambi_job ambi_job_part(const ambi_job *job, uint64_t first, uint64_t count) {
+    assert(first < job->count);
     ambi_job part = *job;
     part.count = count < job->count - first ? count : job->count - first;
     part.results += first * job->outputs;

@@ -24,16 +24,23 @@ typedef struct reach_sums {
     vfloat north;
 } reach_sums;
 
-/* Returns a bit for each item that has a positive value in the tile, and raises `heard` above 0 for
- * the cells that need their shadows. */
+/* Returns a bit for each item that has a positive value within its reach in the tile, and raises
+ * `heard` above 0 for the cells that need their shadows. */
 INLINE uint64_t find_sounding(const reach_walk *walk, const float *planes,
                               const ambi_reach_settings *settings, vfloat *heard) {
     uint64_t sounding = 0;
     for (uint32_t item = 0; item < settings->count; item++) {
         const float *values = tile_values(walk, planes, settings->items[item].channel);
+        const float inverse_square = settings->items[item].inverse_square;
+        const bool is_shorter = inverse_square > walk->reach->inverse_square;
         vint any = {0};
         for (int i = 0; i < walk->rows; i++) {
-            const vfloat value = load(values + i * walk->grid->pitch);
+            vfloat value = load(values + i * walk->grid->pitch);
+            if (is_shorter) { /* so that one long reach does not have every channel traced so far */
+                const float north = north_of(walk, i);
+                const vfloat square = walk->east * walk->east + north * north;
+                value = keep(square * inverse_square < 1.0f, value);
+            }
             any |= value > 0.0f;
             heard[i] = larger(value, heard[i]);
         }

@@ -22,15 +22,18 @@ ambi_reach ambi_reach_of(float radius, bool world_height) {
 
 void ambi_reach_use_terrain(ambi_reach *reach, const ambi_grid *grid, const ambi_terrain *terrain) {
     reach->land = terrain->land;
-    /* About one step for each terrain sample on the longest path, and at most two for each cell. */
+    /* About one step for each terrain sample on the longest path, and at most four for each cell.
+     */
     const float per_metre = fmaxf(terrain->land.columns_per_metre, terrain->land.rows_per_metre);
-    const float wanted = reach->radius * fminf(per_metre, 2 * grid->inverse_cell_size);
+    const float wanted = reach->radius * fminf(per_metre, 4 * grid->inverse_cell_size);
     reach->path_steps = FEWEST_PATH_STEPS;
     while (reach->path_steps < MAX_PATH_STEPS && (float)(reach->path_steps + 1) < wanted) {
         reach->path_steps += reach->path_steps + 1;
     }
 }
 
+/* Measured at 16 lanes, in 128ths of a far sample: each cell of the bounding square costs 4, and
+ * then 1 for each channel and 8 for each step over terrain. */
 uint32_t ambi_reach_cost(const ambi_reach *reach, const ambi_grid *grid) {
     const float across = fminf(2 * reach->radius * grid->inverse_cell_size, (float)grid->side) + 1;
     const int per_cell =

@@ -6,12 +6,9 @@
 #include "sampling/job.h"
 
 #include "kernels/blend.h"
+#include "kernels/ground.h"
 
-INLINE float sum_of_lanes(vfloat lanes) {
-    lanes += SHUFFLE(lanes, lanes, 4, 5, 6, 7, 0, 1, 2, 3);
-    lanes += high_pairs(lanes, lanes);
-    return lanes[0] + lanes[1];
-}
+_Static_assert(LANES == 8, "a row of the window must fit in one vector");
 
 /* Returns the squared offsets. Lanes past the fifth get a taper of 0. */
 INLINE vfloat single_axis(const ambi_query *query, vfloat cell, vfloat offset, vfloat *tapers) {
@@ -55,7 +52,7 @@ INLINE bool sample_single(const ambi_job *job, ambi_variant variant, const float
     if (variant.weighing == WEIGH_POWER) {
         divide_by_whole_power(&query->power, squares, weights);
     }
-    const float total = sum_of_lanes(sum_of_row(weights));
+    const float total = lane_sum(sum_of_row(weights));
     if (variant.output == OUTPUT_BLEND) {
         vquad quads[WINDOW_SIDE * LANES / 4];
         memcpy(quads, weights, sizeof quads);
@@ -67,7 +64,7 @@ INLINE bool sample_single(const ambi_job *job, ambi_variant variant, const float
     UNROLL for (int row = 0; row < WINDOW_SIDE; row++) {
         sum += weights[row] * smaller(load(values + corner + row * grid->pitch), splat(query->cap));
     }
-    *job->results = sum_of_lanes(sum) / total;
+    *job->results = lane_sum(sum) / total;
     return true;
 }
 
