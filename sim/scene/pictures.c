@@ -58,10 +58,9 @@ static uint16_t brightness(pixel_color color) {
     return warmer > color.blue ? warmer : color.blue;
 }
 
-/* Alpha if anything is transparent, and otherwise grey. Warns where that may not be what is meant.
- */
-static mask_value choose_value(const png_pixels *image, const char *path) {
-    if (image->components == 1) {
+/* Settles MASK_AUTO, and warns where the picture may have been meant otherwise. */
+static mask_value choose_value(const png_pixels *image, const scene_mask *layer) {
+    if (layer->by == MASK_GREY || (layer->by == MASK_AUTO && image->components == 1)) {
         return MASK_GREY;
     }
     bool transparent = false;
@@ -72,23 +71,29 @@ static mask_value choose_value(const png_pixels *image, const char *path) {
         const pixel_color color = png_pixel(image, pixel);
         transparent = transparent || color.alpha != PNG_WHITE;
         if (color.alpha > PNG_WHITE / 2) {
+            const int level = brightness(color);
             coloured = coloured || !png_is_grey(color);
-            darkest = color.red < darkest ? color.red : darkest;
-            lightest = color.red > lightest ? color.red : lightest;
+            darkest = level < darkest ? level : darkest;
+            lightest = level > lightest ? level : lightest;
         }
     }
-    if (transparent && !coloured && lightest - darkest > PNG_WHITE / 4) {
-        note(NOTE_WARNING,
-             "%s: the mask has both transparency and shades of grey, and only its alpha is used; "
-             "give it \"by\": \"grey\" or \"by\": \"alpha\"",
-             path);
+    const bool shaded = lightest - darkest > PNG_WHITE / 4;
+    const char *doubt = NULL;
+    if (layer->by == MASK_ALPHA) {
+        doubt = !transparent && shaded ? "has no transparency, so by alpha all of it sounds; give "
+                                         "it \"by\": \"grey\", or export it with its alpha"
+                                       : NULL;
+    } else if (transparent && shaded && (!coloured || darkest < PNG_WHITE / 16)) {
+        doubt = "has both transparency and shades of grey, and only its alpha is used; give it "
+                "\"by\": \"grey\" or \"by\": \"alpha\"";
     } else if (!transparent && coloured) {
-        note(NOTE_WARNING,
-             "%s: the mask is in colour and has no transparency, so each pixel's brightest "
-             "component is used; \"by\": \"grey\" confirms that",
-             path);
+        doubt = "is in colour and has no transparency, so each pixel's brightest component is "
+                "used; \"by\": \"grey\" confirms that";
     }
-    return transparent ? MASK_ALPHA : MASK_GREY;
+    if (doubt != NULL) {
+        note(NOTE_WARNING, "%s: the mask %s", layer->path, doubt);
+    }
+    return transparent || layer->by == MASK_ALPHA ? MASK_ALPHA : MASK_GREY;
 }
 
 /* Sets `sums` to what one row of the picture gives each column of cells. */
@@ -144,7 +149,7 @@ bool mask_read(scene_mask *layer, const scene *the_scene, problem *error) {
     if (!png_read(layer->path, SCENE_MAX_PICTURE_SIDE, &image, error)) {
         return false;
     }
-    const mask_value by = layer->by == MASK_AUTO ? choose_value(&image, layer->path) : layer->by;
+    const mask_value by = choose_value(&image, layer);
     double *covered = cover_cells(&image, by, scene_region(the_scene, layer->region), the_scene);
     const size_t count = (size_t)field->grid * field->grid;
     layer->cells = allocate(count, sizeof *layer->cells);

@@ -81,6 +81,13 @@ def test_a_mask_that_can_be_read_two_ways_says_so(tmp_path):
     assert cells.sum() == pytest.approx(4) and "warning" not in said
 
 
+def test_an_opaque_background_is_not_taken_for_paint_in_silence(tmp_path):
+    picture = Image.new("RGBA", (8, 8), (0, 0, 0, 254))
+    picture.putpixel((0, 0), (0, 200, 0, 255))
+    assert "only its alpha is used" in mask_cells(tmp_path, picture)[1]
+    assert "all of it sounds" in mask_cells(tmp_path, grey(NORTH_WEST), by="alpha")[1]
+
+
 def test_a_bad_picture_is_an_error_that_names_it(tmp_path):
     good = tmp_path / "good.png"
     grey(np.random.default_rng(1).random((40, 40))).save(good)
