@@ -64,8 +64,26 @@ def test_files_are_taken_by_their_names(tmp_path):
 def test_sounds_may_lie_beside_the_masks(tmp_path):
     picture(tmp_path / "wind.png")
     sound(tmp_path / "wind.wav")
-    ambience("new", tmp_path)
+    sound(tmp_path / "wind" / "gust.wav")
+    sound(tmp_path / "audio" / "rain.wav")
+    said = ambience("new", tmp_path).stderr
+    assert "audio is not read" in said and "wind is not read" not in said
     assert json.loads((tmp_path / "level.json").read_text())["sounds"] == "."
+    assert "[channel wind]\nspots_per_minute" in (tmp_path / "listener.conf").read_text()
+
+
+@pytest.mark.parametrize("mask, loop, warns", [
+    ("forest", "forrest", True),
+    ("RIVI\u00c8RE", "rivi\u00e8re", True),
+    ("cafe\u0301", "caf\u00e9", True),
+    ("For\u00eat Noire", "for\u00eat_noire", False),
+    ("forest", "inn", False),
+])
+def test_a_sound_that_nearly_matches_a_mask_is_reported(tmp_path, mask, loop, warns):
+    picture(tmp_path / "MASKS" / f"{mask}.png")
+    sound(tmp_path / "SOUNDS" / f"{loop}.wav")
+    said = ambience("new", tmp_path).stderr
+    assert "make two channels" in said if warns else said == ""
 
 
 def test_no_work_is_replaced(example):
@@ -80,6 +98,7 @@ def test_no_work_is_replaced(example):
 @pytest.mark.parametrize("names, words", [
     (["forest.png", "masks/Forest.png"], "forest.png and masks/Forest.png"),
     (["forest.png", "height.png", "terrain.png"], "both be the height map"),
+    (["x" * 64 + ".png"], "x.png: a channel's name may have at most 63 bytes"),
     (["backdrop.png"], "no masks or sounds"),
     ([f"c{i}.png" for i in range(65)], "more than 64 channels"),
 ])

@@ -1,12 +1,15 @@
 #include "cli/level/level_folder.h"
 
+#include "base/suggest.h"
 #include "base/text.h"
+#include "scene/scene.h"
 
 #include <ambience/field.h>
 
 #include <dirent.h>
 #include <errno.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
 
 #define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
@@ -17,6 +20,7 @@ typedef struct folder_scan {
     const char *path;
     level_folder *found;
     subfolder sounds_place; /* TOP unless there is a folder for them */
+    path_list *folders;     /* those that are not among the sounds */
     problem *error;
 } folder_scan;
 
@@ -37,16 +41,20 @@ static bool is_one_of(const char *name, const char *const *names) {
     return *names != NULL;
 }
 
-static level_channel *channel_named(level_folder *found, const char *name) {
-    size_t at = 0;
-    while (at < found->channels.count &&
-           !amb_channel_names_match(found->channels.items[at].name, name)) {
-        at++;
+static level_channel *find_channel(const level_folder *found, const char *name) {
+    for (size_t i = 0; i < found->channels.count; i++) {
+        if (amb_channel_names_match(found->channels.items[i].name, name)) {
+            return &found->channels.items[i];
+        }
     }
-    if (at == found->channels.count) {
+    return NULL;
+}
+
+static level_channel *channel_named(level_folder *found, const char *name) {
+    if (find_channel(found, name) == NULL) {
         ARRAY_PUSH(found->channels, (level_channel){.name = copy_text(name)});
     }
-    return &found->channels.items[at];
+    return find_channel(found, name);
 }
 
 static bool take_file(const folder_scan *scan, char **slot, const char *file, const char *role) {
@@ -76,7 +84,7 @@ static bool add_file(const folder_scan *scan, subfolder where, const char *file,
     const bool is_sound = ending_length(file, WORDS(".wav", ".flac", ".ogg", ".oga", ".opus",
                                                     ".aif", ".aiff", ".mp3")) > 0;
     if (is_sound && where == scan->sounds_place) {
-        found->sounds = found->sounds != NULL ? found->sounds : ".";
+        found->sounds = found->sounds != NULL ? found->sounds : copy_text(".");
         stem[strlen(stem) -
              ending_length(stem, WORDS("_near", "_far", "-near", "-far", " near", " far"))] = '\0';
         (void)channel_named(found, stem);
@@ -110,13 +118,21 @@ static bool add_entry(const folder_scan *scan, subfolder where, const char *pref
     if (ok && is_folder(scan->path, file)) {
         if (where == SOUNDS) {
             channel_named(scan->found, name)->has_one_shots = true;
+        } else {
+            ARRAY_PUSH(*scan->folders, copy_text(file));
         }
     } else if (ok && dot != NULL) {
         *dot = '\0';
         ok = add_file(scan, where, file, name);
     }
+    const size_t count = scan->found->channels.count;
+    if (ok && count > 0 &&
+        strlen(scan->found->channels.items[count - 1].name) > AMB_MAX_CHANNEL_NAME) {
+        ok = FAIL(scan->error, "%s/%s: a channel's name may have at most %d bytes; rename it",
+                  scan->path, file, AMB_MAX_CHANNEL_NAME);
+    }
     free(file);
-    return ok && (scan->found->channels.count <= AMB_MAX_CHANNELS ||
+    return ok && (count <= AMB_MAX_CHANNELS ||
                   FAIL(scan->error, "%s: its files name more than %d channels, which is the limit",
                        scan->path, AMB_MAX_CHANNELS));
 }
@@ -138,17 +154,86 @@ static bool scan_entries(const folder_scan *scan, subfolder where, const char *p
     return ok;
 }
 
+static int is_sounds(const struct dirent *entry) {
+    return strcasecmp(entry->d_name, "sounds") == 0;
+}
+
+/* The name of the folder of sounds, in whatever case it has; or NULL. To free. */
+static char *find_sounds(const char *path) {
+    struct dirent **entries = NULL;
+    char *name = NULL;
+    for (int i = scandir(path, &entries, is_sounds, alphasort); i-- > 0; free(entries[i])) {
+        if (name == NULL && is_folder(path, entries[i]->d_name)) {
+            name = copy_text(entries[i]->d_name);
+        }
+    }
+    free(entries);
+    return name;
+}
+
+/* Without a folder of sounds, one that is named after a channel holds its one-shots. */
+static void add_folder(const folder_scan *scan, const char *name) {
+    level_folder *found = scan->found;
+    level_channel *channel = scan->sounds_place == TOP ? find_channel(found, name) : NULL;
+    if (channel != NULL) {
+        channel->has_one_shots = true;
+        found->sounds = found->sounds != NULL ? found->sounds : copy_text(".");
+    } else if (strcasecmp(name, "masks") != 0 && strcasecmp(name, "sounds") != 0) {
+        note(NOTE_INFO, "%s/%s is not read; masks belong in masks/, and sounds in sounds/",
+             scan->path, name);
+    }
+}
+
+/* Whether `name` is close to `other` once the bytes beyond ASCII are left out of both. An accented
+ * letter may be a capital, or be stored as a plain letter and an accent. */
+static bool is_near(const char *name, const char *other) {
+    char plain[2][AMB_MAX_CHANNEL_NAME + 1] = {0};
+    for (int which = 0; which < 2; which++) {
+        char *end = plain[which];
+        for (const char *at = which == 0 ? name : other; *at != '\0'; at++) {
+            if ((unsigned char)*at < 0x80) {
+                *end++ = *at;
+            }
+        }
+    }
+    return plain[0][0] != '\0' && closest_name(plain[0], &(const char *){plain[1]}, 1) != NULL;
+}
+
+/* A sound whose name only nearly matches a mask's would never be heard. */
+static void warn_of_near_names(const folder_scan *scan) {
+    const level_channel *first = scan->found->channels.items;
+    const size_t count = scan->found->channels.count;
+    for (size_t pair = 0; pair < count * count; pair++) {
+        const char *sound = first[pair / count].name;
+        const char *mask = first[pair % count].name;
+        if (first[pair / count].mask == NULL && first[pair % count].mask != NULL &&
+            is_near(sound, mask)) {
+            note(NOTE_WARNING,
+                 "%s: the sounds of '%s' and the mask of '%s' make two channels; if they are one, "
+                 "copy one's name to the other, accents included, and make the level again",
+                 scan->path, sound, mask);
+        }
+    }
+}
+
 bool level_folder_scan(const char *path, level_folder *found, problem *error) {
-    *found = (level_folder){.sounds = is_folder(path, "sounds")   ? "sounds"
-                                      : is_folder(path, "Sounds") ? "Sounds"
-                                                                  : NULL};
-    const char *sounds = found->sounds;
-    const char *masks = is_folder(path, "masks")   ? "masks"
-                        : is_folder(path, "Masks") ? "Masks"
-                                                   : NULL;
-    const folder_scan scan = {path, found, sounds != NULL ? SOUNDS : TOP, error};
-    return scan_entries(&scan, TOP, "") && (masks == NULL || scan_entries(&scan, MASKS, masks)) &&
-           (sounds == NULL || scan_entries(&scan, SOUNDS, sounds));
+    *found = (level_folder){.sounds = find_sounds(path)};
+    path_list folders = {0};
+    const folder_scan scan = {path, found, found->sounds != NULL ? SOUNDS : TOP, &folders, error};
+    bool ok = scan_entries(&scan, TOP, "");
+    for (size_t i = 0; ok && i < folders.count; i++) {
+        ok = strcasecmp(folders.items[i], "masks") != 0 ||
+             scan_entries(&scan, MASKS, folders.items[i]);
+    }
+    ok = ok && (scan.sounds_place == TOP || scan_entries(&scan, SOUNDS, found->sounds));
+    for (size_t i = 0; ok && i < folders.count; i++) {
+        add_folder(&scan, folders.items[i]);
+    }
+    if (ok) {
+        warn_of_near_names(&scan);
+    }
+    path_list_free(&folders);
+    return ok;
 }
 
 void level_folder_free(level_folder *found) {
@@ -159,4 +244,5 @@ void level_folder_free(level_folder *found) {
     ARRAY_FREE(found->channels);
     free(found->terrain);
     free(found->backdrop);
+    free(found->sounds);
 }

@@ -16,11 +16,11 @@ typedef struct level_folder {
     ARRAY(level_channel) channels;
     char *terrain;
     char *backdrop;
-    const char *sounds;
+    char *sounds;
     bool has_files; /* of any kind, except hidden ones */
 } level_folder;
 
-/* Warns of pictures and sounds that a level cannot use. Free the result on failure too. */
+/* Reports the files and folders that a level cannot use. Free the result on failure too. */
 bool level_folder_scan(const char *path, level_folder *found, problem *error);
 void level_folder_free(level_folder *found);
 
