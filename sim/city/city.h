@@ -60,7 +60,7 @@ bool city_preview(const city *the_city, amb_field *preview, problem *error);
 bool city_preview_peak(const city *the_city, amb_field *preview, problem *error);
 
 /* A new field on the host, for a game: the city's terrain, and all that sounds now as standing
- * deposits, swept once. The caller destroys it. */
+ * deposits, swept once. A stored field keeps the standing totals that it had. The caller destroys it. */
 bool city_create_standing_field(const city *the_city, amb_field **field, problem *error);
 
 /* The scene as edits have left it. */

@@ -77,23 +77,24 @@ static inline void add_emitter(batch *pending, const emitter *source, map_point 
     }
 }
 
-static void add_mask(batch *pending, const scene_mask *layer, size_t count) {
-    assert(layer->cells != NULL);
+static void add_plane(batch *pending, const scene *the_scene, uint32_t channel, const float *cells,
+                      float level) {
+    assert(cells != NULL);
+    const size_t count = (size_t)the_scene->field.grid * the_scene->field.grid;
     float largest = 0;
     for (size_t cell = 0; cell < count; cell++) {
-        largest = greater(largest, fabsf(layer->cells[cell]));
+        largest = greater(largest, fabsf(cells[cell]));
     }
     /* A stored field's value may be eight times the largest deposit. */
     const int parts = largest > AMB_MAX_AMOUNT ? 8 : 1;
-    const float share = pending->levels[layer->channel][layer->profile] / (float)parts;
     float *amounts = allocate(count, sizeof *amounts);
     for (size_t cell = 0; cell < count; cell++) {
-        amounts[cell] = layer->cells[cell] * share;
+        amounts[cell] = cells[cell] * (level / (float)parts);
     }
     for (int part = 0; part < parts && pending->status == AMB_OK; part++) {
         pending->status =
             (pending->standing ? amb_field_deposit_standing_plane : amb_field_deposit_plane)(
-                pending->field, layer->channel, amounts, count);
+                pending->field, channel, amounts, count);
     }
     free(amounts);
 }
@@ -106,8 +107,9 @@ static void add_emitters_and_masks(batch *pending, const struct city *the_city) 
         add_emitter(pending, &sources[i], (map_point){sources[i].x, sources[i].z}, cells[i]);
     }
     for (size_t i = 0; i < the_scene->masks.count; i++) {
-        add_mask(pending, &the_scene->masks.items[i],
-                 (size_t)the_scene->field.grid * the_scene->field.grid);
+        const scene_mask *layer = &the_scene->masks.items[i];
+        add_plane(pending, the_scene, layer->channel, layer->cells,
+                  pending->levels[layer->channel][layer->profile]);
     }
 }
 
@@ -156,6 +158,20 @@ amb_status city_deposit(const struct city *the_city, amb_field *field, deposit_l
     add_emitters_and_masks(&pending, the_city);
     add_moving(&pending, the_city);
     return flush(&pending);
+}
+
+amb_status city_restore_standing(const struct city *the_city, amb_field *field) {
+    const scene *the_scene = &the_city->scene;
+    batch pending;
+    begin(&pending, the_scene, field, INTO_STANDING_TOTALS);
+    for (size_t i = 0; i < the_scene->masks.count; i++) {
+        const scene_mask *layer = &the_scene->masks.items[i];
+        if (layer->standing != NULL) {
+            add_plane(&pending, the_scene, layer->channel, layer->cells, -1);
+            add_plane(&pending, the_scene, layer->channel, layer->standing, 1);
+        }
+    }
+    return pending.status;
 }
 
 amb_status city_deposit_for_sweep(struct city *the_city) {

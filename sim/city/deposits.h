@@ -9,7 +9,11 @@ typedef enum deposit_layer { INTO_ACCUMULATORS, INTO_STANDING_TOTALS } deposit_l
 /* Deposits everything as it is now. */
 amb_status city_deposit(const struct city *the_city, amb_field *field, deposit_layer layer);
 
-/* The same for the next sweep of the city's own field. Where sweeps are frequent, what does not
+/* After city_deposit into the standing totals: replaces the values of a stored field there with the
+ * standing totals that it had. */
+amb_status city_restore_standing(const struct city *the_city, amb_field *field);
+
+/* Deposits for the next sweep of the city's own field. Where sweeps are frequent, what does not
  * move stays in the standing totals, and is deposited again only when it has changed. */
 amb_status city_deposit_for_sweep(struct city *the_city);
 

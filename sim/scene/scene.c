@@ -42,6 +42,7 @@ void scene_free(scene *the_scene) {
     for (size_t i = 0; i < the_scene->masks.count; i++) {
         free(the_scene->masks.items[i].path);
         free(the_scene->masks.items[i].cells);
+        free(the_scene->masks.items[i].standing);
     }
     for (size_t i = 0; i < the_scene->movers.count; i++) {
         ARRAY_FREE(the_scene->movers.items[i].points);

@@ -89,6 +89,7 @@ typedef struct scene_mask {
     uint8_t by; /* a mask_value */
     scene_bounds region;
     float *cells; /* what it deposits in each cell of the field at its profile's level of 1 */
+    float *standing; /* a stored field's standing totals, kept for export; or NULL */
 } scene_mask;
 
 typedef struct terrain_map {

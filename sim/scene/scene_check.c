@@ -82,7 +82,8 @@ static const char *mask_fault(const scene *the_scene, size_t index) {
     const scene_mask *layer = &the_scene->masks.items[index];
     const size_t count = (size_t)the_scene->field.grid * the_scene->field.grid;
     for (size_t cell = 0; layer->cells != NULL && cell < count; cell++) {
-        if (!(fabsf(layer->cells[cell]) <= AMB_MAX_VALUE)) {
+        if (!(fabsf(layer->cells[cell]) <= AMB_MAX_VALUE) ||
+ (layer->standing != NULL && !(fabsf(layer->standing[cell]) <= AMB_MAX_VALUE))) {
             return "one of its cells is not within 8e9";
         }
     }

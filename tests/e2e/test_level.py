@@ -159,6 +159,22 @@ def game_field(values):
     return settings + struct.pack("<QQ4fB", 0, 0, *values, 0)
 
 
+def test_a_fields_standing_totals_outlast_a_save_and_an_export(tmp_path):
+    """A tree stands, and a cow was there only for the last sweep."""
+    scene = {"field": {"grid": 1, "map_size": 100, "channels": ["wind"]},
+             "emitters": [[0, 0, "wind", 3]]}
+    (tmp_path / "a.json").write_text(json.dumps(scene))
+    ambience("export", tmp_path / "a.json", "-o", tmp_path / "a.field")
+    stored = (tmp_path / "a.field").read_bytes()
+    assert stored.count(struct.pack("<f", 3)) == 1
+    stored = stored.replace(struct.pack("<f", 3), struct.pack("<f", 5))
+    (tmp_path / "a.field").write_bytes(stored)
+    ambience("run", tmp_path / "a.field", "--frames", 3000, "--save", tmp_path / "a.amb")
+    for source in "a.field", "a.amb":
+        ambience("export", tmp_path / source, "-o", tmp_path / "b.field")
+        assert (tmp_path / "b.field").read_bytes() == stored
+
+
 def test_a_games_own_field_opens_under_any_name(tmp_path):
     (tmp_path / "slot1.bin").write_bytes(game_field([1, 2, 3, 4.5]))
     ambience("export", tmp_path / "slot1.bin", "-o", tmp_path / "cells.npy")

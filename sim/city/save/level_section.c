@@ -8,6 +8,8 @@ enum { MASK_BYTES = 23, MOVER_BYTES = EMITTER_BYTES + 8 };
 
 enum { HAS_EXTENT = 1, HAS_RANGE = 2 };
 
+enum { HAS_STANDING = 128 }; /* added to a mask's `by` */
+
 static size_t cell_count(const scene *the_scene) {
     return (size_t)the_scene->field.grid * the_scene->field.grid;
 }
@@ -52,6 +54,20 @@ static bool read_profiles(scene *the_scene, amb_reader *reader) {
     return valid;
 }
 
+static void write_cells(const float *cells, size_t count, amb_writer *writer) {
+    for (size_t cell = 0; cells != NULL && cell < count; cell++) {
+        amb_write_f32(writer, cells[cell]);
+    }
+}
+
+static float *read_cells(size_t count, amb_reader *reader) {
+    float *cells = allocate(count, sizeof *cells);
+    for (size_t cell = 0; cell < count; cell++) {
+        cells[cell] = amb_read_f32(reader);
+    }
+    return cells;
+}
+
 static void write_masks(const scene *the_scene, amb_writer *writer) {
     amb_write_u32(writer, (uint32_t)the_scene->masks.count);
     for (size_t index = 0; index < the_scene->masks.count; index++) {
@@ -59,11 +75,10 @@ static void write_masks(const scene *the_scene, amb_writer *writer) {
         amb_write_f32(writer, layer->amount);
         amb_write_u8(writer, layer->channel);
         amb_write_u8(writer, layer->profile);
-        amb_write_u8(writer, layer->by);
+        amb_write_u8(writer, layer->by | (layer->standing != NULL ? HAS_STANDING : 0));
         write_region(layer->region, writer);
-        for (size_t cell = 0; cell < cell_count(the_scene); cell++) {
-            amb_write_f32(writer, layer->cells[cell]);
-        }
+        write_cells(layer->cells, cell_count(the_scene), writer);
+        write_cells(layer->standing, cell_count(the_scene), writer);
     }
 }
 
@@ -75,12 +90,11 @@ static void read_masks(scene *the_scene, amb_reader *reader) {
         layer->amount = amb_read_f32(reader);
         layer->channel = amb_read_u8(reader);
         layer->profile = amb_read_u8(reader);
-        layer->by = amb_read_u8(reader);
+        const uint8_t by = amb_read_u8(reader);
+        layer->by = by % HAS_STANDING;
         read_region(&layer->region, reader);
-        layer->cells = allocate(count, sizeof *layer->cells);
-        for (size_t cell = 0; cell < count; cell++) {
-            layer->cells[cell] = amb_read_f32(reader);
-        }
+        layer->cells = read_cells(count, reader);
+        layer->standing = by >= HAS_STANDING ? read_cells(count, reader) : NULL;
     }
 }
 
