@@ -1,6 +1,7 @@
 #include "scene/links.h"
 
 #include "base/memory.h"
+#include "base/text.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -63,6 +64,19 @@ char *path_to_link(const char *owner, const char *path) {
     free(from);
     free(to);
     return link;
+}
+
+char *path_beside_scene(const char *owner, const char *ending) {
+    const size_t stem = strlen(owner) - (has_extension(owner, ".json") ? strlen(".json") : 0);
+    return format_text("%.*s.%s", (int)stem, owner, ending);
+}
+
+bool paths_share_folder(const char *first, const char *second) {
+    char *folders[] = {real_folder(first), real_folder(second)};
+    const bool same = folders[0] != NULL && folders[1] != NULL && strcmp(folders[0], folders[1]) == 0;
+    free(folders[0]);
+    free(folders[1]);
+    return same;
 }
 
 bool path_exists(const char *path) {

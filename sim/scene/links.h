@@ -10,6 +10,11 @@ char *link_to_path(const char *owner, const char *link);
 /* The reverse: how `owner` names the file at `path`. To free. */
 char *path_to_link(const char *owner, const char *path);
 
+/* NAME.ENDING for NAME.json, to free. */
+char *path_beside_scene(const char *owner, const char *ending);
+
+bool paths_share_folder(const char *first, const char *second);
+
 /* False for NULL. */
 bool path_exists(const char *path);
 

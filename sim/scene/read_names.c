@@ -4,21 +4,21 @@
 
 #include <string.h>
 
-static bool names_channel(const scene_reading *reading, const char *key) {
-    uint32_t channel = 0;
-    problem ignored;
-    return field_settings_find_channel(&reading->scene->field, key, &channel, &ignored) &&
-           strcmp(key, reading->scene->field.channels[channel]) == 0;
+/* A channel may have a name such as "_wind". */
+static bool is_remark(const scene_reading *reading, const char *key) {
+    bool found = json_is_remark(key);
+    for (uint32_t channel = 0; found && channel < reading->scene->field.channel_count; channel++) {
+        found = strcmp(key, reading->scene->field.channels[channel]) != 0;
+    }
+    return found;
 }
 
-/* Skips remarks, except that a channel may have a name such as "_wind". */
 static bool read_members(const scene_reading *reading, json_node object, item_reader *read_member) {
     bool ok = json_expect_object(object, NULL);
     for (void *at = json_object_iter(object.value); ok && at != NULL;
          at = json_object_iter_next(object.value, at)) {
         const json_node member = json_member(object, json_object_iter_key(at));
-        const bool is_free_text = is_remark(member.key) && !names_channel(reading, member.key);
-        ok = member.value == NULL || is_free_text || read_member(reading, member);
+        ok = member.value == NULL || is_remark(reading, member.key) || read_member(reading, member);
     }
     return ok;
 }
@@ -90,4 +90,48 @@ bool read_names(const scene_reading *reading, json_node root) {
     return read_members(reading, json_member(root, "profiles"), read_profile) &&
            read_members(reading, json_member(root, "colors"), read_color) &&
            read_members(reading, json_member(root, "former_names"), read_former_name);
+}
+
+/* Takes over `below`, and adds its members to `*found`, with `place` before each key. */
+static void add_remarks(json_t **found, char *place, json_t *below) {
+    *found = *found != NULL ? *found : json_object();
+    for (void *at = json_object_iter(below); at != NULL; at = json_object_iter_next(below, at)) {
+        char *key = format_text("%s%s", place, json_object_iter_key(at));
+        (void)json_object_set(*found, key, json_object_iter_value(at));
+        free(key);
+    }
+    free(place);
+    json_decref(below);
+}
+
+/* The remarks within `value` by their paths from it, such as "[2].comment"; or NULL. The paths are
+ * built on the way back, so a large scene with no remarks builds none. */
+// NOLINTNEXTLINE(misc-no-recursion): JSON_MAX_DEPTH bounds it
+static json_t *find_remarks(const scene_reading *reading, json_t *value, bool is_root) {
+    json_t *found = NULL;
+    for (size_t i = 0; i < json_array_size(value); i++) {
+        json_t *below = find_remarks(reading, json_array_get(value, i), false);
+        if (below != NULL) {
+            add_remarks(&found, format_text("[%zu]", i), below);
+        }
+    }
+    for (void *at = json_object_iter(value); at != NULL; at = json_object_iter_next(value, at)) {
+        const char *key = json_object_iter_key(at);
+        const bool is_one = is_root ? json_is_remark(key) : is_remark(reading, key);
+        json_t *below = is_one ? json_pack("{sO}", "", json_object_iter_value(at))
+                               : find_remarks(reading, json_object_iter_value(at), false);
+        if (below != NULL) {
+            add_remarks(&found, format_text("%s%s", !is_root ? "." : is_one ? "" : "_", key), below);
+        }
+    }
+    return found;
+}
+
+char *read_remarks(const scene_reading *reading, json_node root) {
+    json_t *remarks = find_remarks(reading, root.value, true);
+    const size_t length = json_dumpb(remarks, NULL, 0, JSON_EMBED);
+    char *text = length > 0 ? allocate(length + 1, 1) : NULL;
+    (void)json_dumpb(remarks, text, length, JSON_EMBED);
+    json_decref(remarks);
+    return text;
 }

@@ -8,4 +8,7 @@
 /* The field must have been read. */
 bool read_names(const scene_reading *reading, json_node root);
 
+/* All remarks as top-level JSON members, to free; NULL if there are none. */
+char *read_remarks(const scene_reading *reading, json_node root);
+
 #endif

@@ -80,10 +80,6 @@ bool read_sound(const scene_reading *reading, json_node channel, json_node amoun
     return true;
 }
 
-bool is_remark(const char *key) {
-    return key[0] == '_' || key[0] == '$' || strcmp(key, "comment") == 0;
-}
-
 bool read_each(const scene_reading *reading, json_node list, size_t most, item_reader *read_item) {
     bool ok = json_expect_list(list, 0, most);
     for (size_t i = 0; ok && i < json_count(list); i++) {

@@ -34,8 +34,6 @@ bool read_point(json_node node, map_point *point);
 bool read_sound(const scene_reading *reading, json_node channel, json_node amount,
                 json_node profile, emitter *source);
 
-bool is_remark(const char *key);
-
 typedef bool item_reader(const scene_reading *reading, json_node item);
 bool read_each(const scene_reading *reading, json_node list, size_t most, item_reader *read_item);
 

@@ -177,7 +177,7 @@ enum { DEFAULT_START_HOUR = 8 };
 typedef struct scene {
     char *name;              /* each text may be NULL */
     char *credit;            /* of the data that it was made from */
-    char *remarks;           /* the file's top-level comments, as JSON members */
+    char *remarks;           /* the file's comments, as JSON members */
     char *listener_settings; /* the text of the settings file that the scene names */
     char *listener_path;
     bool listener_is_edited; /* so the file at `listener_path` may be out of date */

@@ -27,8 +27,8 @@ bool scene_parse(const char *path, const void *bytes, size_t length,
                  const scene_read_options *options, scene *the_scene, problem *error);
 
 /* Writes a scene that reads back the same, bit for bit, and commits the file. Its links are kept,
- * and made relative to the new file. Terrain with no file goes into NAME.terrain.npy, and edited
- * listener settings into the file that they came from. On failure the caller discards `file`. */
+ * and made relative to the new file. Terrain with no file goes into NAME.terrain.npy, and listener
+ * settings that differ from their file go into the scene. On failure the caller discards `file`. */
 bool scene_save(const scene *the_scene, output_file *file, output_durability durability,
                 problem *error);
 

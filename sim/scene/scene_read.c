@@ -126,23 +126,6 @@ static bool read_sounds(const scene_reading *reading, json_node node) {
     return node.value == NULL || reading->scene->sounds_path != NULL;
 }
 
-/* The top-level remarks without their braces, to free; NULL if there are none. */
-static char *copy_remarks(json_node root) {
-    json_t *remarks = json_object();
-    for (void *at = json_object_iter(root.value); at != NULL;
-         at = json_object_iter_next(root.value, at)) {
-        if (is_remark(json_object_iter_key(at))) {
-            (void)json_object_set(remarks, json_object_iter_key(at), json_object_iter_value(at));
-        }
-    }
-    const size_t flags = JSON_EMBED;
-    const size_t length = json_dumpb(remarks, NULL, 0, flags);
-    char *text = length > 0 ? allocate(length + 1, 1) : NULL;
-    (void)json_dumpb(remarks, text, length, flags);
-    json_decref(remarks);
-    return text;
-}
-
 /* Unknown keys are only warnings, so without this any JSON object would be an empty scene. */
 static bool expect_scene(json_node root) {
     const char *const *keys = JSON_KEYS(
@@ -181,7 +164,7 @@ static bool read_root(const scene_reading *reading, json_node root) {
         !read_places(reading, root)) {
         return false;
     }
-    the_scene->remarks = copy_remarks(root);
+    the_scene->remarks = read_remarks(reading, root);
     return scene_check(the_scene, reading->error) || FAIL_AT(reading, root);
 }
 

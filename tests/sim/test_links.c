@@ -124,7 +124,7 @@ TEST(a_scene_saved_elsewhere_links_back_and_adds_only_the_paint) {
     city *the_city = through_scene(edited_level(), "other/deep/copy.json");
     assert_is_edited_level(the_city);
     static const char *const parts[] = {"\"../../level/rows.csv\"",
-                                        "\"../../level/mix.conf\"",
+                                        "listener_text",
                                         "\"../../level/sounds\"",
                                         "\"../../level/white.png\", \"range\": [0, 7]",
                                         "first act",
@@ -133,7 +133,7 @@ TEST(a_scene_saved_elsewhere_links_back_and_adds_only_the_paint) {
         assert_file_has("other/deep/copy.json", parts[i], true);
     }
     assert_file_has("other/deep/copy.json", "[2, 2,", false);
-    assert_file_has("other/deep/copy.json", "listener_text", false);
+    assert_file_has("level/mix.conf", OLD_MIX, true);
     the_city = through_scene(the_city, "level/level.json");
     assert_is_edited_level(the_city);
     assert_file_has("level/level.json", "../", false);
@@ -188,14 +188,27 @@ TEST(undoing_an_edit_of_a_tables_row_restores_the_link) {
     city_destroy(the_city);
 }
 
-TEST(the_mix_replaces_only_listener_settings) {
+TEST(a_mix_that_its_file_holds_stays_a_link) {
     city *the_city = edited_level();
-    city_set_listener_path(the_city, "level/rows.csv");
-    problem error;
-    assert_false(try_to_save(the_city, "copy.json", &error));
-    assert_contains(error.text, "not a file of listener settings");
-    assert_file_has("level/rows.csv", "x,z,channel", true);
-    city_destroy(the_city);
+    write_text_file("level/mix.conf", NEW_MIX);
+    city_destroy(through_scene(the_city, "other/copy.json"));
+    assert_file_has("other/copy.json", "\"listener\": \"../level/mix.conf\"", true);
+}
+
+TEST(remarks_inside_objects_move_to_the_top) {
+    scene the_scene = scene_of(
+        "{'field': {'comment': 'small', 'channels': ['_a']}, 'colors': {'_a': '#102030'}, "
+        "'roads': [{'points': [[0, 0], {'x': 1, 'z': 1, '_why': [7]}]}], '$by': {'_x': 1}}");
+    char *first = file_of(&the_scene);
+    assert_contains(first, "\"_field.comment\": \"small\", \"_roads[0].points[1]._why\": [7], "
+                           "\"$by\": {\"_x\": 1},\n");
+    scene_free(&the_scene);
+    the_scene = scene_of(first);
+    char *second = file_of(&the_scene);
+    assert_string_equal(first, second);
+    scene_free(&the_scene);
+    free(first);
+    free(second);
 }
 
 TEST(terrain_with_no_file_is_stored_beside_the_scene) {
@@ -226,7 +239,8 @@ int main(void) {
         LEVEL_TEST(a_save_keeps_the_mix_and_the_links),
         LEVEL_TEST(a_save_outlives_the_files_that_it_links_to),
         LEVEL_TEST(undoing_an_edit_of_a_tables_row_restores_the_link),
-        LEVEL_TEST(the_mix_replaces_only_listener_settings),
+        LEVEL_TEST(a_mix_that_its_file_holds_stays_a_link),
+        LEVEL_TEST(remarks_inside_objects_move_to_the_top),
         LEVEL_TEST(terrain_with_no_file_is_stored_beside_the_scene),
         LEVEL_TEST(a_scene_that_uses_nothing_new_is_written_as_version_one),
     };

@@ -48,8 +48,11 @@ bool json_require(json_node node);
 /* A list of words that ends in NULL. */
 #define JSON_KEYS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
-/* Warns of each key not among `keys`, suggesting the closest; NULL allows any. "comment" and keys
- * that begin with '_' or '$' are remarks, and always allowed. */
+/* "comment", and keys that begin with '_' or '$'. */
+bool json_is_remark(const char *key);
+
+/* Warns of each key that is neither a remark nor among `keys`, suggesting the closest. NULL allows
+ * any. */
 bool json_expect_object(json_node node, const char *const *keys);
 bool json_expect_list(json_node node, size_t fewest, size_t most);
 

@@ -48,13 +48,17 @@ static bool wrong_type(json_node node, const char *expected) {
                                             : "false");
 }
 
+bool json_is_remark(const char *key) {
+    return key[0] == '_' || key[0] == '$' || strcmp(key, "comment") == 0;
+}
+
 static bool is_known(const char *key, const char *const *keys) {
     for (; *keys != NULL; keys++) {
         if (strcmp(key, *keys) == 0) {
             return true;
         }
     }
-    return key[0] == '_' || key[0] == '$' || strcmp(key, "comment") == 0;
+    return json_is_remark(key);
 }
 
 static const char *closest_key(const char *key, const char *const *keys) {
