@@ -131,7 +131,7 @@ bool export_load(export_request *request, problem *error) {
     }
     /* One pass for all channels finds each shadow once. */
     job->all_bands = allocate(pixels * job->band_count, sizeof *job->all_bands);
-    return library_ok(amb_field_sample_raster(field, &whole, &job->raster, job->all_bands), error);
+    return export_sample(job, &whole, job->all_bands, error);
 }
 
 void export_close(export_request *request) {

@@ -26,6 +26,10 @@ static inline const char *export_band_name(const export_job *job, uint32_t band)
     return amb_field_channel_name(city_field(job->source), job->options.channel + band);
 }
 
+/* Samples the job's raster, in one channel or in all. */
+bool export_sample(const export_job *job, const amb_sample_options *options, float *values,
+                   problem *error);
+
 /* Fills a float for each pixel. */
 bool export_band(const export_job *job, uint32_t band, float *values, problem *error);
 

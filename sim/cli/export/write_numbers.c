@@ -8,6 +8,38 @@
 #include <assert.h>
 #include <unistd.h>
 
+static float pixel_center(double first_edge, double last_edge, size_t pixel, size_t count) {
+    return (float)(first_edge + (last_edge - first_edge) * ((double)pixel + 0.5) / (double)count);
+}
+
+bool export_sample(const export_job *job, const amb_sample_options *options, float *values,
+                   problem *error) {
+    const amb_field *field = city_field(job->source);
+    const amb_raster *raster = &job->raster;
+    if (options->mode != AMB_MODE_REACH) {
+        return library_ok(amb_field_sample_raster(field, options, raster, values), error);
+    }
+    /* Reach is slow, so it goes in parts, between which the progress shows. */
+    enum { PART = 1 << 14 };
+    const size_t pixels = export_pixel_count(job);
+    const size_t bands = options->channel == AMB_ALL_CHANNELS ? job->band_count : 1;
+    float *positions = allocate(PART, 3 * sizeof *positions);
+    progress meter = progress_begin("sampling", "points");
+    bool ok = true;
+    for (size_t done = 0; ok && done < pixels; done += PART) {
+        const size_t count = pixels - done < PART ? pixels - done : PART;
+        for (size_t i = 0; i < count; i++) {
+            positions[3 * i] = pixel_center(raster->left, raster->right, (done + i) % raster->width, raster->width);
+            positions[3 * i + 1] = raster->y;
+            positions[3 * i + 2] = pixel_center(raster->top, raster->bottom, (done + i) / raster->width, raster->height);
+        }
+        progress_update(&meter, done, (double)done / (double)pixels);
+        ok = library_ok(amb_field_sample(field, options, positions, count, values + done * bands), error);
+    }
+    free(positions);
+    return ok;
+}
+
 bool export_band(const export_job *job, uint32_t band, float *values, problem *error) {
     assert(band < job->band_count);
     if (job->all_bands != NULL) {
@@ -18,8 +50,7 @@ bool export_band(const export_job *job, uint32_t band, float *values, problem *e
     }
     amb_sample_options options = job->options;
     options.channel += band;
-    return library_ok(
-        amb_field_sample_raster(city_field(job->source), &options, &job->raster, values), error);
+    return export_sample(job, &options, values, error);
 }
 
 bool export_write_npy(const export_job *job, output_file *file, problem *error) {
@@ -41,10 +72,6 @@ bool export_write_npy(const export_job *job, output_file *file, problem *error) 
     }
     free(values);
     return ok;
-}
-
-static float pixel_center(double first_edge, double last_edge, size_t pixel, size_t count) {
-    return (float)(first_edge + (last_edge - first_edge) * ((double)pixel + 0.5) / (double)count);
 }
 
 static void add_csv_header(const export_job *job, csv_text *text) {
