@@ -181,6 +181,32 @@ TEST(a_pixel_has_the_colour_of_the_sample_under_it) {
     city_destroy(s.town);
 }
 
+/* Whether an unanswered fire in the middle draws anything 30 points to its right, where its label
+ * would be. */
+static bool shows_request_label(const char *scene_text) {
+    city *town = town_from_text(scene_text);
+    town_edit(town, (city_edit){EDIT_START_INCIDENT, .incident.kind = SERVICE_FIRE});
+    town_step(town, 64);
+    map_style style;
+    style_init(&style, city_scene(town), city_field(town));
+    camera view = camera_make((map_point){0}, 1, 400, 100);
+    problem error;
+    painter pen = {canvas_create(400, 100, 1), fonts_open(1, &error)};
+    assert_non_null(pen.fonts);
+    map_draw_markers(&pen, &(map_content){town, city_field(town), &style, &view, .reach = NULL});
+    assert_int_not_equal(canvas_row(&pen.target, 50)[200], 0);
+    bool shown = canvas_row(&pen.target, 50)[230] != 0;
+    fonts_close(pen.fonts);
+    canvas_free(&pen.target);
+    city_destroy(town);
+    return shown;
+}
+
+TEST(request_labels_stay_off_in_a_level_with_no_stations) {
+    assert_false(shows_request_label("{'emitters': []}"));
+    assert_true(shows_request_label("{'stations': [{'x': 900, 'z': 900, 'service': 'police'}]}"));
+}
+
 /* Rounding may put a straight edge a pixel further on, so a few may differ. */
 static int pixels_apart(const canvas *first, const canvas *second) {
     int count = 0;
@@ -234,6 +260,7 @@ int main(void) {
         cmocka_unit_test(one_outlier_does_not_wash_out_the_range),
         cmocka_unit_test(numbers_are_short_and_round_into_the_next_unit),
         cmocka_unit_test(a_pixel_has_the_colour_of_the_sample_under_it),
+        cmocka_unit_test(request_labels_stay_off_in_a_level_with_no_stations),
         cmocka_unit_test(the_cached_ground_ends_up_as_if_drawn_afresh),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -9,9 +9,11 @@
 #include <string.h>
 
 float round_to_digits(float value, int digits) {
-    char text[32];
-    snprintf(text, sizeof text, "%.*e", digits - 1, (double)value + 0.0);
-    return strtof(text, NULL);
+    if (value == 0 || !isfinite(value)) {
+        return value + 0.0f; /* -0 becomes 0 */
+    }
+    double power = digits - 1 - floor(log10(fabs((double)value)));
+    return (float)(nearbyint(value * pow(10, power)) * pow(10, -power));
 }
 
 label amount_label(float amount, int digits) {

@@ -9,7 +9,7 @@
 #include <string.h>
 
 enum { RIVER, FOREST, VILLAGE, INN, SAWMILL, HERD, WIND, CHANNEL_COUNT };
-enum { GROUND_NOISE = 0x7A11, EDGE_NOISE };
+enum { GROUND_NOISE = 0x7A11, EDGE_NOISE, SIDE_NOISE };
 enum { MAP_METRES = 1000, GRID = 64, TERRAIN_SIDE = 257, SWEEP_FRAMES = 8, CATTLE = 14 };
 enum { VALLEY_AXIS_X = -85 };
 
@@ -64,8 +64,10 @@ static float bell(float distance, float width) {
 
 static float ground_height(const valley_builder *builder, map_point place) {
     const float from_river = distance_to(&builder->river, place);
-    const float slope = clamp_unit((fabsf(place.x - VALLEY_AXIS_X) - 50) / 480);
-    const float sides = slope * slope * (3 - 2 * slope) * (place.x < VALLEY_AXIS_X ? 75.0f : 32.0f);
+    /* Displaced, or the valley's sides would rise in straight lines from north to south. */
+    const float across = displace(builder->seed + SIDE_NOISE, place, 210, 45).x - VALLEY_AXIS_X;
+    const float slope = clamp_unit((fabsf(across) - 50) / 480);
+    const float sides = slope * slope * (3 - 2 * slope) * (across < 0 ? 75.0f : 32.0f);
     const float ridge = 42 * bell(distance_to(&builder->ridge, place), 58);
     const float roughness = 0.6f + 0.22f * sides + 0.16f * ridge;
     return 20 + 0.012f * place.z + sides + ridge - 2.5f * bell(from_river, 14) +
