@@ -104,11 +104,13 @@ TEST(one_save_keeps_paint_mix_channels_sounds_and_links) {
         viewer_close(reopened);
         if (i < 2) {
             assert_true(file_has(names[i], "forest.png") && file_has(names[i], "inn.csv") &&
-                        file_has(names[i], "mix.conf"));
+                        file_has(names[i], i == 0 ? "mix.conf" : "\"elsewhere.listener.conf"));
         }
-        assert_true(file_has("mix.conf", i < 2 ? "far_fader = -9  # too loud" : SETTINGS));
-        assert_true(file_has("mix.conf", "# By the river.\n[all]\nreach = 8 cells\n"));
-        assert_true(file_has("mix.conf", "# For the caves.\n[channel drip]\nfloor = 1\n"));
+        assert_true(file_has("mix.conf", i == 0 ? "far_fader = -9  # too loud" : SETTINGS));
+        const char *mix = i == 1 ? "sounds/elsewhere.listener.conf" : "mix.conf";
+        assert_true(i == 2 || file_has(mix, "far_fader = -9  # too loud"));
+        assert_true(file_has(mix, "# By the river.\n[all]\nreach = 8 cells\n"));
+        assert_true(file_has(mix, "# For the caves.\n[channel drip]\nfloor = 1\n"));
         close_level(app);
     }
 }

@@ -3,6 +3,7 @@
 #include "base/encoding.h"
 #include "base/text.h"
 #include "city/save/save.h"
+#include "scene/links.h"
 #include "scene/scene_check.h"
 #include "viewer/paths.h"
 #include "viewer/tuning_file.h"
@@ -122,13 +123,18 @@ bool document_save(document *doc, const amb_listener *listener, const char *path
     bool unchanged = as_scene && document_links_tuning(doc) && !history_is_unsaved(&doc->edits) &&
                      doc->sounds_folder == NULL && strcmp(path, doc->source) == 0 &&
                      file_fingerprint(path, 0) == doc->source_fingerprint;
+    /* A copy in another folder must not change the original's settings. */
+    bool moves = as_scene && document_links_tuning(doc) && !doc->tuning_given &&
+                 !paths_share_folder(path, doc->source);
+    char *own_tuning = moves ? path_beside_scene(path, "listener.conf") : NULL;
     output_file file = {0};
     bool saved = (unchanged || output_file_open(&file, path, error)) &&
-                 (in_file ? write_tuning(doc, listener, doc->tuning_path, error)
+                 (in_file ? write_tuning(doc, listener, moves ? own_tuning : doc->tuning_path, error)
                           : update_text(doc, city_scene(doc->city)->listener_settings, listener,
                                         error) != NULL) &&
                  (unchanged || write_level(doc, &file, as_scene, error));
     output_file_discard(&file);
+    free(own_tuning);
     if (saved) {
         doc->tuning_names = city_scene(doc->city)->field;
         mark_mix_saved(doc);
