@@ -201,6 +201,11 @@ void city_destroy(city *the_city) {
     free(the_city);
 }
 
+void city_set_event_sink(city *the_city, city_event_sink *sink, void *context) {
+    the_city->context.sink = sink;
+    the_city->context.sink_context = context;
+}
+
 uint64_t city_frames_to_sweep(const city *the_city) {
     return the_city->sweep_interval - the_city->context.frame % the_city->sweep_interval;
 }

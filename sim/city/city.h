@@ -1,12 +1,12 @@
 /* A running city: a scene, its field, and the systems that move it frame by frame. edit.h changes
- * it, watch.h shows it, and events.h reports what happens in it.
+ * it, and watch.h shows it.
  *
  * A city belongs to one thread at a time. Pointers into it last until its next step or edit. */
 #ifndef AMBIENCE_SIM_CITY_H
 #define AMBIENCE_SIM_CITY_H
 
 #include "city/common/clock.h"
-#include "scene/scene.h"
+#include "city/common/event.h"
 
 typedef struct city city;
 
@@ -36,6 +36,9 @@ bool city_is_valid(const city *the_city, problem *error);
  * destroyed. */
 bool city_step(city *the_city, uint64_t frames, problem *error);
 
+/* Reports what happens in the city. NULL, the default, reports nothing. */
+void city_set_event_sink(city *the_city, city_event_sink *sink, void *context);
+
 /* The frames from now to the next sweep: 1 or more. */
 uint64_t city_frames_to_sweep(const city *the_city);
 
@@ -47,8 +50,7 @@ bool city_refresh(city *the_city, problem *error);
  * becomes what is usual at that hour. */
 bool city_set_hour(city *the_city, float hours, problem *error);
 
-/* An empty field with the settings and terrain of the city's, for previews. The caller destroys it.
- */
+/* An empty field with the city's settings and terrain, for previews. The caller destroys it. */
 bool city_create_preview(const city *the_city, amb_device *device, amb_field **preview,
                          problem *error);
 
@@ -60,7 +62,8 @@ bool city_preview(const city *the_city, amb_field *preview, problem *error);
 bool city_preview_peak(const city *the_city, amb_field *preview, problem *error);
 
 /* A new field on the host, for a game: the city's terrain, and all that sounds now as standing
- * deposits, swept once. A stored field keeps the standing totals that it had. The caller destroys it. */
+ * deposits, swept once. A stored field keeps the standing totals that it had. The caller destroys
+ * it. */
 bool city_create_standing_field(const city *the_city, amb_field **field, problem *error);
 
 /* The scene as edits have left it. */

@@ -5,8 +5,7 @@
 #include <assert.h>
 #include <string.h>
 
-/* With standing totals, the daily profiles advance in steps of STANDING_FRAMES, about 84 seconds.
- */
+/* Standing totals follow the daily profiles in steps of STANDING_FRAMES, 84 s on the clock. */
 enum { BATCH_DEPOSITS = 1024, STANDING_FRAMES = 256 };
 
 /* A number for each channel and profile. */
@@ -93,8 +92,8 @@ static void add_plane(batch *pending, const scene *the_scene, uint32_t channel, 
     }
     for (int part = 0; part < parts && pending->status == AMB_OK; part++) {
         pending->status =
-            (pending->standing ? amb_field_deposit_standing_plane : amb_field_deposit_plane)(
-                pending->field, channel, amounts, count);
+            (pending->standing ? amb_field_deposit_standing_plane
+                               : amb_field_deposit_plane)(pending->field, channel, amounts, count);
     }
     free(amounts);
 }
@@ -108,8 +107,8 @@ static void add_emitters_and_masks(batch *pending, const struct city *the_city) 
     }
     for (size_t i = 0; i < the_scene->masks.count; i++) {
         const scene_mask *layer = &the_scene->masks.items[i];
-        add_plane(pending, the_scene, layer->channel, layer->cells,
-                  pending->levels[layer->channel][layer->profile]);
+        add_plane(pending, the_scene, layer->source.channel, layer->cells,
+                  pending->levels[layer->source.channel][layer->source.profile]);
     }
 }
 
@@ -131,7 +130,7 @@ static void add_traffic(batch *pending, const struct city *the_city, const traff
     }
 }
 
-/* A scene of release 1.0 has none of these, and is deposited and saved as it was then. */
+/* Release 1.0 cannot read a save with standing totals, so only scenes that it lacks use them. */
 static bool uses_standing_totals(const struct city *the_city) {
     const scene *the_scene = &the_city->scene;
     return the_city->sweep_interval < STANDING_FRAMES &&
@@ -167,8 +166,8 @@ amb_status city_restore_standing(const struct city *the_city, amb_field *field) 
     for (size_t i = 0; i < the_scene->masks.count; i++) {
         const scene_mask *layer = &the_scene->masks.items[i];
         if (layer->standing != NULL) {
-            add_plane(&pending, the_scene, layer->channel, layer->cells, -1);
-            add_plane(&pending, the_scene, layer->channel, layer->standing, 1);
+            add_plane(&pending, the_scene, layer->source.channel, layer->cells, -1);
+            add_plane(&pending, the_scene, layer->source.channel, layer->standing, 1);
         }
     }
     return pending.status;
@@ -210,7 +209,7 @@ static void sum_amounts(const struct city *the_city, profile_table sums) {
              cell++) {
             sum += layer->cells[cell];
         }
-        sums[layer->channel][layer->profile] += (float)sum;
+        sums[layer->source.channel][layer->source.profile] += (float)sum;
     }
 }
 
@@ -243,8 +242,8 @@ static void set_peak_hours(batch *pending, const struct city *the_city) {
     const scene *the_scene = &the_city->scene;
     peak_search search = {0};
     sum_amounts(the_city, search.sums);
-    set_hour(pending, the_scene,
-             DEFAULT_START_HOUR); /* for a channel whose sum is never positive */
+    /* This stays for a channel whose sum is never positive. */
+    set_hour(pending, the_scene, DEFAULT_START_HOUR);
     for (int hour = 0; hour < 24; hour++) {
         try_hour(pending, &search, the_scene, (float)hour);
     }

@@ -17,7 +17,7 @@ static bool is_in_use(const scene *the_scene, uint32_t channel) {
         used = used || the_scene->erased.items[i].channel == channel;
     }
     for (size_t i = 0; i < the_scene->masks.count; i++) {
-        used = used || the_scene->masks.items[i].channel == channel;
+        used = used || the_scene->masks.items[i].source.channel == channel;
     }
     for (size_t i = 0; i < the_scene->movers.count; i++) {
         used = used || the_scene->movers.items[i].source.channel == channel;

@@ -43,7 +43,7 @@ bool city_create_standing_field(const city *the_city, amb_field **field, problem
     amb_field *made = NULL;
     if (!scene_create_field(&the_city->scene, NULL, &made, error) ||
         !sweep_after(city_deposit(the_city, made, INTO_STANDING_TOTALS), made, error) ||
- !library_ok(city_restore_standing(the_city, made), error)) {
+        !library_ok(city_restore_standing(the_city, made), error)) {
         amb_field_destroy(made);
         return false;
     }

@@ -21,8 +21,8 @@ stretch_view city_stretch(const city *the_city, size_t index) {
                          .load = traffic_load(&the_city->traffic, &the_city->roads, (uint32_t)index,
                                               0, part->length)};
     for (uint32_t side = 0; side < 2; side++) {
-        const float metres = traffic_queue_metres(&the_city->traffic, 2 * (uint32_t)index + side);
-        view.queue[side] = metres < part->length ? metres : part->length;
+        view.queue[side] = lesser(
+            traffic_queue_metres(&the_city->traffic, 2 * (uint32_t)index + side), part->length);
     }
     return view;
 }

@@ -2,18 +2,10 @@
 #ifndef AMBIENCE_SIM_GEOMETRY_H
 #define AMBIENCE_SIM_GEOMETRY_H
 
+#include "base/scalar.h"
 #include "scene/scene.h"
 
 #include <math.h>
-
-/* Faster than fminf and fmaxf, which are library calls because they handle NaN. */
-static inline float lesser(float a, float b) {
-    return a < b ? a : b;
-}
-
-static inline float greater(float a, float b) {
-    return a > b ? a : b;
-}
 
 static inline float point_distance(map_point from, map_point to) {
     const double east = (double)to.x - from.x;

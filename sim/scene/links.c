@@ -73,7 +73,8 @@ char *path_beside_scene(const char *owner, const char *ending) {
 
 bool paths_share_folder(const char *first, const char *second) {
     char *folders[] = {real_folder(first), real_folder(second)};
-    const bool same = folders[0] != NULL && folders[1] != NULL && strcmp(folders[0], folders[1]) == 0;
+    const bool same =
+        folders[0] != NULL && folders[1] != NULL && strcmp(folders[0], folders[1]) == 0;
     free(folders[0]);
     free(folders[1]);
     return same;

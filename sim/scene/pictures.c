@@ -108,10 +108,10 @@ static void sum_row(const png_pixels *image, uint32_t y, mask_value by, const ov
 }
 
 /* For each cell, the share of it that is covered, times PNG_WHITE squared. To free. */
-static double *cover_cells(const png_pixels *image, mask_value by, scene_bounds region,
+static double *cover_cells(const png_pixels *image, mask_value by, map_region region,
                            const scene *the_scene) {
     const field_settings *field = &the_scene->field;
-    const scene_bounds map = scene_region(the_scene, (scene_bounds){0});
+    const map_region map = region_of_map(field);
     const double across = field->grid / ((double)map.east - map.west);
     const double up = field->grid / ((double)map.north - map.south);
     overlap_list columns =
@@ -139,8 +139,8 @@ static double *cover_cells(const png_pixels *image, mask_value by, scene_bounds 
 
 bool mask_read(scene_mask *layer, const scene *the_scene, problem *error) {
     const field_settings *field = &the_scene->field;
-    const double full_cell =
-        layer->amount * pow((double)field->map_size / field->grid, 2) / SQUARE_METRES_PER_HECTARE;
+    const double full_cell = layer->source.amount * pow((double)field->map_size / field->grid, 2) /
+                             SQUARE_METRES_PER_HECTARE;
     if (fabs(full_cell) > AMB_MAX_AMOUNT) {
         return FAIL(error, "%s: its amount comes to %g in a cell, and the limit is 1e9",
                     layer->path, full_cell);

@@ -12,8 +12,7 @@ const char *scene_profile_name(const scene *the_scene, uint32_t profile);
 bool scene_find_profile(const scene *the_scene, const char *name, uint32_t *profile,
                         problem *error);
 
-/* Each gives a level from 0 to 1 for the hours since midnight. The constant profile is exactly 1.
- */
+/* Each gives a level from 0 to 1 at a time of day. The constant profile is exactly 1. */
 float scene_profile_level(const scene *the_scene, uint32_t profile, float hours);
 float travel_level(float hours);
 

@@ -1,4 +1,5 @@
-#include "scene/read_emitters.h"
+/* Reads a scene file's emitters, the tables that it names, and its movers. */
+#include "scene/reading.h"
 
 #include "scene/emitter_table.h"
 #include "scene/scene_check.h"
@@ -70,8 +71,7 @@ static size_t find_unused(const emitter *sorted, const bool *used, size_t count,
     return low < count && emitter_compare(&sorted[low], row) == 0 ? low : count;
 }
 
-/* Each entry of `erased` removes one equal row of the tables. Entries with no such row are dropped.
- */
+/* Each entry of `erased` removes one equal row of the tables, or is dropped if there is none. */
 static void remove_erased_rows(scene *the_scene, json_node node) {
     emitter *erased = the_scene->erased.items;
     const size_t count = the_scene->erased.count;

@@ -1,4 +1,5 @@
-#include "scene/read_names.h"
+/* Reads the parts of a scene file that are keyed by name: profiles, colours and remarks. */
+#include "scene/reading.h"
 
 #include "scene/scene_check.h"
 

@@ -1,4 +1,5 @@
-#include "scene/read_pictures.h"
+/* Reads a scene file's terrain, masks and backdrop. */
+#include "scene/reading.h"
 
 #include "base/input_file.h"
 #include "formats/png_read.h"
@@ -16,12 +17,12 @@ static bool read_numbers(json_node list, size_t count, double limit, float *numb
     return ok;
 }
 
-static bool read_region(json_node node, scene_bounds *region) {
+static bool read_region(json_node node, map_region *region) {
     float edges[4] = {0};
     if (!read_numbers(node, 4, SCENE_MAX_COORDINATE, edges)) {
         return false;
     }
-    *region = (scene_bounds){edges[0], edges[1], edges[2], edges[3]};
+    *region = (map_region){edges[0], edges[1], edges[2], edges[3]};
     const char *fault = node.value != NULL ? region_fault(*region) : NULL;
     return fault == NULL || JSON_FAIL(node, "%s", fault);
 }
@@ -54,15 +55,13 @@ static bool read_terrain(const scene_reading *reading, json_node node) {
     const json_node range = json_member(node, "range");
     const json_node heights = json_member(node, "heights");
     json_node file;
-    scene_bounds extent;
     if (!expect_file_object(node, JSON_KEYS("file", "range", "extent", "heights"), &file) ||
         !read_numbers(range, 2, AMB_MAX_TERRAIN_HEIGHT, terrain->range) ||
-        !read_region(json_member(node, "extent"), &extent)) {
+        !read_region(json_member(node, "extent"), &terrain->extent)) {
         return false;
     }
     terrain->has_range = range.value != NULL;
-    terrain->has_extent = !region_is_whole_map(extent);
-    terrain->extent = (amb_extent){extent.west, extent.south, extent.east, extent.north};
+    terrain->has_extent = !region_is_whole_map(terrain->extent);
     if (heights.value != NULL) {
         return file.value == NULL && range.value == NULL
                    ? read_heights(heights, terrain)
@@ -83,27 +82,21 @@ static bool read_terrain(const scene_reading *reading, json_node node) {
 
 static bool read_mask(const scene_reading *reading, json_node item) {
     const json_node file = json_member(item, "file");
-    emitter sound = {0};
+    ARRAY_PUSH(reading->scene->masks, (scene_mask){0});
+    scene_mask *layer = &reading->scene->masks.items[reading->scene->masks.count - 1];
     uint32_t by = MASK_AUTO;
-    scene_bounds region;
     if (!json_expect_object(item,
                             JSON_KEYS("file", "channel", "amount", "profile", "region", "by")) ||
         !read_sound(reading, json_member(item, "channel"), json_member(item, "amount"),
-                    json_member(item, "profile"), &sound) ||
+                    json_member(item, "profile"), &layer->source) ||
         !json_get_choice(json_member(item, "by"), mask_value_names, &by) ||
-        !read_region(json_member(item, "region"), &region)) {
+        !read_region(json_member(item, "region"), &layer->region)) {
         return false;
     }
-    scene_mask made = {.path = read_link(reading, file, LINK_FILE),
-                       .amount = sound.amount,
-                       .channel = sound.channel,
-                       .profile = sound.profile,
-                       .by = (uint8_t)by,
-                       .region = region};
-    const bool ok = made.path != NULL &&
-                    (mask_read(&made, reading->scene, reading->error) || FAIL_AT(reading, file));
-    ARRAY_PUSH(reading->scene->masks, made);
-    return ok;
+    layer->by = (uint8_t)by;
+    layer->path = read_link(reading, file, LINK_FILE);
+    return layer->path != NULL &&
+           (mask_read(layer, reading->scene, reading->error) || FAIL_AT(reading, file));
 }
 
 static bool read_masks(const scene_reading *reading, json_node list) {

@@ -1,4 +1,5 @@
-#include "scene/read_places.h"
+/* Reads a scene file's roads, junctions, stations and districts. */
+#include "scene/reading.h"
 
 #include "scene/junction_lights.h"
 #include "scene/names.h"

@@ -37,4 +37,13 @@ bool read_sound(const scene_reading *reading, json_node channel, json_node amoun
 typedef bool item_reader(const scene_reading *reading, json_node item);
 bool read_each(const scene_reading *reading, json_node list, size_t most, item_reader *read_item);
 
+/* The parts of a scene, in the order of reading, after its field. */
+bool read_names(const scene_reading *reading, json_node root);
+bool read_pictures(const scene_reading *reading, json_node root);
+bool read_emitters(const scene_reading *reading, json_node root);
+bool read_places(const scene_reading *reading, json_node root);
+
+/* All remarks as top-level JSON members, to free; NULL if there are none. */
+char *read_remarks(const scene_reading *reading, json_node root);
+
 #endif

@@ -76,12 +76,14 @@ bool scene_has_level_data(const scene *the_scene) {
     return found;
 }
 
-scene_bounds scene_region(const scene *the_scene, scene_bounds region) {
-    const field_settings *map = &the_scene->field;
-    const float half = map->map_size / 2;
-    return region_is_whole_map(region) ? (scene_bounds){map->center_x - half, map->center_z - half,
-                                                        map->center_x + half, map->center_z + half}
-                                       : region;
+map_region region_of_map(const field_settings *map) {
+    float half = map->map_size / 2;
+    return (map_region){map->center_x - half, map->center_z - half, map->center_x + half,
+                        map->center_z + half};
+}
+
+map_region scene_region(const scene *the_scene, map_region region) {
+    return region_is_whole_map(region) ? region_of_map(&the_scene->field) : region;
 }
 
 int emitter_compare(const void *first, const void *second) {

@@ -63,13 +63,8 @@ typedef struct map_point {
     float z;
 } map_point;
 
-/* A rectangle in metres. All zero stands for the whole map: see scene_region. */
-typedef struct scene_bounds {
-    float west;
-    float south;
-    float east;
-    float north;
-} scene_bounds;
+/* A rectangle in metres. In a scene, all zero stands for the whole map. */
+typedef amb_extent map_region;
 
 /* An emitter that goes round a loop at an even speed. */
 typedef struct mover {
@@ -82,13 +77,11 @@ typedef enum mask_value { MASK_AUTO, MASK_GREY, MASK_ALPHA, MASK_VALUE_COUNT } m
 
 /* A picture that says where a channel sounds. */
 typedef struct scene_mask {
-    char *path;   /* NULL if the cells came from a stored field */
-    float amount; /* for each hectare of full white */
-    uint8_t channel;
-    uint8_t profile;
-    uint8_t by; /* a mask_value */
-    scene_bounds region;
-    float *cells; /* what it deposits in each cell of the field at its profile's level of 1 */
+    char *path;     /* NULL if the cells came from a stored field */
+    emitter source; /* its amount is for each hectare of full white; its position is not used */
+    uint8_t by;     /* a mask_value */
+    map_region region;
+    float *cells;    /* what it deposits in each cell of the field at its profile's level of 1 */
     float *standing; /* a stored field's standing totals, kept for export; or NULL */
 } scene_mask;
 
@@ -108,7 +101,7 @@ typedef struct backdrop_picture {
     uint8_t *rgba; /* north row first; NULL for none */
     uint32_t width;
     uint32_t height;
-    scene_bounds region;
+    map_region region;
     char *path;
     char *png; /* the file's bytes, for saves */
     size_t png_length;
@@ -212,10 +205,12 @@ void scene_free(scene *the_scene);
 /* Whether it holds anything that release 1.0 would not know, apart from links. */
 bool scene_has_level_data(const scene *the_scene);
 
-/* `region`, or the map's edges if that is all zero. */
-scene_bounds scene_region(const scene *the_scene, scene_bounds region);
+map_region region_of_map(const field_settings *map);
 
-static inline bool region_is_whole_map(scene_bounds region) {
+/* `region`, or the map's edges if that is all zero. */
+map_region scene_region(const scene *the_scene, map_region region);
+
+static inline bool region_is_whole_map(map_region region) {
     return region.west == 0 && region.south == 0 && region.east == 0 && region.north == 0;
 }
 

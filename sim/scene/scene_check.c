@@ -65,7 +65,7 @@ const char *profile_fault(const scene *the_scene, size_t index) {
     return NULL;
 }
 
-const char *region_fault(scene_bounds region) {
+const char *region_fault(map_region region) {
     const bool good = region.west < region.east && region.south < region.north &&
                       !position_fault(region.west, region.south) &&
                       !position_fault(region.east, region.north);
@@ -74,7 +74,7 @@ const char *region_fault(scene_bounds region) {
                   "than north";
 }
 
-static const char *picture_region_fault(scene_bounds region) {
+static const char *picture_region_fault(map_region region) {
     return region_is_whole_map(region) ? NULL : region_fault(region);
 }
 
@@ -83,13 +83,11 @@ static const char *mask_fault(const scene *the_scene, size_t index) {
     const size_t count = (size_t)the_scene->field.grid * the_scene->field.grid;
     for (size_t cell = 0; layer->cells != NULL && cell < count; cell++) {
         if (!(fabsf(layer->cells[cell]) <= AMB_MAX_VALUE) ||
- (layer->standing != NULL && !(fabsf(layer->standing[cell]) <= AMB_MAX_VALUE))) {
+            (layer->standing != NULL && !(fabsf(layer->standing[cell]) <= AMB_MAX_VALUE))) {
             return "one of its cells is not within 8e9";
         }
     }
-    const char *fault = emitter_fault(
-        the_scene,
-        &(emitter){.amount = layer->amount, .channel = layer->channel, .profile = layer->profile});
+    const char *fault = emitter_fault(the_scene, &layer->source);
     return fault != NULL                   ? fault
            : layer->by >= MASK_VALUE_COUNT ? "it is by neither grey nor alpha"
                                            : picture_region_fault(layer->region);

@@ -33,7 +33,7 @@ bool scene_check(const scene *the_scene, problem *error);
 
 /* Each gives what is wrong with one part, or NULL. */
 const char *profile_fault(const scene *the_scene, size_t index);
-const char *region_fault(scene_bounds region);
+const char *region_fault(map_region region);
 const char *emitter_fault(const scene *the_scene, const emitter *source);
 
 #endif

@@ -1,6 +1,7 @@
 #include "scene/scene_field.h"
 
-#include <math.h>
+#include "base/scalar.h"
+
 #include <stdio.h>
 
 bool scene_create_field(const scene *the_scene, amb_device *device, amb_field **field,
@@ -60,17 +61,20 @@ bool scene_from_field(scene *the_scene, const amb_field *field, problem *error) 
     the_scene->fixed_grid = true;
     amb_field_info info;
     bool ok = library_ok(amb_field_get_info(field, &info, sizeof info), error) &&
- scene_copy_field_settings(the_scene, field, error);
+              scene_copy_field_settings(the_scene, field, error);
     const size_t count = (size_t)the_scene->field.grid * the_scene->field.grid;
     for (uint8_t channel = 0; ok && channel < the_scene->field.channel_count; channel++) {
         float *cells = allocate(count, sizeof *cells);
         float *standing = info.has_standing ? allocate(count, sizeof *standing) : NULL;
-        ARRAY_PUSH(the_scene->masks, (scene_mask){.amount = 1, .channel = channel, .cells = cells, .standing = standing});
+        ARRAY_PUSH(the_scene->masks, (scene_mask){.source = {.amount = 1, .channel = channel},
+                                                  .cells = cells,
+                                                  .standing = standing});
         ok = library_ok(amb_field_get_values(field, channel, cells, count), error) &&
-             (standing == NULL || library_ok(amb_field_get_standing(field, channel, standing, count), error));
+             (standing == NULL ||
+              library_ok(amb_field_get_standing(field, channel, standing, count), error));
         /* A total may be beyond what a sweep lets through. */
         for (size_t cell = 0; standing != NULL && cell < count; cell++) {
-            standing[cell] = fminf(fmaxf(standing[cell], -AMB_MAX_VALUE), AMB_MAX_VALUE);
+            standing[cell] = clamped(standing[cell], -AMB_MAX_VALUE, AMB_MAX_VALUE);
         }
     }
     return ok;

@@ -2,10 +2,7 @@
 
 #include "base/input_file.h"
 #include "base/text.h"
-#include "scene/read_emitters.h"
-#include "scene/read_names.h"
-#include "scene/read_pictures.h"
-#include "scene/read_places.h"
+#include "scene/reading.h"
 #include "scene/scene_check.h"
 
 #include <errno.h>

@@ -21,9 +21,9 @@ static void put_point(text_buffer *out, const char *before, map_point point) {
     put_floats(out, before, (const float[]){point.x, point.z}, 2);
 }
 
-static void put_region(text_buffer *out, scene_bounds region) {
+static void put_region(text_buffer *out, const char *before, map_region region) {
     if (!region_is_whole_map(region)) {
-        put_floats(out, ", \"region\": ",
+        put_floats(out, before,
                    (const float[]){region.west, region.south, region.east, region.north}, 4);
     }
 }
@@ -91,10 +91,8 @@ static void put_masks(text_buffer *out, const scene *the_scene, const char *owne
         put(out, i == 0 ? ",\n  \"masks\": [" : ",");
         put_link(out, "\n    {\"file\": ", owner, layer->path);
         put_sound(out, the_scene, ", ",
-                  (emitter){.amount = layer->amount,
-                            .channel = layer->channel,
-                            .profile = layer->profile});
-        put_region(out, layer->region);
+                  layer->source);
+        put_region(out, ", \"region\": ", layer->region);
         if (layer->by != MASK_AUTO) {
             put_text(out, ", \"by\": ", mask_value_names[layer->by]);
         }
@@ -116,9 +114,7 @@ static void put_terrain(text_buffer *out, const terrain_map *terrain, const char
         put(out, "\n  ]");
     }
     if (terrain->has_extent) {
-        const amb_extent edges = terrain->extent;
-        put_floats(out, ", \"extent\": ",
-                   (const float[]){edges.west, edges.south, edges.east, edges.north}, 4);
+        put_region(out, ", \"extent\": ", terrain->extent);
     }
     put(out, "}");
 }
@@ -261,7 +257,7 @@ static void put_links(text_buffer *out, const scene *the_scene, const char *owne
     }
     if (the_scene->backdrop.path != NULL) {
         put_link(out, ",\n  \"backdrop\": {\"file\": ", owner, the_scene->backdrop.path);
-        put_region(out, the_scene->backdrop.region);
+        put_region(out, ", \"region\": ", the_scene->backdrop.region);
         put(out, "}");
     }
     if (the_scene->terrain.path != NULL || the_scene->terrain.heights != NULL) {
@@ -318,9 +314,10 @@ static void put_scene(text_buffer *out, const scene *the_scene, const char *owne
 /* A save holds copies of these, and a scene can only link to them. */
 static bool check_linked_pictures(const scene *the_scene, problem *error) {
     const backdrop_picture *backdrop = &the_scene->backdrop;
-    const char *lost =
-        backdrop->rgba != NULL && !path_exists(backdrop->path) ? "the backdrop" : NULL;
-    lost = lost != NULL && backdrop->path != NULL ? backdrop->path : lost;
+    const char *lost = NULL;
+    if (backdrop->rgba != NULL && !path_exists(backdrop->path)) {
+        lost = backdrop->path != NULL ? backdrop->path : "the backdrop";
+    }
     for (size_t i = 0; i < the_scene->masks.count; i++) {
         const char *path = the_scene->masks.items[i].path;
         if (path == NULL) {

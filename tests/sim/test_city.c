@@ -96,7 +96,8 @@ TEST(a_preview_equals_a_refresh_and_leaves_the_city_alone) {
 
 TEST(a_moved_emitter_finds_its_new_cell_even_if_its_slot_changes) {
     city *the_city = two_emitters();
-    town_edit(the_city, (city_edit){EDIT_SET_EMITTER, 2, .source = {.x = 50, .z = -150, .amount = 5}});
+    town_edit(the_city,
+              (city_edit){EDIT_SET_EMITTER, 2, .source = {.x = 50, .z = -150, .amount = 5}});
     town_edit(the_city, (city_edit){EDIT_REMOVE_EMITTER, .index = 0});
     assert_true(cell_value(the_city, 0, 2) == 0);
     refresh(the_city);
@@ -113,8 +114,10 @@ TEST(applying_edits_again_undoes_them_byte_for_byte_and_then_redoes_them) {
     town_step(untouched, 4096);
     const uint32_t end = (uint32_t)city_scene(the_city)->emitters.count;
     city_edit edits[] = {
-        {EDIT_ADD_EMITTER, end, .source = {.x = 10, .z = 20, .amount = 3, .channel = 4, .profile = PROFILE_SHOP}},
-        {EDIT_SET_EMITTER, end, .source = {.x = -600, .z = 20, .amount = 3, .channel = 4, .profile = PROFILE_SHOP}},
+        {EDIT_ADD_EMITTER, end,
+         .source = {.x = 10, .z = 20, .amount = 3, .channel = 4, .profile = PROFILE_SHOP}},
+        {EDIT_SET_EMITTER, end,
+         .source = {.x = -600, .z = 20, .amount = 3, .channel = 4, .profile = PROFILE_SHOP}},
         {EDIT_START_INCIDENT, .incident = {.place = {5, 5}, .kind = SERVICE_FIRE}},
         {EDIT_REMOVE_EMITTER, .index = 7},
         {EDIT_ADD_EMITTER, 3, .source = {.x = 1e30f, .amount = 1}},

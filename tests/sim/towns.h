@@ -3,7 +3,6 @@
 #define AMBIENCE_TESTS_TOWNS_H
 
 #include "city/edit.h"
-#include "city/events.h"
 #include "city/watch.h"
 #include "support/check.h"
 

@@ -2,6 +2,8 @@
 #ifndef AMBIENCE_VIZ_BOX_H
 #define AMBIENCE_VIZ_BOX_H
 
+#include "base/scalar.h"
+
 #include <stdbool.h>
 
 typedef struct point {
@@ -15,20 +17,6 @@ typedef struct box {
     float width;
     float height;
 } box;
-
-/* Unlike fminf and fmaxf, these compile to one instruction. */
-static inline float lesser(float first, float second) {
-    return first < second ? first : second;
-}
-
-static inline float greater(float first, float second) {
-    return first > second ? first : second;
-}
-
-/* NaN gives `low`. */
-static inline float clamped(float value, float low, float high) {
-    return lesser(greater(value, low), high);
-}
 
 static inline float box_right(box place) {
     return place.x + place.width;

@@ -1,7 +1,5 @@
 #include "draw/color.h"
 
-#include "draw/box.h"
-
 #include <cglm/cglm.h>
 
 /* Björn Ottosson, "A perceptual color space for image processing" (2020). Column-major. */

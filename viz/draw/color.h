@@ -1,7 +1,7 @@
 #ifndef AMBIENCE_VIZ_COLOR_H
 #define AMBIENCE_VIZ_COLOR_H
 
-#include "draw/box.h"
+#include "base/scalar.h"
 
 #include <stdint.h>
 

@@ -29,12 +29,6 @@ camera camera_stretched(map_region region, float width, float height) {
                        height / (region.north - region.south), width, height);
 }
 
-map_region region_of_map(const field_settings *map) {
-    float half = map->map_size / 2;
-    return (map_region){map->center_x - half, map->center_z - half, map->center_x + half,
-                        map->center_z + half};
-}
-
 map_region camera_region(const camera *view, box part) {
     map_point low = camera_to_map(view, (point){part.x, box_bottom(part)});
     map_point high = camera_to_map(view, (point){box_right(part), part.y});

@@ -1,5 +1,4 @@
-/* Looks straight down, with north up. Screen positions are in points from the top left of the view.
- */
+/* Looks straight down, with north up. Screen positions are points from the view's top left. */
 #ifndef AMBIENCE_VIZ_CAMERA_H
 #define AMBIENCE_VIZ_CAMERA_H
 
@@ -7,13 +6,6 @@
 #include "scene/scene.h"
 
 #include <cglm/cglm.h>
-
-typedef struct map_region {
-    float west;
-    float south;
-    float east;
-    float north;
-} map_region;
 
 typedef struct camera {
     map_point center;
@@ -38,8 +30,6 @@ camera camera_stretched(map_region region, float width, float height);
 void camera_limit(camera *view, const field_settings *map);
 void camera_zoom(camera *view, const field_settings *map, point about, float factor);
 void camera_pan(camera *view, const field_settings *map, point by);
-
-map_region region_of_map(const field_settings *map);
 
 /* What a part of the screen shows. */
 map_region camera_region(const camera *view, box part);

@@ -43,7 +43,7 @@ label distance_label(float metres) {
 
 label time_label(city_time time) {
     label result;
-    
+
     snprintf(result.text, sizeof result.text, "%02u:%02u", time.hour, time.minute);
     return result;
 }

@@ -13,7 +13,7 @@
 #define STACKING_WIDTH 340.0f
 
 color_range map_shown_range(const map_content *map, uint32_t channel) {
-    return map->style->view == VIEW_REACH ? reach_range(reach_layer_range(map->reach, channel))
+    return map->style->view == VIEW_REACH ? reach_range(map->reach->ranges[channel])
                                           : map->style->ranges[channel];
 }
 

@@ -19,7 +19,7 @@ static void draw_queues(const canvas *target, const map_content *map, map_region
     for (size_t i = 0, count = city_stretch_count(map->city); i < count; i++) {
         stretch_view stretch = city_stretch(map->city, i);
         for (int end = 0; end < 2; end++) {
-            float queue = lesser(stretch.queue[end], stretch.length);
+            float queue = stretch.queue[end];
             if (queue * map->view->scale < 2 || !region_meets(shown, stretch.low, stretch.high)) {
                 continue;
             }

@@ -1,7 +1,5 @@
 #include "map/palette.h"
 
-#include "draw/box.h"
-
 #include <ctype.h>
 #include <math.h>
 #include <string.h>
@@ -93,8 +91,7 @@ static color suggested_color(const char *name) {
     return suggested;
 }
 
-/* Distance in sRGB, weighted roughly as the eye weights blue, green and red. 255 is the greatest.
- */
+/* Distance in sRGB, up to 255, weighted roughly as the eye weights blue, green and red. */
 static float color_distance(color first, color second) {
     static const int weights[] = {2, 4, 3};
     int sum = 0;

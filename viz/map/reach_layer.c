@@ -144,8 +144,7 @@ static bool pass_has_ended(const reach_job *job) {
 static bool advance(reach_job *job, size_t batch, problem *error) {
     if (job->channels_fitted < info_of(job->field).channel_count) {
         uint32_t channel = job->channels_fitted++;
-        /* A window lists the ranges of hidden channels too, but they must not delay its first pass.
-         */
+        /* A window lists hidden channels' ranges too, but they must not delay the first pass. */
         bool can_wait = !style_has_channel(&job->style, channel) && job->side == COARSEST_SIDE;
         return can_wait || fit_channel(job, channel, error);
     }

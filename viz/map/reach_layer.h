@@ -40,7 +40,7 @@ typedef struct reach_job {
 /* All zero is empty. */
 struct reach_layer {
     reach_picture shown;
-    color_range ranges[AMB_MAX_CHANNELS]; /* of `shown` */
+    color_range ranges[AMB_MAX_CHANNELS]; /* of `shown`; the top of each is 0 dB */
     uint64_t version;                     /* rises whenever `shown` changes */
     bool restart;
     reach_job job;
@@ -61,11 +61,6 @@ void reach_layer_restart(reach_layer *layer);
 /* Samples the finest pass at once, with at least `spacing` points between samples. */
 bool reach_layer_complete(reach_layer *layer, const map_content *map, float spacing,
                           problem *error);
-
-/* The results at the bottom of a channel's scale and at its top, which is 0 dB. */
-static inline color_range reach_layer_range(const reach_layer *layer, uint32_t channel) {
-    return layer->ranges[channel];
-}
 
 void reach_layer_free(reach_layer *layer);
 

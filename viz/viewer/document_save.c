@@ -128,11 +128,12 @@ bool document_save(document *doc, const amb_listener *listener, const char *path
                  !paths_share_folder(path, doc->source);
     char *own_tuning = moves ? path_beside_scene(path, "listener.conf") : NULL;
     output_file file = {0};
-    bool saved = (unchanged || output_file_open(&file, path, error)) &&
-                 (in_file ? write_tuning(doc, listener, moves ? own_tuning : doc->tuning_path, error)
-                          : update_text(doc, city_scene(doc->city)->listener_settings, listener,
-                                        error) != NULL) &&
-                 (unchanged || write_level(doc, &file, as_scene, error));
+    bool saved =
+        (unchanged || output_file_open(&file, path, error)) &&
+        (in_file ? write_tuning(doc, listener, moves ? own_tuning : doc->tuning_path, error)
+                 : update_text(doc, city_scene(doc->city)->listener_settings, listener, error) !=
+                       NULL) &&
+        (unchanged || write_level(doc, &file, as_scene, error));
     output_file_discard(&file);
     free(own_tuning);
     if (saved) {

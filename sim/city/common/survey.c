@@ -36,8 +36,8 @@ void survey_init(zone_survey *survey, const field_settings *settings) {
     const float most = fminf((float)settings->grid, SURVEY_MAX_SIDE);
     survey->side = (uint32_t)fmaxf(1, fminf(settings->map_size / SMALLEST_ZONE, most));
     survey->zone_size = settings->map_size / (float)survey->side;
-    survey->west = settings->center_x - settings->map_size / 2;
-    survey->south = settings->center_z - settings->map_size / 2;
+    survey->west = region_of_map(settings).west;
+    survey->south = region_of_map(settings).south;
 }
 
 /* The mean of the positive values in a zone's cells. */

@@ -73,8 +73,7 @@ static void share_segment(road_cells *cells, road_cell whole, const map_point en
     }
 }
 
-/* For each node, whether one tunnel continues another there with no open road beside them. To free.
- */
+/* For each node, whether it joins tunnels and no open road. To free. */
 static bool *find_buried_nodes(const road_network *roads, const scene *the_scene) {
     bool *buried = allocate(roads->node_count, sizeof *buried);
     for (uint32_t node = 0; node < roads->node_count; node++) {

@@ -1,4 +1,4 @@
-#include "city/save/level_sections.h"
+#include "city/save/sections.h"
 
 #include "city/save/values.h"
 #include "scene/pictures.h"
@@ -14,12 +14,12 @@ static size_t cell_count(const scene *the_scene) {
     return (size_t)the_scene->field.grid * the_scene->field.grid;
 }
 
-static void write_region(scene_bounds region, amb_writer *writer) {
+static void write_region(map_region region, amb_writer *writer) {
     write_place(region.west, region.south, writer);
     write_place(region.east, region.north, writer);
 }
 
-static void read_region(scene_bounds *region, amb_reader *reader) {
+static void read_region(map_region *region, amb_reader *reader) {
     read_place(&region->west, &region->south, reader);
     read_place(&region->east, &region->north, reader);
 }
@@ -72,9 +72,9 @@ static void write_masks(const scene *the_scene, amb_writer *writer) {
     amb_write_u32(writer, (uint32_t)the_scene->masks.count);
     for (size_t index = 0; index < the_scene->masks.count; index++) {
         const scene_mask *layer = &the_scene->masks.items[index];
-        amb_write_f32(writer, layer->amount);
-        amb_write_u8(writer, layer->channel);
-        amb_write_u8(writer, layer->profile);
+        amb_write_f32(writer, layer->source.amount);
+        amb_write_u8(writer, layer->source.channel);
+        amb_write_u8(writer, layer->source.profile);
         amb_write_u8(writer, layer->by | (layer->standing != NULL ? HAS_STANDING : 0));
         write_region(layer->region, writer);
         write_cells(layer->cells, cell_count(the_scene), writer);
@@ -87,9 +87,9 @@ static void read_masks(scene *the_scene, amb_reader *reader) {
     READ_ARRAY_COUNT(the_scene->masks, reader, MASK_BYTES + count * sizeof(float));
     for (size_t index = 0; index < the_scene->masks.count; index++) {
         scene_mask *layer = &the_scene->masks.items[index];
-        layer->amount = amb_read_f32(reader);
-        layer->channel = amb_read_u8(reader);
-        layer->profile = amb_read_u8(reader);
+        layer->source.amount = amb_read_f32(reader);
+        layer->source.channel = amb_read_u8(reader);
+        layer->source.profile = amb_read_u8(reader);
         const uint8_t by = amb_read_u8(reader);
         layer->by = by % HAS_STANDING;
         read_region(&layer->region, reader);

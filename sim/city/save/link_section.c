@@ -1,4 +1,4 @@
-#include "city/save/level_sections.h"
+#include "city/save/sections.h"
 
 #include "city/save/values.h"
 #include "scene/links.h"

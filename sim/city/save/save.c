@@ -2,8 +2,7 @@
 
 #include "city/parts.h"
 #include "city/save/container.h"
-#include "city/save/level_sections.h"
-#include "city/save/scene_section.h"
+#include "city/save/sections.h"
 #include "city/services/services.h"
 #include "scene/scene_check.h"
 #include "scene/scene_field.h"
@@ -11,7 +10,7 @@
 #include <errno.h>
 #include <string.h>
 
-/* The sections, in the order of reading: the field, the scene, and each city_part. */
+/* The sections, in the order of reading: the field, the scene's three, and each city_part. */
 enum {
     PART_FIELD,
     PART_SCENE,

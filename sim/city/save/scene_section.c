@@ -1,4 +1,4 @@
-#include "city/save/scene_section.h"
+#include "city/save/sections.h"
 
 #include "city/save/values.h"
 

@@ -3,7 +3,7 @@
 #define AMBIENCE_SIM_RUN_EVENT_LOG_H
 
 #include "base/output_file.h"
-#include "city/events.h"
+#include "city/city.h"
 
 typedef struct event_log {
     output_file file;

@@ -29,12 +29,15 @@ bool export_sample(const export_job *job, const amb_sample_options *options, flo
     for (size_t done = 0; ok && done < pixels; done += PART) {
         const size_t count = pixels - done < PART ? pixels - done : PART;
         for (size_t i = 0; i < count; i++) {
-            positions[3 * i] = pixel_center(raster->left, raster->right, (done + i) % raster->width, raster->width);
+            positions[3 * i] = pixel_center(raster->left, raster->right, (done + i) % raster->width,
+                                            raster->width);
             positions[3 * i + 1] = raster->y;
-            positions[3 * i + 2] = pixel_center(raster->top, raster->bottom, (done + i) / raster->width, raster->height);
+            positions[3 * i + 2] = pixel_center(raster->top, raster->bottom,
+                                                (done + i) / raster->width, raster->height);
         }
         progress_update(&meter, done, (double)done / (double)pixels);
-        ok = library_ok(amb_field_sample(field, options, positions, count, values + done * bands), error);
+        ok = library_ok(amb_field_sample(field, options, positions, count, values + done * bands),
+                        error);
     }
     free(positions);
     return ok;

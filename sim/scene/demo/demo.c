@@ -9,8 +9,7 @@ bool demo_exists(const char *name) {
     return strcmp(name, "demo") == 0 || strcmp(name, "demo:valley") == 0;
 }
 
-/* Moves the sources from the channels of `before` to those with the same names, and drops the rest.
- */
+/* Moves each source to the channel with the name that its own had `before`, or drops it. */
 static void renumber_channels(const field_settings *before, scene *the_scene) {
     uint8_t moved_to[AMB_MAX_CHANNELS];
     memset(moved_to, NO_CHANNEL, sizeof moved_to);

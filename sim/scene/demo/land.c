@@ -95,7 +95,7 @@ static void shape_shores(land *ground, const coastline *coast, int column, int r
     if (fabsf(sea) < 900.0f || lake < 600.0f) {
         /* The town has quays; coves begin beyond it. */
         const float roughness =
-            0.12f + 0.88f * clamp_unit((point_distance(place, COAST[10]) - 2400.0f) / 1500.0f);
+            0.12f + 0.88f * clamped((point_distance(place, COAST[10]) - 2400.0f) / 1500.0f, 0, 1);
         const float coves = roughness * rough_noise_at(ground->seed + COAST_NOISE, place, 820.0f);
         sea += 430.0f * coves;
         lake += 380.0f * coves;
@@ -163,7 +163,7 @@ static void carve_river(land *ground) {
     ground->river = curve_through(RIVER, COUNT_OF(RIVER), 40.0f);
     for (size_t i = 0; i < ground->river.count; i++) {
         map_point *middle = &ground->river.items[i];
-        const float meander = 280.0f * clamp_unit((middle->z - 1000.0f) / 2000.0f);
+        const float meander = 280.0f * clamped((middle->z - 1000.0f) / 2000.0f, 0, 1);
         *middle = displace(ground->seed + RIVER_NOISE, *middle, 650.0f, meander);
         const window near = corners_near(*middle, 450.0f, 450.0f);
         const float half_width = river_half_width(ground, i);
@@ -270,6 +270,6 @@ land_use land_use_at(const land *ground, map_point place) {
     if (layer_at(ground->town, place) > TOWN_EDGE) {
         return USE_TOWN;
     }
-    const float along_banks = 0.5f * clamp_unit(1.0f - water / 280.0f);
+    const float along_banks = 0.5f * clamped(1.0f - water / 280.0f, 0, 1);
     return layer_at(ground->wooded, place) + along_banks > 0.0f ? USE_FOREST : USE_FARM;
 }

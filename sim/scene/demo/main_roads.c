@@ -78,7 +78,7 @@ static void draw_coast_road(const land *ground, drawn_roads *roads) {
     for (int i = 0; i <= STOPS; i++) {
         stops[i] = (map_point){(HALF_MAP - 8.0f) * (2.0f * (float)i / STOPS - 1.0f), 1500.0f};
         const float inland =
-            110.0f + 110.0f * clamp_unit((fabsf(stops[i].x - 700.0f) - 2600.0f) / 1200.0f);
+            110.0f + 110.0f * clamped((fabsf(stops[i].x - 700.0f) - 2600.0f) / 1200.0f, 0, 1);
         while (layer_at(ground->sea, stops[i]) > inland) {
             stops[i].z -= 10.0f;
         }

@@ -10,8 +10,8 @@ enum { WARP_NOISE = 0xD1, PLACING_STREAM };
 static void warp(const land *ground, float *x, float *z) {
     const map_point moved =
         displace(ground->seed + WARP_NOISE, (map_point){*x, *z}, 3400.0f, 300.0f);
-    const float x_freedom = clamp_unit((HALF_MAP - fabsf(*x)) / 2500.0f);
-    const float z_freedom = clamp_unit((HALF_MAP - fabsf(*z)) / 2500.0f);
+    const float x_freedom = clamped((HALF_MAP - fabsf(*x)) / 2500.0f, 0, 1);
+    const float z_freedom = clamped((HALF_MAP - fabsf(*z)) / 2500.0f, 0, 1);
     *x = (float)(int)((*x + (moved.x - *x) * x_freedom) * 8.0f) / 8.0f;
     *z = (float)(int)((*z + (moved.z - *z) * z_freedom) * 8.0f) / 8.0f;
 }

@@ -20,10 +20,6 @@ static inline map_point left_of(map_point direction) {
     return (map_point){-direction.z, direction.x};
 }
 
-static inline float clamp_unit(float value) {
-    return lesser(1.0f, greater(0.0f, value));
-}
-
 typedef struct oval {
     map_point middle;
     float half_width;

@@ -212,7 +212,7 @@ static void draw_grid(street_builder *work, quarter *area) {
     const float turn = random_below(&work->random, 2) == 0 ? 0.0f : (float)M_PI_2;
     const float angle = atan2f(area->orientation.z, area->orientation.x) / 4.0f + turn;
     const map_point axis = {cosf(angle), sinf(angle)};
-    const float suburban = clamp_unit((0.7f - area->town) / 0.4f);
+    const float suburban = clamped((0.7f - area->town) / 0.4f, 0, 1);
     area->bend_wavelength = 520.0f;
     if (area->industry > 0.5f) {
         draw_parallels(work, area, axis, 170.0f, 0);

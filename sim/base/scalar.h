@@ -1,0 +1,18 @@
+#ifndef AMBIENCE_SIM_SCALAR_H
+#define AMBIENCE_SIM_SCALAR_H
+
+/* Unlike fminf and fmaxf, these compile to one instruction. */
+static inline float lesser(float first, float second) {
+    return first < second ? first : second;
+}
+
+static inline float greater(float first, float second) {
+    return first > second ? first : second;
+}
+
+/* NaN gives `low`. */
+static inline float clamped(float value, float low, float high) {
+    return lesser(greater(value, low), high);
+}
+
+#endif
