@@ -2,7 +2,7 @@
 
 #include "base/input_file.h"
 #include "base/text.h"
-#include "scene/reading.h"
+#include "scene/file/reading.h"
 #include "scene/scene_check.h"
 
 #include <errno.h>

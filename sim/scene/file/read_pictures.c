@@ -1,5 +1,5 @@
 /* Reads a scene file's terrain, masks and backdrop. */
-#include "scene/reading.h"
+#include "scene/file/reading.h"
 
 #include "base/input_file.h"
 #include "formats/png_read.h"

@@ -1,5 +1,5 @@
 /* Reads a scene file's roads, junctions, stations and districts. */
-#include "scene/reading.h"
+#include "scene/file/reading.h"
 
 #include "scene/junction_lights.h"
 #include "scene/names.h"

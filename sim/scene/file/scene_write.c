@@ -3,7 +3,7 @@
 
 #include "base/text.h"
 #include "formats/json/json_file.h"
-#include "scene/json_text.h"
+#include "scene/file/json_text.h"
 #include "scene/links.h"
 #include "scene/names.h"
 #include "scene/profile.h"
@@ -90,8 +90,7 @@ static void put_masks(text_buffer *out, const scene *the_scene, const char *owne
         const scene_mask *layer = &the_scene->masks.items[i];
         put(out, i == 0 ? ",\n  \"masks\": [" : ",");
         put_link(out, "\n    {\"file\": ", owner, layer->path);
-        put_sound(out, the_scene, ", ",
-                  layer->source);
+        put_sound(out, the_scene, ", ", layer->source);
         put_region(out, ", \"region\": ", layer->region);
         if (layer->by != MASK_AUTO) {
             put_text(out, ", \"by\": ", mask_value_names[layer->by]);

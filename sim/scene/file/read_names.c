@@ -1,5 +1,5 @@
 /* Reads the parts of a scene file that are keyed by name: profiles, colours and remarks. */
-#include "scene/reading.h"
+#include "scene/file/reading.h"
 
 #include "scene/scene_check.h"
 
@@ -122,7 +122,13 @@ static json_t *find_remarks(const scene_reading *reading, json_t *value, bool is
         json_t *below = is_one ? json_pack("{sO}", "", json_object_iter_value(at))
                                : find_remarks(reading, json_object_iter_value(at), false);
         if (below != NULL) {
-            add_remarks(&found, format_text("%s%s", !is_root ? "." : is_one ? "" : "_", key), below);
+            add_remarks(&found,
+                        format_text("%s%s",
+                                    !is_root ? "."
+                                    : is_one ? ""
+                                             : "_",
+                                    key),
+                        below);
         }
     }
     return found;

@@ -1,4 +1,4 @@
-#include "scene/reading.h"
+#include "scene/file/reading.h"
 
 #include "scene/links.h"
 #include "scene/profile.h"

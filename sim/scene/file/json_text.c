@@ -1,4 +1,4 @@
-#include "scene/json_text.h"
+#include "scene/file/json_text.h"
 
 #include "formats/table/number_format.h"
 

@@ -1,5 +1,5 @@
 /* Reads a scene file's emitters, the tables that it names, and its movers. */
-#include "scene/reading.h"
+#include "scene/file/reading.h"
 
 #include "scene/emitter_table.h"
 #include "scene/scene_check.h"

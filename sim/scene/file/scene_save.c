@@ -17,7 +17,8 @@ static bool listener_link_holds(const scene *the_scene) {
     size_t length = 0;
     problem ignored;
     const bool same = path_exists(the_scene->listener_path) &&
-                      read_text_file(the_scene->listener_path, SCENE_MAX_LISTENER_BYTES, &text, &length, &ignored) &&
+                      read_text_file(the_scene->listener_path, SCENE_MAX_LISTENER_BYTES, &text,
+                                     &length, &ignored) &&
                       strcmp(text, the_scene->listener_settings) == 0;
     free(text);
     return same;
@@ -44,12 +45,11 @@ bool scene_save(const scene *the_scene, output_file *file, output_durability dur
         linked.terrain.has_range = false;
     }
     linked.listener_path = listener_link_holds(the_scene) ? linked.listener_path : NULL;
-    ok = ok &&         scene_write(&linked, has_folder ? file->name : "", file->stream, error) &&
+    ok = ok && scene_write(&linked, has_folder ? file->name : "", file->stream, error) &&
          /* A full disk must show before the first file is replaced. */
          ((fflush(file->stream) == 0 && !ferror(file->stream)) ||
           output_file_commit(file, durability, error)) &&
-         commit_if_open(&heights, durability, error) &&
-         commit_if_open(file, durability, error);
+         commit_if_open(&heights, durability, error) && commit_if_open(file, durability, error);
     output_file_discard(&heights);
     free(heights_path);
     return ok;
