@@ -198,10 +198,10 @@ TEST(a_mix_that_its_file_holds_stays_a_link) {
 TEST(remarks_inside_objects_move_to_the_top) {
     scene the_scene = scene_of(
         "{'field': {'comment': 'small', 'channels': ['_a']}, 'colors': {'_a': '#102030'}, "
-        "'roads': [{'points': [[0, 0], {'x': 1, 'z': 1, '_why': [true]}]}], '$by': {'_x': 1}}");
+        "'roads': [{'points': [[0, 0], {'x': 1, 'z': 1, '_why': [true]}]}], '$by': {'_x': 'me'}}");
     char *first = file_of(&the_scene);
     assert_contains(first, "\"_field.comment\": \"small\", \"_roads[0].points[1]._why\": [true], "
-                           "\"$by\": {\"_x\": 1},\n");
+                           "\"$by\": {\"_x\": \"me\"},\n");
     scene_free(&the_scene);
     the_scene = scene_of(first);
     char *second = file_of(&the_scene);

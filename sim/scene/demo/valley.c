@@ -9,7 +9,7 @@
 #include <string.h>
 
 enum { RIVER, FOREST, VILLAGE, INN, SAWMILL, HERD, WIND, CHANNEL_COUNT };
-enum { GROUND_NOISE = 0x7A11, EDGE_NOISE, SIDE_NOISE };
+enum { GROUND_NOISE = 0x7A11, EDGE_NOISE, SIDE_NOISE, WARP_NOISE };
 enum { MAP_METRES = 1000, GRID = 64, TERRAIN_SIDE = 257, SWEEP_FRAMES = 8, CATTLE = 14 };
 enum { VALLEY_AXIS_X = -85 };
 
@@ -70,8 +70,10 @@ static float ground_height(const valley_builder *builder, map_point place) {
     const float sides = slope * slope * (3 - 2 * slope) * (across < 0 ? 75.0f : 32.0f);
     const float ridge = 42 * bell(distance_to(&builder->ridge, place), 58);
     const float roughness = 0.6f + 0.22f * sides + 0.16f * ridge;
+    /* Displaced too, or the lines of the noise's lattice would show in the relief. */
+    const map_point warped = displace(builder->seed + WARP_NOISE, place, 70, 24);
     return 20 + 0.012f * place.z + sides + ridge - 2.5f * bell(from_river, 14) +
-           roughness * rough_noise_at(builder->seed + GROUND_NOISE, place, 130);
+           roughness * rough_noise_at(builder->seed + GROUND_NOISE, warped, 130);
 }
 
 static void shape_ground(const valley_builder *builder) {
