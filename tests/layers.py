@@ -80,7 +80,8 @@ def faults(edges: list[tuple[str, str]]) -> list[str]:
 def main() -> int:
     """Checks the folders named on the command line, or all."""
     folders = sys.argv[1:] or ORDER
-    sources = sorted(path for folder in folders for path in (ROOT / folder).rglob("*.[ch]"))
+    sources = sorted(path for folder in folders for path in (ROOT / folder).rglob("*"))
+    sources = [path for path in sources if path.suffix in (".c", ".h", ".cpp")]
     found = faults([(s.relative_to(ROOT).as_posix(), h) for s in sources for h in includes(s)])
     print("\n".join(found), end="\n" if found else "")
     return int(bool(found))
