@@ -5,6 +5,9 @@
 #include "base/minmax.h"
 #include "field/changes.h"
 
+/* More than the default field has, so that its frames never allocate after the first. */
+enum { FEWEST_RESERVED_BLOCKS = 8192 };
+
 void ambi_change_list_release(ambi_change_list *list, const amb_allocator *allocator) {
     ambi_release(allocator, list->blocks);
     ambi_release(allocator, list->accumulators);
@@ -14,8 +17,8 @@ void ambi_change_list_release(ambi_change_list *list, const amb_allocator *alloc
 static amb_status reserve(ambi_change_list *list, const amb_field *field, size_t block_count,
                           bool needs_accumulators) {
     const amb_allocator *allocator = &field->allocator;
-    const size_t capacity =
-        (size_t)ambi_min(block_count + block_count / 2, ambi_block_count(&field->settings));
+    const uint64_t wanted = ambi_max(block_count + block_count / 2, FEWEST_RESERVED_BLOCKS);
+    const size_t capacity = (size_t)ambi_min(wanted, ambi_block_count(&field->settings));
     ambi_change_list_release(list, allocator);
     list->blocks = ambi_allocate(allocator, capacity, sizeof *list->blocks);
     list->accumulators = needs_accumulators
