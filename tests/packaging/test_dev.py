@@ -108,6 +108,7 @@ def test_package_packs_a_platform_only_if_its_tests_pass(machine):
     fake_tool(machine / "tools" / "cpack", 'mkdir -p "$4/_CPack_Packages"; echo >"$4/a.zip"')
     fake_tool(machine / "tools" / "ctest", 'echo "small=$AMBIENCE_TEST_SMALL" >>"$CALLS"')
     fake_tool(tests / "support" / "fetch_cmocka.sh")
+    fake_tool(machine / "host" / "bindings" / "dotnet" / "pack.sh")
     fake_tool(tests / "support" / "under_wine.sh", '"$@"')
     output, calls = dev(machine, "package")
     assert re.findall(r"python3 -B -m (pip \w+|pytest)", calls) == ["pip wheel", "pytest"]
