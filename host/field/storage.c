@@ -126,8 +126,11 @@ static amb_status read_settings(amb_reader *reader, stored_settings *stored) {
     AMBI_TRY(reader->status);
     stored->layout = version;
     if (version < 1 || version > LAYOUT_VERSION) {
-        return version == 0
-                   ? AMBI_FAIL(AMB_BAD_DATA, "there is no field layout 0")
+        /* Other files, such as scenes and saves, begin with letters, which make a far larger
+         * number. */
+        return version == 0 || version > UINT8_MAX
+                   ? AMBI_FAIL(AMB_BAD_DATA, "this is not a stored field; `ambience export -o "
+                                             "NAME.field` makes one from a scene or a save")
                    : AMBI_FAIL(AMB_NEWER_VERSION,
                                "field layout %u is newer than this release reads (up to %d)",
                                version, LAYOUT_VERSION);

@@ -23,11 +23,11 @@ def test_the_c_program_prints_what_its_comment_says():
 
 @pytest.mark.skipif(not (BIN / "ambience-view").exists(), reason="the viewer was left out")
 def test_the_commands_run(tmp_path):
-    _, commands = blocks("sh")
+    commands = "".join(blocks("sh")[1:])
     (tmp_path / "assets").symlink_to(ASSETS)
     env = {**os.environ, "PATH": f"{BIN}:{os.environ['PATH']}"}
     printed = subprocess.check_output(["bash", "-ec", commands], cwd=tmp_path, env=env, text=True)
-    assert printed.startswith("name,x,y,z,forest\n")
+    assert "name,x,y,z,forest\n" in printed
     for name in re.findall(r"(?:-o|--save) (\S+)", commands):
         assert (tmp_path / name).stat().st_size > 10_000
 

@@ -236,6 +236,8 @@ TEST(a_stored_field_goes_on_where_it_stood) {
     bytes[0] = 3;
     assert_ok(amb_reader_init(&reader, bytes, writer.length, AMB_RECORD_VERSION));
     assert_refused(amb_field_read(&reader, NULL, NULL, &field), AMB_NEWER_VERSION, "newer");
+    assert_ok(amb_reader_init(&reader, "{\"version\": 1}", 14, AMB_RECORD_VERSION));
+    assert_refused(amb_field_read(&reader, NULL, NULL, &field), AMB_BAD_DATA, "not a stored field");
 }
 
 int main(void) {
