@@ -198,3 +198,14 @@ def test_a_damaged_field_is_named(tmp_path, damage, words):
     (tmp_path / "a.field").write_bytes(damage(game_field([1, 2, 3, 4])))
     done = ambience("inspect", tmp_path / "a.field", status=1)
     assert "a.field: " in done.stderr and words in done.stderr
+
+
+def test_a_reach_export_in_several_parts_equals_its_samples(example, tmp_path):
+    flags = ("--mode", "reach", "--reach", 60, "--device", "host")
+    ambience("export", example, "-o", tmp_path / "all.csv", "--size", "150x130", *flags)
+    table = np.loadtxt(tmp_path / "all.csv", delimiter=",", skiprows=1, dtype=np.float32)
+    np.save(tmp_path / "points.npy", table[:, :3])
+    ambience("sample", example, "--points", tmp_path / "points.npy", "-o", tmp_path / "s.npy",
+             *flags)
+    assert table[:, 3:].max() > 0
+    assert np.load(tmp_path / "s.npy") == pytest.approx(table[:, 3:], abs=1e-6)
