@@ -1,9 +1,7 @@
 #include "city/save/sections.h"
 
-#include "city/save/values.h"
 #include "scene/links.h"
-
-enum { TEXT_BYTES = 4 };
+#include "scene/scene_check.h"
 
 static bool has_links(const scene *the_scene) {
     bool found = the_scene->listener_path != NULL || the_scene->sounds_path != NULL ||
@@ -15,81 +13,50 @@ static bool has_links(const scene *the_scene) {
     return found;
 }
 
-static void write_link(const char *owner, const char *path, amb_writer *writer) {
-    char *link = path != NULL ? path_to_link(owner, path) : NULL;
-    write_text(link, writer);
+static void transfer_link(transfer *io, const char *owner, char **path) {
+    char *link = *path != NULL ? path_to_link(owner, *path) : NULL;
+    transfer_text(io, &link);
+    if (io->reader != NULL && link != NULL) {
+        *path = link_to_path(owner, link);
+    }
     free(link);
 }
 
-static bool read_link(const char *owner, char **path, amb_reader *reader) {
-    char *link = NULL;
-    const bool valid = read_text(&link, reader);
-    *path = link != NULL ? link_to_path(owner, link) : NULL;
-    free(link);
-    return valid;
+static void transfer_tables(transfer *io, scene *the_scene, const char *path) {
+    TRANSFER_COUNT(io, the_scene->tables, SIZE_MAX, TEXT_BYTES);
+    for (size_t i = 0; i < the_scene->tables.count; i++) {
+        transfer_link(io, path, &the_scene->tables.items[i]);
+        io->malformed |= the_scene->tables.items[i] == NULL;
+    }
+    for (size_t i = 0; the_scene->tables.count > 0 && i < the_scene->emitters.count; i++) {
+        transfer_flags(io, &the_scene->emitters.items[i].from_table, NULL);
+    }
+    TRANSFER_COUNT(io, the_scene->erased, SCENE_MAX_EMITTERS, EMITTER_BYTES);
+    for (size_t i = 0; i < the_scene->erased.count; i++) {
+        transfer_emitter(io, &the_scene->erased.items[i]);
+    }
 }
 
-void link_section_write(const scene *the_scene, const char *path, amb_writer *writer) {
-    if (!has_links(the_scene)) {
+void transfer_link_section(transfer *io, scene *the_scene, const char *path) {
+    if (io->writer != NULL && !has_links(the_scene)) {
         return;
     }
-    amb_write_u8(writer, the_scene->listener_is_edited);
-    write_link(path, the_scene->listener_path, writer);
-    write_link(path, the_scene->sounds_path, writer);
-    write_link(path, the_scene->terrain.path, writer);
-    write_link(path, the_scene->backdrop.path, writer);
+    transfer_flags(io, &the_scene->listener_is_edited, NULL);
+    transfer_link(io, path, &the_scene->listener_path);
+    transfer_link(io, path, &the_scene->sounds_path);
+    transfer_link(io, path, &the_scene->terrain.path);
+    transfer_link(io, path, &the_scene->backdrop.path);
     for (size_t i = 0; i < the_scene->masks.count; i++) {
-        write_link(path, the_scene->masks.items[i].path, writer);
+        transfer_link(io, path, &the_scene->masks.items[i].path);
     }
-    amb_write_u32(writer, (uint32_t)the_scene->tables.count);
-    for (size_t i = 0; i < the_scene->tables.count; i++) {
-        write_link(path, the_scene->tables.items[i], writer);
-    }
-    for (size_t i = 0; the_scene->tables.count > 0 && i < the_scene->emitters.count; i++) {
-        amb_write_u8(writer, the_scene->emitters.items[i].from_table);
-    }
-    amb_write_u32(writer, (uint32_t)the_scene->erased.count);
-    for (size_t i = 0; i < the_scene->erased.count; i++) {
-        write_emitter(&the_scene->erased.items[i], writer);
-    }
-}
-
-static bool read_tables(scene *the_scene, const char *path, amb_reader *reader) {
-    bool valid = true;
-    READ_ARRAY_COUNT(the_scene->tables, reader, TEXT_BYTES);
-    for (size_t i = 0; valid && i < the_scene->tables.count; i++) {
-        valid = read_link(path, &the_scene->tables.items[i], reader) &&
-                the_scene->tables.items[i] != NULL;
-    }
-    for (size_t i = 0; the_scene->tables.count > 0 && i < the_scene->emitters.count; i++) {
-        the_scene->emitters.items[i].from_table = amb_read_u8(reader) != 0;
-    }
-    READ_ARRAY_COUNT(the_scene->erased, reader, EMITTER_BYTES);
-    for (size_t i = 0; i < the_scene->erased.count; i++) {
-        read_emitter(&the_scene->erased.items[i], reader);
-    }
-    return valid;
-}
-
-bool link_section_read(scene *the_scene, const char *path, amb_reader *reader, problem *error) {
-    the_scene->listener_is_edited = amb_read_u8(reader) != 0;
-    bool valid = read_link(path, &the_scene->listener_path, reader) &&
-                 read_link(path, &the_scene->sounds_path, reader) &&
-                 read_link(path, &the_scene->terrain.path, reader) &&
-                 read_link(path, &the_scene->backdrop.path, reader);
-    for (size_t i = 0; valid && i < the_scene->masks.count; i++) {
-        valid = read_link(path, &the_scene->masks.items[i].path, reader);
-    }
-    if (!valid || !read_tables(the_scene, path, reader)) {
-        return FAIL(error, "a link is malformed");
-    }
+    transfer_tables(io, the_scene, path);
     /* The save has a copy of everything else, so it opens anywhere. */
-    if (the_scene->sounds_path != NULL && !path_exists(the_scene->sounds_path)) {
+    if (io->reader != NULL && !io->malformed && the_scene->sounds_path != NULL &&
+        !path_exists(the_scene->sounds_path)) {
         note(NOTE_WARNING,
              "the save's folder of sounds, %s, is gone, so the built-in sounds are used",
              the_scene->sounds_path);
         free(the_scene->sounds_path);
         the_scene->sounds_path = NULL;
     }
-    return true;
 }

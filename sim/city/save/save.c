@@ -4,6 +4,7 @@
 #include "city/save/container.h"
 #include "city/save/sections.h"
 #include "city/services/services.h"
+#include "scene/pictures.h"
 #include "scene/scene_check.h"
 #include "scene/scene_field.h"
 
@@ -43,40 +44,42 @@ typedef struct loading {
     city *city;
 } loading;
 
+static void transfer_scene_part(transfer *io, scene *the_scene, const char *path, unsigned which) {
+    if (which == PART_SCENE) {
+        transfer_scene_section(io, the_scene);
+    } else if (which == PART_LEVEL) {
+        transfer_level_section(io, the_scene);
+    } else {
+        transfer_link_section(io, the_scene, path);
+    }
+}
+
 static amb_status write_part(const city *the_city, const char *path, unsigned which,
                              amb_writer *writer) {
-    switch (which) {
-    case PART_FIELD:
+    if (which == PART_FIELD) {
         return amb_field_write(city_field(the_city), writer);
-    case PART_SCENE:
-        scene_section_write(city_scene(the_city), writer);
-        break;
-    case PART_LEVEL:
-        level_section_write(city_scene(the_city), writer);
-        break;
-    case PART_LINKS:
-        link_section_write(city_scene(the_city), path, writer);
-        break;
-    default:
+    }
+    if (which >= FIRST_CITY_PART) {
         return city_write_part(the_city, which - FIRST_CITY_PART, writer);
     }
+    scene shallow_copy = *city_scene(the_city); /* writing changes nothing in it */
+    transfer_scene_part(&(transfer){.writer = writer}, &shallow_copy, path, which);
     return amb_writer_check(writer);
 }
 
 static bool read_part(loading *load, unsigned which, amb_reader *reader, problem *error) {
-    switch (which) {
-    case PART_FIELD:
+    if (which == PART_FIELD) {
         return library_ok(amb_field_read(reader, load->device, NULL, &load->field), error) &&
                scene_copy_field_settings(&load->scene, load->field, error);
-    case PART_SCENE:
-        return scene_section_read(&load->scene, reader, error);
-    case PART_LEVEL:
-        return level_section_read(&load->scene, reader, error);
-    case PART_LINKS:
-        return link_section_read(&load->scene, load->path, reader, error);
-    default:
+    }
+    if (which >= FIRST_CITY_PART) {
         return city_read_part(load->city, which - FIRST_CITY_PART, reader, error);
     }
+    transfer io = {.reader = reader};
+    transfer_scene_part(&io, &load->scene, load->path, which);
+    return (!io.malformed || FAIL(error, "a count, a flag or a text is malformed")) &&
+           (which != PART_LEVEL || load->scene.backdrop.png == NULL ||
+            backdrop_decode(&load->scene.backdrop, "its backdrop", error));
 }
 
 bool save_write_stream(const city *the_city, output_file *file, problem *error) {

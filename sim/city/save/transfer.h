@@ -1,0 +1,47 @@
+/* Moves a scene's values into a save or out of one. The same calls do both, so that writing and
+ * reading cannot disagree. docs/saves.md has the layouts. */
+#ifndef AMBIENCE_SIM_SAVE_TRANSFER_H
+#define AMBIENCE_SIM_SAVE_TRANSFER_H
+
+#include "scene/scene.h"
+
+/* The fewest bytes that each takes. */
+enum { TEXT_BYTES = 4, POINT_BYTES = 8, EMITTER_BYTES = 14 };
+
+/* Writing changes no value. Reading fills values that are all zero, or the scene's defaults. */
+typedef struct transfer {
+    amb_writer *writer; /* NULL when reading */
+    amb_reader *reader; /* NULL when writing */
+    bool malformed;     /* something that was read is impossible, so later lists are empty */
+} transfer;
+
+void transfer_u8(transfer *io, uint8_t *value);
+void transfer_u16(transfer *io, uint16_t *value);
+void transfer_u32(transfer *io, uint32_t *value);
+void transfer_u64(transfer *io, uint64_t *value);
+void transfer_f32(transfer *io, float *value);
+void transfer_f64(transfer *io, double *value);
+void transfer_bytes(transfer *io, void *bytes, size_t count);
+
+/* One byte: 1 for the first, plus 2 for the second, which may be NULL. */
+void transfer_flags(transfer *io, bool *first, bool *second);
+
+void transfer_text(transfer *io, char **text); /* NULL is stored as empty, and empty gives NULL */
+void transfer_name(transfer *io, char *name, size_t capacity);
+void transfer_place(transfer *io, float *x, float *z);
+void transfer_emitter(transfer *io, emitter *source);
+
+/* Writes `count`, or returns the one read. That is 0 if so many items cannot follow. */
+size_t transfer_count(transfer *io, size_t count, size_t most, size_t item_bytes);
+
+/* An array's count. Reading gives the empty array that many zeroed items. */
+#define TRANSFER_COUNT(io, array, most, item_bytes)                                                \
+    do {                                                                                           \
+        const size_t found = transfer_count(io, (array).count, most, item_bytes);                  \
+        if ((io)->reader != NULL) {                                                                \
+            (array).capacity = (array).count = found;                                              \
+            (array).items = allocate(found, sizeof *(array).items);                                \
+        }                                                                                          \
+    } while (0)
+
+#endif
