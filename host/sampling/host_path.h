@@ -23,6 +23,12 @@ extern const ambi_host_path ambi_baseline_path;
 extern const ambi_host_path ambi_avx2_path;
 extern const ambi_host_path ambi_avx512_path;
 
+/* blend has code of its own for this layout. */
+static inline bool has_default_channels(const ambi_grid *grid) {
+    return grid->channels == AMB_DEFAULT_CHANNEL_COUNT &&
+           grid->cell_pitch == padded_channels(AMB_DEFAULT_CHANNEL_COUNT);
+}
+
 /* The path for a number of lanes that ambi_host_lanes gave. */
 const ambi_host_path *ambi_host_path_for(uint32_t lanes);
 

@@ -36,8 +36,7 @@ VARIANT(composite_cell, OUTPUT_COMPOSITE, WEIGH_CELL, false)
  * OpenCL kernel always does. */
 __attribute__((noinline)) static void blend(const ambi_job *job, const float *values) {
     const ambi_query query = job->query;
-    if (query.grid.channels != AMB_DEFAULT_CHANNEL_COUNT ||
-        query.grid.cell_pitch != padded_channels(AMB_DEFAULT_CHANNEL_COUNT)) {
+    if (!has_default_channels(&query.grid)) {
         blend_any(job, values);
         return;
     }

@@ -1,9 +1,9 @@
 /* One position, with a column of the window in each of five lanes: a batch of one would otherwise
- * pay for eight. Only for the fast variants, and a position on the map. */
+ * pay for eight. Only for AVX2, the fast variants, and a position on the map. */
 #ifndef AMBIENCE_SAMPLING_SINGLE_H
 #define AMBIENCE_SAMPLING_SINGLE_H
 
-#include "sampling/job.h"
+#include "sampling/host_path.h"
 
 #include "kernels/blend.h"
 #include "kernels/ground.h"
@@ -18,6 +18,21 @@ INLINE vfloat single_axis(const ambi_query *query, vfloat cell, vfloat offset, v
                        (LANE_NUMBERS < WINDOW_SIDE),
                    query->smooth ? smooth_taper(grid, offsets) : splat(1.0f));
     return offsets * offsets;
+}
+
+INLINE void blend_single(ambi_grid grid, const float *cells, int corner, const vfloat *rows,
+                         float scale, float *results) {
+    vquad quads[WINDOW_SIDE * LANES / 4];
+    memcpy(quads, rows, sizeof quads);
+    const position_weights weights = {quads, 1, LANES, scale};
+    if (has_default_channels(&grid)) {
+        /* Constants here make every address and the length of the last store constants too. */
+        grid.channels = AMB_DEFAULT_CHANNEL_COUNT;
+        grid.cell_pitch = padded_channels(AMB_DEFAULT_CHANNEL_COUNT);
+        blend_position(&grid, cells, corner, weights, results);
+        return;
+    }
+    blend_position(&grid, cells, corner, weights, results);
 }
 
 /* False, with nothing written, if the position is not on the map. */
@@ -54,10 +69,7 @@ INLINE bool sample_single(const ambi_job *job, ambi_variant variant, const float
     }
     const float total = lane_sum(sum_of_row(weights));
     if (variant.output == OUTPUT_BLEND) {
-        vquad quads[WINDOW_SIDE * LANES / 4];
-        memcpy(quads, weights, sizeof quads);
-        const position_weights rows = {quads, 1, LANES, 1.0f / total};
-        blend_position(grid, values, corner, rows, job->results);
+        blend_single(*grid, values, corner, weights, 1.0f / total, job->results);
         return true;
     }
     vfloat sum = splat(0.0f);
