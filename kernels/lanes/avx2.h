@@ -12,7 +12,7 @@
 #define root(v) ((vfloat)_mm256_sqrt_ps(v))
 #define fused(a, b, c) ((vfloat)_mm256_fmadd_ps(a, b, c))
 #define all_lanes(mask) (_mm256_movemask_ps(bits_float(mask)) == 0xFF)
-#define repeat_quad(q) ((vfloat)_mm256_broadcast_ps(&(q)))
+#define repeat_quad(q) ((vfloat)_mm256_broadcast_ps((const void *)&(q)))
 #define finish_here(v) __asm__ volatile("" : "+x"(v))
 #define permute(v, index) ((vfloat)_mm256_permutevar8x32_ps(v, (__m256i)(index)))
 #define look_up(table, index) permute(load(table), index)
