@@ -3,6 +3,7 @@
 #include "groups.h"
 
 #include "base/clock.h"
+#include "cases_live.h"
 #include "viewer/edit.h"
 #include "viewer/lifecycle.h"
 #include "viewer/window/window.h"
@@ -330,7 +331,8 @@ void bench_viewer(bench *run) {
     bool edits = bench_wants(run, "view_edit");
     bool first_frame = bench_wants(run, "view_first_frame");
     bool idling = bench_wants(run, "view_idle");
-    if (!any_pan && !any_reach && !edits && !first_frame && !idling) {
+    bool live = bench_wants(run, "view_live_delay");
+    if (!any_pan && !any_reach && !edits && !first_frame && !idling && !live) {
         return;
     }
     /* The sound is made as ever, but nobody has to hear it. */
@@ -353,6 +355,9 @@ void bench_viewer(bench *run) {
         }
         if (idling) {
             time_idling(run);
+        }
+        if (live) {
+            bench_live_delay(run);
         }
         SDL_Quit();
     }

@@ -236,12 +236,22 @@ TEST(the_keys_walk_and_turn_at_head_height_and_the_recording_reads_back_as_a_pat
     viewer_close(app);
 }
 
+static bool are_offered_together(command first, command second) {
+    static viewer with_level;
+    static game_view game;
+    static viewer with_game = {.game = &game};
+    return (command_suits_source(&with_level, first) &&
+            command_suits_source(&with_level, second)) ||
+           (command_suits_source(&with_game, first) && command_suits_source(&with_game, second));
+}
+
 TEST(every_command_has_keys_of_its_own) {
     for (int i = 0; i < 2 * COMMAND_COUNT; i++) {
         int key = commands[i / 2].keys[i % 2];
         assert_true(key != 0 || i % 2 == 1);
         for (int k = 0; k < i && key != 0; k++) {
-            assert_int_not_equal(commands[k / 2].keys[k % 2], key);
+            assert_false(commands[k / 2].keys[k % 2] == key &&
+                         are_offered_together((command)(i / 2), (command)(k / 2)));
         }
     }
 }

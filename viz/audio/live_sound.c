@@ -44,14 +44,18 @@ struct live_sound {
     double changed_at;
 };
 
-static void send_controls(live_sound *sound) {
-    uint64_t muted = 0;
-    uint64_t soloed = 0;
+sound_switches live_sound_switches(const live_sound *sound) {
+    sound_switches bits = {0};
     for (uint32_t channel = 0; channel < sound->source.channel_count; channel++) {
-        muted |= (uint64_t)sound->channels[channel].muted << channel;
-        soloed |= (uint64_t)sound->channels[channel].soloed << channel;
+        bits.muted |= (uint64_t)sound->channels[channel].muted << channel;
+        bits.soloed |= (uint64_t)sound->channels[channel].soloed << channel;
     }
-    sound->feed.silenced = soloed != 0 ? ~soloed : muted;
+    return bits;
+}
+
+static void send_controls(live_sound *sound) {
+    const sound_switches bits = live_sound_switches(sound);
+    sound->feed.silenced = bits.soloed != 0 ? ~bits.soloed : bits.muted;
     const bool heard = sound->device.audible && !sound->muted && !sound->resting;
     sound->feed.volume = heard ? sound->options.volume : 0;
 }

@@ -71,6 +71,14 @@ void live_sound_mute_channel(live_sound *sound, uint32_t channel, bool muted);
 /* While any channel is soloed, only those are heard. */
 void live_sound_solo_channel(live_sound *sound, uint32_t channel, bool soloed);
 
+/* A bit for each channel. */
+typedef struct sound_switches {
+    uint64_t muted;
+    uint64_t soloed;
+} sound_switches;
+
+sound_switches live_sound_switches(const live_sound *sound);
+
 /* Copies the spots made since the last call, oldest first, and gives their number. Only the latest
  * AMB_MAX_SPOTS are kept. */
 size_t live_sound_take_spots(live_sound *sound, amb_spot *spots, size_t capacity);

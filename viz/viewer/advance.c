@@ -1,10 +1,10 @@
 #include "viewer/advance.h"
 
 #include "viewer/files_open.h"
+#include "viewer/game.h"
 
 #define BANNER_SECONDS 8.0
 #define REST_SECONDS 60.0
-#define SPOT_SECONDS 1.5
 #define WALK_MARGIN 100.0f /* points */
 /* After a longer stall, the city skips the lost time and does not catch up. */
 #define LONGEST_TICK_SECONDS 0.25
@@ -99,9 +99,9 @@ bool viewer_advance(viewer *state, double seconds) {
     changed |= notices_age(&state->notes, seconds);
     changed |= poll_device(state);
     changed |= files_advance(state, seconds);
-    changed |= advance_spots(state, seconds);
+    changed |= state->game != NULL ? game_advance(state) : advance_spots(state, seconds);
     advance_walk(state, fmin(seconds, LONGEST_TICK_SECONDS));
-    if (!state->paused) {
+    if (viewer_runs_city(state)) {
         /* The banner stays for as long as its emergency is on air. */
         bool lasts = state->emergency_seconds > 0 && city_broadcast(state->doc.city).emergency;
         state->emergency_seconds = fmax(state->emergency_seconds - seconds, lasts ? 1e-3 : 0);
@@ -122,9 +122,12 @@ bool viewer_advance(viewer *state, double seconds) {
 }
 
 bool viewer_is_animating(const viewer *state) {
-    return !state->paused || state->edited || state->reach.pending || state->walk.held_keys != 0 ||
-           state->walk.recording ||
-           (state->shown_panel == PANEL_MIXER && live_sound_master(state->sound).fading);
+    bool game_spots_fade = state->game != NULL && state->game->status == GAME_RUNNING &&
+                           !state->paused && state->spots[0].life > 0;
+    return game_spots_fade || viewer_runs_city(state) || state->edited || state->reach.pending ||
+           state->walk.held_keys != 0 || state->walk.recording ||
+           (state->shown_panel == PANEL_MIXER && state->game == NULL &&
+            live_sound_master(state->sound).fading);
 }
 
 bool viewer_is_waiting(const viewer *state) {

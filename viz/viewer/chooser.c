@@ -16,8 +16,10 @@ static char *join(const char *folder, const char *name) {
 }
 
 static bool suits(chooser_purpose purpose, const char *name) {
-    if (purpose == CHOOSE_TUNING || purpose == CHOOSE_WALK) {
-        return has_extension(name, purpose == CHOOSE_TUNING ? ".conf" : ".csv");
+    if (purpose != CHOOSE_SOURCE && purpose != CHOOSE_SAVE) {
+        return has_extension(name, purpose == CHOOSE_TUNING ? ".conf"
+                                   : purpose == CHOOSE_WALK ? ".csv"
+                                                            : ".field");
     }
     return has_extension(name, ".amb") || has_extension(name, ".json") ||
            (purpose == CHOOSE_SOURCE &&

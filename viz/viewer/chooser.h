@@ -9,7 +9,8 @@ typedef enum chooser_purpose {
     CHOOSE_SOURCE,
     CHOOSE_SAVE,
     CHOOSE_TUNING,
-    CHOOSE_WALK
+    CHOOSE_WALK,
+    CHOOSE_MOMENT
 } chooser_purpose;
 
 typedef struct folder_entry {

@@ -4,16 +4,19 @@
 #include "viewer/edit.h"
 #include "viewer/files_open.h"
 #include "viewer/files_save.h"
+#include "viewer/game.h"
 #include "viewer/pointer.h"
 
 #define PAN_POINTS 80.0f
 #define BRUSH_STEP 1.25f
+#define TIMELINE_STEP 0.25 /* seconds */
 
 const command_info commands[COMMAND_COUNT] = {
     [COMMAND_OPEN] = {"Open", "Ctrl+O", .keys = {KEY_CONTROL | 'o'}, .heading = "FILES"},
     [COMMAND_RELOAD] = {"Reload", "F5", .keys = {KEY_F5}},
     [COMMAND_SAVE] = {"Save", "Ctrl+S", .keys = {KEY_CONTROL | 's'}},
     [COMMAND_SAVE_AS] = {"Save as", "Ctrl+Shift+S", .keys = {KEY_CONTROL | KEY_SHIFT | 's'}},
+    [COMMAND_SAVE_MOMENT] = {"Save this moment", "Ctrl+E", .keys = {KEY_CONTROL | 'e'}},
     [COMMAND_SCREENSHOT] = {"Save a screenshot", "F12", .keys = {KEY_F12}},
     [COMMAND_QUIT] = {"Quit", "Ctrl+Q", .keys = {KEY_CONTROL | 'q'}},
 
@@ -21,6 +24,9 @@ const command_info commands[COMMAND_COUNT] = {
     [COMMAND_STEP] = {"Step to the next sweep", "N", .keys = {'n'}},
     [COMMAND_SLOWER] = {"Slower", "<", .keys = {'<', ','}},
     [COMMAND_FASTER] = {"Faster", ">", .keys = {'>', '.'}},
+    [COMMAND_HOLD] = {"Hold or go live", "Space", .keys = {' '}},
+    [COMMAND_EARLIER] = {"A moment earlier", "<", .keys = {'<', ','}},
+    [COMMAND_LATER] = {"A moment later", ">", .keys = {'>', '.'}},
 
     [COMMAND_NEXT_PANEL] = {"Next panel", "Tab", .keys = {KEY_TAB}, .heading = "WINDOW"},
     [COMMAND_MUTE] = {"Mute the sound", "M", .keys = {'m'}},
@@ -71,7 +77,29 @@ const command_info commands[COMMAND_COUNT] = {
     [COMMAND_LAYER + LAYER_BACKDROP] = {"Backdrop", "X", .keys = {'x'}},
 };
 
+bool command_suits_source(const viewer *state, command which) {
+    if (which == COMMAND_SAVE_MOMENT || (which >= COMMAND_HOLD && which <= COMMAND_LATER)) {
+        return state->game != NULL;
+    }
+    bool needs_level =
+        which == COMMAND_OPEN || which == COMMAND_RELOAD || which == COMMAND_SWEPT ||
+        (which >= COMMAND_PAUSE && which <= COMMAND_FASTER) ||
+        (which > COMMAND_TOOL + TOOL_PROBE && which < COMMAND_UNDO && which != COMMAND_PIN) ||
+        (which >= COMMAND_LAYER + LAYER_ROADS && which <= COMMAND_LAYER + LAYER_LABELS) ||
+        which == COMMAND_LAYER + LAYER_BACKDROP;
+    return !needs_level || state->game == NULL;
+}
+
 bool command_is_available(const viewer *state, command which) {
+    if (!command_suits_source(state, which)) {
+        return false;
+    }
+    if (state->game != NULL && (which == COMMAND_SAVE || which == COMMAND_SAVE_AS)) {
+        return edit_is_allowed(state);
+    }
+    if (which == COMMAND_SAVE_MOMENT) {
+        return state->game->has_field;
+    }
     return (which != COMMAND_UNDO && which != COMMAND_REDO) ||
            (edit_is_allowed(state) &&
             history_next(&state->doc.edits, which == COMMAND_UNDO) != NULL);
@@ -88,11 +116,34 @@ static void step_channel(viewer *state, bool forward) {
     viewer_show_channel(state, place == count ? AMB_ALL_CHANNELS : state->style.order[place]);
 }
 
+static void run_timeline_command(viewer *state, command which) {
+    if (which == COMMAND_HOLD && state->paused) {
+        state->paused = false;
+    } else if (which == COMMAND_HOLD || which == COMMAND_EARLIER || state->paused) {
+        game_hold(state, state->game->shown.time + (which == COMMAND_HOLD      ? 0
+                                                    : which == COMMAND_EARLIER ? -TIMELINE_STEP
+                                                                               : TIMELINE_STEP));
+    }
+}
+
 static void run_file_or_clock_command(viewer *state, command which) {
     switch (which) {
     case COMMAND_OPEN:
     case COMMAND_SAVE_AS:
-        files_choose(state, which == COMMAND_OPEN ? CHOOSE_SOURCE : CHOOSE_SAVE);
+        files_choose(state, which == COMMAND_OPEN ? CHOOSE_SOURCE
+                            : state->game != NULL ? CHOOSE_TUNING
+                                                  : CHOOSE_SAVE);
+        break;
+    case COMMAND_SAVE_MOMENT:
+        if (!state->paused) {
+            game_hold(state, state->game->shown.time);
+        }
+        files_choose(state, CHOOSE_MOMENT);
+        break;
+    case COMMAND_HOLD:
+    case COMMAND_EARLIER:
+    case COMMAND_LATER:
+        run_timeline_command(state, which);
         break;
     case COMMAND_RELOAD:
         files_reload(state);
@@ -120,7 +171,9 @@ static void run_file_or_clock_command(viewer *state, command which) {
         state->speed += state->speed < SPEED_COUNT - 1;
         break;
     case COMMAND_NEXT_PANEL:
-        state->shown_panel = (panel)((state->shown_panel + 1) % PANEL_COUNT);
+        do {
+            state->shown_panel = (panel)((state->shown_panel + 1) % PANEL_COUNT);
+        } while (!viewer_has_panel(state, state->shown_panel));
         break;
     case COMMAND_COPY_GAINS:
         state->wants_gains_copied = true;
@@ -261,11 +314,20 @@ bool viewer_press_key(viewer *state, int key) {
         escape(state);
         return true;
     }
+    const char *unsuited = NULL;
     for (int i = 0; i < COMMAND_COUNT && key != 0; i++) {
-        if (commands[i].keys[0] == key || commands[i].keys[1] == key) {
+        if (commands[i].keys[0] != key && commands[i].keys[1] != key) {
+            continue;
+        }
+        if (command_suits_source(state, (command)i)) {
             command_run(state, (command)i);
             return true;
         }
+        unsuited = commands[i].name;
     }
-    return false;
+    if (unsuited != NULL && state->game != NULL) {
+        note(NOTE_INFO, "“%s” is for a level. Of a running game, only the mix can be changed",
+             unsuited);
+    }
+    return unsuited != NULL;
 }

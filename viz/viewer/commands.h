@@ -28,6 +28,7 @@ typedef enum command {
     COMMAND_RELOAD,
     COMMAND_SAVE,
     COMMAND_SAVE_AS,
+    COMMAND_SAVE_MOMENT,
     COMMAND_SCREENSHOT,
     COMMAND_QUIT,
 
@@ -35,6 +36,9 @@ typedef enum command {
     COMMAND_STEP,
     COMMAND_SLOWER,
     COMMAND_FASTER,
+    COMMAND_HOLD,
+    COMMAND_EARLIER,
+    COMMAND_LATER,
 
     COMMAND_NEXT_PANEL,
     COMMAND_MUTE,
@@ -74,6 +78,9 @@ typedef struct command_info {
 } command_info;
 
 extern const command_info commands[COMMAND_COUNT];
+
+/* Some commands are only for a running game, and some only for a level. The others are hidden. */
+bool command_suits_source(const viewer *state, command which);
 
 bool command_is_available(const viewer *state, command which);
 

@@ -69,6 +69,40 @@ bool document_load(document *doc, const source_options *options, const sound_opt
     return true;
 }
 
+static bool create_empty_city(const game_field *field, city **made, problem *error) {
+    const game_layout *layout = &field->layout;
+    scene level;
+    scene_init(&level);
+    level.field = layout->field;
+    if (layout->columns > 0) {
+        size_t count = game_height_count(layout);
+        level.terrain = (terrain_map){
+            memcpy(allocate(count, sizeof(float)), field->heights, count * sizeof(float)),
+            layout->columns, layout->rows, true, .extent = layout->extent};
+    }
+    return city_create(&level, NULL, made, error);
+}
+
+bool document_of_game(document *doc, const char *name, const game_field *field,
+                      const game_listener *listener, const char *sounds, problem *error) {
+    *doc = (document){.source = copy_text(name), .sounds_watch.depth = SOUND_FOLDER_DEPTH};
+    if (!create_empty_city(field, &doc->city, error) || !create_preview(doc, error) ||
+        !library_ok(amb_field_set_values(doc->preview, AMB_ALL_CHANNELS, field->values,
+                                         game_value_count(&field->layout)),
+                    error)) {
+        return false;
+    }
+    if (listener != NULL) {
+        char *text = game_listener_text(listener, doc->preview, error);
+        if (text == NULL) {
+            return false;
+        }
+        city_set_listener_settings(doc->city, text);
+        free(text);
+    }
+    return load_sounds(doc, &(sound_options){.loop_folder = sounds}, error);
+}
+
 bool document_name_channel(document *doc, uint32_t channel, const char *name, problem *error) {
     amb_field *old_field = NULL;
     if (!city_name_channel(doc->city, channel, name[0] != '\0' ? name : NULL, &old_field, error)) {

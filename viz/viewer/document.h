@@ -4,6 +4,7 @@
 
 #include "audio/sound_bank.h"
 #include "audio/sound_options.h"
+#include "cli/live/game_state.h"
 #include "cli/source/source.h"
 #include "map/labels.h"
 #include "viewer/file_watch.h"
@@ -47,6 +48,11 @@ typedef struct document {
  * options name. On failure the document holds only the watches on the files that were tried. */
 bool document_load(document *doc, const source_options *options, const sound_options *sound,
                    problem *error);
+
+/* A document whose preview holds a running game's field, and whose city is empty. `listener` gives
+ * the first mix. It and `sounds`, a folder, may be NULL. Close the document on failure too. */
+bool document_of_game(document *doc, const char *name, const game_field *field,
+                      const game_listener *listener, const char *sounds, problem *error);
 
 /* Links the level to a folder of sounds, and watches that. */
 void document_use_sounds(document *doc, const char *folder);

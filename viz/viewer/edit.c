@@ -1,5 +1,7 @@
 #include "viewer/edit.h"
 
+#include "viewer/game_mix.h"
+
 #include <assert.h>
 #include <stdio.h>
 #include <string.h>
@@ -17,13 +19,18 @@ bool edit_city(viewer *state, city_edit *edits, size_t count) {
     return true;
 }
 
-/* Scales that are AMB_SCALE_AUTO in `wanted` are calibrated. */
+/* Scales that are AMB_SCALE_AUTO in `wanted` are calibrated, unless the mix is a game's. */
 static bool set_mix(viewer *state, const tuning *wanted, amb_calibration calibration) {
     problem error;
     amb_listener *listener = live_sound_listener(state->sound);
     if (!viewer_check(tuning_apply(wanted, viewer_map(state)->channel_count, listener, &error),
                       &error)) {
         return false;
+    }
+    if (state->game != NULL) {
+        state->doc.mix = *wanted;
+        game_mix_send(state);
+        return true;
     }
     live_sound_calibrate(state->sound, calibration);
     state->doc.mix = tuning_of_listener(listener);
@@ -32,7 +39,11 @@ static bool set_mix(viewer *state, const tuning *wanted, amb_calibration calibra
 
 static void change_mix(viewer *state, const tuning *wanted, amb_calibration calibration) {
     tuning before = state->doc.mix;
-    if (!edit_is_allowed(state) || !set_mix(state, wanted, calibration)) {
+    tuning after = *wanted;
+    if (state->game != NULL) {
+        game_mix_calibrate(state, &after, calibration);
+    }
+    if (!edit_is_allowed(state) || !set_mix(state, &after, calibration)) {
         return;
     }
     for (uint32_t channel = 0; channel < viewer_map(state)->channel_count; channel++) {

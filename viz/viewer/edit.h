@@ -5,8 +5,12 @@
 
 #include "viewer/viewer.h"
 
-/* Not while a load is under way that would drop the edit unasked. */
+/* Not while a load is under way that would drop the edit unasked. Of a game, only a
+ * listener's mix can be edited. */
 static inline bool edit_is_allowed(const viewer *state) {
+    if (state->game != NULL) {
+        return state->game->mix_owner[0] != '\0';
+    }
     return !state->files.job.busy || state->files.kind == LOAD_RELOAD ||
            state->files.kind == LOAD_SOUNDS;
 }

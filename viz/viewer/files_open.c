@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/text.h"
 #include "scene/demo/demo.h"
+#include "viewer/game_mix.h"
 #include "viewer/lifecycle.h"
 #include "viewer/paths.h"
 
@@ -59,7 +60,7 @@ void files_proceed(viewer *state) {
         return;
     }
     bool reload = wanted == PENDING_RELOAD;
-    if ((reload ? history_is_unsaved(&state->doc.edits) : document_is_unsaved(&state->doc)) &&
+    if ((reload ? history_is_unsaved(&state->doc.edits) : viewer_is_unsaved(state)) &&
         !files->edits_discarded) {
         state->dialog = DIALOG_UNSAVED_EDITS;
     } else if (wanted == PENDING_QUIT && state->walk.path.count > 0 && !files->walk_discarded) {
@@ -113,7 +114,9 @@ void files_quit(viewer *state) {
 }
 
 void files_drop(viewer *state, const char *path) {
-    if (!is_folder(path)) {
+    if (!is_folder(path) && state->game != NULL) {
+        note(NOTE_WARNING, "This window follows a game. Open %s in a viewer of its own", path);
+    } else if (!is_folder(path)) {
         files_open(state, path);
     } else if (is_ready(state)) {
         start_loading(state, LOAD_SOUNDS, path);

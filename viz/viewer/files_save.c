@@ -3,6 +3,9 @@
 #include "base/text.h"
 #include "viewer/document_save.h"
 #include "viewer/files_open.h"
+#include "viewer/game.h"
+#include "viewer/game_mix.h"
+#include "viewer/game_save.h"
 #include "viewer/paths.h"
 
 #include <string.h>
@@ -11,7 +14,7 @@
 
 /* The source's path with another ending. "demo:valley" gives "valley". */
 static char *path_beside_source(const document *doc, const char *ending) {
-    const char *path = doc->piped ? "city" : doc->source;
+    const char *path = doc->piped ? "city" : is_live_name(doc->source) ? "game" : doc->source;
     path += strncmp(path, "demo:", 5) == 0 ? 5 : 0;
     const char *dot = strrchr(path, '.');
     size_t stem = dot != NULL && strchr(dot, '/') == NULL ? (size_t)(dot - path) : strlen(path);
@@ -22,7 +25,8 @@ void files_choose(viewer *state, chooser_purpose purpose) {
     static const char *const endings[] = {[CHOOSE_SOURCE] = "",
                                           [CHOOSE_SAVE] = ".amb",
                                           [CHOOSE_TUNING] = "-listener.conf",
-                                          [CHOOSE_WALK] = "-walk.csv"};
+                                          [CHOOSE_WALK] = "-walk.csv",
+                                          [CHOOSE_MOMENT] = "-moment.field"};
     const document *doc = &state->doc;
     const char *known = purpose == CHOOSE_TUNING                  ? doc->tuning_path
                         : purpose == CHOOSE_SAVE && doc->can_save ? doc->source
@@ -78,9 +82,11 @@ static void write_file(viewer *state, chooser_purpose purpose, const char *path)
     problem error;
     char *owned = copy_text(path);
     viewer_refresh(state);
-    bool saved = purpose == CHOOSE_TUNING ? save_tuning(state, owned, &error)
-                 : purpose == CHOOSE_WALK ? save_walk(state, owned, &error)
-                                          : save_level(state, owned, &error);
+    bool saved = purpose == CHOOSE_MOMENT   ? game_save_moment(state, owned, &error)
+                 : state->game != NULL      ? game_save_tuning(state, owned, &error)
+                 : purpose == CHOOSE_TUNING ? save_tuning(state, owned, &error)
+                 : purpose == CHOOSE_WALK   ? save_walk(state, owned, &error)
+                                            : save_level(state, owned, &error);
     free(owned);
     if (viewer_check(saved, &error)) {
         notices_dismiss_errors(&state->notes);
@@ -90,7 +96,25 @@ static void write_file(viewer *state, chooser_purpose purpose, const char *path)
     }
 }
 
+/* Before quitting, the changes that the game has lost are saved too, one listener after another. */
+static void save_game(viewer *state) {
+    if (state->files.pending == PENDING_QUIT) {
+        game_mix_send_again(state);
+        const char *listener = game_mix_unsaved_listener(state);
+        if (listener == NULL) {
+            files_proceed(state);
+            return;
+        }
+        game_choose(state, listener);
+    }
+    files_save_tuning(state);
+}
+
 void files_save(viewer *state) {
+    if (state->game != NULL) {
+        save_game(state);
+        return;
+    }
     files_finish_loading(state, true);
     const document *doc = &state->doc;
     /* Saving over a file that has changed on disk would lose those changes, so that is asked. */
@@ -117,12 +141,14 @@ static void take_typed_name(viewer *state) {
     if (path == NULL) {
         return;
     }
+    bool has_one_ending = purpose == CHOOSE_WALK || purpose == CHOOSE_MOMENT;
     const char *ending = purpose == CHOOSE_WALK                      ? ".csv"
+                         : purpose == CHOOSE_MOMENT                  ? ".field"
                          : has_extension(state->doc.source, ".json") ? ".json"
                                                                      : ".amb";
-    if (purpose == CHOOSE_WALK ? !has_extension(path, ending)
-                               : purpose == CHOOSE_SAVE && !has_extension(path, ".amb") &&
-                                     !has_extension(path, ".json")) {
+    if (has_one_ending ? !has_extension(path, ending)
+                       : purpose == CHOOSE_SAVE && !has_extension(path, ".amb") &&
+                             !has_extension(path, ".json")) {
         char *whole = format_text("%s%s", path, ending);
         free(path);
         path = whole;
@@ -182,7 +208,7 @@ static char *rescue_stem(void) {
 
 void files_rescue(viewer *state) {
     document *doc = &state->doc;
-    bool edits = document_is_unsaved(doc);
+    bool edits = viewer_is_unsaved(state);
     if (!edits && state->walk.path.count == 0) {
         return;
     }
@@ -190,6 +216,11 @@ void files_rescue(viewer *state) {
     background_collect(&state->files.job, true);
     viewer_refresh(state);
     char *stem = rescue_stem();
+    if (state->game != NULL) {
+        game_rescue_tuning(state, stem);
+        free(stem);
+        return;
+    }
     char *level_path = unused_path(stem, ".amb");
     char *walk_path = unused_path(stem, ".csv");
     /* The user's settings file must not be written unasked. */

@@ -56,7 +56,8 @@ static void reset_view(viewer *state, bool first) {
     style_init(&state->style, level, viewer_field(state));
     state->style.layers = first ? state->style.layers : layers;
     if (live_sound_is_on_foot(state->sound)) {
-        viewer_show_view(state, VIEW_REACH);
+        /* The Reach view takes too long to keep up with a game. */
+        viewer_show_view(state, state->game != NULL ? VIEW_CELLS : VIEW_REACH);
     }
     state->tools.channel = state->style.order[0];
     state->tools.chosen = state->tools.chosen == TOOL_WALK ? TOOL_PROBE : state->tools.chosen;
@@ -110,8 +111,8 @@ bool viewer_adopt(viewer *state, document *doc, load_kind kind, problem *error) 
     return true;
 }
 
-viewer *viewer_open(const source_options *source, const sound_options *sound, amb_device *device,
-                    bool audible, bool echo_notes, problem *error) {
+viewer *viewer_create(const source_options *source, const sound_options *sound, amb_device *device,
+                      bool audible, bool echo_notes) {
     viewer *state = allocate(1, sizeof *state);
     state->sound = live_sound_open(sound, audible);
     if (echo_notes && live_sound_silence_reason(state->sound) != NULL) {
@@ -126,6 +127,12 @@ viewer *viewer_open(const source_options *source, const sound_options *sound, am
     state->view = camera_make((map_point){0}, 1, 800, 800);
     state->accelerator.device = device;
     viewer_capture_notes(state);
+    return state;
+}
+
+viewer *viewer_open(const source_options *source, const sound_options *sound, amb_device *device,
+                    bool audible, bool echo_notes, problem *error) {
+    viewer *state = viewer_create(source, sound, device, audible, echo_notes);
     document doc;
     if (!document_load(&doc, source, sound, error) ||
         !viewer_adopt(state, &doc, LOAD_OPEN, error)) {
@@ -150,6 +157,7 @@ void viewer_close(viewer *state) {
     if (state == NULL) {
         return;
     }
+    game_view_destroy(state->game);
     close_files(&state->files);
     live_sound_close(state->sound);
     background_collect(&state->accelerator.job, true);

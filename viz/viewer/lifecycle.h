@@ -9,6 +9,11 @@
  * window, and with `echo_notes` on standard error too. */
 viewer *viewer_open(const source_options *source, const sound_options *sound, amb_device *device,
                     bool audible, bool echo_notes, problem *error);
+
+/* The same with no document yet. viewer_adopt gives it one. */
+viewer *viewer_create(const source_options *source, const sound_options *sound, amb_device *device,
+                      bool audible, bool echo_notes);
+
 void viewer_close(viewer *state); /* accepts NULL */
 
 /* Takes over a loaded document, or leaves it to the caller on failure. */

@@ -1,7 +1,6 @@
 #include "viewer/tuning.h"
 
 #include <stddef.h>
-#include <string.h>
 
 #define KEY(member)                                                                                \
     { #member, offsetof(amb_channel_settings, member) }
@@ -19,25 +18,37 @@ const char *tuning_key_name(tuning_key key) {
     return keys[key].name;
 }
 
-tuning tuning_of_listener(const amb_listener *listener) {
+float *tuning_setting(amb_channel_settings *settings, tuning_key key) {
+    return (float *)(void *)((char *)settings + keys[key].offset);
+}
+
+tuning tuning_of_channels(const amb_channel_settings *channels, uint32_t count) {
     tuning mix = {0};
-    amb_channel_settings settings;
-    for (uint32_t channel = 0;
-         amb_listener_get_channel(listener, channel, &settings, sizeof settings) == AMB_OK;
-         channel++) {
-        for (int key = 0; key < TUNING_KEY_COUNT; key++) {
-            memcpy(&mix.values[channel][key], (char *)&settings + keys[key].offset, sizeof(float));
+    for (uint32_t channel = 0; channel < count; channel++) {
+        amb_channel_settings settings = channels[channel];
+        for (tuning_key key = 0; key < TUNING_KEY_COUNT; key++) {
+            mix.values[channel][key] = *tuning_setting(&settings, key);
         }
     }
     return mix;
+}
+
+tuning tuning_of_listener(const amb_listener *listener) {
+    amb_channel_settings channels[AMB_MAX_CHANNELS];
+    uint32_t count = 0;
+    while (count < AMB_MAX_CHANNELS && amb_listener_get_channel(listener, count, &channels[count],
+                                                                sizeof channels[0]) == AMB_OK) {
+        count++;
+    }
+    return tuning_of_channels(channels, count);
 }
 
 static amb_status set_channels(const tuning *mix, uint32_t channel_count, amb_listener *listener) {
     amb_status status = AMB_OK;
     for (uint32_t channel = 0; status == AMB_OK && channel < channel_count; channel++) {
         amb_channel_settings settings = {.size = sizeof settings};
-        for (int key = 0; key < TUNING_KEY_COUNT; key++) {
-            memcpy((char *)&settings + keys[key].offset, &mix->values[channel][key], sizeof(float));
+        for (tuning_key key = 0; key < TUNING_KEY_COUNT; key++) {
+            *tuning_setting(&settings, key) = mix->values[channel][key];
         }
         status = amb_listener_set_channel(listener, channel, &settings);
     }

@@ -30,6 +30,10 @@ typedef struct tuning {
 /* The key's name in a settings file. */
 const char *tuning_key_name(tuning_key key);
 
+/* The member that a key stands for. */
+float *tuning_setting(amb_channel_settings *settings, tuning_key key);
+
+tuning tuning_of_channels(const amb_channel_settings *channels, uint32_t count);
 tuning tuning_of_listener(const amb_listener *listener);
 
 /* Sets the first `channel_count` channels. On failure the listener is as it was. */

@@ -167,7 +167,19 @@ void viewer_refresh(viewer *state) {
     viewer_check(probe_read(&state->probe, viewer_field(state), &state->style,
                             city_frame(state->doc.city), &error),
                  &error);
-    place_listener(state);
+    if (state->game == NULL) {
+        place_listener(state);
+    }
+}
+
+sound_strip viewer_strip(const viewer *state, uint32_t channel) {
+    sound_strip strip = live_sound_strip(state->sound, channel);
+    if (state->game != NULL) {
+        const game_listener *listener = game_shown_listener(state->game);
+        strip.gains = listener != NULL ? listener->gains[channel] : (amb_gains){0};
+        strip.occlusion = listener != NULL ? listener->occlusion[channel] : 0;
+    }
+    return strip;
 }
 
 void viewer_end_gesture(viewer *state) {

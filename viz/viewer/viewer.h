@@ -11,6 +11,7 @@
 #include "viewer/brush.h"
 #include "viewer/chooser.h"
 #include "viewer/document.h"
+#include "viewer/game_view.h"
 #include "viewer/notices.h"
 #include "viewer/probe.h"
 #include "viewer/reach_view.h"
@@ -115,6 +116,8 @@ typedef struct file_state {
 
 enum { SHOWN_SPOTS = 32 };
 
+#define SPOT_SECONDS 1.5
+
 /* A one-shot that the listener heard. The map shows it until it has faded. */
 typedef struct heard_spot {
     map_point place;
@@ -124,6 +127,7 @@ typedef struct heard_spot {
 
 typedef struct viewer {
     document doc;
+    game_view *game; /* NULL unless the source is a running game */
     file_state files;
     accelerator accelerator;
     reach_view reach;
@@ -141,7 +145,7 @@ typedef struct viewer {
         stale_scales; /* a bit for each channel that has gained or lost its reach in this step */
 
     int speed;
-    bool paused;
+    bool paused; /* with a game: a moment is held, while the game runs on */
     bool show_swept;
     bool edited; /* the city, since the last refresh */
     double pending_frames;
@@ -217,6 +221,19 @@ static inline map_content viewer_map_content(const viewer *state) {
                          .style = &state->style,
                          .view = &state->view,
                          .reach = &state->reach.layer};
+}
+
+/* A channel's meters and switches. With a game, the meters are the game's. */
+sound_strip viewer_strip(const viewer *state, uint32_t channel);
+
+/* A game has no radio and no requests to show. */
+static inline bool viewer_has_panel(const viewer *state, panel which) {
+    return state->game == NULL || (which != PANEL_RADIO && which != PANEL_REQUESTS);
+}
+
+/* Whether a city of the viewer's own is running. */
+static inline bool viewer_runs_city(const viewer *state) {
+    return !state->paused && state->game == NULL;
 }
 
 /* Sends the calling thread's notes to the window. */

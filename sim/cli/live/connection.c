@@ -29,7 +29,8 @@ bool live_name_port(const char *name, uint16_t *port, problem *error) {
     return true;
 }
 
-static void explain_end(const connection *link, int cause, problem *error) {
+static connection_status explain_end(const connection *link, int cause, problem *error) {
+    connection_status status = CONNECTION_ENDED;
     if (link->game.has_read_greeting) {
         problem_set(error, false, "the game has ended the link; start it again");
     } else if (cause == ECONNREFUSED) {
@@ -38,6 +39,7 @@ static void explain_end(const connection *link, int cause, problem *error) {
                     "'ambience run demo --serve %u'",
                     link->port);
     } else if (cause == 0 || cause == ECONNRESET || cause == EPIPE) {
+        status = CONNECTION_TURNED_AWAY;
         problem_set(error, false,
                     "the connection was closed with no answer; check that the port is the game's, "
                     "that the game runs behind any tunnel, and that it has fewer than %d tools",
@@ -46,6 +48,7 @@ static void explain_end(const connection *link, int cause, problem *error) {
         problem_set(error, false, "cannot connect: %s", strerror(cause));
     }
     problem_add_place(error, LIVE_PREFIX "%u", link->port);
+    return status;
 }
 
 connection *connection_open(uint16_t port, problem *error) {
@@ -99,8 +102,7 @@ connection_status connection_exchange(connection *link, problem *error) {
     uint8_t bytes[READ_BYTES];
     const ssize_t count = recv(link->socket, bytes, sizeof bytes, 0);
     if (count == 0 || (count < 0 && errno != EAGAIN && errno != EINTR)) {
-        explain_end(link, count == 0 ? 0 : errno, error);
-        return CONNECTION_ENDED;
+        return explain_end(link, count == 0 ? 0 : errno, error);
     }
     if (count > 0 && !mirror_read(&link->game, bytes, (size_t)count, error)) {
         problem_add_place(error, LIVE_PREFIX "%u", link->port);

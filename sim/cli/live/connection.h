@@ -6,8 +6,9 @@
 
 typedef enum connection_status {
     CONNECTION_OPEN,
-    CONNECTION_ENDED, /* or never began: the game is not running */
-    CONNECTION_FAULTY /* what is on the port is not a game that this program understands */
+    CONNECTION_ENDED,       /* or never began: the game is not running */
+    CONNECTION_TURNED_AWAY, /* it was accepted, and closed with no greeting */
+    CONNECTION_FAULTY       /* what is on the port is not a game that this program understands */
 } connection_status;
 
 typedef struct connection {

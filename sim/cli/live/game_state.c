@@ -22,9 +22,9 @@ bool game_layouts_match(const game_layout *first, const game_layout *second) {
 
 void game_field_reset(game_field *field, const game_layout *layout) {
     game_field_free(field);
-    *field = (game_field){.layout = *layout,
-                          .values = allocate(game_value_count(layout), sizeof(float)),
-                          .heights = allocate(game_height_count(layout), sizeof(float))};
+    field->layout = *layout;
+    field->values = allocate(game_value_count(layout), sizeof(float));
+    field->heights = allocate(game_height_count(layout), sizeof(float));
 }
 
 void game_field_copy(game_field *to, const game_field *from) {

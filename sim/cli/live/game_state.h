@@ -74,6 +74,13 @@ bool game_field_set_terrain(const game_field *from, amb_field *field, problem *e
 /* The listener's index, or -1. */
 int game_find_listener(const game_listeners *listeners, const char *name);
 
+/* The listener of that name, or else the first; NULL if there is none. */
+static inline const game_listener *game_choose_listener(const game_listeners *listeners,
+                                                        const char *name) {
+    const int index = game_find_listener(listeners, name);
+    return listeners->count > 0 ? &listeners->items[index >= 0 ? index : 0] : NULL;
+}
+
 /* The text of a listener's settings, to free; NULL if they do not suit `field`. A scale of `auto`
  * is written as the 1 that it acts as in the game, since the programs would calibrate it. */
 char *game_listener_text(const game_listener *listener, const amb_field *field, problem *error);

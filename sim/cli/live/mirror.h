@@ -23,13 +23,13 @@ enum {
 /* What is on its way to one of the game's listeners. Each uint64_t has a bit for each channel. */
 typedef struct listener_link {
     uint32_t id;
-    bool has_settings;
     uint32_t changes_sent;
     uint64_t unsent;
     uint64_t unconfirmed; /* sent, but not yet in the settings that the game reports */
     uint64_t muted;
     uint64_t soloed;
     bool are_mutes_unsent;
+    bool has_settings;
 } listener_link;
 
 /* The floats from `first` up to `end`. */

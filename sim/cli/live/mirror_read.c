@@ -253,7 +253,7 @@ static bool read_message(mirror *game, uint32_t type, const uint8_t *body, uint3
         return FAIL(error, "the game ended the link, and said of this program: %.*s", (int)length,
                     (const char *)body);
     }
-    if (type < TYPE_FIELD || type >= COUNT_OF(types)) {
+    if (type >= COUNT_OF(types) || types[type].read == NULL) {
         return true; /* a later release may add types */
     }
     message from = {0};

@@ -6,10 +6,14 @@
 #include "programs/flags/sound_options.h"
 #include "viewer/edit.h"
 #include "viewer/files_save.h"
+#include "viewer/game.h"
+#include "viewer/game_save.h"
 #include "viewer/lifecycle.h"
+#include "viewer/paths.h"
 #include "viewer/window/window.h"
 
 #include <signal.h>
+#include <string.h>
 
 enum { LARGEST_WINDOW = 8192, PLOTTED_STRIDE = 1024 };
 
@@ -61,13 +65,34 @@ static bool read_place(const option *self, const char *text, void *value, proble
 static const option view_options[] = {
     {"paused", NULL, "start with the clock stopped", FLAG_OPTION(view_request, paused)},
     {"mute", NULL, "start with the sound off", FLAG_OPTION(view_request, mute)},
-    {"panel", "map|probe|radio|requests|mixer|device", "the panel to start on (probe)",
-     CHOICE_OPTION(view_request, first_panel)},
+    {"panel", "map|probe|radio|requests|mixer|device",
+     "the panel to start on (probe; for a game, mixer)", CHOICE_OPTION(view_request, first_panel)},
     {"pin", "X,Z", "pin the probe there", CUSTOM_OPTION(view_request, pin, read_place)},
     {"frames", "N", "run so many frames first", WHOLE_OPTION(view_request, frames, 0, 1e12)},
     {"screenshot", "OUT.png", "save a picture of the window once it is sharp, and quit",
      TEXT_OPTION(view_request, screenshot)},
     {0}};
+
+static bool views_game(const command_line *line) {
+    return line->operand_count > 0 && is_live_name(line->operands[0]);
+}
+
+static bool check_game_request(const command_line *line, const view_request *request,
+                               problem *error) {
+    const char *has_its_own = "to a running game, which has its own; change it in the mixer";
+    const char *settings = request->sound.settings_path;
+    const char *loops = request->sound.loop_folder;
+    if (request->first_panel == PANEL_RADIO || request->first_panel == PANEL_REQUESTS) {
+        return FAIL_CALL(error, "--panel: a running game shows no radio and no requests");
+    }
+    if (settings != NULL && (strcmp(settings, "-") == 0 || is_folder(settings))) {
+        return FAIL_CALL(error, "--listener: give the file that Save tuning is to write");
+    }
+    return refuse_option(line, "frames", "to a running game", error) &&
+           refuse_option(line, "reach", has_its_own, error) &&
+           refuse_option(line, "near-weight", has_its_own, error) &&
+           (loops == NULL || is_folder(loops) || FAIL(error, "%s: there is no such folder", loops));
+}
 
 static bool check_request(const command_line *line, const view_request *request, problem *error) {
     const uint32_t *size = request->map.raster.size;
@@ -77,6 +102,7 @@ static bool check_request(const command_line *line, const view_request *request,
                          MIN_WINDOW_HEIGHT, LARGEST_WINDOW, LARGEST_WINDOW);
     }
     return map_options_check(line, &request->map, false, error) &&
+           (!views_game(line) || check_game_request(line, request, error)) &&
            check_not_same_file(request->screenshot, line->operand_count ? line->operands[0] : NULL,
                                error);
 }
@@ -99,7 +125,9 @@ static bool apply_options(const command_line *line, const view_request *request,
     if (option_given(line, "near-weight")) {
         start_with_near_weight(state, state->style.near_weight);
     }
-    live_sound_mute(state->sound, request->mute);
+    if (request->mute) {
+        live_sound_mute(state->sound, true);
+    }
     if (request->map.raster.has_region) {
         viewer_fit(state, map_options_region(&request->map, viewer_map(state)));
     }
@@ -117,11 +145,33 @@ static bool apply_options(const command_line *line, const view_request *request,
         state->emergency_seconds = 0;
     }
     state->paused = request->paused || request->screenshot != NULL;
-    state->shown_panel = request->first_panel;
+    if (state->game != NULL && state->paused) {
+        game_hold(state, INFINITY);
+    }
+    state->shown_panel = option_given(line, "panel") ? request->first_panel : state->shown_panel;
     return true;
 }
 
-static bool show(const view_request *request, viewer *state, problem *error) {
+/* The options name a game's channels and places, so they wait for its field. */
+static bool await_game(const command_line *line, const view_request *request, window *win,
+                       viewer *state, problem *error) {
+    if (state->game->status == GAME_ABSENT) {
+        viewer_echo(state, NOTE_INFO, "waiting for the game");
+    }
+    while (!state->game->has_field) {
+        if (state->finished || ending_signal) {
+            return true;
+        }
+        if (!window_update(win, state, error)) {
+            return false;
+        }
+    }
+    win->pending_redraws++;
+    return apply_options(line, request, state, error);
+}
+
+static bool show(const command_line *line, const view_request *request, viewer *state,
+                 problem *error) {
     const uint32_t *size = request->map.raster.size;
     window win;
     bool ok = window_open(&win, (int)size[0], (int)size[1], request->map.density, error) &&
@@ -129,6 +179,7 @@ static bool show(const view_request *request, viewer *state, problem *error) {
     if (ok && request->screenshot == NULL) {
         viewer_echo(state, NOTE_INFO, "the window is open; press ? in it for the keys");
     }
+    ok = ok && (state->game == NULL || await_game(line, request, &win, state, error));
     /* Enough frames for the time in the status bar not to be the first one's. */
     win.pending_redraws += request->screenshot != NULL ? 16 : 0;
     while (ok && !state->finished && !ending_signal) {
@@ -142,6 +193,9 @@ static bool show(const view_request *request, viewer *state, problem *error) {
     if (!state->finished) {
         files_rescue(state);
     }
+    if (state->game != NULL) {
+        game_list_orphaned_changes(state);
+    }
     window_close(&win);
     return ok;
 }
@@ -151,25 +205,29 @@ static bool view(const command_line *line, view_request *request, problem *error
         &request->source, line->operand_count > 0 ? line->operands[0] : "demo",
         first_table_flag(line));
     request->sound.reach = request->map.sampling.reach;
-    viewer *state =
-        viewer_open(&source, &request->sound, request->source.device, true, true, error);
-    bool ok =
-        state != NULL && apply_options(line, request, state, error) && show(request, state, error);
+    viewer *state = (views_game(line) ? game_open : viewer_open)(
+        &source, &request->sound, request->source.device, true, true, error);
+    bool ok = state != NULL &&
+              (state->game != NULL || apply_options(line, request, state, error)) &&
+              show(line, request, state, error);
     viewer_close(state);
     return ok;
 }
 
 static bool view_command(int argc, char **argv, problem *error) {
-    view_request request = {.first_panel = PANEL_PROBE, .sound = sound_options_default()};
+    view_request request = {.sound = sound_options_default()};
     command_line line = {
         .name = "view",
         .usage = "[SOURCE] [OPTIONS]",
-        .summary = "Opens a window in which to see, hear, walk and edit a level; ? lists its keys. "
-                   "The options only say how it starts. --size is the window's, and --reach also "
-                   "sets every channel's reach. " SOURCE_HELP " The default is demo.",
+        .summary =
+            "Opens a window in which to see, hear, walk and edit a level; ? lists its keys. "
+            "The options only say how it starts. --size is the window's, and --reach also "
+            "sets every channel's reach. " SOURCE_HELP
+            " The default is demo. With a game, --listener names the file that Save tuning writes.",
         .example = "ambience view\n"
                    "ambience view demo:valley --mode reach --reach 300\n"
-                   "ambience view town.json --channel traffic --mode near --paused",
+                   "ambience view town.json --channel traffic --mode near --paused\n"
+                   "ambience view live:7700 --listener tuned.conf",
         .operand_name = "SOURCE",
         .max_operands = 1,
         .groups = {{"Options", view_options, &request},

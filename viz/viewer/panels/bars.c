@@ -3,6 +3,7 @@
 
 #include "city/watch.h"
 #include "formats/table/number_parse.h"
+#include "viewer/game_mix.h"
 
 #define BUTTON 30.0f
 
@@ -28,7 +29,7 @@ static void draw_title(const screen *display, box place) {
     place.width -= 18;
     place.y += 1;
     float width = draw_text(pen, place, TEXT_MUTED, document_title(doc).text);
-    if (document_is_unsaved(doc)) {
+    if (viewer_is_unsaved(display->viewer)) {
         draw_disc(&pen->target, (point){place.x + width + 8, box_center(place).y}, 3,
                   COLOR_WARNING);
     }
@@ -107,10 +108,13 @@ void draw_top_bar(screen *display, box place) {
     command_button(display, cut_right(&rest, BUTTON), COMMAND_SCREENSHOT, ICON_CAMERA, false);
     command_button(display, cut_right(&rest, BUTTON), COMMAND_SAVE_AS, ICON_SAVE_AS, false);
     command_button(display, cut_right(&rest, BUTTON), COMMAND_SAVE, ICON_SAVE, false);
-    command_button(display, cut_right(&rest, BUTTON), COMMAND_OPEN, ICON_OPEN, false);
+    bool has_game = display->viewer->game != NULL;
+    if (!has_game) {
+        command_button(display, cut_right(&rest, BUTTON), COMMAND_OPEN, ICON_OPEN, false);
+    }
     draw_title(display, cut_left(&rest, display->has_sidebar ? display->map_place.x
                                                              : clamped(rest.width - 430, 84, 200)));
-    draw_clock(display, rest);
+    (has_game ? draw_game_timeline : draw_clock)(display, rest);
 }
 
 static const char *tool_hint(const viewer *state) {
@@ -121,6 +125,9 @@ static const char *tool_hint(const viewer *state) {
         [TOOL_ERASE] = "Drag to erase emitters. The right button pans",
         [TOOL_MOVE] = "Drag an emitter to move it. Anywhere else pans",
         [TOOL_INCIDENT] = "Click to start an incident. Drag to pan"};
+    if (state->game != NULL && !state->game->has_field) {
+        return "";
+    }
     return state->tools.chosen == TOOL_PROBE && state->probe.pinned
                ? "Drag the pin to move it, or click it to free the probe"
                : hints[state->tools.chosen];

@@ -102,7 +102,8 @@ static void draw_channel_row(screen *display, box row, uint32_t channel) {
     const map_style *style = &state->style;
     label name = name_label(viewer_map(state)->channels[channel]);
     bool editing = display->edited_channel == channel + 1;
-    if (editing || style->channel == channel || ui_is_hovered(gui, box_inset(row, -5, 0))) {
+    if (state->game == NULL &&
+        (editing || style->channel == channel || ui_is_hovered(gui, box_inset(row, -5, 0)))) {
         box pencil = cut_right(&row, ROW);
         row.width -= 7;
         if (ui_icon_button(gui, pencil, ICON_EDIT, "Rename or recolour", NULL,
@@ -150,7 +151,7 @@ void draw_channel_list(screen *display, box *rest) {
             draw_editor(display, rest, channel);
         }
     }
-    if (viewer_map(state)->channel_count < AMB_MAX_CHANNELS) {
+    if (viewer_map(state)->channel_count < AMB_MAX_CHANNELS && state->game == NULL) {
         draw_add_row(display, cut_top(rest, FIELD_HEIGHT));
     }
 }

@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "viewer/files_save.h"
+#include "viewer/game_mix.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -45,6 +46,13 @@ static void draw_unsaved(screen *display) {
     snprintf(text, sizeof text, "%s would lose %s %s.", causes[state->files.pending],
              edits ? "your edits to" : "the walk that you recorded in",
              document_title(&state->doc).text);
+    const char *listener = state->game != NULL ? game_mix_unsaved_listener(state) : NULL;
+    if (listener != NULL) {
+        snprintf(
+            text, sizeof text,
+            "Your changes to the mix of “%s” are in no file, and will be gone when the game ends.",
+            name_label(listener).text);
+    }
     draw_question(display, edits ? "Save your edits?" : "Save the walk?", text, "Save", "Discard");
 }
 
@@ -59,7 +67,7 @@ static void draw_key(const painter *pen, box row, const command_info *entry) {
 static void draw_help(screen *display) {
     static const int column_starts[] = {COMMAND_OPEN, COMMAND_FIT, COMMAND_TOOL, COMMAND_COUNT};
     ui *gui = &display->gui;
-    box room = begin_dialog(display, 720, 604, "Keys");
+    box room = begin_dialog(display, 720, display->viewer->game != NULL ? 430 : 604, "Keys");
     box rest = ui_scroll_begin(gui, &display->dialog_scroll, box_inset(room, -12, 0), 0);
     rest = box_inset(rest, 12, 0);
     float width = (rest.width - 56) / 3;
@@ -71,18 +79,22 @@ static void draw_help(screen *display) {
                 cut_top(&column, GROUP_GAP);
                 ui_heading(gui, &column, commands[k].heading);
             }
-            if (commands[k].name != NULL) {
+            if (commands[k].name != NULL && command_suits_source(display->viewer, (command)k)) {
                 draw_key(&gui->pen, cut_top(&column, KEY_ROW), &commands[k]);
             }
         }
         bottom = greater(bottom, column.y);
     }
     rest.y = bottom + GROUP_GAP;
-    ui_paragraph(gui, &rest, COLOR_MUTED,
-                 "Drag to pan, with the right button while a brush is in hand, and scroll to zoom. "
-                 "Click any slider's value to type one. While walking, W A S D move, ← and → turn, "
-                 "and Shift runs. "
-                 "Drop a level on the window to open it, or a folder of sounds to hear them.");
+    ui_paragraph(
+        gui, &rest, COLOR_MUTED,
+        display->viewer->game != NULL
+            ? "Drag to pan, and scroll to zoom. Click any slider's value to type one. Save writes "
+              "the chosen listener's tuning. Drop a folder of sounds on the window to hear them."
+            : "Drag to pan, with the right button while a brush is in hand, and scroll to zoom. "
+              "Click any slider's value to type one. While walking, W A S D move, ← and → turn, "
+              "and Shift runs. "
+              "Drop a level on the window to open it, or a folder of sounds to hear them.");
     ui_scroll_end(gui, &display->dialog_scroll, rest, 0);
 }
 

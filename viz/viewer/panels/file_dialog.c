@@ -63,14 +63,20 @@ void draw_file_dialog(screen *display) {
         [CHOOSE_TUNING] =
             {"Save the tuning", "Save",
              "Listener settings for your game. The level will load this file from now on."},
-        [CHOOSE_WALK] = {"Save the walk", "Save", "A listener path, for ambience listen --path."}};
+        [CHOOSE_WALK] = {"Save the walk", "Save", "A listener path, for ambience listen --path."},
+        [CHOOSE_MOMENT] = {
+            "Save this moment", "Save",
+            "The field, and beside it the path that led here and the listener's settings."}};
     ui *gui = &display->gui;
     viewer *state = display->viewer;
     chooser *files = &state->files.chooser;
     box rest = begin_dialog(display, 560, 440, words[files->purpose].title);
     box buttons = cut_bottom(&rest, 30);
-    draw_text(&gui->pen, box_inset(cut_bottom(&rest, 34), 0, 6), TEXT_SMALL,
-              words[files->purpose].remark);
+    draw_text(
+        &gui->pen, box_inset(cut_bottom(&rest, 34), 0, 6), TEXT_SMALL,
+        state->game != NULL && files->purpose == CHOOSE_TUNING
+            ? "Choose the settings file that your game loads. Only the changed lines are replaced."
+            : words[files->purpose].remark);
     draw_text_entry(&gui->pen, cut_bottom(&rest, 30), &files->name, "Type a name or a path");
     cut_bottom(&rest, 10);
     draw_text_end(&gui->pen, cut_top(&rest, 18), TEXT_MUTED, files->folder);

@@ -23,18 +23,45 @@ static void draw_tabbed_panel(screen *display, box place) {
     static const char *const names[PANEL_COUNT] = {"Map",      "Probe", "Radio",
                                                    "Requests", "Mixer", "Device"};
     viewer *state = display->viewer;
-    int first = display->has_sidebar ? PANEL_PROBE : PANEL_MAP;
-    if ((int)state->shown_panel < first) {
+    panel first = display->has_sidebar ? PANEL_PROBE : PANEL_MAP;
+    if (state->shown_panel < first) {
         state->shown_panel = PANEL_PROBE;
+    }
+    panel tabs[PANEL_COUNT];
+    const char *tab_names[PANEL_COUNT];
+    int count = 0;
+    int chosen = 0;
+    for (panel which = first; which < PANEL_COUNT; which++) {
+        chosen = which == state->shown_panel ? count : chosen;
+        tabs[count] = which;
+        tab_names[count] = names[which];
+        count += viewer_has_panel(state, which);
     }
     canvas_fill(&display->gui.pen.target, place, COLOR_PANEL);
     canvas_fill(&display->gui.pen.target, cut_left(&place, 1), COLOR_RULE);
-    int clicked = ui_tabs(&display->gui, cut_top(&place, TABS_HEIGHT), names + first,
-                          PANEL_COUNT - first, (int)state->shown_panel - first);
+    int clicked = ui_tabs(&display->gui, cut_top(&place, TABS_HEIGHT), tab_names, count, chosen);
     if (clicked >= 0) {
-        state->shown_panel = (panel)(first + clicked);
+        state->shown_panel = tabs[clicked];
     }
     draw_panel(display, place, state->shown_panel);
+}
+
+static void draw_map_and_panels(screen *display, box top_bar, box rest) {
+    box sidebar = cut_left(&rest, display->has_sidebar ? SIDEBAR_WIDTH : 0);
+    box panels = cut_right(&rest, PANEL_WIDTH);
+    display->map_place = rest;
+
+    draw_map_view(display, rest);
+    draw_top_bar(display, top_bar);
+    if (display->has_sidebar) {
+        canvas_fill(&display->gui.pen.target, sidebar, COLOR_PANEL);
+        canvas_fill(&display->gui.pen.target, cut_right(&sidebar, 1), COLOR_RULE);
+        draw_panel(display, sidebar, PANEL_MAP);
+    }
+    draw_tabbed_panel(display, panels);
+    draw_map_controls(display, rest);
+    draw_messages(display, rest);
+    draw_brush_menu(display);
 }
 
 void screen_draw(screen *display, viewer *state, painter pen, const ui_input *mouse) {
@@ -46,24 +73,17 @@ void screen_draw(screen *display, viewer *state, painter pen, const ui_input *mo
     box top_bar = cut_top(&rest, TOP_BAR_HEIGHT);
     box status_bar = cut_bottom(&rest, STATUS_BAR_HEIGHT);
     display->has_sidebar = rest.width >= NARROWEST_WITH_SIDEBAR;
-    box sidebar = cut_left(&rest, display->has_sidebar ? SIDEBAR_WIDTH : 0);
-    box panels = cut_right(&rest, PANEL_WIDTH);
-    display->map_place = rest;
-
-    draw_map_view(display, rest);
-    draw_top_bar(display, top_bar);
-    if (display->has_sidebar) {
-        canvas_fill(&pen.target, sidebar, COLOR_PANEL);
-        canvas_fill(&pen.target, cut_right(&sidebar, 1), COLOR_RULE);
-        draw_panel(display, sidebar, PANEL_MAP);
+    if (state->game != NULL && !state->game->has_field) {
+        display->map_place = rest;
+        cut_left(&display->map_place, SIDEBAR_WIDTH); /* the title stands above it */
+        draw_top_bar(display, top_bar);
+        draw_game_wait(display, rest);
+    } else {
+        draw_map_and_panels(display, top_bar, rest);
     }
-    draw_tabbed_panel(display, panels);
-    draw_map_controls(display, rest);
-    draw_messages(display, rest);
-    draw_brush_menu(display);
     draw_status_bar(display, status_bar);
     draw_dialog(display);
-    draw_notices(display, rest);
+    draw_notices(display, display->map_place);
     ui_end(&display->gui);
     if (!mouse->main.down && state->pointer.gesture == GESTURE_NONE) {
         edit_end_step(state);

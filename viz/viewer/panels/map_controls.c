@@ -12,6 +12,11 @@
 #define TOOLS_WIDTH ((TOOL_COUNT + 2) * BUTTON + 9 + 2 * PADDING)
 #define ROW 26.0f
 
+static void draw_undo_and_redo(screen *display, box rest) {
+    command_button(display, cut_left(&rest, BUTTON), COMMAND_UNDO, ICON_UNDO, false);
+    command_button(display, cut_left(&rest, BUTTON), COMMAND_REDO, ICON_REDO, false);
+}
+
 static void draw_tools(screen *display, box card) {
     static const icon pictures[TOOL_COUNT] = {ICON_PROBE,  ICON_WALK, ICON_BRUSH,
                                               ICON_ERASER, ICON_MOVE, ICON_ALERT};
@@ -22,8 +27,7 @@ static void draw_tools(screen *display, box card) {
     }
     canvas_fill(&display->gui.pen.target, box_around(box_center(cut_left(&rest, 9)), 1, 18),
                 COLOR_RAISED);
-    command_button(display, cut_left(&rest, BUTTON), COMMAND_UNDO, ICON_UNDO, false);
-    command_button(display, cut_left(&rest, BUTTON), COMMAND_REDO, ICON_REDO, false);
+    draw_undo_and_redo(display, rest);
 }
 
 /* Returns the room in it for what is chosen. */
@@ -153,6 +157,15 @@ void draw_map_controls(screen *display, box place) {
     command_button(display, cut_top(&zoom, BUTTON), COMMAND_ZOOM_OUT, ICON_MINUS, false);
     command_button(display, cut_top(&zoom, BUTTON), COMMAND_FIT, ICON_FIT, false);
 
+    if (display->viewer->game != NULL) {
+        draw_undo_and_redo(display, ui_card(&display->gui,
+                                            (box){room.x, room.y, 2 * BUTTON + 2 * PADDING, height},
+                                            PADDING));
+        if (display->viewer->paused) {
+            draw_game_moment(display, (box){room.x, room.y + height + 6, 0, 0});
+        }
+        return;
+    }
     draw_tools(display, (box){room.x, room.y, TOOLS_WIDTH, height});
     box settings = {room.x, room.y + height + 6, TOOLS_WIDTH, 0};
     tool chosen = display->viewer->tools.chosen;

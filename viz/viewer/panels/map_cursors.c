@@ -147,12 +147,15 @@ void draw_map_cursors(screen *display, const painter *pen, const map_content *ma
     }
     draw_spots(state, &pen->target);
     draw_walk(state, &pen->target);
+    if (state->game != NULL) {
+        draw_game_listeners(display, pen);
+    }
     if (state->probe.pinned) {
         point pin = camera_to_screen(map->view, state->probe.place);
         draw_disc(&pen->target, pin, 8, SHADOW);
         draw_disc(&pen->target, pin, 6.5f, COLOR_WHITE);
         draw_disc(&pen->target, pin, 4.5f, 0xFF0E8FA6);
-    } else if (state->shown_panel == PANEL_MIXER) {
+    } else if (state->shown_panel == PANEL_MIXER && state->game == NULL) {
         point ear =
             camera_to_screen(map->view, (map_point){state->listener[0], state->listener[2]});
         draw_disc(&pen->target, ear, 12, COLOR_CARD);

@@ -7,7 +7,6 @@
 
 static void draw_view_choices(screen *display, box *rest) {
     static const char *const views[VIEW_COUNT] = {"Cells", "Far", "Near", "Reach"};
-    static const char *const fields[] = {"Preview", "Last swept"};
     ui *gui = &display->gui;
     viewer *state = display->viewer;
     box heading = ui_heading(gui, rest, "VIEW");
@@ -28,9 +27,15 @@ static void draw_view_choices(screen *display, box *rest) {
         cut_top(rest, 4);
         draw_sampling_slider(display, cut_top(rest, SLIDER_ROW), TUNING_REACH);
     }
+}
+
+static void draw_sweep_choices(screen *display, box *rest) {
+    static const char *const fields[] = {"Preview", "Last swept"};
+    ui *gui = &display->gui;
+    viewer *state = display->viewer;
     cut_top(rest, 6);
-    row = cut_top(rest, CONTROL);
-    clicked = ui_segments(gui, row, fields, 2, state->show_swept);
+    box row = cut_top(rest, CONTROL);
+    int clicked = ui_segments(gui, row, fields, 2, state->show_swept);
     if (clicked >= 0) {
         viewer_show_swept(state, clicked == 1);
     }
@@ -64,12 +69,12 @@ static void draw_layers(screen *display, box *rest) {
     box row = {0};
     map_content map = viewer_map_content(display->viewer);
     for (int i = 0, listed = 0; i < LAYER_COUNT; i++) {
-        if (!map_has_layer(&map, (map_layer)i)) {
+        command toggle = (command)(COMMAND_LAYER + i);
+        if (!map_has_layer(&map, (map_layer)i) || !command_suits_source(display->viewer, toggle)) {
             continue;
         }
         row = listed++ % 2 == 0 ? cut_top(rest, 22) : row;
         box half = cut_left(&row, rest->width / 2);
-        command toggle = (command)(COMMAND_LAYER + i);
         if (ui_checkbox(gui, half, commands[toggle].name,
                         style_shows(&display->viewer->style, (map_layer)i))) {
             command_run(display->viewer, toggle);
@@ -80,6 +85,9 @@ static void draw_layers(screen *display, box *rest) {
 
 void draw_map_panel(screen *display, box *rest) {
     draw_view_choices(display, rest);
+    if (display->viewer->game == NULL) {
+        draw_sweep_choices(display, rest);
+    }
     ui_rule(&display->gui, rest);
     draw_channel_list(display, rest);
     ui_rule(&display->gui, rest);

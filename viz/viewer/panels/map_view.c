@@ -25,8 +25,8 @@ static void pass_mouse(screen *display, box place) {
     }
 }
 
-/* After an edit, or while paused, the user is waiting for the picture, so it gets more time.
- * Not so while walking, or in the Reach view, whose passes arrive one after another. */
+/* After an edit, while paused or with a game, the user is waiting for the picture, so it gets more
+ * time. Not so while walking, or in the Reach view, whose passes arrive one after another. */
 static double sharpening_time(const screen *display, bool edited) {
     const viewer *state = display->viewer;
     const camera *view = &state->view;
@@ -38,7 +38,7 @@ static double sharpening_time(const screen *display, bool edited) {
     if (state->style.view == VIEW_REACH || state->walk.held_keys != 0) {
         return WHILE_MOVING;
     }
-    return edited || state->paused ? WHILE_AWAITED : WHILE_RUNNING;
+    return edited || !viewer_runs_city(state) ? WHILE_AWAITED : WHILE_RUNNING;
 }
 
 static void draw_ground(screen *display, const canvas *target, map_content map, bool edited) {

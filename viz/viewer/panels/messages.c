@@ -78,6 +78,9 @@ void draw_messages(screen *display, box place) {
     if (display->viewer->emergency_seconds > 0) {
         draw_banner(display, &room);
     }
+    if (display->viewer->game != NULL) {
+        draw_game_offer(display, &room);
+    }
     draw_wait(display, room);
 }
 

@@ -34,7 +34,7 @@ static void draw_meters(screen *display, box place, uint32_t channel, sound_stri
         display->opened_strip = opened ? 0 : channel + 1;
     }
     ui_hint(gui, place,
-            strip.source
+            strip.source || state->game != NULL
                 ? "The far layer's gain over the near layer's. Click for reach, floor and spots"
                 : "This channel has no sound. Put a file of its name in the level's sounds folder");
     color paint = heard ? color_mix(state->style.colors[channel], COLOR_WHITE, 36) : COLOR_FAINT;
@@ -50,7 +50,7 @@ static void draw_meters(screen *display, box place, uint32_t channel, sound_stri
 static void draw_strip(screen *display, box row, uint32_t channel, bool any_soloed) {
     ui *gui = &display->gui;
     const viewer *state = display->viewer;
-    sound_strip strip = live_sound_strip(state->sound, channel);
+    sound_strip strip = viewer_strip(state, channel);
     if (draw_toggle(gui, cut_right(&row, 18), "S", "Solo", strip.soloed, COLOR_WARNING)) {
         live_sound_solo_channel(state->sound, channel, !strip.soloed);
     }
@@ -63,13 +63,14 @@ static void draw_strip(screen *display, box row, uint32_t channel, bool any_solo
     draw_tuning_slider(display, faders, channel, TUNING_NEAR_FADER, false);
     row.width -= 8;
     draw_meters(display, row, channel, strip,
-                strip.source != NULL && !strip.muted && (strip.soloed || !any_soloed));
+                (strip.source != NULL || state->game != NULL) && !strip.muted &&
+                    (strip.soloed || !any_soloed));
 }
 
 static void draw_details(screen *display, box *rest, uint32_t channel) {
     ui *gui = &display->gui;
     const viewer *state = display->viewer;
-    sound_strip strip = live_sound_strip(state->sound, channel);
+    sound_strip strip = viewer_strip(state, channel);
     bool on_foot = state->doc.mix.values[channel][TUNING_REACH] > 0;
     const tuning_key keys[] = {TUNING_REACH, on_foot ? TUNING_NEAR_REACH : TUNING_NEAR_WEIGHT,
                                TUNING_SCALE, TUNING_FLOOR, TUNING_SPOTS_PER_MINUTE};
@@ -118,24 +119,41 @@ static void draw_master(screen *display, box *rest) {
         ui_bar(gui, (box){row.x, row.y + 6 + 5 * (float)side, row.width, 3},
                sqrtf(master.peaks[side]), COLOR_GOOD);
     }
-    ui_property(gui, rest, "Listener", "%s, %s up",
+}
+
+static void draw_listener(screen *display, box *rest) {
+    const viewer *state = display->viewer;
+    if (state->game != NULL) {
+        draw_game_listener_list(display, rest);
+        return;
+    }
+    ui_property(&display->gui, rest, "Listener", "%s, %s up",
                 state->tools.chosen == TOOL_WALK ? "the walker"
                 : state->probe.pinned            ? "the probe"
                                                  : "the camera",
                 distance_label(state->listener[1]).text);
+}
+
+static void draw_buttons(screen *display, box *rest) {
+    ui *gui = &display->gui;
+    viewer *state = display->viewer;
     cut_top(rest, 7);
-    row = cut_top(rest, 26);
+    box row = cut_top(rest, 26);
     box calibrate = cut_left(&row, row.width / 2 - 4);
     if (ui_button(gui, calibrate, "Calibrate", PLAIN)) {
         edit_calibrate(state);
     }
     ui_hint(gui, calibrate,
-            "Sets every scale so that the channel is at full level at its daily peak");
+            state->game != NULL
+                ? "Sets every scale so that the channel is at full level where it is loud now"
+                : "Sets every scale so that the channel is at full level at its daily peak");
     cut_left(&row, 8);
     const char *path = state->doc.tuning_path;
     ui_hint(gui, row,
-            path != NULL ? "Writes the mix to the settings file that this level loads"
-                         : "Writes the mix to a settings file, and links the level to it");
+            state->game != NULL
+                ? "Writes this listener's mix to the settings file that the game loads"
+            : path != NULL ? "Writes the mix to the settings file that this level loads"
+                           : "Writes the mix to a settings file, and links the level to it");
     if (ui_button(gui, row, path != NULL ? "Save tuning" : "Save tuning…",
                   document_mix_is_unsaved(&state->doc) ? CHOSEN : PLAIN)) {
         files_save_tuning(state);
@@ -148,13 +166,18 @@ void draw_mixer_panel(screen *display, box *rest) {
     uint32_t count = viewer_map(state)->channel_count;
     rest->y -= 4;
     draw_master(display, rest);
+    if (state->game != NULL && !edit_is_allowed(state)) {
+        ui_paragraph(
+            gui, rest, COLOR_WARNING,
+            "The game has no listener to tune. It can add one with amb_link_add_listener.");
+        return;
+    }
+    draw_listener(display, rest);
+    draw_buttons(display, rest);
     ui_rule(gui, rest);
     box heading = ui_heading(gui, rest, "GAINS");
     draw_text(&gui->pen, cut_right(&heading, 162), TEXT_HEADING, "FAR AND NEAR FADERS");
-    bool any_soloed = false;
-    for (uint32_t channel = 0; channel < count; channel++) {
-        any_soloed |= live_sound_strip(state->sound, channel).soloed;
-    }
+    bool any_soloed = live_sound_switches(state->sound).soloed != 0;
     for (uint32_t i = 0; i < count; i++) {
         uint32_t channel = state->style.order[i];
         draw_strip(display, box_inset(cut_top(rest, STRIP_HEIGHT), 0, 3), channel, any_soloed);

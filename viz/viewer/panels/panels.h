@@ -20,6 +20,14 @@ void draw_notices(screen *display, box place);
 void draw_dialog(screen *display);
 void draw_file_dialog(screen *display);
 
+/* For a running game. The offer and the list cut their room from the top of their box. */
+void draw_game_timeline(screen *display, box place);
+void draw_game_wait(screen *display, box place);
+void draw_game_offer(screen *display, box *room);
+void draw_game_listeners(const screen *display, const painter *pen);
+void draw_game_listener_list(screen *display, box *rest);
+void draw_game_moment(screen *display, box card);
+
 void draw_map_panel(screen *display, box *rest);
 void draw_channel_list(screen *display, box *rest);
 void draw_probe_panel(screen *display, box *rest);

@@ -165,6 +165,9 @@ void draw_probe_panel(screen *display, box *rest) {
     rest->y -= 3;
     ui_rule(&display->gui, rest);
     draw_values(display, rest);
+    if (display->viewer->game != NULL) {
+        return; /* the plot runs on a city's clock */
+    }
     ui_rule(&display->gui, rest);
     float spare = box_bottom(display->map_place) - MARGIN - rest->y -
                   display->panel_scrolls[PANEL_PROBE].offset;

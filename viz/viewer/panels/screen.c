@@ -50,6 +50,8 @@ float frame_milliseconds(const frame_times *frames, float share) {
 }
 
 bool screen_is_sharp(const screen *display) {
-    return display->ground_failed || (ground_cache_is_sharp(&display->ground) &&
-                                      display->drawn_field == display->viewer->field_version);
+    const game_view *game = display->viewer->game;
+    return (game != NULL && !game->has_field) || display->ground_failed ||
+           (ground_cache_is_sharp(&display->ground) &&
+            display->drawn_field == display->viewer->field_version);
 }

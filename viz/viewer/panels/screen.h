@@ -43,6 +43,10 @@ typedef struct screen {
     uint32_t opened_segment; /* of the radio */
     uint32_t opened_strip;   /* of the mixer */
     uint32_t edited_channel;
+    uint32_t pointed_cause;
+
+    double timeline_start; /* the times at the ends of a game's track */
+    double timeline_end;
 
     frame_times frames;
     double busy_since;

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "draw/canvas_png.h"
 #include "formats/table/number_format.h"
+#include "viewer/game_mix.h"
 #include "viewer/paths.h"
 
 #define FRAME_SECONDS (1.0 / 60)
@@ -44,7 +45,7 @@ static bool match_window(window *win, problem *error) {
 
 static void update_title(window *win, const viewer *state) {
     char title[sizeof win->title];
-    snprintf(title, sizeof title, "%s%s - Ambience", document_is_unsaved(&state->doc) ? "*" : "",
+    snprintf(title, sizeof title, "%s%s - Ambience", viewer_is_unsaved(state) ? "*" : "",
              document_title(&state->doc).text);
     if (strcmp(title, win->title) != 0) {
         memcpy(win->title, title, sizeof title);
@@ -81,7 +82,7 @@ static void copy_gains(viewer *state) {
     char *text = format_text("at %s", position);
     viewer_echo(state, NOTE_INFO, text);
     for (uint32_t channel = 0; channel < viewer_map(state)->channel_count; channel++) {
-        amb_gains gains = live_sound_strip(state->sound, channel).gains;
+        amb_gains gains = viewer_strip(state, channel).gains;
         char *line = format_text("%s: far %.3f, near %.3f", viewer_map(state)->channels[channel],
                                  (double)gains.far_gain, (double)gains.near_gain);
         char *longer = format_text("%s\n%s", text, line);
@@ -142,8 +143,17 @@ bool window_is_idle(const window *win, const viewer *state) {
            screen_is_sharp(&win->screen);
 }
 
-/* Handles events until the next frame is due. An idle window waits longer, or until input comes. */
+/* For any thread. */
+static void wake_window(void) {
+    SDL_PushEvent(&(SDL_Event){.type = SDL_USEREVENT});
+}
+
+/* Handles events until the next frame is due. An idle window waits longer, or until input comes
+ * or a game changes. */
 static void take_events(window *win, viewer *state, bool hidden) {
+    if (state->game != NULL) {
+        state->game->watch->on_change = hidden || state->paused ? NULL : wake_window;
+    }
     double rest = viewer_is_waiting(state) ? WAITING_SECONDS : IDLE_SECONDS;
     double latest = hidden || window_is_idle(win, state) ? clock_seconds() + rest : 0;
     for (SDL_Event event;;) {
@@ -153,6 +163,7 @@ static void take_events(window *win, viewer *state, bool hidden) {
         if (!SDL_WaitEventTimeout(&event, milliseconds) || window_take_event(win, state, &event)) {
             return;
         }
+        latest = event.type == SDL_USEREVENT ? 0 : latest;
     }
 }
 

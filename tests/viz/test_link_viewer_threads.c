@@ -1,0 +1,224 @@
+/* The viewer on a running game, which is in the test's own thread. */
+#include "viewer_fixture.h"
+
+#include "base/clock.h"
+#include "base/encoding.h"
+#include "sim/small_game.h"
+#include "viewer/game.h"
+#include "viewer/game_mix.h"
+
+#include <unistd.h>
+
+enum { FOREST, RIVER };
+
+typedef struct fixture {
+    small_game game;
+    viewer *app;
+    char name[16];
+} fixture;
+
+static void poll_game(fixture *s) {
+    if (s->game.link != NULL) {
+        assert_ok(amb_link_poll(s->game.link));
+    }
+    (void)usleep(1000);
+}
+
+#define run_until(s, condition)                                                                    \
+    for (const double deadline = clock_seconds() + 60; !(condition);                               \
+         viewer_advance((s)->app, 0)) {                                                            \
+        assert_true(clock_seconds() < deadline);                                                   \
+        poll_game(s);                                                                              \
+    }
+
+static void watch_game(fixture *s, const char *settings_path) {
+    s->game = small_game_start(0, 16);
+    small_game_move(&s->game, 150, 100, INFINITY);
+    (void)snprintf(s->name, sizeof s->name, "live:%u", s->game.port);
+    sound_options sound = sound_options_default();
+    sound.settings_path = settings_path;
+    assert_works((s->app = game_open(&(source_options){.name = s->name}, &sound, NULL, false, false,
+                                     &error)));
+    run_until(s, s->app->game->has_field && s->app->game->status == GAME_RUNNING);
+}
+
+static void restart(fixture *s, uint32_t grid) {
+    small_game_stop(&s->game);
+    run_until(s, s->app->game->status == GAME_ABSENT);
+    s->game = small_game_start(s->game.port, grid);
+    run_until(s, s->app->game->status == GAME_RUNNING && viewer_map(s->app)->grid == grid);
+    viewer_advance(s->app, 0);
+}
+
+static void finish(fixture *s) {
+    viewer_close(s->app);
+    small_game_stop(&s->game);
+}
+
+static float in_game(const fixture *s, uint32_t channel, tuning_key key) {
+    return tuning_of_listener(s->game.listener).values[channel][key];
+}
+
+static float shown_forest(const fixture *s) {
+    float values[16 * 16];
+    assert_ok(amb_field_get_values(viewer_field(s->app), FOREST, values, COUNT_OF(values)));
+    return values[amb_field_cell_at(s->game.field, 150, 150)];
+}
+
+static void assert_file_has(const char *path, const char *words) {
+    char *text = NULL;
+    size_t length = 0;
+    assert_works(read_text_file(path, 1 << 20, &text, &length, &error));
+    assert_contains(text, words);
+    free(text);
+}
+
+TEST(changes_undo_mutes_and_solos_reach_the_game_and_its_own_come_back) {
+    fixture s;
+    watch_game(&s, NULL);
+    assert_true(viewer_strip(s.app, FOREST).gains.near_gain == s.game.gains[FOREST].near_gain);
+    tune(s.app, RIVER, TUNING_FLOOR, 0.5f);
+    run_until(&s, in_game(&s, RIVER, TUNING_FLOOR) == 0.5f);
+    assert_true(in_game(&s, FOREST, TUNING_SCALE) == AMB_SCALE_AUTO && viewer_is_unsaved(s.app));
+    live_sound_solo_channel(s.app->sound, RIVER, true);
+    run_until(&s,
+              (small_game_move(&s.game, 150, 100, INFINITY), s.game.gains[FOREST].near_gain == 0));
+    assert_true(s.game.gains[RIVER].far_gain == 0.5f);
+    live_sound_mute_channel(s.app->sound, RIVER, true);
+    run_until(&s,
+              (small_game_move(&s.game, 150, 100, INFINITY), s.game.gains[RIVER].far_gain == 0));
+    edit_calibrate(s.app);
+    run_until(&s, in_game(&s, FOREST, TUNING_SCALE) > 0);
+    edit_undo(s.app);
+    edit_undo(s.app);
+    run_until(&s, in_game(&s, RIVER, TUNING_FLOOR) == 0 &&
+                      in_game(&s, FOREST, TUNING_SCALE) == AMB_SCALE_AUTO);
+    assert_false(viewer_is_unsaved(s.app));
+
+    static const char own[] = "ambience-listener 2\n[all]\nreach = 300\n";
+    assert_ok(amb_listener_read_settings(s.game.listener, own, strlen(own), 0));
+    run_until(&s, setting(s.app, FOREST, TUNING_REACH) == 300);
+    assert_false(viewer_is_unsaved(s.app));
+    finish(&s);
+}
+
+TEST(a_restart_offers_the_unsaved_tuning_and_keeps_the_mutes) {
+    fixture s;
+    watch_game(&s, NULL);
+    tune(s.app, RIVER, TUNING_FAR_FADER, -6);
+    tune(s.app, RIVER, TUNING_NEAR_REACH, 10000);
+    live_sound_mute_channel(s.app->sound, FOREST, true);
+    run_until(&s, in_game(&s, RIVER, TUNING_NEAR_REACH) == 10000);
+    restart(&s, 64);
+    assert_true(game_mix_lost_count(s.app) == 2 && setting(s.app, RIVER, TUNING_FAR_FADER) == 0);
+    game_mix_send_again(s.app);
+    assert_contains(last_notice(s.app), "near_reach = 10000 does not suit river");
+    run_until(&s, in_game(&s, RIVER, TUNING_FAR_FADER) == -6);
+    small_game_move(&s.game, 150, 150, INFINITY);
+    assert_true(s.game.gains[FOREST].near_gain == 0);
+    assert_true(game_mix_lost_count(s.app) == 0 && viewer_is_unsaved(s.app));
+    restart(&s, 64);
+    assert_int_equal(game_mix_lost_count(s.app), 1);
+    game_mix_drop_lost(s.app);
+    assert_true(!viewer_is_unsaved(s.app) && in_game(&s, RIVER, TUNING_FAR_FADER) == 0);
+    finish(&s);
+}
+
+TEST(saving_keeps_the_files_own_lines_and_quitting_saves_each_listener) {
+    put("game.conf", "ambience-listener 1\nfade_seconds = 2 # slow\n[channel sea]\nscale = 3\n");
+    fixture s;
+    watch_game(&s, "game.conf");
+    amb_listener *second = NULL;
+    assert_ok(amb_listener_create(s.game.field, NULL, &second));
+    assert_ok(amb_link_add_listener(s.game.link, "second", second));
+    run_until(&s, s.app->game->tuned.count == 2);
+    tune(s.app, FOREST, TUNING_FAR_FADER, -3);
+    game_choose(s.app, "second");
+    assert_true(setting(s.app, FOREST, TUNING_FAR_FADER) == 0);
+    tune(s.app, FOREST, TUNING_FAR_FADER, -9);
+    press(s.app, KEY_CONTROL | 's');
+    enter(s.app, "second.conf");
+    tune(s.app, FOREST, TUNING_FAR_FADER, -10);
+    run_until(&s, listener_channel(second, FOREST).far_fader == -10);
+
+    amb_link_destroy(s.game.link);
+    s.game.link = NULL;
+    press(s.app, KEY_CONTROL | 'q');
+    for (int asked = 0; asked < 2; asked++) {
+        assert_int_equal(s.app->dialog, DIALOG_UNSAVED_EDITS);
+        press(s.app, KEY_ENTER);
+    }
+    assert_true(s.app->finished);
+    assert_file_has("second.conf", "far_fader = -10");
+    assert_file_has("game.conf", "fade_seconds = 2 # slow\n[channel sea]\nscale = 3\n");
+    assert_file_has("game.conf", "[channel forest]\nfar_fader = -3\n");
+    amb_listener_destroy(second);
+    finish(&s);
+}
+
+TEST(a_held_moment_stays_names_its_cells_and_is_saved_with_its_path) {
+    fixture s;
+    watch_game(&s, NULL);
+    const game_view *game = s.app->game;
+    small_game_move(&s.game, 170, 120, INFINITY);
+    run_until(&s, s.app->listener[0] == 170);
+    const double then = game->shown.time;
+    assert_ok(amb_field_deposit(s.game.field, &(amb_deposit){150, 150, FOREST, 5}, 1));
+    assert_ok(amb_field_sweep(s.game.field));
+    small_game_move(&s.game, -600, 0, INFINITY);
+    run_until(&s, shown_forest(&s) == 9 && s.app->listener[0] == -600);
+    game_hold(s.app, then);
+    run_until(&s, game->now > then + 0.1);
+    assert_true(shown_forest(&s) == 4 && viewer_strip(s.app, FOREST).gains.near_gain > 0);
+    assert_int_equal(game->causes.count, 1);
+    assert_int_equal(game->causes.items[0].cell, amb_field_cell_at(s.game.field, 150, 150));
+
+    put("other-path.csv", "mine");
+    press(s.app, KEY_CONTROL | 'e');
+    enter(s.app, "other");
+    assert_contains(last_notice(s.app), "other-path.csv is there already");
+    enter(s.app, "wrong");
+    listener_path path;
+    assert_works(listener_path_read("wrong-path.csv", NULL, (table_projection){0}, &path, &error));
+    assert_true(path.items[0].x == 150 && path.items[path.count - 1].x == 170);
+    ARRAY_FREE(path);
+    assert_file_has("wrong-listener.conf", "scale = 1\n");
+    press(s.app, ' ');
+    run_until(&s, shown_forest(&s) == 9);
+    finish(&s);
+}
+
+TEST(the_game_is_answered_while_the_viewer_is_busy_and_stillness_draws_nothing) {
+    fixture s;
+    watch_game(&s, NULL);
+    watcher *watch = s.app->game->watch;
+    const double deadline = clock_seconds() + 60;
+    for (uint64_t answered = 0; answered < 40; poll_game(&s)) {
+        assert_true(clock_seconds() < deadline);
+        small_game_move(&s.game, 150, 100, 0.01f);
+        pthread_mutex_lock(&watch->lock);
+        answered = watch->link->game.batches_answered;
+        pthread_mutex_unlock(&watch->lock);
+    }
+    for (int frame = 0; frame < 40; frame++) {
+        small_game_move(&s.game, 150, 100, 0.01f);
+        assert_ok(amb_field_sweep(s.game.field));
+        poll_game(&s);
+        assert_false(game_advance(s.app) || viewer_is_animating(s.app));
+    }
+    press(s.app, 'b');
+    assert_int_equal(s.app->tools.chosen, TOOL_PROBE);
+    assert_contains(last_notice(s.app), "only the mix");
+    finish(&s);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(changes_undo_mutes_and_solos_reach_the_game_and_its_own_come_back),
+        cmocka_unit_test(a_restart_offers_the_unsaved_tuning_and_keeps_the_mutes),
+        cmocka_unit_test(saving_keeps_the_files_own_lines_and_quitting_saves_each_listener),
+        cmocka_unit_test(a_held_moment_stays_names_its_cells_and_is_saved_with_its_path),
+        cmocka_unit_test(
+            the_game_is_answered_while_the_viewer_is_busy_and_stillness_draws_nothing)};
+    return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
+}

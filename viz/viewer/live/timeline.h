@@ -1,0 +1,62 @@
+/* The last ten minutes of a game. It holds the present whole, and for each earlier moment only the
+ * bits that changed. Applying such a change twice undoes it, so one copy of the game's state can be
+ * moved back and forth through time. */
+#ifndef AMBIENCE_VIZ_TIMELINE_H
+#define AMBIENCE_VIZ_TIMELINE_H
+
+#include "cli/live/game_state.h"
+#include "formats/table/listener_path.h"
+
+#define TIMELINE_SECONDS 600.0
+#define TIMELINE_BYTES ((size_t)256 << 20)
+
+typedef struct timeline_entry timeline_entry;
+
+/* All zero but for `most_bytes` is empty. Entries are numbered from 1. */
+typedef struct timeline {
+    size_t most_bytes; /* of changes; beyond it the oldest go before their time */
+    size_t bytes;
+    bool is_cut_short; /* that has happened */
+    game_state present;
+    ARRAY(timeline_entry *) entries;
+    size_t first;     /* the place of the oldest; those before it are dropped */
+    uint64_t dropped; /* ever */
+} timeline;
+
+/* All zero has not been anywhere yet. */
+typedef struct moment {
+    game_state state;
+    uint64_t entry;
+    double time;
+} moment;
+
+/* What differs between two states. */
+enum { CHANGED_VALUES = 1, CHANGED_TERRAIN = 2, CHANGED_LISTENERS = 4, CHANGED_LAYOUT = 8 };
+
+typedef struct timeline_step {
+    double time;           /* seconds; never less than before */
+    bool is_field_changed; /* false spares comparing the field */
+    bool is_new_run;       /* the game was away since the last step, so paths begin again */
+} timeline_step;
+
+/* Records what has changed, and returns whether anything has. A field with another layout starts
+ * the timeline again. */
+bool timeline_add(timeline *past, const game_state *now, timeline_step step);
+void timeline_free(timeline *past);
+
+static inline bool timeline_is_empty(const timeline *past) {
+    return past->entries.count == past->first;
+}
+
+/* The earliest time that can be shown at the time `now`. */
+double timeline_start(const timeline *past, double now);
+
+/* Moves a moment to the state at `time`, or to the oldest one. Returns CHANGED_ bits. */
+unsigned timeline_seek(const timeline *past, moment *shown, double time);
+
+/* Where a listener went in the `seconds` up to a moment that has just been sought. It begins after
+ * the last restart, and after the last time that the listener had no position. */
+void timeline_path(const timeline *past, const moment *until, const char *listener, double seconds,
+                   listener_path *path);
+
+#endif
