@@ -178,10 +178,14 @@ static void small_batch_case(const setup *shared, amb_mode mode, uint64_t batch)
     const uint64_t allocations = counter.calls;
 
     const amb_sample_options options = workload_options(&shared->load, mode);
-    const double baseline = fmax(baseline_rate(&load, &options, all_cores, count, batch),
-                                 baseline_rate(&load, &options, one_core, count, batch));
-    report(shared, "positions; auto", library_rate(&load, field, &options, count, batch), baseline,
-           1);
+    double baseline = baseline_rate(&load, &options, all_cores, count, batch);
+    double rate = 0;
+    /* For one position the two sides are close, so they take turns as in against_loop. */
+    for (int turn = 0; turn < (batch == 1 ? 3 : 1); turn++) {
+        baseline = fmax(baseline, baseline_rate(&load, &options, one_core, count, batch));
+        rate = fmax(rate, library_rate(&load, field, &options, count, batch));
+    }
+    report(shared, "positions; auto", rate, baseline, 1);
     if (counter.calls != allocations) {
         bench_fail("%s allocated memory", shared->name);
     }
