@@ -4,6 +4,8 @@
 
 #include "viewer/game.h"
 
+#include <string.h>
+
 #define SHADOW 0x90080A10u
 #define ROW 20.0f
 #define CARD_WIDTH 236.0f
@@ -103,6 +105,12 @@ void draw_game_listener_list(screen *display, box *rest) {
     for (uint32_t index = 0; index < listeners->count; index++) {
         draw_listener_row(display, cut_top(rest, ROW), &listeners->items[index]);
     }
+    const game_listener *shown = game_shown_listener(display->viewer->game);
+    const char *owner = display->viewer->game->mix_owner;
+    if (shown == NULL || strcmp(shown->name, owner) != 0) {
+        draw_textf(&display->gui.pen, cut_top(rest, ROW), painted(TEXT_SMALL, COLOR_WARNING),
+                   "The faders are those of %s", name_label(owner).text);
+    }
 }
 
 static void draw_cause_row(screen *display, box row, uint32_t index) {
@@ -114,18 +122,18 @@ static void draw_cause_row(screen *display, box row, uint32_t index) {
                             style_is_composite(&state->style) ? cell->channel : AMB_ALL_CHANNELS);
     }
     ui_hint(gui, row,
-            "A cell's column and row, what the terrain takes from it, and its share of the gains. "
+            "What the terrain takes from a cell, its column and row, and its share of the gains. "
             "Click for its channel alone");
     display->pointed_cause = ui_is_hovered(gui, row) ? index + 1 : display->pointed_cause;
     const uint32_t grid = viewer_map(state)->grid;
     draw_textf(&gui->pen, cut_right(&row, 38), TEXT_NUMBER, "%.*f%%", cell->share < 0.0995f,
                (double)cell->share * 100);
+    row.width -= 6 + draw_textf(&gui->pen, row, painted(TEXT_NUMBER, COLOR_MUTED), "%u, %u",
+                                cell->cell % grid, cell->cell / grid);
     if (cell->transmission < 0.8f) {
         row.width -= 6 + draw_textf(&gui->pen, row, painted(TEXT_NUMBER, COLOR_DANGER), "%.0f dB",
                                     10 * log10((double)cell->transmission));
     }
-    row.width -= 6 + draw_textf(&gui->pen, row, painted(TEXT_NUMBER, COLOR_MUTED), "%u, %u",
-                                cell->cell % grid, cell->cell / grid);
     draw_channel_name(display, row, cell->channel, TEXT_BODY);
 }
 
