@@ -188,6 +188,28 @@ TEST(a_held_moment_stays_names_its_cells_and_is_saved_with_its_path) {
     finish(&s);
 }
 
+static float highest_ground(const amb_field *field) {
+    amb_terrain_info info;
+    assert_ok(amb_field_get_terrain_info(field, &info, sizeof info));
+    return info.highest;
+}
+
+TEST(land_that_the_game_reshapes_is_shown_and_can_be_gone_back_to) {
+    fixture s;
+    watch_game(&s, NULL);
+    tune(s.app, RIVER, TUNING_FLOOR, 0.5f);
+    assert_ok(amb_field_set_terrain(s.game.field, (float[]){0, 10, 0, 0}, 2, 2, NULL));
+    run_until(&s, highest_ground(viewer_field(s.app)) == 10);
+    const double then = s.app->game->shown.time;
+    assert_ok(amb_field_set_terrain(s.game.field, (float[]){0, 0, 30, 0}, 2, 2, NULL));
+    run_until(&s, highest_ground(viewer_field(s.app)) == 30);
+    game_hold(s.app, then);
+    assert_true(highest_ground(viewer_field(s.app)) == 10 &&
+                highest_ground(city_field(s.app->doc.city)) == 10);
+    assert_true(setting(s.app, RIVER, TUNING_FLOOR) == 0.5f && game_mix_lost_count(s.app) == 0);
+    finish(&s);
+}
+
 TEST(the_game_is_answered_while_the_viewer_is_busy_and_stillness_draws_nothing) {
     fixture s;
     watch_game(&s, NULL);
@@ -218,6 +240,7 @@ int main(void) {
         cmocka_unit_test(a_restart_offers_the_unsaved_tuning_and_keeps_the_mutes),
         cmocka_unit_test(saving_keeps_the_files_own_lines_and_quitting_saves_each_listener),
         cmocka_unit_test(a_held_moment_stays_names_its_cells_and_is_saved_with_its_path),
+        cmocka_unit_test(land_that_the_game_reshapes_is_shown_and_can_be_gone_back_to),
         cmocka_unit_test(
             the_game_is_answered_while_the_viewer_is_busy_and_stillness_draws_nothing)};
     return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
