@@ -194,6 +194,9 @@ static void copy_status(viewer *state) {
     const game_status before = game->status;
     const bool was_cut_short = game->is_cut_short;
     pthread_mutex_lock(&watch->lock);
+    /* A quick restart may come and go between two looks. */
+    const bool is_new_run = game->runs != watch->runs;
+    game->runs = watch->runs;
     game->status = watch->status;
     game->fault = watch->fault;
     game->now = watch->time;
@@ -201,7 +204,7 @@ static void copy_status(viewer *state) {
     game->is_cut_short |= watch->past.is_cut_short;
     memcpy(watch->osc_listener, game->chosen, sizeof game->chosen);
     pthread_mutex_unlock(&watch->lock);
-    if (game->status != before) {
+    if (game->status != before || is_new_run) {
         tell_of_status(state, before);
     }
     if (game->is_cut_short && !was_cut_short) {

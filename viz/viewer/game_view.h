@@ -29,6 +29,7 @@ typedef struct game_view {
 
     /* Copied from the watcher. */
     game_status status;
+    uint32_t runs;
     problem fault;
     double start; /* of the timeline */
     double now;

@@ -45,6 +45,7 @@ static void record(watcher *watch, session *progress) {
         (timeline_step){.time = watch->time,
                         .is_field_changed = game->field_ends != progress->field_ends_recorded,
                         .is_new_run = progress->field_ends_recorded == 0});
+    watch->runs += progress->field_ends_recorded == 0;
     progress->batches_recorded = game->batches;
     progress->field_ends_recorded = game->field_ends;
     void (*const tell)(void) = watch->on_change;

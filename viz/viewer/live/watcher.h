@@ -30,6 +30,7 @@ typedef struct watcher {
     pthread_mutex_t lock;
     connection *link; /* NULL between connections */
     game_status status;
+    uint32_t runs; /* how often a game has been connected */
     problem fault;
     timeline past;
     double time; /* the seconds for which the game has been seen running */
