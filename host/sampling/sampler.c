@@ -109,8 +109,8 @@ static amb_status run_stages(sampler_run *run, ambi_marker *kernels[STAGES]) {
     const uint64_t limit = ambi_compute_info(run->compute)->max_buffer_bytes;
     const uint64_t positions = ambi_min(STAGE_POSITIONS, limit / AMBI_POSITION_BYTES);
     const uint64_t results = ambi_min(STAGE_RESULTS, limit / sizeof(float));
-    const uint64_t longest =
-        ambi_min(ambi_min(positions, results / job->outputs), ambi_longest_launch(job));
+    const uint64_t fitting = ambi_min(positions, results / job->outputs);
+    const uint64_t longest = ambi_max(ambi_min(fitting, ambi_longest_launch(job)), 1);
     const uint64_t length =
         ambi_min(longest, ambi_max((job->count + FEWEST_PARTS - 1) / FEWEST_PARTS, SHORTEST_PART));
     const uint64_t parts = (job->count + length - 1) / length;

@@ -73,12 +73,12 @@ typedef struct listen_job {
 static void record_fly_through(void *context) {
     const listen_job *job = context;
     problem error;
-    city *town = NULL;
-    require(source_load(&job->source, &town, NULL, &error), &error);
-    path_render render = {.path = job->path, .world = town, .sound = sound_options_default()};
-    render.listener =
-        listener_set_up(city_field(town), town, sound_options_listener(&render.sound), &error);
-    render.bank = sound_bank_load(city_scene(town), NULL, &error);
+    city *the_city = NULL;
+    require(source_load(&job->source, &the_city, NULL, &error), &error);
+    path_render render = {.path = job->path, .world = the_city, .sound = sound_options_default()};
+    render.listener = listener_set_up(city_field(the_city), the_city,
+                                      sound_options_listener(&render.sound), &error);
+    render.bank = sound_bank_load(city_scene(the_city), NULL, &error);
     output_file *mix = &render.files[OUTPUT_MIX];
     output_file *gains = &render.files[TABLE_GAINS];
     require(render.listener != NULL && render.bank != NULL &&
@@ -89,7 +89,7 @@ static void record_fly_through(void *context) {
             &error);
     sound_bank_destroy(render.bank);
     amb_listener_destroy(render.listener);
-    city_destroy(town);
+    city_destroy(the_city);
 }
 
 static void time_listen(bench *run) {
@@ -155,10 +155,10 @@ static void time_mixer(bench *run) {
 void bench_sound(bench *run) {
     if (bench_wants(run, "listener")) {
         problem error;
-        city *town = NULL;
-        require(source_load(&(source_options){0}, &town, NULL, &error), &error);
-        time_listener(run, town);
-        city_destroy(town);
+        city *the_city = NULL;
+        require(source_load(&(source_options){0}, &the_city, NULL, &error), &error);
+        time_listener(run, the_city);
+        city_destroy(the_city);
     }
     if (bench_wants(run, "listen")) {
         time_listen(run);

@@ -102,7 +102,7 @@ TEST(walking_away_is_never_louder_and_still_heard_at_250_m) {
             assert_true(heard <= before + 1e-6); /* two gains, each rounded to a float */
             before = heard;
         }
-        assert_true(isfinite(decibels(&made, x + 250, 0)));
+        assert_true(decibels(&made, x + 250, 0) > -INFINITY);
         level_destroy(&made);
     }
 }

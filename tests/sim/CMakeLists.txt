@@ -1,5 +1,5 @@
-ambience_add_module(test_towns SOURCES towns.c LINK sim_city test_support)
-ambience_add_tests_here(test_towns sim_commands)
+ambience_add_module(test_cities SOURCES cities.c LINK sim_city test_support)
+ambience_add_tests_here(test_cities sim_commands)
 ambience_run_under_thread_sanitizer(sample_stream)
 if(TARGET sim_import)
   add_subdirectory(import)

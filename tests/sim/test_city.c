@@ -1,12 +1,12 @@
 /* The clock, refreshes, the preview and edits. */
-#include "towns.h"
+#include "cities.h"
 
 #include <math.h>
 
 #define SMALL_FIELD "'field': {'grid': 4, 'map_size': 400, 'channels': ['wind', 'desks']}"
 
 static city *two_emitters(void) {
-    return town_from_text("{" SMALL_FIELD ", 'emitters': [[-150, -150, 'wind', 0.375],"
+    return city_from_text("{" SMALL_FIELD ", 'emitters': [[-150, -150, 'wind', 0.375],"
                           "[150, 150, 'desks', 8, 'office'], [900, 0, 'wind', 5]]}");
 }
 
@@ -48,7 +48,7 @@ TEST(a_constant_emitter_deposits_its_amount_and_a_profile_varies_it) {
         assert_true(hour == 10 ? desks == 8 : hour != 2 || desks < 1);
         least = fminf(least, desks);
         most = fmaxf(most, desks);
-        town_step(the_city, city_frames_to_sweep(the_city));
+        step_city(the_city, city_frames_to_sweep(the_city));
     }
     assert_true(least > 0 && most == 8);
     assert_int_equal(city_frame(the_city), AMB_FRAMES_PER_DAY);
@@ -59,28 +59,28 @@ TEST(a_constant_emitter_deposits_its_amount_and_a_profile_varies_it) {
 TEST(values_change_on_sweep_frames_alone_and_nothing_is_left_deposited) {
     city *the_city = two_emitters();
     const float morning = cell_value(the_city, 1, 15);
-    town_step(the_city, 2047);
+    step_city(the_city, 2047);
     assert_true(cell_value(the_city, 1, 15) == morning);
     assert_int_equal(city_frames_to_sweep(the_city), 1);
     float pending[32];
     assert_ok(amb_field_get_accumulators(city_field(the_city), AMB_ALL_CHANNELS, pending, 32));
     assert_memory_equal(pending, (float[32]){0}, sizeof pending);
-    town_step(the_city, 1);
+    step_city(the_city, 1);
     assert_true(cell_value(the_city, 1, 15) > morning);
     assert_int_equal(city_frames_to_sweep(the_city), 2048);
     city_destroy(the_city);
 }
 
 TEST(a_preview_equals_a_refresh_and_leaves_the_city_alone) {
-    city *the_city = busy_town(1, NULL);
-    city *twin = busy_town(1, NULL);
-    town_step(the_city, 1500);
-    town_step(twin, 1500);
+    city *the_city = busy_city(1, NULL);
+    city *twin = busy_city(1, NULL);
+    step_city(the_city, 1500);
+    step_city(twin, 1500);
     amb_field *preview = NULL;
     assert_works(city_create_preview(the_city, NULL, &preview, &error));
     assert_works(city_preview(the_city, preview, &error) &&
                  city_preview(the_city, preview, &error));
-    assert_true(towns_save_alike(the_city, twin));
+    assert_true(cities_save_alike(the_city, twin));
 
     refresh(twin);
     float values[2][64 * AMB_DEFAULT_CHANNEL_COUNT];
@@ -88,7 +88,7 @@ TEST(a_preview_equals_a_refresh_and_leaves_the_city_alone) {
     assert_ok(
         amb_field_get_values(city_field(twin), AMB_ALL_CHANNELS, values[1], COUNT_OF(values[1])));
     assert_memory_equal(values[0], values[1], sizeof values[0]);
-    assert_false(towns_save_alike(the_city, twin));
+    assert_false(cities_save_alike(the_city, twin));
     amb_field_destroy(preview);
     city_destroy(the_city);
     city_destroy(twin);
@@ -96,9 +96,9 @@ TEST(a_preview_equals_a_refresh_and_leaves_the_city_alone) {
 
 TEST(a_moved_emitter_finds_its_new_cell_even_if_its_slot_changes) {
     city *the_city = two_emitters();
-    town_edit(the_city,
+    edit_city(the_city,
               (city_edit){EDIT_SET_EMITTER, 2, .source = {.x = 50, .z = -150, .amount = 5}});
-    town_edit(the_city, (city_edit){EDIT_REMOVE_EMITTER, .index = 0});
+    edit_city(the_city, (city_edit){EDIT_REMOVE_EMITTER, .index = 0});
     assert_true(cell_value(the_city, 0, 2) == 0);
     refresh(the_city);
     assert_true(cell_value(the_city, 0, 2) == 5 && field_total(city_field(the_city), 0) == 5);
@@ -108,10 +108,10 @@ TEST(a_moved_emitter_finds_its_new_cell_even_if_its_slot_changes) {
 }
 
 TEST(applying_edits_again_undoes_them_byte_for_byte_and_then_redoes_them) {
-    city *the_city = busy_town(1, NULL);
-    city *untouched = busy_town(1, NULL);
-    town_step(the_city, 4096);
-    town_step(untouched, 4096);
+    city *the_city = busy_city(1, NULL);
+    city *untouched = busy_city(1, NULL);
+    step_city(the_city, 4096);
+    step_city(untouched, 4096);
     const uint32_t end = (uint32_t)city_scene(the_city)->emitters.count;
     city_edit edits[] = {
         {EDIT_ADD_EMITTER, end,
@@ -128,11 +128,11 @@ TEST(applying_edits_again_undoes_them_byte_for_byte_and_then_redoes_them) {
     for (int round = 0; round < 2; round++) {
         assert_works(city_apply(the_city, edits, COUNT_OF(edits), &error));
         refresh(the_city);
-        assert_false(towns_save_alike(the_city, untouched));
-        edited[round] = town_save(the_city);
+        assert_false(cities_save_alike(the_city, untouched));
+        edited[round] = save_city(the_city);
         assert_works(city_apply(the_city, edits, COUNT_OF(edits), &error));
         refresh(the_city);
-        assert_true(towns_save_alike(the_city, untouched));
+        assert_true(cities_save_alike(the_city, untouched));
     }
     assert_int_equal(edited[0].length, edited[1].length);
     assert_memory_equal(edited[0].bytes, edited[1].bytes, edited[0].length);
@@ -160,7 +160,7 @@ TEST(a_bad_edit_stops_those_before_it_too) {
         city_edit edits[] = {{EDIT_REMOVE_EMITTER, .index = 0}, bad[i]};
         problem error = {0};
         assert_false(city_apply(the_city, edits, 2, &error));
-        assert_true(error.text[0] != '\0' && towns_save_alike(the_city, untouched));
+        assert_true(error.text[0] != '\0' && cities_save_alike(the_city, untouched));
     }
     city_destroy(the_city);
     city_destroy(untouched);

@@ -1,6 +1,6 @@
 /* One source and seed give one history, however often it is resumed.
  * tests/e2e/test_run.py compares the devices. */
-#include "towns.h"
+#include "cities.h"
 
 #include "base/random.h"
 
@@ -23,11 +23,11 @@ static city_edit random_edit(const city *the_city, random_stream *random_numbers
 }
 
 TEST(another_seed_gives_another_history) {
-    city *cities[2] = {busy_town(1, NULL), busy_town(2, NULL)};
+    city *cities[2] = {busy_city(1, NULL), busy_city(2, NULL)};
     request_view first[2];
     for (int i = 0; i < 2; i++) {
-        town_step(cities[i], 16);
-        assert_true(town_incident(cities[i], 1, &first[i]));
+        step_city(cities[i], 16);
+        assert_true(find_incident(cities[i], 1, &first[i]));
         city_destroy(cities[i]);
     }
     assert_true(first[0].place.x != first[1].place.x);
@@ -36,15 +36,15 @@ TEST(another_seed_gives_another_history) {
 TEST(resuming_at_every_frame_changes_nothing) {
     static const uint64_t starts[] = {0, 2000};
     for (size_t which = 0; which < COUNT_OF(starts); which++) {
-        city *unbroken = busy_town(1, NULL);
-        city *resumed = busy_town(1, NULL);
-        town_step(resumed, starts[which]);
+        city *unbroken = busy_city(1, NULL);
+        city *resumed = busy_city(1, NULL);
+        step_city(resumed, starts[which]);
         for (uint64_t frame = 0; frame < scaled(130); frame++) {
-            resumed = town_reload(resumed, NULL);
-            town_step(resumed, 1);
+            resumed = reload_city(resumed, NULL);
+            step_city(resumed, 1);
         }
-        town_step(unbroken, city_frame(resumed));
-        assert_true(towns_save_alike(unbroken, resumed));
+        step_city(unbroken, city_frame(resumed));
+        assert_true(cities_save_alike(unbroken, resumed));
         city_destroy(unbroken);
         city_destroy(resumed);
     }
@@ -53,21 +53,21 @@ TEST(resuming_at_every_frame_changes_nothing) {
 TEST(resuming_among_edits_refreshed_or_pending_changes_nothing) {
     for (uint64_t seed = 0; seed < scaled(2); seed++) {
         random_stream random_numbers = {seed};
-        city *unbroken = busy_town(seed, NULL);
-        city *resumed = busy_town(seed, NULL);
+        city *unbroken = busy_city(seed, NULL);
+        city *resumed = busy_city(seed, NULL);
         for (int round = 0; round < 150; round++) {
             const city_edit edit = random_edit(unbroken, &random_numbers);
-            town_edit(unbroken, edit);
-            town_edit(resumed, edit);
-            resumed = town_reload(resumed, NULL);
+            edit_city(unbroken, edit);
+            edit_city(resumed, edit);
+            resumed = reload_city(resumed, NULL);
             if (random_below(&random_numbers, 3) == 0) {
                 assert_works(city_refresh(unbroken, &error) && city_refresh(resumed, &error));
             }
             const uint64_t frames =
                 random_below(&random_numbers, 1u << random_below(&random_numbers, 13));
-            town_step(unbroken, frames);
-            town_step(resumed, frames);
-            assert_true(towns_save_alike(unbroken, resumed));
+            step_city(unbroken, frames);
+            step_city(resumed, frames);
+            assert_true(cities_save_alike(unbroken, resumed));
         }
         assert_true(city_incident_totals(resumed).completed > 0);
         city_destroy(unbroken);
@@ -76,15 +76,15 @@ TEST(resuming_among_edits_refreshed_or_pending_changes_nothing) {
 }
 
 TEST(a_refresh_changes_nothing_beyond_the_next_sweep) {
-    city *calm = busy_town(1, NULL);
-    city *refreshed = busy_town(1, NULL);
+    city *calm = busy_city(1, NULL);
+    city *refreshed = busy_city(1, NULL);
     for (int round = 0; round < 100; round++) {
-        town_step(refreshed, 123);
+        step_city(refreshed, 123);
         assert_works(city_refresh(refreshed, &error));
     }
-    town_step(refreshed, city_frames_to_sweep(refreshed));
-    town_step(calm, city_frame(refreshed));
-    assert_true(towns_save_alike(calm, refreshed));
+    step_city(refreshed, city_frames_to_sweep(refreshed));
+    step_city(calm, city_frame(refreshed));
+    assert_true(cities_save_alike(calm, refreshed));
     city_destroy(calm);
     city_destroy(refreshed);
 }

@@ -1,6 +1,6 @@
 /* A running level: its clock, profiles, movers, standing totals, peaks, tunnels and channels. */
+#include "cities.h"
 #include "scene_text.h"
-#include "towns.h"
 
 #include "scene/profile.h"
 
@@ -83,16 +83,16 @@ TEST(mistakes_in_a_level_are_refused_with_their_place) {
 }
 
 TEST(the_clock_can_be_set_either_way_and_keeps_the_day) {
-    city *the_city = town_from_text(LEVEL);
+    city *the_city = city_from_text(LEVEL);
     assert_int_equal(city_clock(the_city, 0).hour, 19);
     assert_near(field_total(city_field(the_city), INN), 8 * 0.4, 1e-5);
-    town_step(the_city, 6 * HOUR_FRAMES);
+    step_city(the_city, 6 * HOUR_FRAMES);
     const uint64_t frame = city_frame(the_city);
     static const float hours[] = {20.5f, 0, 7.1f, 23.99f};
     static const uint32_t minutes[] = {1230, 0, 426, 1439};
     for (size_t i = 0; i < COUNT_OF(hours); i++) {
         assert_works(city_set_hour(the_city, hours[i], &error));
-        the_city = town_reload(the_city, NULL);
+        the_city = reload_city(the_city, NULL);
         const city_time now = city_clock(the_city, frame);
         assert_true(now.day == 2 && now.hour * 60 + now.minute == minutes[i]);
         assert_int_equal(city_frame(the_city), frame);
@@ -105,11 +105,11 @@ TEST(the_clock_can_be_set_either_way_and_keeps_the_day) {
 }
 
 TEST(a_mover_glides_between_cells_and_is_heard_at_the_next_sweep) {
-    city *the_city = town_from_text(LEVEL);
+    city *the_city = city_from_text(LEVEL);
     assert_true(cell_value(city_field(the_city), WIND, 0) == 2);
-    town_step(the_city, 4);
+    step_city(the_city, 4);
     assert_true(cell_value(city_field(the_city), WIND, 1) > 0);
-    town_step(the_city, 2728); /* a quarter of an hour in all */
+    step_city(the_city, 2728); /* a quarter of an hour in all */
     assert_near(city_mover_place(the_city, 0).x, 0, 0.1);
     assert_near(cell_value(city_field(the_city), WIND, 1), 1, 0.002);
     assert_near(cell_value(city_field(the_city), WIND, 2), 1, 0.002);
@@ -120,18 +120,18 @@ TEST(a_mover_glides_between_cells_and_is_heard_at_the_next_sweep) {
 }
 
 TEST(standing_totals_follow_edits_and_resume_exactly) {
-    city *cities[2] = {town_from_text(LEVEL), town_from_text(LEVEL)};
+    city *cities[2] = {city_from_text(LEVEL), city_from_text(LEVEL)};
     amb_field *preview = NULL;
     assert_works(city_create_preview(cities[0], NULL, &preview, &error));
     for (int round = 0; round < 40; round++) {
         const city_edit paint = {EDIT_ADD_EMITTER,
                                  .source = {.x = (float)round, .amount = 1, .channel = WIND}};
         for (int i = 0; i < 2; i++) {
-            town_edit(cities[i], paint);
-            town_step(cities[i], round % 2 == 0 ? 4 : 100);
+            edit_city(cities[i], paint);
+            step_city(cities[i], round % 2 == 0 ? 4 : 100);
         }
-        cities[1] = town_reload(cities[1], NULL);
-        assert_true(towns_save_alike(cities[0], cities[1]));
+        cities[1] = reload_city(cities[1], NULL);
+        assert_true(cities_save_alike(cities[0], cities[1]));
         assert_near(field_total(city_field(cities[0]), WIND), 3 + round, 1e-4);
         assert_works(city_preview(cities[0], preview, &error));
         assert_same_values(preview, city_field(cities[0]));
@@ -149,7 +149,7 @@ TEST(standing_totals_follow_edits_and_resume_exactly) {
 
 TEST(the_peak_is_each_channels_loudest_hour_whatever_the_time) {
     city *the_city =
-        town_from_text("{" FIELD("") ", " EVENINGS ", 'roads': [{'points': [[-190, 0], [190, 0]]}],"
+        city_from_text("{" FIELD("") ", " EVENINGS ", 'roads': [{'points': [[-190, 0], [190, 0]]}],"
                                      "'emitters': [[0, 0, 'inn', 8, 'evenings'], [0, 0, 'inn', 1, "
                                      "'office'], [0, 0, 'wind', 3, 'nature']]}");
     amb_field *peaks[2];
@@ -168,7 +168,7 @@ TEST(the_peak_is_each_channels_loudest_hour_whatever_the_time) {
 }
 
 TEST(a_standing_field_keeps_sounding_in_a_game) {
-    city *the_city = town_from_text(LEVEL);
+    city *the_city = city_from_text(LEVEL);
     amb_field *field = NULL;
     assert_works(city_create_standing_field(the_city, &field, &error));
     assert_same_values(field, city_field(the_city));
@@ -180,7 +180,7 @@ TEST(a_standing_field_keeps_sounding_in_a_game) {
 }
 
 TEST(a_city_from_a_stored_field_keeps_its_values) {
-    city *source = town_from_text(LEVEL);
+    city *source = city_from_text(LEVEL);
     amb_field *field = NULL;
     assert_works(city_create_standing_field(source, &field, &error));
     city_destroy(source);
@@ -195,8 +195,8 @@ TEST(a_city_from_a_stored_field_keeps_its_values) {
         assert_ok(amb_field_get_values(city_field(the_city), WIND, found, CELLS));
         assert_memory_equal(found, values, sizeof values);
         assert_near(field_total(city_field(the_city), INN), 3.2, 1e-5);
-        the_city = town_reload(the_city, NULL);
-        town_step(the_city, 300);
+        the_city = reload_city(the_city, NULL);
+        step_city(the_city, 300);
     }
     assert_true(city_frame(the_city) == 1903 && ground_at(city_field(the_city), 0, 0) == 15);
     problem error;
@@ -207,11 +207,11 @@ TEST(a_city_from_a_stored_field_keeps_its_values) {
 
 TEST(a_tunnel_carries_traffic_and_is_heard_only_at_its_mouths) {
     city *the_city =
-        town_from_text("{" FIELD("") ", 'roads': ["
+        city_from_text("{" FIELD("") ", 'roads': ["
                                      "{'tunnel': true, 'points': [[-150, -150], [50, -150]]}, "
                                      "{'tunnel': true, 'points': [[50, -150], [150, -150]]},"
                                      "{'points': [[-200, 150], [200, 150]]}]}");
-    the_city = town_reload(the_city, NULL);
+    the_city = reload_city(the_city, NULL);
     assert_works(city_refresh(the_city, &error));
     const amb_field *field = city_field(the_city);
     assert_true(city_stretch(the_city, 0).load > 0);
@@ -224,7 +224,7 @@ TEST(a_tunnel_carries_traffic_and_is_heard_only_at_its_mouths) {
 }
 
 TEST(with_spread_a_road_is_shared_between_the_rows_beside_it) {
-    city *the_city = town_from_text(
+    city *the_city = city_from_text(
         "{" FIELD(", 'spread': true") ", 'roads': [{'points': [[-200, 25], [200, 25]]}]}");
     const float south = cell_value(city_field(the_city), TRAFFIC, 5);
     assert_true(south > 0);
@@ -236,8 +236,8 @@ TEST(roads_with_no_stations_bring_requests_unless_the_level_is_for_walking) {
 #define ROADS ", 'roads': [{'points': [[0, 0], [99, 0]]}], 'emitters': [[0, 0, 'inn', 50]]}"
     const char *const texts[] = {"{" FIELD("") ROADS, "{" FIELD(", 'spread': true") ROADS};
     for (int spread = 0; spread < 2; spread++) {
-        city *the_city = town_from_text(texts[spread]);
-        town_step(the_city, 20000);
+        city *the_city = city_from_text(texts[spread]);
+        step_city(the_city, 20000);
         assert_int_equal(city_incident_totals(the_city).opened == 0, spread);
         city_destroy(the_city);
     }
@@ -251,9 +251,9 @@ static void name_channel(city *the_city, uint32_t channel, const char *name) {
 }
 
 TEST(adding_and_renaming_channels_can_be_undone_exactly) {
-    city *cities[2] = {town_from_text(LEVEL), town_from_text(LEVEL)};
-    town_step(cities[0], 700);
-    town_step(cities[1], 700);
+    city *cities[2] = {city_from_text(LEVEL), city_from_text(LEVEL)};
+    step_city(cities[0], 700);
+    step_city(cities[1], 700);
     name_channel(cities[0], INN, "tavern");
     name_channel(cities[0], INN, "pub");
     name_channel(cities[0], 3, "bells");
@@ -261,17 +261,17 @@ TEST(adding_and_renaming_channels_can_be_undone_exactly) {
     assert_string_equal(amb_field_channel_name(city_field(cities[0]), 3), "bells");
     assert_true(field_total(city_field(cities[0]), INN) == field_total(city_field(cities[1]), INN));
     const city_edit undo =
-        town_edit(cities[0], (city_edit){EDIT_ADD_EMITTER, .source = {.channel = 3}});
+        edit_city(cities[0], (city_edit){EDIT_ADD_EMITTER, .source = {.channel = 3}});
     static const char *const refused[] = {"Wind", "", "\xFF", NULL};
     for (size_t i = 0; i < COUNT_OF(refused); i++) {
         problem error;
         assert_false(city_name_channel(cities[0], 3, refused[i], &(amb_field *){NULL}, &error));
     }
-    cities[0] = town_reload(cities[0], NULL);
-    town_edit(cities[0], undo);
+    cities[0] = reload_city(cities[0], NULL);
+    edit_city(cities[0], undo);
     name_channel(cities[0], 3, NULL);
     name_channel(cities[0], INN, "inn");
-    assert_true(towns_save_alike(cities[0], cities[1]));
+    assert_true(cities_save_alike(cities[0], cities[1]));
     city_destroy(cities[0]);
     city_destroy(cities[1]);
 }

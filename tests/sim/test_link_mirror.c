@@ -1,5 +1,5 @@
 /* The peer's side of the live link, against the library's side on a loopback port. */
-#include "towns.h"
+#include "cities.h"
 
 #include "base/clock.h"
 #include "city/listener_setup.h"

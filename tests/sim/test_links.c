@@ -1,6 +1,6 @@
 /* Saving a level keeps its paint, its mix and its links, as a scene and as a save. */
+#include "cities.h"
 #include "scene_text.h"
-#include "towns.h"
 
 #include "base/input_file.h"
 #include "city/save/save.h"
@@ -85,8 +85,8 @@ static city *through_save(city *the_city, const char *path) {
 /* Paints 16, erases one of two equal rows, renames the table's channel and changes the mix. */
 static city *edited_level(void) {
     city *the_city = open_scene("level/level.json");
-    town_edit(the_city, (city_edit){EDIT_REMOVE_EMITTER, .index = 0});
-    town_edit(the_city, (city_edit){EDIT_ADD_EMITTER, .source = {.amount = 16, .channel = RIVER}});
+    edit_city(the_city, (city_edit){EDIT_REMOVE_EMITTER, .index = 0});
+    edit_city(the_city, (city_edit){EDIT_ADD_EMITTER, .source = {.amount = 16, .channel = RIVER}});
     city_set_listener_settings(the_city, NEW_MIX);
     city_set_channel_color(the_city, RIVER, 0xFF0000FF);
     amb_field *old = NULL;
@@ -175,11 +175,11 @@ TEST(undoing_an_edit_of_a_tables_row_restores_the_link) {
     city_edit move = {EDIT_SET_EMITTER, .index = 2,
                       .source = city_scene(the_city)->emitters.items[2]};
     move.source.x = -50;
-    const city_edit undo = town_edit(the_city, move);
+    const city_edit undo = edit_city(the_city, move);
     char *moved = file_of(city_scene(the_city));
     assert_contains(moved,
                     "[-50, 2, \"river\", 4]\n  ],\n  \"erased\": [\n    [2, 2, \"river\", 4]");
-    town_edit(the_city, undo);
+    edit_city(the_city, undo);
     char *after = file_of(city_scene(the_city));
     assert_string_equal(after, before);
     free(before);
@@ -212,7 +212,7 @@ TEST(remarks_inside_objects_move_to_the_top) {
 }
 
 TEST(terrain_with_no_file_is_stored_beside_the_scene) {
-    city *the_city = town_from_text(
+    city *the_city = city_from_text(
         "{'terrain': {'heights': [[1, 2, 3], [4, 5, 6]], 'extent': [0, 0, 20, 10]}}");
     the_city = through_scene(the_city, "other/hill.json");
     assert_file_has("other/hill.json", "\"hill.terrain.npy\"", true);

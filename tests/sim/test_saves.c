@@ -1,5 +1,5 @@
 /* The save format: what it keeps, and what it refuses. */
-#include "towns.h"
+#include "cities.h"
 
 #include "base/input_file.h"
 #include "reseal.h"
@@ -18,7 +18,7 @@ static uint8_t *bytes_of(saved file) {
 static void assert_refused_with(saved file, const char *words) {
     city *the_city = NULL;
     problem error = {0};
-    assert_false(town_try_load(file, NULL, &the_city, &error));
+    assert_false(try_load_city(file, NULL, &the_city, &error));
     assert_null(the_city);
     assert_contains(error.text, words);
 }
@@ -49,7 +49,7 @@ static saved with_section(const char *tag, uint32_t flags) {
 TEST(the_first_format_still_opens_with_all_that_it_held) {
     const saved file = fixture();
     city *the_city = NULL;
-    assert_works(town_try_load(file, NULL, &the_city, &error));
+    assert_works(try_load_city(file, NULL, &the_city, &error));
     const scene *the_scene = city_scene(the_city);
     assert_int_equal(city_frame(the_city), 2500);
     assert_string_equal(the_scene->name, "Little Ferry");
@@ -71,19 +71,19 @@ TEST(the_first_format_still_opens_with_all_that_it_held) {
 
     const incident_totals before = city_incident_totals(the_city);
     assert_true(before.opened > before.completed + before.abandoned);
-    town_step(the_city, 20000);
+    step_city(the_city, 20000);
     assert_true(city_incident_totals(the_city).completed > before.completed);
     city_destroy(the_city);
     free(file.bytes);
 }
 
 TEST(loading_and_saving_gives_the_same_bytes_with_no_refresh) {
-    city *the_city = busy_town(1, NULL);
-    town_step(the_city, 3000);
-    const saved file = town_save(the_city);
+    city *the_city = busy_city(1, NULL);
+    step_city(the_city, 3000);
+    const saved file = save_city(the_city);
     city *loaded = NULL;
-    assert_works(town_try_load(file, NULL, &loaded, &error));
-    assert_true(towns_save_alike(the_city, loaded));
+    assert_works(try_load_city(file, NULL, &loaded, &error));
+    assert_true(cities_save_alike(the_city, loaded));
     city_destroy(the_city);
     city_destroy(loaded);
     free(file.bytes);
@@ -130,7 +130,7 @@ TEST(an_unknown_section_is_skipped_unless_it_is_required) {
     const saved files[] = {with_section("XTRA", 0), with_section("XTRA", 1),
                            with_section("WTHR", 1)};
     city *the_city = NULL;
-    assert_works(town_try_load(files[0], NULL, &the_city, &error));
+    assert_works(try_load_city(files[0], NULL, &the_city, &error));
     city_destroy(the_city);
     assert_refused_with(files[1], "needs section XTRA");
     assert_refused_with(files[2], "section WTHR twice");

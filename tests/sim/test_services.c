@@ -1,6 +1,6 @@
 /* Incidents, requests and vehicles. The small scenes' only emitter is off the map, so no incident
  * arises in them by chance. */
-#include "towns.h"
+#include "cities.h"
 
 #include <math.h>
 
@@ -11,7 +11,7 @@
 static void step_until(city *the_city, size_t unit, vehicle_task task) {
     for (int frame = 0; city_vehicle(the_city, unit).task != task; frame++) {
         assert_true(frame < 20000);
-        town_step(the_city, 1);
+        step_city(the_city, 1);
     }
 }
 
@@ -29,12 +29,12 @@ static size_t count_events(const event_list *events, city_event_type type, bool 
 
 TEST(a_vehicle_drives_along_the_road_works_and_comes_home) {
     city *the_city =
-        town_from_text("{" QUIET ", " DETOUR ", 'stations': [" FIRE_STATION(0, 100) "]}");
-    const uint64_t id = town_start_incident(the_city, SERVICE_FIRE, 100, 200, false);
+        city_from_text("{" QUIET ", " DETOUR ", 'stations': [" FIRE_STATION(0, 100) "]}");
+    const uint64_t id = start_test_incident(the_city, SERVICE_FIRE, 100, 200, false);
     request_view request;
-    assert_true(town_incident(the_city, id, &request) && request.request == 0);
-    town_step(the_city, 16);
-    assert_true(town_incident(the_city, id, &request) && request.dispatched);
+    assert_true(find_incident(the_city, id, &request) && request.request == 0);
+    step_city(the_city, 16);
+    assert_true(find_incident(the_city, id, &request) && request.dispatched);
     double driven = 0;
     map_point before = {0, 100};
     for (int frame = 0; city_vehicle(the_city, 0).task != VEHICLE_IDLE; frame++) {
@@ -46,20 +46,20 @@ TEST(a_vehicle_drives_along_the_road_works_and_comes_home) {
         assert_true(unit.task != VEHICLE_RESPONDING || unit.place.x < 100 || unit.heading == 180);
         driven += moved;
         before = unit.place;
-        town_step(the_city, 1);
+        step_city(the_city, 1);
     }
     assert_near(driven, 2 * (900 + 100 + 800), 10);
-    assert_false(town_incident(the_city, id, &request));
+    assert_false(find_incident(the_city, id, &request));
     assert_int_equal(city_incident_totals(the_city).completed, 1);
     city_destroy(the_city);
 }
 
 TEST(the_quickest_by_road_is_sent_not_the_nearest_or_another_service) {
     city *the_city =
-        town_from_text("{" QUIET ", " DETOUR ", 'stations': [" FIRE_STATION(0, 0) ", " FIRE_STATION(
+        city_from_text("{" QUIET ", " DETOUR ", 'stations': [" FIRE_STATION(0, 0) ", " FIRE_STATION(
             100, 900) ", {'service': 'police', 'vehicles': 1, 'x': 100, 'z': 0}]}");
-    town_start_incident(the_city, SERVICE_FIRE, 100, 0, false);
-    town_step(the_city, 16);
+    start_test_incident(the_city, SERVICE_FIRE, 100, 0, false);
+    step_city(the_city, 16);
     assert_int_equal(city_vehicle(the_city, 0).task, VEHICLE_IDLE);
     assert_int_equal(city_vehicle(the_city, 1).task, VEHICLE_RESPONDING);
     assert_int_equal(city_vehicle(the_city, 2).task, VEHICLE_IDLE);
@@ -68,10 +68,10 @@ TEST(the_quickest_by_road_is_sent_not_the_nearest_or_another_service) {
 
 TEST(a_vehicle_goes_round_a_one_way_block) {
     city *the_city =
-        town_from_text("{" QUIET ", 'roads': [{'one_way': true, 'points': [[0, 0], [300, 0],"
+        city_from_text("{" QUIET ", 'roads': [{'one_way': true, 'points': [[0, 0], [300, 0],"
                        "[300, 50], [0, 50], [0, 0]]}], 'stations': [" FIRE_STATION(280, 0) "]}");
-    town_start_incident(the_city, SERVICE_FIRE, 20, 0, false);
-    town_step(the_city, 17);
+    start_test_incident(the_city, SERVICE_FIRE, 20, 0, false);
+    step_city(the_city, 17);
     const vehicle_view unit = city_vehicle(the_city, 0);
     assert_true(unit.route_count == 5 && is_at(unit.route[1], 300, 50) && unit.heading == 90);
     city_destroy(the_city);
@@ -84,11 +84,11 @@ TEST(a_call_that_nobody_can_answer_backs_off_and_is_given_up) {
         ", 'roads': [{'points': [[-1900, 0], [-1800, 0]]}, {'points': [[0, 0], [0, 50]]}],"
         "'stations': [" FIRE_STATION(-1900, 0) ", {'service': 'medical', 'x': 0, 'z': 0}]}"};
     for (size_t which = 0; which < COUNT_OF(scenes); which++) {
-        city *the_city = town_from_text(scenes[which]);
+        city *the_city = city_from_text(scenes[which]);
         event_list events = {0};
-        town_record(the_city, &events);
-        town_start_incident(the_city, SERVICE_FIRE, 0, 0, false);
-        town_step(the_city, 5000);
+        record_events(the_city, &events);
+        start_test_incident(the_city, SERVICE_FIRE, 0, 0, false);
+        step_city(the_city, 5000);
         uint64_t due = 16;
         unsigned failures = 0;
         for (size_t i = 0; i < events.count; i++) {
@@ -110,16 +110,16 @@ TEST(a_call_that_nobody_can_answer_backs_off_and_is_given_up) {
 }
 
 TEST(a_vehicle_that_comes_free_takes_a_waiting_call_through_its_reversed_request) {
-    city *the_city = town_from_text("{" QUIET ", 'stations': [" FIRE_STATION(0, 0) "]}");
+    city *the_city = city_from_text("{" QUIET ", 'stations': [" FIRE_STATION(0, 0) "]}");
     event_list events = {0};
-    town_record(the_city, &events);
-    town_start_incident(the_city, SERVICE_FIRE, 1500, 0, false);
+    record_events(the_city, &events);
+    start_test_incident(the_city, SERVICE_FIRE, 1500, 0, false);
     step_until(the_city, 0, VEHICLE_RETURNING);
-    town_start_incident(the_city, SERVICE_FIRE, 0, 100, false);
-    const uint64_t major = town_start_incident(the_city, SERVICE_FIRE, 0, 200, true);
+    start_test_incident(the_city, SERVICE_FIRE, 0, 100, false);
+    const uint64_t major = start_test_incident(the_city, SERVICE_FIRE, 0, 200, true);
     step_until(the_city, 0, VEHICLE_RESPONDING);
     request_view request;
-    assert_true(town_incident(the_city, major, &request) && request.dispatched);
+    assert_true(find_incident(the_city, major, &request) && request.dispatched);
     assert_true(request.fail_count > 3);
     assert_int_equal(count_events(&events, EVENT_REQUEST_DISPATCHED, true), 1);
     city_destroy(the_city);
@@ -128,27 +128,27 @@ TEST(a_vehicle_that_comes_free_takes_a_waiting_call_through_its_reversed_request
 
 TEST(taking_an_incident_back_turns_its_vehicle_round) {
     city *the_city =
-        town_from_text("{" QUIET ", " DETOUR ", 'stations': [" FIRE_STATION(0, 100) "]}");
-    const uint64_t id = town_start_incident(the_city, SERVICE_FIRE, 100, 200, true);
-    town_step(the_city, 101);
+        city_from_text("{" QUIET ", " DETOUR ", 'stations': [" FIRE_STATION(0, 100) "]}");
+    const uint64_t id = start_test_incident(the_city, SERVICE_FIRE, 100, 200, true);
+    step_city(the_city, 101);
     const map_point reached = city_vehicle(the_city, 0).place;
     const city_edit redo =
-        town_edit(the_city, (city_edit){EDIT_CANCEL_INCIDENT, .incident.id = id});
+        edit_city(the_city, (city_edit){EDIT_CANCEL_INCIDENT, .incident.id = id});
     assert_true(redo.kind == EDIT_START_INCIDENT && redo.incident.major);
     assert_true(is_at(city_vehicle(the_city, 0).place, reached.x, reached.z));
-    town_step(the_city, 10);
+    step_city(the_city, 10);
     assert_true(city_vehicle(the_city, 0).place.z < reached.z - 10);
     step_until(the_city, 0, VEHICLE_IDLE);
-    town_edit(the_city, (city_edit){EDIT_CANCEL_INCIDENT, .incident.id = id});
+    edit_city(the_city, (city_edit){EDIT_CANCEL_INCIDENT, .incident.id = id});
     assert_int_equal(city_incident_totals(the_city).completed, 0);
     city_destroy(the_city);
 }
 
 TEST(every_request_is_opened_once_and_is_silent_once_closed) {
-    city *the_city = busy_town(3, NULL);
+    city *the_city = busy_city(3, NULL);
     event_list events = {0};
-    town_record(the_city, &events);
-    town_step(the_city, AMB_FRAMES_PER_DAY / 2);
+    record_events(the_city, &events);
+    step_city(the_city, AMB_FRAMES_PER_DAY / 2);
     city_event_type *last = allocate(events.count, sizeof *last);
     size_t open = 0;
     for (size_t i = 0; i < events.count; i++) {

@@ -1,5 +1,5 @@
 /* Flow, queues and lights, and what they add to the traffic channel. */
-#include "towns.h"
+#include "cities.h"
 
 #include <ambience/lights.h>
 
@@ -13,16 +13,16 @@
 enum { WEST_ARM = 0, WEST_LIGHT = 0, SOUTH_LIGHT = 1, WEST_CELL = 54 };
 
 static city *lit_crossroads(void) {
-    return town_from_text(
+    return city_from_text(
         "{" CROSSROADS ", 'junctions': [{'x': 0, 'z': 0, 'radius': 20, 'lights': ["
         "{'bearing': -90, 'vehicles': 1, 'pedestrians': 2}, {'bearing': 180, 'vehicles': 2},"
         "{'bearing': 90, 'vehicles': 1}, {'bearing': 359, 'vehicles': 2}]}]}");
 }
 
 TEST(the_channel_holds_weighted_lane_kilometres_times_load_in_the_cells_crossed) {
-    city *the_city = town_from_text("{" FIELD ", 'roads': [{'class': 'highway', 'lanes': 4,"
+    city *the_city = city_from_text("{" FIELD ", 'roads': [{'class': 'highway', 'lanes': 4,"
                                     "'points': [[-5000, -2480], [5000, 2520]]}]}");
-    town_step(the_city, 4096);
+    step_city(the_city, 4096);
     const double load = city_stretch(the_city, 0).load;
     assert_true(load > 0.1 && load < 1);
     enum { SLICES = 200000 };
@@ -55,7 +55,7 @@ TEST(a_queue_grows_at_red_and_drains_at_green_and_the_groups_take_turns) {
         greens[0] += west_drives;
         greens[1] += south_drives;
         const float before = city_stretch(the_city, WEST_ARM).queue[0];
-        town_step(the_city, AMB_JUNCTION_STEP_FRAMES);
+        step_city(the_city, AMB_JUNCTION_STEP_FRAMES);
         const float after = city_stretch(the_city, WEST_ARM).queue[0];
         assert_true(west_drives ? after < before || after == 0 : after >= before);
         assert_true(city_stretch(the_city, WEST_ARM).queue[1] == 0);
@@ -66,14 +66,14 @@ TEST(a_queue_grows_at_red_and_drains_at_green_and_the_groups_take_turns) {
 }
 
 TEST(green_stays_with_the_only_group_that_has_traffic) {
-    city *the_city = town_from_text(
+    city *the_city = city_from_text(
         "{" FIELD
         ", 'roads': [{'class': 'avenue', 'one_way': true, 'points': [[0, -900], [0, 900]]}],"
         "'junctions': [{'x': 0, 'z': 0, 'lights': [{'bearing': 0, 'vehicles': 1},"
         "{'bearing': 180, 'vehicles': 2}]}]}");
-    town_step(the_city, 1024);
+    step_city(the_city, 1024);
     for (int step = 0; step < 100; step++) {
-        town_step(the_city, AMB_JUNCTION_STEP_FRAMES);
+        step_city(the_city, AMB_JUNCTION_STEP_FRAMES);
         assert_int_equal(city_light(the_city, 0, 0).vehicle_lamps, AMB_LAMP_RED);
         assert_int_equal(city_light(the_city, 0, 1).vehicle_lamps, AMB_LAMP_GREEN);
     }
@@ -82,12 +82,12 @@ TEST(green_stays_with_the_only_group_that_has_traffic) {
 
 TEST(a_queue_adds_to_the_load_and_so_to_the_channel) {
     city *lit = lit_crossroads();
-    city *unlit = town_from_text("{" CROSSROADS "}");
+    city *unlit = city_from_text("{" CROSSROADS "}");
     float most_extra = 0;
     double most_louder = 0;
     for (int step = 0; step < 32; step++) {
-        town_step(lit, AMB_JUNCTION_STEP_FRAMES);
-        town_step(unlit, AMB_JUNCTION_STEP_FRAMES);
+        step_city(lit, AMB_JUNCTION_STEP_FRAMES);
+        step_city(unlit, AMB_JUNCTION_STEP_FRAMES);
         assert_works(city_refresh(lit, &error) && city_refresh(unlit, &error));
         most_extra = fmaxf(most_extra, city_stretch(lit, 0).load - city_stretch(unlit, 0).load);
         float cells[2][100];
@@ -101,14 +101,14 @@ TEST(a_queue_adds_to_the_load_and_so_to_the_channel) {
 }
 
 TEST(traffic_follows_the_hour_and_the_buildings) {
-    city *the_city = town_from_text(
+    city *the_city = city_from_text(
         "{'field': {'grid': 4, 'map_size': 2000}, 'emitters': [[-750, -750, 'office_high', 50]],"
         "'roads': [{'points': [[-900, -800], [-600, -800]]}, {'points': [[600, 800], [900, "
         "800]]}]}");
-    town_step(the_city, 512);
+    step_city(the_city, 512);
     const float morning = city_stretch(the_city, 0).load;
     assert_true(morning > 3 * city_stretch(the_city, 1).load);
-    town_step(the_city, AMB_FRAMES_PER_DAY * 3 / 4);
+    step_city(the_city, AMB_FRAMES_PER_DAY * 3 / 4);
     assert_true(city_stretch(the_city, 0).load < morning / 5 && city_stretch(the_city, 0).load > 0);
     city_destroy(the_city);
 }
@@ -124,16 +124,16 @@ TEST(odd_roads_carry_a_bounded_load_with_or_without_a_traffic_channel) {
             "'junctions': [{'x': 0, 'z': 0, 'radius': 50}, {'x': 10, 'z': 0, 'radius': 500}],"
             "'stations': [{'x': 0, 'z': 0, 'service': 'police'}]}",
             channels[i]);
-        city *the_city = town_from_text(text);
+        city *the_city = city_from_text(text);
         free(text);
-        town_step(the_city, 20480);
+        step_city(the_city, 20480);
         for (size_t index = 0; index < city_stretch_count(the_city); index++) {
             const stretch_view part = city_stretch(the_city, index);
             assert_true(part.load >= 0 && part.load <= 1 && part.queue[0] <= part.length);
         }
         const double total = field_total(city_field(the_city), 0);
         assert_true(i == 0 ? total > 0 && total < 8 : total == 0);
-        city_destroy(town_reload(the_city, NULL));
+        city_destroy(reload_city(the_city, NULL));
     }
 }
 

@@ -1,5 +1,5 @@
 /* The built-in valley. */
-#include "towns.h"
+#include "cities.h"
 
 #include "scene/demo/demo.h"
 #include "scene/geometry.h"
@@ -28,7 +28,7 @@ TEST(every_channel_sounds_and_nothing_is_off_the_map) {
 TEST(the_herd_moves_and_the_ridge_hides_it_from_the_south) {
     city *the_city = create_valley(1, &(scene_overrides){0});
     const map_point start = city_mover_place(the_city, 0);
-    town_step(the_city, 34000);
+    step_city(the_city, 34000);
     const map_point herd = city_mover_place(the_city, 0);
     assert_true(point_distance(start, herd) > 100);
 

@@ -1,6 +1,6 @@
 #include "base/random.h"
 #include "map/ground_cache.h"
-#include "sim/towns.h"
+#include "sim/cities.h"
 
 static field_settings default_map(void) {
     scene world;
@@ -137,7 +137,7 @@ TEST(numbers_are_short_and_round_into_the_next_unit) {
 }
 
 typedef struct fixture {
-    city *town;
+    city *the_city;
     map_style style;
     camera view;
     map_content map;
@@ -145,12 +145,14 @@ typedef struct fixture {
 } fixture;
 
 static void fixture_init(fixture *s) {
-    s->town = busy_town(1, NULL);
-    const field_settings *settings = &city_scene(s->town)->field;
-    style_init(&s->style, city_scene(s->town), city_field(s->town));
+    s->the_city = busy_city(1, NULL);
+    const field_settings *settings = &city_scene(s->the_city)->field;
+    style_init(&s->style, city_scene(s->the_city), city_field(s->the_city));
     s->view = camera_fitted(region_of_map(settings), 200, 150);
-    s->map = (map_content){
-        .city = s->town, .field = city_field(s->town), .style = &s->style, .view = &s->view};
+    s->map = (map_content){.city = s->the_city,
+                           .field = city_field(s->the_city),
+                           .style = &s->style,
+                           .view = &s->view};
     s->picture = canvas_create(400, 300, 2);
 }
 
@@ -178,27 +180,28 @@ TEST(a_pixel_has_the_colour_of_the_sample_under_it) {
     }
     assert_true(brightest > 60);
     canvas_free(&s.picture);
-    city_destroy(s.town);
+    city_destroy(s.the_city);
 }
 
 /* Whether an unanswered fire in the middle draws anything 30 points to its right, where its label
  * would be. */
 static bool shows_request_label(const char *scene_text) {
-    city *town = town_from_text(scene_text);
-    town_edit(town, (city_edit){EDIT_START_INCIDENT, .incident.kind = SERVICE_FIRE});
-    town_step(town, 64);
+    city *the_city = city_from_text(scene_text);
+    edit_city(the_city, (city_edit){EDIT_START_INCIDENT, .incident.kind = SERVICE_FIRE});
+    step_city(the_city, 64);
     map_style style;
-    style_init(&style, city_scene(town), city_field(town));
+    style_init(&style, city_scene(the_city), city_field(the_city));
     camera view = camera_make((map_point){0}, 1, 400, 100);
     problem error;
     painter pen = {canvas_create(400, 100, 1), fonts_open(1, &error)};
     assert_non_null(pen.fonts);
-    map_draw_markers(&pen, &(map_content){town, city_field(town), &style, &view, .reach = NULL});
+    map_draw_markers(&pen,
+                     &(map_content){the_city, city_field(the_city), &style, &view, .reach = NULL});
     assert_int_not_equal(canvas_row(&pen.target, 50)[200], 0);
     bool shown = canvas_row(&pen.target, 50)[230] != 0;
     fonts_close(pen.fonts);
     canvas_free(&pen.target);
-    city_destroy(town);
+    city_destroy(the_city);
     return shown;
 }
 
@@ -222,14 +225,14 @@ TEST(the_cached_ground_ends_up_as_if_drawn_afresh) {
     fixture_init(&s);
     ground_cache cache = {0};
     random_stream random = {7};
-    const field_settings *settings = &city_scene(s.town)->field;
+    const field_settings *settings = &city_scene(s.the_city)->field;
     for (int round = 0; round < 12; round++) {
         if (round % 4 == 1) {
             camera_zoom(&s.view, settings, (point){100, 75}, 1.4f);
         } else if (round % 4 == 2) {
             s.style.channel = round == 6 ? AMB_ALL_CHANNELS : AMB_CHANNEL_TRAFFIC;
         } else if (round % 4 == 3) {
-            town_step(s.town, 30000);
+            step_city(s.the_city, 30000);
             ground_cache_mark_stale(&cache);
         }
         for (int i = 0; i < 4; i++) {
@@ -246,7 +249,7 @@ TEST(the_cached_ground_ends_up_as_if_drawn_afresh) {
     }
     ground_cache_free(&cache);
     canvas_free(&s.picture);
-    city_destroy(s.town);
+    city_destroy(s.the_city);
 }
 
 int main(void) {

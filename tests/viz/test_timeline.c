@@ -1,6 +1,6 @@
 /* The last ten minutes of a game, and the cells behind a moment. */
+#include "sim/cities.h"
 #include "sim/small_game.h"
-#include "sim/towns.h"
 
 #include "base/random.h"
 #include "viewer/live/causes.h"

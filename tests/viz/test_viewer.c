@@ -44,8 +44,8 @@ TEST(the_preview_moves_twice_a_second_and_never_feeds_the_city) {
 
     city *unwatched = NULL;
     assert_works(source_load(&(source_options){.name = VILLAGE}, &unwatched, NULL, &error));
-    town_step(unwatched, 2048);
-    assert_true(towns_save_alike(app->doc.city, unwatched));
+    step_city(unwatched, 2048);
+    assert_true(cities_save_alike(app->doc.city, unwatched));
     city_destroy(unwatched);
     viewer_close(app);
 }

@@ -9,7 +9,7 @@ static float value_at(const viewer *app, uint32_t channel, float x, float z) {
 }
 
 static bool city_is(const viewer *app, saved expected) {
-    saved now = town_save(app->doc.city);
+    saved now = save_city(app->doc.city);
     bool same = now.length == expected.length && memcmp(now.bytes, expected.bytes, now.length) == 0;
     free(now.bytes);
     return same;
@@ -102,12 +102,12 @@ TEST(undo_and_redo_bring_back_each_state_byte_for_byte) {
     viewer *app = open_village();
     saved states[5];
     for (int i = 0; i < 4; i++) {
-        states[i] = town_save(app->doc.city);
+        states[i] = save_city(app->doc.city);
         press(app, tools[i]);
         drag(app, 60, -580 + (float)(i % 2) * 150, -200, 100);
         assert_false(city_is(app, states[i]));
     }
-    states[4] = town_save(app->doc.city);
+    states[4] = save_city(app->doc.city);
     for (int i = 3; i >= -1; i--) {
         press(app, KEY_CONTROL | 'z');
         assert_true(city_is(app, states[i < 0 ? 0 : i]));

@@ -131,7 +131,7 @@ TEST(tools_take_clicks_on_the_map_but_not_through_a_card_or_a_dialog) {
 TEST(the_banner_jumps_to_the_emergency_and_the_mixer_tunes_the_listener) {
     fixture s;
     open_window(&s, VILLAGE, 800, 600);
-    town_start_incident(s.app->doc.city, SERVICE_FIRE, 700, -300, true);
+    start_test_incident(s.app->doc.city, SERVICE_FIRE, 700, -300, true);
     viewer_step(s.app, 200);
     click_on(&s, "Emergency");
     assert_true(s.app->view.center.x == 700 && s.app->view.center.z == -300);

@@ -4,7 +4,7 @@
 #define AMBIENCE_TESTS_VIEWER_FIXTURE_H
 
 #include "base/output_file.h"
-#include "sim/towns.h"
+#include "sim/cities.h"
 #include "support/scratch.h"
 #include "viewer/advance.h"
 #include "viewer/commands.h"

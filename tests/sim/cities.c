@@ -1,4 +1,4 @@
-#include "towns.h"
+#include "cities.h"
 
 #include "base/random.h"
 #include "city/save/save.h"
@@ -7,13 +7,13 @@
 
 enum { STREETS = 5, BLOCK_METRES = 300, BUILDINGS = 400 };
 
-static city *town_from_scene(scene *the_scene, amb_device *device) {
+static city *city_from_scene(scene *the_scene, amb_device *device) {
     city *the_city = NULL;
     assert_works(city_create(the_scene, device, &the_city, &error));
     return the_city;
 }
 
-city *town_from_text(const char *text) {
+city *city_from_text(const char *text) {
     char *json = copy_text(text);
     for (char *quote = strchr(json, '\''); quote != NULL; quote = strchr(quote, '\'')) {
         *quote = '"';
@@ -22,7 +22,7 @@ city *town_from_text(const char *text) {
     assert_works(
         scene_parse("test", json, strlen(json), &(scene_read_options){0}, &the_scene, &error));
     free(json);
-    return town_from_scene(&the_scene, NULL);
+    return city_from_scene(&the_scene, NULL);
 }
 
 static float street_line(uint32_t index) {
@@ -46,7 +46,7 @@ static void lay_streets(scene *the_scene) {
     scene_derive_lights(the_scene, NULL);
 }
 
-city *busy_town(uint64_t seed, amb_device *device) {
+city *busy_city(uint64_t seed, amb_device *device) {
     scene the_scene;
     scene_init(&the_scene);
     the_scene.seed = seed;
@@ -68,24 +68,24 @@ city *busy_town(uint64_t seed, amb_device *device) {
     ARRAY_PUSH(the_scene.stations, (station){500, -400, SERVICE_FIRE, 2, "Annexe"});
     ARRAY_PUSH(the_scene.districts, (district){-400, 0, "Westend"});
     ARRAY_PUSH(the_scene.districts, (district){400, 0, "Eastend"});
-    return town_from_scene(&the_scene, device);
+    return city_from_scene(&the_scene, device);
 }
 
-void town_step(city *the_city, uint64_t frames) {
+void step_city(city *the_city, uint64_t frames) {
     assert_works(city_step(the_city, frames, &error));
 }
 
-city_edit town_edit(city *the_city, city_edit edit) {
+city_edit edit_city(city *the_city, city_edit edit) {
     assert_works(city_apply(the_city, &edit, 1, &error));
     return edit;
 }
 
-uint64_t town_start_incident(city *the_city, service kind, float x, float z, bool major) {
+uint64_t start_test_incident(city *the_city, service kind, float x, float z, bool major) {
     const incident_report report = {.place = {x, z}, .kind = kind, .major = major};
-    return town_edit(the_city, (city_edit){EDIT_START_INCIDENT, .incident = report}).incident.id;
+    return edit_city(the_city, (city_edit){EDIT_START_INCIDENT, .incident = report}).incident.id;
 }
 
-bool town_incident(const city *the_city, uint64_t id, request_view *view) {
+bool find_incident(const city *the_city, uint64_t id, request_view *view) {
     for (size_t cursor = 0; city_next_request(the_city, &cursor, view);) {
         if (view->incident == id) {
             return true;
@@ -108,7 +108,7 @@ double field_total(const amb_field *field, uint32_t channel) {
     return total;
 }
 
-saved town_save(const city *the_city) {
+saved save_city(const city *the_city) {
     saved file = {0};
     output_file memory = {.stream = open_memstream(&file.bytes, &file.length)};
     assert_works(save_write_stream(the_city, &memory, &error) &&
@@ -116,7 +116,7 @@ saved town_save(const city *the_city) {
     return file;
 }
 
-bool town_try_load(saved file, amb_device *device, city **the_city, problem *error) {
+bool try_load_city(saved file, amb_device *device, city **the_city, problem *error) {
     FILE *stream = fmemopen(file.bytes, file.length, "rb");
     assert_non_null(stream);
     const bool ok = save_read_stream(stream, device, the_city, error);
@@ -124,18 +124,18 @@ bool town_try_load(saved file, amb_device *device, city **the_city, problem *err
     return ok;
 }
 
-city *town_reload(city *the_city, amb_device *device) {
-    const saved file = town_save(the_city);
+city *reload_city(city *the_city, amb_device *device) {
+    const saved file = save_city(the_city);
     city_destroy(the_city);
     city *loaded = NULL;
-    assert_works(town_try_load(file, device, &loaded, &error));
+    assert_works(try_load_city(file, device, &loaded, &error));
     free(file.bytes);
     return loaded;
 }
 
-bool towns_save_alike(const city *first, const city *second) {
-    const saved one = town_save(first);
-    const saved other = town_save(second);
+bool cities_save_alike(const city *first, const city *second) {
+    const saved one = save_city(first);
+    const saved other = save_city(second);
     const bool alike =
         one.length == other.length && memcmp(one.bytes, other.bytes, one.length) == 0;
     free(one.bytes);
@@ -149,6 +149,6 @@ static void record(void *context, const city_event *event) {
     events->items[events->count - 1].headline = NULL;
 }
 
-void town_record(city *the_city, event_list *events) {
+void record_events(city *the_city, event_list *events) {
     city_set_event_sink(the_city, record, events);
 }

@@ -1,6 +1,6 @@
 /* Cities for tests. Each call fails the test if it cannot do its job. */
-#ifndef AMBIENCE_TESTS_TOWNS_H
-#define AMBIENCE_TESTS_TOWNS_H
+#ifndef AMBIENCE_TESTS_CITIES_H
+#define AMBIENCE_TESTS_CITIES_H
 
 #include "city/edit.h"
 #include "city/watch.h"
@@ -16,17 +16,17 @@
     } while (0)
 
 /* From a scene's text, with ' for ". */
-city *town_from_text(const char *text);
+city *city_from_text(const char *text);
 
 /* A small grid of streets with lights, emitters of every profile, and too few vehicles. */
-city *busy_town(uint64_t seed, amb_device *device);
+city *busy_city(uint64_t seed, amb_device *device);
 
-void town_step(city *the_city, uint64_t frames);
-city_edit town_edit(city *the_city, city_edit edit); /* returns what undoes it */
-uint64_t town_start_incident(city *the_city, service kind, float x, float z, bool major);
+void step_city(city *the_city, uint64_t frames);
+city_edit edit_city(city *the_city, city_edit edit); /* returns what undoes it */
+uint64_t start_test_incident(city *the_city, service kind, float x, float z, bool major);
 
 /* False once the incident is over. */
-bool town_incident(const city *the_city, uint64_t id, request_view *view);
+bool find_incident(const city *the_city, uint64_t id, request_view *view);
 
 double field_total(const amb_field *field, uint32_t channel);
 
@@ -35,13 +35,13 @@ typedef struct saved {
     size_t length;
 } saved;
 
-saved town_save(const city *the_city);
-bool town_try_load(saved file, amb_device *device, city **the_city, problem *error);
-city *town_reload(city *the_city, amb_device *device); /* destroys the old one */
-bool towns_save_alike(const city *first, const city *second);
+saved save_city(const city *the_city);
+bool try_load_city(saved file, amb_device *device, city **the_city, problem *error);
+city *reload_city(city *the_city, amb_device *device); /* destroys the old one */
+bool cities_save_alike(const city *first, const city *second);
 
 /* The list is to be freed, and keeps no headlines. */
 typedef ARRAY(city_event) event_list;
-void town_record(city *the_city, event_list *events);
+void record_events(city *the_city, event_list *events);
 
 #endif
