@@ -75,14 +75,15 @@ void step_city(city *the_city, uint64_t frames) {
     assert_works(city_step(the_city, frames, &error));
 }
 
-city_edit edit_city(city *the_city, city_edit edit) {
+city_edit apply_test_edit(city *the_city, city_edit edit) {
     assert_works(city_apply(the_city, &edit, 1, &error));
     return edit;
 }
 
 uint64_t start_test_incident(city *the_city, service kind, float x, float z, bool major) {
     const incident_report report = {.place = {x, z}, .kind = kind, .major = major};
-    return edit_city(the_city, (city_edit){EDIT_START_INCIDENT, .incident = report}).incident.id;
+    return apply_test_edit(the_city, (city_edit){EDIT_START_INCIDENT, .incident = report})
+        .incident.id;
 }
 
 bool find_incident(const city *the_city, uint64_t id, request_view *view) {

@@ -22,7 +22,7 @@ city *city_from_text(const char *text);
 city *busy_city(uint64_t seed, amb_device *device);
 
 void step_city(city *the_city, uint64_t frames);
-city_edit edit_city(city *the_city, city_edit edit); /* returns what undoes it */
+city_edit apply_test_edit(city *the_city, city_edit edit); /* returns what undoes it */
 uint64_t start_test_incident(city *the_city, service kind, float x, float z, bool major);
 
 /* False once the incident is over. */

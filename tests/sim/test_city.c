@@ -96,9 +96,9 @@ TEST(a_preview_equals_a_refresh_and_leaves_the_city_alone) {
 
 TEST(a_moved_emitter_finds_its_new_cell_even_if_its_slot_changes) {
     city *the_city = two_emitters();
-    edit_city(the_city,
-              (city_edit){EDIT_SET_EMITTER, 2, .source = {.x = 50, .z = -150, .amount = 5}});
-    edit_city(the_city, (city_edit){EDIT_REMOVE_EMITTER, .index = 0});
+    apply_test_edit(the_city,
+                    (city_edit){EDIT_SET_EMITTER, 2, .source = {.x = 50, .z = -150, .amount = 5}});
+    apply_test_edit(the_city, (city_edit){EDIT_REMOVE_EMITTER, .index = 0});
     assert_true(cell_value(the_city, 0, 2) == 0);
     refresh(the_city);
     assert_true(cell_value(the_city, 0, 2) == 5 && field_total(city_field(the_city), 0) == 5);

@@ -57,8 +57,8 @@ TEST(resuming_among_edits_refreshed_or_pending_changes_nothing) {
         city *resumed = busy_city(seed, NULL);
         for (int round = 0; round < 150; round++) {
             const city_edit edit = random_edit(unbroken, &random_numbers);
-            edit_city(unbroken, edit);
-            edit_city(resumed, edit);
+            apply_test_edit(unbroken, edit);
+            apply_test_edit(resumed, edit);
             resumed = reload_city(resumed, NULL);
             if (random_below(&random_numbers, 3) == 0) {
                 assert_works(city_refresh(unbroken, &error) && city_refresh(resumed, &error));

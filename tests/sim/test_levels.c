@@ -127,7 +127,7 @@ TEST(standing_totals_follow_edits_and_resume_exactly) {
         const city_edit paint = {EDIT_ADD_EMITTER,
                                  .source = {.x = (float)round, .amount = 1, .channel = WIND}};
         for (int i = 0; i < 2; i++) {
-            edit_city(cities[i], paint);
+            apply_test_edit(cities[i], paint);
             step_city(cities[i], round % 2 == 0 ? 4 : 100);
         }
         cities[1] = reload_city(cities[1], NULL);
@@ -261,14 +261,14 @@ TEST(adding_and_renaming_channels_can_be_undone_exactly) {
     assert_string_equal(amb_field_channel_name(city_field(cities[0]), 3), "bells");
     assert_true(field_total(city_field(cities[0]), INN) == field_total(city_field(cities[1]), INN));
     const city_edit undo =
-        edit_city(cities[0], (city_edit){EDIT_ADD_EMITTER, .source = {.channel = 3}});
+        apply_test_edit(cities[0], (city_edit){EDIT_ADD_EMITTER, .source = {.channel = 3}});
     static const char *const refused[] = {"Wind", "", "\xFF", NULL};
     for (size_t i = 0; i < COUNT_OF(refused); i++) {
         problem error;
         assert_false(city_name_channel(cities[0], 3, refused[i], &(amb_field *){NULL}, &error));
     }
     cities[0] = reload_city(cities[0], NULL);
-    edit_city(cities[0], undo);
+    apply_test_edit(cities[0], undo);
     name_channel(cities[0], 3, NULL);
     name_channel(cities[0], INN, "inn");
     assert_true(cities_save_alike(cities[0], cities[1]));

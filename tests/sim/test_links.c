@@ -85,8 +85,9 @@ static city *through_save(city *the_city, const char *path) {
 /* Paints 16, erases one of two equal rows, renames the table's channel and changes the mix. */
 static city *edited_level(void) {
     city *the_city = open_scene("level/level.json");
-    edit_city(the_city, (city_edit){EDIT_REMOVE_EMITTER, .index = 0});
-    edit_city(the_city, (city_edit){EDIT_ADD_EMITTER, .source = {.amount = 16, .channel = RIVER}});
+    apply_test_edit(the_city, (city_edit){EDIT_REMOVE_EMITTER, .index = 0});
+    apply_test_edit(the_city,
+                    (city_edit){EDIT_ADD_EMITTER, .source = {.amount = 16, .channel = RIVER}});
     city_set_listener_settings(the_city, NEW_MIX);
     city_set_channel_color(the_city, RIVER, 0xFF0000FF);
     amb_field *old = NULL;
@@ -175,11 +176,11 @@ TEST(undoing_an_edit_of_a_tables_row_restores_the_link) {
     city_edit move = {EDIT_SET_EMITTER, .index = 2,
                       .source = city_scene(the_city)->emitters.items[2]};
     move.source.x = -50;
-    const city_edit undo = edit_city(the_city, move);
+    const city_edit undo = apply_test_edit(the_city, move);
     char *moved = file_of(city_scene(the_city));
     assert_contains(moved,
                     "[-50, 2, \"river\", 4]\n  ],\n  \"erased\": [\n    [2, 2, \"river\", 4]");
-    edit_city(the_city, undo);
+    apply_test_edit(the_city, undo);
     char *after = file_of(city_scene(the_city));
     assert_string_equal(after, before);
     free(before);

@@ -133,13 +133,13 @@ TEST(taking_an_incident_back_turns_its_vehicle_round) {
     step_city(the_city, 101);
     const map_point reached = city_vehicle(the_city, 0).place;
     const city_edit redo =
-        edit_city(the_city, (city_edit){EDIT_CANCEL_INCIDENT, .incident.id = id});
+        apply_test_edit(the_city, (city_edit){EDIT_CANCEL_INCIDENT, .incident.id = id});
     assert_true(redo.kind == EDIT_START_INCIDENT && redo.incident.major);
     assert_true(is_at(city_vehicle(the_city, 0).place, reached.x, reached.z));
     step_city(the_city, 10);
     assert_true(city_vehicle(the_city, 0).place.z < reached.z - 10);
     step_until(the_city, 0, VEHICLE_IDLE);
-    edit_city(the_city, (city_edit){EDIT_CANCEL_INCIDENT, .incident.id = id});
+    apply_test_edit(the_city, (city_edit){EDIT_CANCEL_INCIDENT, .incident.id = id});
     assert_int_equal(city_incident_totals(the_city).completed, 0);
     city_destroy(the_city);
 }

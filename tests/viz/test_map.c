@@ -187,7 +187,7 @@ TEST(a_pixel_has_the_colour_of_the_sample_under_it) {
  * would be. */
 static bool shows_request_label(const char *scene_text) {
     city *the_city = city_from_text(scene_text);
-    edit_city(the_city, (city_edit){EDIT_START_INCIDENT, .incident.kind = SERVICE_FIRE});
+    apply_test_edit(the_city, (city_edit){EDIT_START_INCIDENT, .incident.kind = SERVICE_FIRE});
     step_city(the_city, 64);
     map_style style;
     style_init(&style, city_scene(the_city), city_field(the_city));
