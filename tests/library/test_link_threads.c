@@ -50,10 +50,13 @@ static void play_frame(game *running, test_peer *peer) {
     }
 }
 
-/* The limit only keeps a failure from hanging. */
+/* The limit only keeps a failure from hanging. It counts seconds and not frames, because Windows
+ * rounds a sleep of under a millisecond down to none. */
+enum { LIMIT_SECONDS = 30 };
+
 #define PLAY_UNTIL(running, peer, condition)                                                       \
-    for (int frames = 0; !(condition); frames++) {                                                 \
-        assert_true(frames < 20000);                                                               \
+    for (const time_t deadline = time(NULL) + LIMIT_SECONDS; !(condition);) {                      \
+        assert_true(time(NULL) < deadline);                                                        \
         play_frame(running, peer);                                                                 \
     }
 
@@ -372,7 +375,8 @@ TEST(a_listener_may_be_updated_on_another_thread) {
     assert_int_equal(pthread_create(&thread, NULL, walk, running->listener), 0);
     int torn = 0;
     int moves = 0;
-    for (int frame = 0; moves < 100 && frame < 20000; frame++) {
+    for (const time_t deadline = time(NULL) + LIMIT_SECONDS;
+         moves < 100 && time(NULL) < deadline;) {
         const float before = peer->position[0];
         send_channel(peer, 0, -1);
         play_frame(running, peer);
