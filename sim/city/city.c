@@ -9,100 +9,97 @@
 /* The survey follows a sweep, but no more often than this. */
 enum { SURVEY_FRAMES = 2048 };
 
-bool city_is_valid(const city *the_city, problem *error) {
-    return !the_city->context.failed || FAIL(error, "%s", the_city->context.failure.text);
+bool city_is_valid(const city_state *city, problem *error) {
+    return !city->context.failed || FAIL(error, "%s", city->context.failure.text);
 }
 
-static void warn_once_of_saturation(city *the_city) {
+static void warn_once_of_saturation(city_state *city) {
     amb_field_info info;
-    if (the_city->warned_of_saturation ||
-        amb_field_get_info(the_city->field, &info, sizeof info) != AMB_OK ||
+    if (city->warned_of_saturation ||
+        amb_field_get_info(city->field, &info, sizeof info) != AMB_OK ||
         info.saturated_count == 0) {
         return;
     }
-    the_city->warned_of_saturation = true;
+    city->warned_of_saturation = true;
     note(NOTE_WARNING,
          "the amounts of '%s' in column %u, row %u add up to more than 8e9, and are held there (%u "
          "such in all); scale them down",
-         the_city->scene.field.channels[info.saturated_channel],
+         city->scene.field.channels[info.saturated_channel],
          info.saturated_cell % info.cells_per_side, info.saturated_cell / info.cells_per_side,
          info.saturated_count);
 }
 
-static void take_survey(city *the_city) {
-    context_check(&the_city->context,
-                  survey_take(&the_city->context.survey, &the_city->scene.field, the_city->field));
-    traffic_set_demand(&the_city->traffic, &the_city->roads, &the_city->scene,
-                       &the_city->context.survey);
+static void take_survey(city_state *city) {
+    context_check(&city->context,
+                  survey_take(&city->context.survey, &city->scene.field, city->field));
+    traffic_set_demand(&city->traffic, &city->roads, &city->scene, &city->context.survey);
 }
 
 /* Every system, in its order. */
-static void run_frame(city *the_city) {
-    const uint64_t frame = ++the_city->context.frame;
+static void run_frame(city_state *city) {
+    const uint64_t frame = ++city->context.frame;
     if (frame % AMB_JUNCTION_STEP_FRAMES == 0) {
-        traffic_step(&the_city->traffic, &the_city->roads, the_city->controllers,
-                     context_hours(&the_city->context));
-        context_check(&the_city->context, junctions_step(the_city->controllers, &the_city->scene));
+        traffic_step(&city->traffic, &city->roads, city->controllers,
+                     context_hours(&city->context));
+        context_check(&city->context, junctions_step(city->controllers, &city->scene));
     }
     if (frame % TICK_FRAMES == 0) {
-        weather_update(&the_city->context.weather, frame);
-        incidents_update(&the_city->services);
-        vehicles_advance(&the_city->services);
-        requests_serve(&the_city->services);
-        radio_gather(&the_city->radio);
-        radio_broadcast(&the_city->radio);
+        weather_update(&city->context.weather, frame);
+        incidents_update(&city->services);
+        vehicles_advance(&city->services);
+        requests_serve(&city->services);
+        radio_gather(&city->radio);
+        radio_broadcast(&city->radio);
     }
-    emitter_cells_update(&the_city->emitter_cells, &the_city->scene, the_city->field);
+    emitter_cells_update(&city->emitter_cells, &city->scene, city->field);
 
-    const bool sweeps = (frame & (the_city->sweep_interval - 1)) == 0;
+    const bool sweeps = (frame & (city->sweep_interval - 1)) == 0;
     if (sweeps) {
-        context_check(&the_city->context, city_deposit_for_sweep(the_city));
+        context_check(&city->context, city_deposit_for_sweep(city));
     }
-    if (context_check(&the_city->context, amb_field_tick(the_city->field, 1, NULL)) && sweeps) {
-        context_report(&the_city->context, (city_event){.type = EVENT_SWEEP});
-        warn_once_of_saturation(the_city);
+    if (context_check(&city->context, amb_field_tick(city->field, 1, NULL)) && sweeps) {
+        context_report(&city->context, (city_event){.type = EVENT_SWEEP});
+        warn_once_of_saturation(city);
         if (frame % SURVEY_FRAMES == 0) {
-            take_survey(the_city);
+            take_survey(city);
         }
     }
-    assert(amb_signal_count(the_city->emitter_cells.moved) == 0);
+    assert(amb_signal_count(city->emitter_cells.moved) == 0);
 }
 
-bool city_step(city *the_city, uint64_t frames, problem *error) {
-    for (uint64_t done = 0; done < frames && !the_city->context.failed; done++) {
-        run_frame(the_city);
+bool city_step(city_state *city, uint64_t frames, problem *error) {
+    for (uint64_t done = 0; done < frames && !city->context.failed; done++) {
+        run_frame(city);
     }
-    return city_is_valid(the_city, error);
+    return city_is_valid(city, error);
 }
 
-bool city_refresh(city *the_city, problem *error) {
-    emitter_cells_update(&the_city->emitter_cells, &the_city->scene, the_city->field);
-    if (!the_city->context.failed &&
-        context_check(&the_city->context, city_deposit_for_sweep(the_city))) {
-        context_check(&the_city->context, amb_field_sweep(the_city->field));
-        warn_once_of_saturation(the_city);
+bool city_refresh(city_state *city, problem *error) {
+    emitter_cells_update(&city->emitter_cells, &city->scene, city->field);
+    if (!city->context.failed && context_check(&city->context, city_deposit_for_sweep(city))) {
+        context_check(&city->context, amb_field_sweep(city->field));
+        warn_once_of_saturation(city);
     }
-    return city_is_valid(the_city, error);
+    return city_is_valid(city, error);
 }
 
-static bool lay_roads(city *the_city, problem *error) {
-    if (!network_build(&the_city->roads, &the_city->scene, error)) {
+static bool lay_roads(city_state *city, problem *error) {
+    if (!network_build(&city->roads, &city->scene, error)) {
         return false;
     }
-    traffic_init(&the_city->traffic, &the_city->roads, &the_city->scene);
-    the_city->controllers =
-        allocate(the_city->scene.junctions.count, sizeof *the_city->controllers);
-    return library_ok(junctions_start(the_city->controllers, &the_city->scene), error) &&
-           city_find_traffic_cells(the_city, error);
+    traffic_init(&city->traffic, &city->roads, &city->scene);
+    city->controllers = allocate(city->scene.junctions.count, sizeof *city->controllers);
+    return library_ok(junctions_start(city->controllers, &city->scene), error) &&
+           city_find_traffic_cells(city, error);
 }
 
-bool city_assemble(scene *the_scene, amb_field *field, amb_device *device, city **the_city,
+bool city_assemble(scene_def *scene, amb_field *field, amb_device *device, city_state **city,
                    problem *error) {
-    city *made = allocate(1, sizeof *made);
-    made->scene = *the_scene;
+    city_state *made = allocate(1, sizeof *made);
+    made->scene = *scene;
     made->field = field;
     made->device = device;
-    *the_scene = (scene){0};
+    *scene = (scene_def){0};
 
     amb_field_info info = {0};
     context_check(&made->context, amb_field_get_info(field, &info, sizeof info));
@@ -124,112 +121,113 @@ bool city_assemble(scene *the_scene, amb_field *field, amb_device *device, city 
         city_destroy(made);
         return false;
     }
-    *the_city = made;
+    *city = made;
     return true;
 }
 
 /* Traffic depends on the emitters' cell values, so it takes a second refresh. */
-static bool refresh_with_usual_traffic(city *the_city, problem *error) {
-    if (!city_refresh(the_city, error)) {
+static bool refresh_with_usual_traffic(city_state *city, problem *error) {
+    if (!city_refresh(city, error)) {
         return false;
     }
-    if (the_city->scene.roads.count == 0 && the_city->scene.stations.count == 0) {
+    if (city->scene.roads.count == 0 && city->scene.stations.count == 0) {
         return true;
     }
-    take_survey(the_city);
-    traffic_fill(&the_city->traffic, &the_city->roads, context_hours(&the_city->context));
-    return city_refresh(the_city, error);
+    take_survey(city);
+    traffic_fill(&city->traffic, &city->roads, context_hours(&city->context));
+    return city_refresh(city, error);
 }
 
-bool city_set_hour(city *the_city, float hours, problem *error) {
+bool city_set_hour(city_state *city, float hours, problem *error) {
     if (!(hours >= 0 && hours <= 24)) {
         return FAIL(error, "the hour must be from 0 to 24, not %g", hours);
     }
-    city_context *context = &the_city->context;
+    city_context *context = &city->context;
     context->clock_offset = clock_set(context->clock_offset, context->frame, hours);
-    the_city->standing_until = 0;
-    return refresh_with_usual_traffic(the_city, error);
+    city->standing_until = 0;
+    return refresh_with_usual_traffic(city, error);
 }
 
-bool city_create(scene *the_scene, amb_device *device, city **the_city, problem *error) {
+bool city_create(scene_def *scene, amb_device *device, city_state **city, problem *error) {
     amb_field *field = NULL;
-    if (!scene_check(the_scene, error) || !scene_create_field(the_scene, device, &field, error)) {
-        scene_free(the_scene);
+    if (!scene_check(scene, error) || !scene_create_field(scene, device, &field, error)) {
+        scene_free(scene);
         return false;
     }
-    city *made = NULL;
-    if (!city_assemble(the_scene, field, device, &made, error)) {
+    city_state *made = NULL;
+    if (!city_assemble(scene, field, device, &made, error)) {
         return false;
     }
     if (!refresh_with_usual_traffic(made, error)) {
         city_destroy(made);
         return false;
     }
-    *the_city = made;
+    *city = made;
     return true;
 }
 
-bool city_create_from_field(amb_field *field, amb_device *device, city **the_city, problem *error) {
-    scene the_scene;
+bool city_create_from_field(amb_field *field, amb_device *device, city_state **city,
+                            problem *error) {
+    scene_def scene;
     amb_field_info info;
     /* The scene's masks hold the values, so nothing else may add to the next sweep. */
-    if (!scene_from_field(&the_scene, field, error) || !scene_check(&the_scene, error) ||
+    if (!scene_from_field(&scene, field, error) || !scene_check(&scene, error) ||
         !library_ok(amb_field_get_info(field, &info, sizeof info), error) ||
         (info.frame > LARGEST_COUNTER && !FAIL(error, "the field's frame is beyond 2^62")) ||
         !library_ok(amb_field_clear_standing(field, AMB_ALL_CHANNELS), error) ||
         !library_ok(amb_field_clear_accumulators(field, AMB_ALL_CHANNELS), error)) {
-        scene_free(&the_scene);
+        scene_free(&scene);
         amb_field_destroy(field);
         return false;
     }
-    return city_assemble(&the_scene, field, device, the_city, error);
+    return city_assemble(&scene, field, device, city, error);
 }
 
-void city_destroy(city *the_city) {
-    if (the_city == NULL) {
+void city_destroy(city_state *city) {
+    if (city == NULL) {
         return;
     }
-    radio_free(&the_city->radio);
-    services_free(&the_city->services);
-    free(the_city->controllers);
-    traffic_free(&the_city->traffic);
-    ARRAY_FREE(the_city->traffic_cells);
-    network_free(&the_city->roads);
-    emitter_cells_free(&the_city->emitter_cells);
-    amb_field_destroy(the_city->field);
-    scene_free(&the_city->scene);
-    free(the_city);
+    radio_free(&city->radio);
+    services_free(&city->services);
+    free(city->controllers);
+    traffic_free(&city->traffic);
+    ARRAY_FREE(city->traffic_cells);
+    network_free(&city->roads);
+    emitter_cells_free(&city->emitter_cells);
+    amb_field_destroy(city->field);
+    scene_free(&city->scene);
+    free(city);
 }
 
-void city_set_event_sink(city *the_city, city_event_sink *sink, void *context) {
-    the_city->context.sink = sink;
-    the_city->context.sink_context = context;
+void city_set_event_sink(city_state *city, city_event_sink *sink, void *context) {
+    city->context.sink = sink;
+    city->context.sink_context = context;
 }
 
-uint64_t city_frames_to_sweep(const city *the_city) {
-    return the_city->sweep_interval - the_city->context.frame % the_city->sweep_interval;
+uint64_t city_frames_to_sweep(const city_state *city) {
+    return city->sweep_interval - city->context.frame % city->sweep_interval;
 }
 
-const scene *city_scene(const city *the_city) {
-    return &the_city->scene;
+const scene_def *city_scene(const city_state *city) {
+    return &city->scene;
 }
 
-amb_field *city_field(const city *the_city) {
-    return the_city->field;
+amb_field *city_field(const city_state *city) {
+    return city->field;
 }
 
-uint64_t city_frame(const city *the_city) {
-    return the_city->context.frame;
+uint64_t city_frame(const city_state *city) {
+    return city->context.frame;
 }
 
-city_time city_clock(const city *the_city, uint64_t frame) {
-    return clock_time(the_city->context.clock_offset, frame);
+city_time city_clock(const city_state *city, uint64_t frame) {
+    return clock_time(city->context.clock_offset, frame);
 }
 
-size_t city_emitters_outside(const city *the_city) {
+size_t city_emitters_outside(const city_state *city) {
     size_t outside = 0;
-    for (size_t index = 0; index < the_city->emitter_cells.cells.count; index++) {
-        outside += the_city->emitter_cells.cells.items[index] < 0;
+    for (size_t index = 0; index < city->emitter_cells.cells.count; index++) {
+        outside += city->emitter_cells.cells.items[index] < 0;
     }
     return outside;
 }

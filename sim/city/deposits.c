@@ -25,18 +25,18 @@ typedef struct batch {
 } batch;
 
 /* Leaves the large arrays as they are: this may run in every frame. */
-static void begin(batch *pending, const scene *the_scene, amb_field *field, deposit_layer layer) {
+static void begin(batch *pending, const scene_def *scene, amb_field *field, deposit_layer layer) {
     pending->field = field;
     pending->standing = layer == INTO_STANDING_TOTALS;
-    pending->spread = the_scene->field.spread;
+    pending->spread = scene->field.spread;
     pending->status = AMB_OK;
     pending->count = 0;
 }
 
-static void set_hour(batch *pending, const scene *the_scene, float hours) {
-    for (uint32_t profile = 0; profile < scene_profile_count(the_scene); profile++) {
-        const float level = scene_profile_level(the_scene, profile, hours);
-        for (uint32_t channel = 0; channel < the_scene->field.channel_count; channel++) {
+static void set_hour(batch *pending, const scene_def *scene, float hours) {
+    for (uint32_t profile = 0; profile < scene_profile_count(scene); profile++) {
+        const float level = scene_profile_level(scene, profile, hours);
+        for (uint32_t channel = 0; channel < scene->field.channel_count; channel++) {
             pending->levels[channel][profile] = level;
         }
     }
@@ -76,10 +76,10 @@ static inline void add_emitter(batch *pending, const emitter *source, map_point 
     }
 }
 
-static void add_plane(batch *pending, const scene *the_scene, uint32_t channel, const float *cells,
+static void add_plane(batch *pending, const scene_def *scene, uint32_t channel, const float *cells,
                       float level) {
     assert(cells != NULL);
-    const size_t count = (size_t)the_scene->field.grid * the_scene->field.grid;
+    const size_t count = (size_t)scene->field.grid * scene->field.grid;
     float largest = 0;
     for (size_t cell = 0; cell < count; cell++) {
         largest = greater(largest, fabsf(cells[cell]));
@@ -98,115 +98,115 @@ static void add_plane(batch *pending, const scene *the_scene, uint32_t channel, 
     free(amounts);
 }
 
-static void add_emitters_and_masks(batch *pending, const struct city *the_city) {
-    const scene *the_scene = &the_city->scene;
-    const emitter *sources = the_scene->emitters.items;
-    const int32_t *cells = the_city->emitter_cells.cells.items;
-    for (size_t i = 0, count = the_scene->emitters.count; i < count; i++) {
+static void add_emitters_and_masks(batch *pending, const struct city_state *city) {
+    const scene_def *scene = &city->scene;
+    const emitter *sources = scene->emitters.items;
+    const int32_t *cells = city->emitter_cells.cells.items;
+    for (size_t i = 0, count = scene->emitters.count; i < count; i++) {
         add_emitter(pending, &sources[i], (map_point){sources[i].x, sources[i].z}, cells[i]);
     }
-    for (size_t i = 0; i < the_scene->masks.count; i++) {
-        const scene_mask *layer = &the_scene->masks.items[i];
-        add_plane(pending, the_scene, layer->source.channel, layer->cells,
+    for (size_t i = 0; i < scene->masks.count; i++) {
+        const scene_mask *layer = &scene->masks.items[i];
+        add_plane(pending, scene, layer->source.channel, layer->cells,
                   pending->levels[layer->source.channel][layer->source.profile]);
     }
 }
 
-static void add_movers(batch *pending, const scene *the_scene, double total_hours) {
-    for (size_t i = 0; i < the_scene->movers.count; i++) {
-        const mover *walker = &the_scene->movers.items[i];
+static void add_movers(batch *pending, const scene_def *scene, double total_hours) {
+    for (size_t i = 0; i < scene->movers.count; i++) {
+        const mover *walker = &scene->movers.items[i];
         const map_point place = mover_place(walker, total_hours);
         add_emitter(pending, &walker->source, place,
                     amb_field_cell_at(pending->field, place.x, place.z));
     }
 }
 
-static void add_traffic(batch *pending, const struct city *the_city, const traffic_flow *traffic) {
-    for (size_t i = 0; i < the_city->traffic_cells.count; i++) {
-        const road_cell *piece = &the_city->traffic_cells.items[i];
+static void add_traffic(batch *pending, const struct city_state *city,
+                        const traffic_flow *traffic) {
+    for (size_t i = 0; i < city->traffic_cells.count; i++) {
+        const road_cell *piece = &city->traffic_cells.items[i];
         const float load =
-            traffic_load(traffic, &the_city->roads, piece->stretch, piece->from, piece->to);
-        add(pending, piece->middle, piece->cell, the_city->traffic_channel, piece->amount * load);
+            traffic_load(traffic, &city->roads, piece->stretch, piece->from, piece->to);
+        add(pending, piece->middle, piece->cell, city->traffic_channel, piece->amount * load);
     }
 }
 
 /* Release 1.0 cannot read a save with standing totals, so only scenes that it lacks use them. */
-static bool uses_standing_totals(const struct city *the_city) {
-    const scene *the_scene = &the_city->scene;
-    return the_city->sweep_interval < STANDING_FRAMES &&
-           (the_scene->field.spread || the_scene->masks.count > 0 || the_scene->movers.count > 0);
+static bool uses_standing_totals(const struct city_state *city) {
+    const scene_def *scene = &city->scene;
+    return city->sweep_interval < STANDING_FRAMES &&
+           (scene->field.spread || scene->masks.count > 0 || scene->movers.count > 0);
 }
 
-static void begin_now(batch *pending, const struct city *the_city, amb_field *field,
+static void begin_now(batch *pending, const struct city_state *city, amb_field *field,
                       deposit_layer layer) {
-    const city_context *now = &the_city->context;
-    const uint64_t late = uses_standing_totals(the_city) ? now->frame % STANDING_FRAMES : 0;
-    begin(pending, &the_city->scene, field, layer);
-    set_hour(pending, &the_city->scene, clock_time(now->clock_offset, now->frame - late).hours);
+    const city_context *now = &city->context;
+    const uint64_t late = uses_standing_totals(city) ? now->frame % STANDING_FRAMES : 0;
+    begin(pending, &city->scene, field, layer);
+    set_hour(pending, &city->scene, clock_time(now->clock_offset, now->frame - late).hours);
 }
 
-static void add_moving(batch *pending, const struct city *the_city) {
-    const city_context *now = &the_city->context;
-    add_movers(pending, &the_city->scene, clock_total_hours(now->clock_offset, now->frame));
-    add_traffic(pending, the_city, &the_city->traffic);
+static void add_moving(batch *pending, const struct city_state *city) {
+    const city_context *now = &city->context;
+    add_movers(pending, &city->scene, clock_total_hours(now->clock_offset, now->frame));
+    add_traffic(pending, city, &city->traffic);
 }
 
-amb_status city_deposit(const struct city *the_city, amb_field *field, deposit_layer layer) {
+amb_status city_deposit(const struct city_state *city, amb_field *field, deposit_layer layer) {
     batch pending;
-    begin_now(&pending, the_city, field, layer);
-    add_emitters_and_masks(&pending, the_city);
-    add_moving(&pending, the_city);
+    begin_now(&pending, city, field, layer);
+    add_emitters_and_masks(&pending, city);
+    add_moving(&pending, city);
     return flush(&pending);
 }
 
-amb_status city_restore_standing(const struct city *the_city, amb_field *field) {
-    const scene *the_scene = &the_city->scene;
+amb_status city_restore_standing(const struct city_state *city, amb_field *field) {
+    const scene_def *scene = &city->scene;
     batch pending;
-    begin(&pending, the_scene, field, INTO_STANDING_TOTALS);
-    for (size_t i = 0; i < the_scene->masks.count; i++) {
-        const scene_mask *layer = &the_scene->masks.items[i];
+    begin(&pending, scene, field, INTO_STANDING_TOTALS);
+    for (size_t i = 0; i < scene->masks.count; i++) {
+        const scene_mask *layer = &scene->masks.items[i];
         if (layer->standing != NULL) {
-            add_plane(&pending, the_scene, layer->source.channel, layer->cells, -1);
-            add_plane(&pending, the_scene, layer->source.channel, layer->standing, 1);
+            add_plane(&pending, scene, layer->source.channel, layer->cells, -1);
+            add_plane(&pending, scene, layer->source.channel, layer->standing, 1);
         }
     }
     return pending.status;
 }
 
-amb_status city_deposit_for_sweep(struct city *the_city) {
-    if (!uses_standing_totals(the_city)) {
-        return city_deposit(the_city, the_city->field, INTO_ACCUMULATORS);
+amb_status city_deposit_for_sweep(struct city_state *city) {
+    if (!uses_standing_totals(city)) {
+        return city_deposit(city, city->field, INTO_ACCUMULATORS);
     }
-    const uint64_t frame = the_city->context.frame;
+    const uint64_t frame = city->context.frame;
     batch pending;
-    begin_now(&pending, the_city, the_city->field, INTO_STANDING_TOTALS);
-    if (frame >= the_city->standing_until) {
-        the_city->standing_until = frame - frame % STANDING_FRAMES + STANDING_FRAMES;
-        pending.status = amb_field_clear_standing(the_city->field, AMB_ALL_CHANNELS);
-        add_emitters_and_masks(&pending, the_city);
+    begin_now(&pending, city, city->field, INTO_STANDING_TOTALS);
+    if (frame >= city->standing_until) {
+        city->standing_until = frame - frame % STANDING_FRAMES + STANDING_FRAMES;
+        pending.status = amb_field_clear_standing(city->field, AMB_ALL_CHANNELS);
+        add_emitters_and_masks(&pending, city);
         (void)flush(&pending);
     }
     pending.standing = false;
-    add_moving(&pending, the_city);
+    add_moving(&pending, city);
     return flush(&pending);
 }
 
-static void sum_amounts(const struct city *the_city, profile_table sums) {
-    const scene *the_scene = &the_city->scene;
-    for (size_t i = 0; i < the_scene->emitters.count; i++) {
-        const emitter *source = &the_scene->emitters.items[i];
+static void sum_amounts(const struct city_state *city, profile_table sums) {
+    const scene_def *scene = &city->scene;
+    for (size_t i = 0; i < scene->emitters.count; i++) {
+        const emitter *source = &scene->emitters.items[i];
         sums[source->channel][source->profile] +=
-            the_city->emitter_cells.cells.items[i] >= 0 ? source->amount : 0;
+            city->emitter_cells.cells.items[i] >= 0 ? source->amount : 0;
     }
-    for (size_t i = 0; i < the_scene->movers.count; i++) {
-        const emitter *source = &the_scene->movers.items[i].source;
+    for (size_t i = 0; i < scene->movers.count; i++) {
+        const emitter *source = &scene->movers.items[i].source;
         sums[source->channel][source->profile] += source->amount;
     }
-    for (size_t i = 0; i < the_scene->masks.count; i++) {
-        const scene_mask *layer = &the_scene->masks.items[i];
+    for (size_t i = 0; i < scene->masks.count; i++) {
+        const scene_mask *layer = &scene->masks.items[i];
         double sum = 0;
-        for (size_t cell = 0; cell < (size_t)the_scene->field.grid * the_scene->field.grid;
-             cell++) {
+        for (size_t cell = 0; cell < (size_t)scene->field.grid * scene->field.grid; cell++) {
             sum += layer->cells[cell];
         }
         sums[layer->source.channel][layer->source.profile] += (float)sum;
@@ -219,13 +219,13 @@ typedef struct peak_search {
 } peak_search;
 
 /* Gives this hour's levels to each channel that is louder now than at any hour tried before. */
-static void try_hour(batch *pending, peak_search *search, const scene *the_scene, float hours) {
-    const uint32_t count = scene_profile_count(the_scene);
+static void try_hour(batch *pending, peak_search *search, const scene_def *scene, float hours) {
+    const uint32_t count = scene_profile_count(scene);
     float levels[MAX_PROFILES];
     for (uint32_t profile = 0; profile < count; profile++) {
-        levels[profile] = scene_profile_level(the_scene, profile, hours);
+        levels[profile] = scene_profile_level(scene, profile, hours);
     }
-    for (uint32_t channel = 0; channel < the_scene->field.channel_count; channel++) {
+    for (uint32_t channel = 0; channel < scene->field.channel_count; channel++) {
         float total = 0;
         for (uint32_t profile = 0; profile < count; profile++) {
             total += search->sums[channel][profile] * levels[profile];
@@ -238,51 +238,51 @@ static void try_hour(batch *pending, peak_search *search, const scene *the_scene
 }
 
 /* Profiles are linear between their points, so a sum of them peaks at one of those. */
-static void set_peak_hours(batch *pending, const struct city *the_city) {
-    const scene *the_scene = &the_city->scene;
+static void set_peak_hours(batch *pending, const struct city_state *city) {
+    const scene_def *scene = &city->scene;
     peak_search search = {0};
-    sum_amounts(the_city, search.sums);
+    sum_amounts(city, search.sums);
     /* This stays for a channel whose sum is never positive. */
-    set_hour(pending, the_scene, DEFAULT_START_HOUR);
+    set_hour(pending, scene, DEFAULT_START_HOUR);
     for (int hour = 0; hour < 24; hour++) {
-        try_hour(pending, &search, the_scene, (float)hour);
+        try_hour(pending, &search, scene, (float)hour);
     }
-    for (size_t i = 0; i < the_scene->profiles.count; i++) {
-        for (uint32_t point = 0; point < the_scene->profiles.items[i].point_count; point++) {
-            try_hour(pending, &search, the_scene, the_scene->profiles.items[i].points[point].hour);
+    for (size_t i = 0; i < scene->profiles.count; i++) {
+        for (uint32_t point = 0; point < scene->profiles.items[i].point_count; point++) {
+            try_hour(pending, &search, scene, scene->profiles.items[i].points[point].hour);
         }
     }
 }
 
-amb_status city_deposit_peak(const struct city *the_city, const traffic_flow *traffic,
+amb_status city_deposit_peak(const struct city_state *city, const traffic_flow *traffic,
                              amb_field *field) {
     batch pending;
-    begin(&pending, &the_city->scene, field, INTO_ACCUMULATORS);
-    set_peak_hours(&pending, the_city);
-    add_emitters_and_masks(&pending, the_city);
-    add_movers(&pending, &the_city->scene, 0);
+    begin(&pending, &city->scene, field, INTO_ACCUMULATORS);
+    set_peak_hours(&pending, city);
+    add_emitters_and_masks(&pending, city);
+    add_movers(&pending, &city->scene, 0);
     if (traffic != NULL) {
-        add_traffic(&pending, the_city, traffic);
+        add_traffic(&pending, city, traffic);
     }
     return flush(&pending);
 }
 
-bool city_find_traffic_cells(struct city *the_city, problem *error) {
+bool city_find_traffic_cells(struct city_state *city, problem *error) {
     const char *name = amb_default_channel_name(AMB_CHANNEL_TRAFFIC);
     uint32_t channel = 0;
     road_cells cells = {0};
-    while (channel < the_city->scene.field.channel_count &&
-           !amb_channel_names_match(name, the_city->scene.field.channels[channel]) &&
-           !amb_channel_names_match(name, the_city->scene.former_names[channel])) {
+    while (channel < city->scene.field.channel_count &&
+           !amb_channel_names_match(name, city->scene.field.channels[channel]) &&
+           !amb_channel_names_match(name, city->scene.former_names[channel])) {
         channel++;
     }
-    if (channel < the_city->scene.field.channel_count &&
-        !road_cells_find(&cells, &the_city->roads, &the_city->scene, the_city->field, error)) {
+    if (channel < city->scene.field.channel_count &&
+        !road_cells_find(&cells, &city->roads, &city->scene, city->field, error)) {
         ARRAY_FREE(cells);
         return false;
     }
-    ARRAY_FREE(the_city->traffic_cells);
-    the_city->traffic_cells = cells;
-    the_city->traffic_channel = channel;
+    ARRAY_FREE(city->traffic_cells);
+    city->traffic_cells = cells;
+    city->traffic_channel = channel;
     return true;
 }

@@ -5,13 +5,13 @@
 
 #include <string.h>
 
-static bool check_emitter(const city *the_city, const emitter *source, problem *error) {
-    const char *fault = emitter_fault(&the_city->scene, source);
+static bool check_emitter(const city_state *city, const emitter *source, problem *error) {
+    const char *fault = emitter_fault(&city->scene, source);
     return fault == NULL || FAIL(error, "the emitter is not valid: %s", fault);
 }
 
 /* The counts are those that the edits before this one leave. */
-static bool check_edit(const city *the_city, const city_edit *edit, size_t *emitters,
+static bool check_edit(const city_state *city, const city_edit *edit, size_t *emitters,
                        size_t *incidents, problem *error) {
     switch (edit->kind) {
     case EDIT_ADD_EMITTER:
@@ -21,7 +21,7 @@ static bool check_edit(const city *the_city, const city_edit *edit, size_t *emit
         /* fall through */
     case EDIT_SET_EMITTER:
         return (edit->index < *emitters || FAIL(error, "there is no emitter %u", edit->index)) &&
-               check_emitter(the_city, &edit->source, error);
+               check_emitter(city, &edit->source, error);
     case EDIT_REMOVE_EMITTER:
         return edit->index < (*emitters)-- || FAIL(error, "there is no emitter %u", edit->index);
     case EDIT_START_INCIDENT:
@@ -35,104 +35,104 @@ static bool check_edit(const city *the_city, const city_edit *edit, size_t *emit
 }
 
 /* Moves an emitter to another slot, with its cell and its signal. */
-static void move_slot(city *the_city, uint32_t from, uint32_t to) {
-    the_city->scene.emitters.items[to] = the_city->scene.emitters.items[from];
-    the_city->emitter_cells.cells.items[to] = the_city->emitter_cells.cells.items[from];
-    if (amb_signal_is_set(the_city->emitter_cells.moved, from)) {
-        amb_signal_clear(the_city->emitter_cells.moved, from);
-        amb_signal_set(the_city->emitter_cells.moved, to);
+static void move_slot(city_state *city, uint32_t from, uint32_t to) {
+    city->scene.emitters.items[to] = city->scene.emitters.items[from];
+    city->emitter_cells.cells.items[to] = city->emitter_cells.cells.items[from];
+    if (amb_signal_is_set(city->emitter_cells.moved, from)) {
+        amb_signal_clear(city->emitter_cells.moved, from);
+        amb_signal_set(city->emitter_cells.moved, to);
     }
 }
 
 /* A scene links to its tables, so it records which of their rows are gone. */
-static void note_removal(scene *the_scene, emitter source) {
+static void note_removal(scene_def *scene, emitter source) {
     if (source.from_table) {
-        ARRAY_PUSH(the_scene->erased, source);
+        ARRAY_PUSH(scene->erased, source);
     }
 }
 
 /* An emitter stays a table's row only if it restores one that was erased, as an undo does. */
-static void note_arrival(scene *the_scene, emitter *source) {
-    emitter *erased = the_scene->erased.items;
-    for (size_t i = the_scene->erased.count; source->from_table && i-- > 0;) {
+static void note_arrival(scene_def *scene, emitter *source) {
+    emitter *erased = scene->erased.items;
+    for (size_t i = scene->erased.count; source->from_table && i-- > 0;) {
         if (emitter_compare(&erased[i], source) == 0) {
-            memmove(&erased[i], &erased[i + 1], (--the_scene->erased.count - i) * sizeof *erased);
+            memmove(&erased[i], &erased[i + 1], (--scene->erased.count - i) * sizeof *erased);
             return;
         }
     }
     source->from_table = false;
 }
 
-static void add_emitter(city *the_city, city_edit *edit) {
-    note_arrival(&the_city->scene, &edit->source);
-    const uint32_t end = (uint32_t)the_city->scene.emitters.count;
-    ARRAY_PUSH(the_city->scene.emitters, edit->source);
-    ARRAY_PUSH(the_city->emitter_cells.cells, -1);
-    context_check(&the_city->context, amb_signal_grow(the_city->emitter_cells.moved, end + 1));
-    move_slot(the_city, edit->index, end);
-    the_city->scene.emitters.items[edit->index] = edit->source;
-    the_city->emitter_cells.cells.items[edit->index] =
-        amb_field_cell_at(the_city->field, edit->source.x, edit->source.z);
+static void add_emitter(city_state *city, city_edit *edit) {
+    note_arrival(&city->scene, &edit->source);
+    const uint32_t end = (uint32_t)city->scene.emitters.count;
+    ARRAY_PUSH(city->scene.emitters, edit->source);
+    ARRAY_PUSH(city->emitter_cells.cells, -1);
+    context_check(&city->context, amb_signal_grow(city->emitter_cells.moved, end + 1));
+    move_slot(city, edit->index, end);
+    city->scene.emitters.items[edit->index] = edit->source;
+    city->emitter_cells.cells.items[edit->index] =
+        amb_field_cell_at(city->field, edit->source.x, edit->source.z);
     edit->kind = EDIT_REMOVE_EMITTER;
 }
 
-static void remove_emitter(city *the_city, city_edit *edit) {
-    edit->source = the_city->scene.emitters.items[edit->index];
-    note_removal(&the_city->scene, edit->source);
-    amb_signal_clear(the_city->emitter_cells.moved, edit->index);
-    the_city->emitter_cells.cells.count = --the_city->scene.emitters.count;
-    move_slot(the_city, (uint32_t)the_city->scene.emitters.count, edit->index);
+static void remove_emitter(city_state *city, city_edit *edit) {
+    edit->source = city->scene.emitters.items[edit->index];
+    note_removal(&city->scene, edit->source);
+    amb_signal_clear(city->emitter_cells.moved, edit->index);
+    city->emitter_cells.cells.count = --city->scene.emitters.count;
+    move_slot(city, (uint32_t)city->scene.emitters.count, edit->index);
     edit->kind = EDIT_ADD_EMITTER;
 }
 
-static void set_emitter(city *the_city, city_edit *edit) {
-    const emitter before = the_city->scene.emitters.items[edit->index];
-    note_removal(&the_city->scene, before);
-    note_arrival(&the_city->scene, &edit->source);
+static void set_emitter(city_state *city, city_edit *edit) {
+    const emitter before = city->scene.emitters.items[edit->index];
+    note_removal(&city->scene, before);
+    note_arrival(&city->scene, &edit->source);
     if (before.x != edit->source.x || before.z != edit->source.z) {
-        amb_signal_set(the_city->emitter_cells.moved, edit->index);
+        amb_signal_set(city->emitter_cells.moved, edit->index);
     }
-    the_city->scene.emitters.items[edit->index] = edit->source;
+    city->scene.emitters.items[edit->index] = edit->source;
     edit->source = before;
 }
 
-static void start_incident(city *the_city, city_edit *edit) {
-    incident *call = incident_add(&the_city->services, edit->incident);
+static void start_incident(city_state *city, city_edit *edit) {
+    incident *call = incident_add(&city->services, edit->incident);
     call->by_edit = true;
     edit->incident = call->report;
     edit->kind = EDIT_CANCEL_INCIDENT;
 }
 
-static void cancel_incident(city *the_city, city_edit *edit) {
-    incident *call = incident_find(&the_city->services, edit->incident.id);
+static void cancel_incident(city_state *city, city_edit *edit) {
+    incident *call = incident_find(&city->services, edit->incident.id);
     if (call != NULL) {
         edit->incident = call->report;
-        incident_cancel(&the_city->services, call);
+        incident_cancel(&city->services, call);
     }
     edit->kind = EDIT_START_INCIDENT;
 }
 
-bool city_apply(city *the_city, city_edit *edits, size_t count, problem *error) {
-    static void (*const actions[])(city *, city_edit *) = {
+bool city_apply(city_state *city, city_edit *edits, size_t count, problem *error) {
+    static void (*const actions[])(city_state *, city_edit *) = {
         [EDIT_ADD_EMITTER] = add_emitter,         [EDIT_REMOVE_EMITTER] = remove_emitter,
         [EDIT_SET_EMITTER] = set_emitter,         [EDIT_START_INCIDENT] = start_incident,
         [EDIT_CANCEL_INCIDENT] = cancel_incident,
     };
-    size_t emitters = the_city->scene.emitters.count;
-    size_t incidents = the_city->services.incidents.count;
+    size_t emitters = city->scene.emitters.count;
+    size_t incidents = city->services.incidents.count;
     for (size_t i = 0; i < count; i++) {
-        if (!check_edit(the_city, &edits[i], &emitters, &incidents, error)) {
+        if (!check_edit(city, &edits[i], &emitters, &incidents, error)) {
             return false;
         }
     }
-    for (size_t i = 0; i < count && !the_city->context.failed; i++) {
-        actions[edits[i].kind](the_city, &edits[i]);
+    for (size_t i = 0; i < count && !city->context.failed; i++) {
+        actions[edits[i].kind](city, &edits[i]);
     }
-    the_city->standing_until = 0;
+    city->standing_until = 0;
     for (size_t i = 0; i < count / 2; i++) {
         const city_edit first = edits[i];
         edits[i] = edits[count - 1 - i];
         edits[count - 1 - i] = first;
     }
-    return city_is_valid(the_city, error);
+    return city_is_valid(city, error);
 }

@@ -32,22 +32,22 @@ typedef struct city_edit {
  *
  * watch.h shows the result at once. The field and the preview show it after city_refresh, which
  * should follow each edit or run of edits. */
-bool city_apply(city *the_city, city_edit *edits, size_t count, problem *error);
+bool city_apply(city_state *city, city_edit *edits, size_t count, problem *error);
 
 /* Renames a channel, and refreshes. With `channel` equal to the count of channels it adds one, and
  * with a NULL `name` it removes the last, which must be empty.
  *
  * A field's channels are fixed, so the city gets a new field. Move listeners and previews to that,
  * and then destroy `old_field`. A name that is refused changes nothing. */
-bool city_name_channel(city *the_city, uint32_t channel, const char *name, amb_field **old_field,
+bool city_name_channel(city_state *city, uint32_t channel, const char *name, amb_field **old_field,
                        problem *error);
 
 /* 0xFFRRGGBB, or 0 for the default. */
-void city_set_channel_color(city *the_city, uint32_t channel, uint32_t color);
+void city_set_channel_color(city_state *city, uint32_t channel, uint32_t color);
 
 /* Each keeps a copy, or NULL for none, for the next scene or save that is written. */
-void city_set_listener_settings(city *the_city, const char *text);
-void city_set_listener_path(city *the_city, const char *path);
-void city_set_sounds(city *the_city, const char *folder);
+void city_set_listener_settings(city_state *city, const char *text);
+void city_set_listener_path(city_state *city, const char *path);
+void city_set_sounds(city_state *city, const char *folder);
 
 #endif

@@ -7,20 +7,20 @@ static amb_status create_signal(size_t capacity, amb_signal **signal) {
     return amb_signal_create(&def, signal);
 }
 
-static void place_emitter(emitter_cells *placed, const scene *the_scene, const amb_field *field,
+static void place_emitter(emitter_cells *placed, const scene_def *scene, const amb_field *field,
                           size_t index) {
-    const emitter *source = &the_scene->emitters.items[index];
+    const emitter *source = &scene->emitters.items[index];
     placed->cells.items[index] = amb_field_cell_at(field, source->x, source->z);
 }
 
-amb_status emitter_cells_init(emitter_cells *placed, const scene *the_scene,
+amb_status emitter_cells_init(emitter_cells *placed, const scene_def *scene,
                               const amb_field *field) {
-    ARRAY_RESERVE(placed->cells, the_scene->emitters.count);
-    placed->cells.count = the_scene->emitters.count;
-    for (size_t index = 0; index < the_scene->emitters.count; index++) {
-        place_emitter(placed, the_scene, field, index);
+    ARRAY_RESERVE(placed->cells, scene->emitters.count);
+    placed->cells.count = scene->emitters.count;
+    for (size_t index = 0; index < scene->emitters.count; index++) {
+        place_emitter(placed, scene, field, index);
     }
-    return create_signal(the_scene->emitters.count, &placed->moved);
+    return create_signal(scene->emitters.count, &placed->moved);
 }
 
 void emitter_cells_free(emitter_cells *placed) {
@@ -28,9 +28,9 @@ void emitter_cells_free(emitter_cells *placed) {
     amb_signal_destroy(placed->moved);
 }
 
-void emitter_cells_update(emitter_cells *placed, const scene *the_scene, const amb_field *field) {
+void emitter_cells_update(emitter_cells *placed, const scene_def *scene, const amb_field *field) {
     for (uint32_t index = 0; amb_signal_next(placed->moved, &index); index++) {
-        place_emitter(placed, the_scene, field, index);
+        place_emitter(placed, scene, field, index);
         amb_signal_clear(placed->moved, index);
     }
 }

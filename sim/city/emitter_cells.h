@@ -11,12 +11,12 @@ typedef struct emitter_cells {
     amb_signal *moved;    /* the reposition signal */
 } emitter_cells;
 
-amb_status emitter_cells_init(emitter_cells *placed, const scene *the_scene,
+amb_status emitter_cells_init(emitter_cells *placed, const scene_def *scene,
                               const amb_field *field);
 void emitter_cells_free(emitter_cells *placed);
 
 /* Finds the new cell of each emitter whose signal is set, and clears the signal. */
-void emitter_cells_update(emitter_cells *placed, const scene *the_scene, const amb_field *field);
+void emitter_cells_update(emitter_cells *placed, const scene_def *scene, const amb_field *field);
 
 amb_status emitter_cells_write(const emitter_cells *placed, amb_writer *writer);
 bool emitter_cells_read(emitter_cells *placed, amb_reader *reader, problem *error);

@@ -32,7 +32,7 @@ static bool read_file(amb_listener *listener, const char *path, problem *error) 
     return done;
 }
 
-static bool read_scene_settings(amb_listener *listener, const scene *level, problem *error) {
+static bool read_scene_settings(amb_listener *listener, const scene_def *level, problem *error) {
     const char *text = level->listener_settings;
     const char *name =
         level->listener_path != NULL ? level->listener_path : "the scene's listener settings";
@@ -55,8 +55,8 @@ static bool set_reach(amb_listener *listener, const amb_field *field, float reac
     return true;
 }
 
-amb_listener *listener_set_up(const amb_field *field, const city *world, listener_options options,
-                              problem *error) {
+amb_listener *listener_set_up(const amb_field *field, const city_state *world,
+                              listener_options options, problem *error) {
     amb_listener_def def;
     amb_listener_def_init(&def, sizeof def);
     def.seed = options.seed;
@@ -84,7 +84,7 @@ static bool copy_channels(amb_listener *to, const amb_listener *from, uint32_t c
     return done;
 }
 
-bool listener_calibrate(amb_listener *listener, const city *world, amb_calibration which,
+bool listener_calibrate(amb_listener *listener, const city_state *world, amb_calibration which,
                         problem *error) {
     const uint32_t count = city_scene(world)->field.channel_count;
     bool needed = which == AMB_CALIBRATE_ALL;

@@ -17,12 +17,12 @@ typedef struct listener_options {
 /* A listener on `field`, which has the grid and channels of `world`. It takes the settings of the
  * city's scene, then --listener's file, then --reach, and calibrates the scales that are still
  * `auto`. NULL on failure. */
-amb_listener *listener_set_up(const amb_field *field, const city *world, listener_options options,
-                              problem *error);
+amb_listener *listener_set_up(const amb_field *field, const city_state *world,
+                              listener_options options, problem *error);
 
 /* Calibrates on each channel's daily peak, so that quiet hours stay quiet. Another thread may be
  * updating the listener meanwhile. */
-bool listener_calibrate(amb_listener *listener, const city *world, amb_calibration which,
+bool listener_calibrate(amb_listener *listener, const city_state *world, amb_calibration which,
                         problem *error);
 
 /* The text of every setting, to free. */

@@ -2,29 +2,29 @@
 
 #include "city/state.h"
 
-amb_status city_write_part(const city *the_city, city_part part, amb_writer *writer) {
+amb_status city_write_part(const city_state *city, city_part part, amb_writer *writer) {
     switch (part) {
     case PART_SIGNAL:
-        return emitter_cells_write(&the_city->emitter_cells, writer);
+        return emitter_cells_write(&city->emitter_cells, writer);
     case PART_SURVEY:
-        survey_write(&the_city->context.survey, writer);
+        survey_write(&city->context.survey, writer);
         break;
     case PART_TRAFFIC:
-        traffic_write(&the_city->traffic, &the_city->roads, writer);
+        traffic_write(&city->traffic, &city->roads, writer);
         break;
     case PART_LIGHTS:
-        junctions_write(the_city->controllers, &the_city->scene, writer);
+        junctions_write(city->controllers, &city->scene, writer);
         break;
     case PART_WEATHER:
-        weather_write(&the_city->context.weather, writer);
+        weather_write(&city->context.weather, writer);
         break;
     case PART_CLOCK:
-        if (the_city->context.clock_offset != clock_set(0, 0, the_city->scene.start_hour)) {
-            amb_write_u64(writer, (uint64_t)the_city->context.clock_offset);
+        if (city->context.clock_offset != clock_set(0, 0, city->scene.start_hour)) {
+            amb_write_u64(writer, (uint64_t)city->context.clock_offset);
         }
         break;
     default:
-        return services_write(&the_city->services, writer);
+        return services_write(&city->services, writer);
     }
     return amb_writer_check(writer);
 }
@@ -36,23 +36,22 @@ static bool read_clock(city_context *context, amb_reader *reader, problem *error
            FAIL(error, "the clock is out of range");
 }
 
-bool city_read_part(city *the_city, city_part part, amb_reader *reader, problem *error) {
+bool city_read_part(city_state *city, city_part part, amb_reader *reader, problem *error) {
     switch (part) {
     case PART_SIGNAL:
-        return emitter_cells_read(&the_city->emitter_cells, reader, error);
+        return emitter_cells_read(&city->emitter_cells, reader, error);
     case PART_SURVEY:
-        return survey_read(&the_city->context.survey, &the_city->scene.field, reader, error);
+        return survey_read(&city->context.survey, &city->scene.field, reader, error);
     case PART_TRAFFIC:
-        traffic_set_demand(&the_city->traffic, &the_city->roads, &the_city->scene,
-                           &the_city->context.survey);
-        return traffic_read(&the_city->traffic, &the_city->roads, reader, error);
+        traffic_set_demand(&city->traffic, &city->roads, &city->scene, &city->context.survey);
+        return traffic_read(&city->traffic, &city->roads, reader, error);
     case PART_LIGHTS:
-        return junctions_read(the_city->controllers, &the_city->scene, reader, error);
+        return junctions_read(city->controllers, &city->scene, reader, error);
     case PART_WEATHER:
-        return weather_read(&the_city->context.weather, reader, error);
+        return weather_read(&city->context.weather, reader, error);
     case PART_CLOCK:
-        return read_clock(&the_city->context, reader, error);
+        return read_clock(&city->context, reader, error);
     default:
-        return services_read(&the_city->services, reader, error);
+        return services_read(&city->services, reader, error);
     }
 }

@@ -16,9 +16,9 @@ typedef enum city_part {
     CITY_PART_COUNT
 } city_part;
 
-amb_status city_write_part(const city *the_city, city_part part, amb_writer *writer);
+amb_status city_write_part(const city_state *city, city_part part, amb_writer *writer);
 
 /* Reads a part into a city from city_assemble. */
-bool city_read_part(city *the_city, city_part part, amb_reader *reader, problem *error);
+bool city_read_part(city_state *city, city_part part, amb_reader *reader, problem *error);
 
 #endif

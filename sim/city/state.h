@@ -6,9 +6,9 @@
 #include "city/radio/station.h"
 #include "city/roads/road_cells.h"
 
-struct city {
+struct city_state {
     /* Saved. */
-    scene scene;
+    scene_def scene;
     amb_field *field;
     city_context context;
     emitter_cells emitter_cells;

@@ -5,60 +5,60 @@
 
 #include <assert.h>
 
-size_t city_stretch_count(const city *the_city) {
-    return the_city->roads.stretches.count;
+size_t city_stretch_count(const city_state *city) {
+    return city->roads.stretches.count;
 }
 
-stretch_view city_stretch(const city *the_city, size_t index) {
-    assert(index < the_city->roads.stretches.count);
-    const stretch *part = &the_city->roads.stretches.items[index];
-    stretch_view view = {.road = part->road,
-                         .point_count = part->point_count,
-                         .points = the_city->roads.points.items + part->first_point,
-                         .low = part->low,
-                         .high = part->high,
-                         .length = part->length,
-                         .load = traffic_load(&the_city->traffic, &the_city->roads, (uint32_t)index,
-                                              0, part->length)};
+stretch_view city_stretch(const city_state *city, size_t index) {
+    assert(index < city->roads.stretches.count);
+    const stretch *part = &city->roads.stretches.items[index];
+    stretch_view view = {
+        .road = part->road,
+        .point_count = part->point_count,
+        .points = city->roads.points.items + part->first_point,
+        .low = part->low,
+        .high = part->high,
+        .length = part->length,
+        .load = traffic_load(&city->traffic, &city->roads, (uint32_t)index, 0, part->length)};
     for (uint32_t side = 0; side < 2; side++) {
-        view.queue[side] = lesser(
-            traffic_queue_metres(&the_city->traffic, 2 * (uint32_t)index + side), part->length);
+        view.queue[side] =
+            lesser(traffic_queue_metres(&city->traffic, 2 * (uint32_t)index + side), part->length);
     }
     return view;
 }
 
-map_point city_stretch_point(const city *the_city, size_t index, float metres) {
-    return stretch_point(&the_city->roads, (uint32_t)index, metres);
+map_point city_stretch_point(const city_state *city, size_t index, float metres) {
+    return stretch_point(&city->roads, (uint32_t)index, metres);
 }
 
-map_point city_mover_place(const city *the_city, size_t index) {
-    assert(index < the_city->scene.movers.count);
-    const city_context *now = &the_city->context;
-    return mover_place(&the_city->scene.movers.items[index],
+map_point city_mover_place(const city_state *city, size_t index) {
+    assert(index < city->scene.movers.count);
+    const city_context *now = &city->context;
+    return mover_place(&city->scene.movers.items[index],
                        clock_total_hours(now->clock_offset, now->frame));
 }
 
-light_view city_light(const city *the_city, size_t junction_index, size_t light_index) {
-    const uint16_t state = the_city->controllers[junction_index].lights[light_index].state;
+light_view city_light(const city_state *city, size_t junction_index, size_t light_index) {
+    const uint16_t state = city->controllers[junction_index].lights[light_index].state;
     return (light_view){AMB_VEHICLE_LAMPS(state), AMB_PEDESTRIAN_LAMPS(state)};
 }
 
-size_t city_vehicle_count(const city *the_city) {
-    return the_city->services.vehicles.count;
+size_t city_vehicle_count(const city_state *city) {
+    return city->services.vehicles.count;
 }
 
-vehicle_view city_vehicle(const city *the_city, size_t index) {
-    assert(index < the_city->services.vehicles.count);
-    const vehicle *unit = &the_city->services.vehicles.items[index];
-    const station *base = &the_city->scene.stations.items[unit->station];
+vehicle_view city_vehicle(const city_state *city, size_t index) {
+    assert(index < city->services.vehicles.count);
+    const vehicle *unit = &city->services.vehicles.items[index];
+    const station *base = &city->scene.stations.items[unit->station];
     vehicle_view view = {.place = {base->x, base->z},
                          .station = unit->station,
                          .kind = base->service_id,
                          .task = unit->task};
     if (unit->task != VEHICLE_IDLE) {
         const map_point *corners = unit->way.points.items;
-        const size_t ahead = route_follow(
-            &unit->way, (float)(the_city->context.frame - unit->departed), &view.place);
+        const size_t ahead =
+            route_follow(&unit->way, (float)(city->context.frame - unit->departed), &view.place);
         view.heading = point_bearing(corners[ahead - 1], corners[ahead]);
         if (unit->task != VEHICLE_WORKING) {
             view.route = corners + ahead;
@@ -80,8 +80,8 @@ static request_view view_request(const service_state *services, request_ref open
                           .cooldown = entry.record.cooldown};
 }
 
-bool city_next_request(const city *the_city, size_t *cursor, request_view *view) {
-    const service_state *services = &the_city->services;
+bool city_next_request(const city_state *city, size_t *cursor, request_view *view) {
+    const service_state *services = &city->services;
     if (*cursor < services->incidents.count) {
         const incident *call = &services->incidents.items[(*cursor)++];
         *view = view_request(services, call->request, call->report.place, call->report.kind);
@@ -92,7 +92,7 @@ bool city_next_request(const city *the_city, size_t *cursor, request_view *view)
     while (*cursor < services->incidents.count + services->vehicles.count) {
         const size_t index = (*cursor)++ - services->incidents.count;
         if (services->vehicles.items[index].request.id != 0) {
-            const vehicle_view unit = city_vehicle(the_city, index);
+            const vehicle_view unit = city_vehicle(city, index);
             *view = view_request(services, services->vehicles.items[index].request, unit.place,
                                  unit.kind);
             return true;
@@ -101,23 +101,23 @@ bool city_next_request(const city *the_city, size_t *cursor, request_view *view)
     return false;
 }
 
-incident_totals city_incident_totals(const city *the_city) {
-    return the_city->services.totals;
+incident_totals city_incident_totals(const city_state *city) {
+    return city->services.totals;
 }
 
-broadcast city_broadcast(const city *the_city) {
-    return radio_status(&the_city->radio);
+broadcast city_broadcast(const city_state *city) {
+    return radio_status(&city->radio);
 }
 
-size_t city_buffered_headlines(const city *the_city, uint32_t segment,
+size_t city_buffered_headlines(const city_state *city, uint32_t segment,
                                headline headlines[BROADCAST_BUFFER]) {
-    return radio_headlines(&the_city->radio, segment, headlines);
+    return radio_headlines(&city->radio, segment, headlines);
 }
 
-const char *city_weather(const city *the_city) {
-    return weather_name(the_city->context.weather.now);
+const char *city_weather(const city_state *city) {
+    return weather_name(city->context.weather.now);
 }
 
-const char *city_place_name(const city *the_city, map_point place) {
-    return area_name(&the_city->scene, area_at(&the_city->scene, place));
+const char *city_place_name(const city_state *city, map_point place) {
+    return area_name(&city->scene, area_at(&city->scene, place));
 }

@@ -20,14 +20,14 @@ typedef struct stretch_view {
     float queue[2];
 } stretch_view;
 
-size_t city_stretch_count(const city *the_city);
-stretch_view city_stretch(const city *the_city, size_t index);
+size_t city_stretch_count(const city_state *city);
+stretch_view city_stretch(const city_state *city, size_t index);
 
 /* The place so many metres from a stretch's first point. */
-map_point city_stretch_point(const city *the_city, size_t index, float metres);
+map_point city_stretch_point(const city_state *city, size_t index, float metres);
 
 /* Where one of the scene's movers is now. */
-map_point city_mover_place(const city *the_city, size_t index);
+map_point city_mover_place(const city_state *city, size_t index);
 
 /* The library's lamp flags: red 1, yellow 2, green 4, flashing 8; 0 is dark. */
 typedef struct light_view {
@@ -36,7 +36,7 @@ typedef struct light_view {
 } light_view;
 
 /* Junctions and their lights are numbered as in the scene. */
-light_view city_light(const city *the_city, size_t junction_index, size_t light_index);
+light_view city_light(const city_state *city, size_t junction_index, size_t light_index);
 
 typedef struct vehicle_view {
     map_point place;
@@ -49,8 +49,8 @@ typedef struct vehicle_view {
     size_t route_count;
 } vehicle_view;
 
-size_t city_vehicle_count(const city *the_city);
-vehicle_view city_vehicle(const city *the_city, size_t index);
+size_t city_vehicle_count(const city_state *city);
+vehicle_view city_vehicle(const city_state *city, size_t index);
 
 typedef struct request_view {
     uint64_t request;  /* as in events; 0 for an incident whose request is about to open */
@@ -66,21 +66,21 @@ typedef struct request_view {
 
 /* Visits the open requests: the incidents', oldest first, and then the idle vehicles'.
  *
- *     for (size_t cursor = 0; city_next_request(the_city, &cursor, &view);) */
-bool city_next_request(const city *the_city, size_t *cursor, request_view *view);
+ *     for (size_t cursor = 0; city_next_request(city, &cursor, &view);) */
+bool city_next_request(const city_state *city, size_t *cursor, request_view *view);
 
-incident_totals city_incident_totals(const city *the_city);
+incident_totals city_incident_totals(const city_state *city);
 
-broadcast city_broadcast(const city *the_city);
+broadcast city_broadcast(const city_state *city);
 
 /* The stories that wait in a segment's buffer, newest first. Returns how many. */
-size_t city_buffered_headlines(const city *the_city, uint32_t segment,
+size_t city_buffered_headlines(const city_state *city, uint32_t segment,
                                headline headlines[BROADCAST_BUFFER]);
 
 /* Such as "rain". */
-const char *city_weather(const city *the_city);
+const char *city_weather(const city_state *city);
 
 /* The nearest district's name or, where the scene has none, such as "the north-east". */
-const char *city_place_name(const city *the_city, map_point place);
+const char *city_place_name(const city_state *city, map_point place);
 
 #endif

@@ -26,7 +26,7 @@ static bool set_cell_size(double cell_size, scene_overrides *field, problem *err
     return true;
 }
 
-static bool set_field(double bulk, const map_request *request, scene *the_scene, problem *error) {
+static bool set_field(double bulk, const map_request *request, scene_def *scene, problem *error) {
     const double widest = 1e6;
     scene_overrides field = request->field;
     /* Away from the middle, a map must be wider to hold the same. */
@@ -43,15 +43,15 @@ static bool set_field(double bulk, const map_request *request, scene *the_scene,
     if (request->cell_size > 0 && !set_cell_size(request->cell_size, &field, error)) {
         return false;
     }
-    if (!scene_apply_overrides(&field, the_scene, error)) {
+    if (!scene_apply_overrides(&field, scene, error)) {
         problem_add_place(error, "with this --grid or --cell-size, --map-size and --center");
         return false;
     }
-    the_scene->fixed_grid = true;
+    scene->fixed_grid = true;
     return true;
 }
 
-bool scene_from_catalog(catalog *map, const map_request *request, scene *the_scene,
+bool scene_from_catalog(catalog *map, const map_request *request, scene_def *scene,
                         import_report *report, problem *error) {
     *report = (import_report){0};
     match_list matches = {0};
@@ -66,16 +66,15 @@ bool scene_from_catalog(catalog *map, const map_request *request, scene *the_sce
         bulk = center_on_bulk(map, &matches);
     }
     report->made_nothing = bulk == 0;
-    the_scene->projection = map->middle;
-    the_scene->field = map->rules->field;
+    scene->projection = map->middle;
+    scene->field = map->rules->field;
     const bool ok =
         (bulk > 0 || FAIL(error, "the rules make no emitter, road or station of these "
                                  "features; see --rules in 'ambience import --help'")) &&
-        set_field(bulk, request, the_scene, error) &&
-        add_emitters(map, &matches, the_scene, report, error);
+        set_field(bulk, request, scene, error) && add_emitters(map, &matches, scene, report, error);
     ARRAY_FREE(matches);
     if (ok) {
-        add_network(map, the_scene, report);
+        add_network(map, scene, report);
     }
     return ok;
 }

@@ -12,7 +12,7 @@ typedef struct map_request {
 } map_request;
 
 /* Projects the catalog, and fills all of an empty scene but its name, credit and terrain. */
-bool scene_from_catalog(catalog *map, const map_request *request, scene *the_scene,
+bool scene_from_catalog(catalog *map, const map_request *request, scene_def *scene,
                         import_report *report, problem *error);
 
 #endif

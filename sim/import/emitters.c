@@ -11,7 +11,7 @@ enum { MAX_IMPORTED_EMITTERS = 3000000 };
 
 typedef struct emitter_maker {
     const import_rules *rules;
-    scene *the_scene;
+    scene_def *scene;
     import_report *report;
     cell_cutter cutter;
     int channels[2 *
@@ -24,7 +24,7 @@ typedef struct emitter_maker {
 } emitter_maker;
 
 static bool is_full(const emitter_maker *maker) {
-    return maker->the_scene->emitters.count > MAX_IMPORTED_EMITTERS;
+    return maker->scene->emitters.count > MAX_IMPORTED_EMITTERS;
 }
 
 static void take_piece(void *context, map_point centre, double size) {
@@ -35,7 +35,7 @@ static void take_piece(void *context, map_point centre, double size) {
     made.amount = (float)(size * maker->per_size);
     maker->kept += size;
     if (made.amount != 0 && !is_full(maker)) {
-        ARRAY_PUSH(maker->the_scene->emitters, made);
+        ARRAY_PUSH(maker->scene->emitters, made);
     }
 }
 
@@ -112,14 +112,14 @@ static void add_match(emitter_maker *maker, const catalog *map, const rule_match
     maker->report->channels[maker->channels[rule->channel]].features += maker->kept > 0;
 }
 
-bool add_emitters(catalog *map, match_list *matches, scene *the_scene, import_report *report,
+bool add_emitters(catalog *map, match_list *matches, scene_def *scene, import_report *report,
                   problem *error) {
-    emitter_maker maker = {.rules = map->rules, .the_scene = the_scene, .report = report};
+    emitter_maker maker = {.rules = map->rules, .scene = scene, .report = report};
     assert(map->rules->channel_names.count <= COUNT_OF(maker.channels));
     for (size_t i = 0; i < map->rules->channel_names.count; i++) {
-        maker.channels[i] = channel_index(&the_scene->field, map->rules->channel_names.items[i]);
+        maker.channels[i] = channel_index(&scene->field, map->rules->channel_names.items[i]);
     }
-    maker.cutter = cutter_make(&the_scene->field, take_piece, &maker);
+    maker.cutter = cutter_make(&scene->field, take_piece, &maker);
     merge_overlaps(map, matches, add_merged_area, &maker);
     progress meter = progress_begin("cutting into cells", "features");
     for (size_t i = 0; i < matches->count && !is_full(&maker); i++) {

@@ -28,9 +28,9 @@ static road road_style(const import_rules *rules, const feature *item) {
 }
 
 /* A line that leaves the map and comes back makes two roads. Returns the length on the map. */
-static double add_line(scene *the_scene, road style, const vertex *line, size_t count,
+static double add_line(scene_def *scene, road style, const vertex *line, size_t count,
                        bool backwards) {
-    const box bounds = field_box(&the_scene->field);
+    const box bounds = field_box(&scene->field);
     bool begun = false;
     double length = 0;
     for (size_t i = 1; i < count; i++) {
@@ -45,21 +45,20 @@ static double add_line(scene *the_scene, road style, const vertex *line, size_t 
         if (same_point(start, end)) {
             continue;
         }
-        if (!begun ||
-            !same_point(start, the_scene->road_points.items[the_scene->road_points.count - 1])) {
-            style.first_point = (uint32_t)the_scene->road_points.count;
+        if (!begun || !same_point(start, scene->road_points.items[scene->road_points.count - 1])) {
+            style.first_point = (uint32_t)scene->road_points.count;
             style.point_count = 1;
-            ARRAY_PUSH(the_scene->roads, style);
-            ARRAY_PUSH(the_scene->road_points, start);
+            ARRAY_PUSH(scene->roads, style);
+            ARRAY_PUSH(scene->road_points, start);
             begun = true;
         }
-        ARRAY_PUSH(the_scene->road_points, end);
-        the_scene->roads.items[the_scene->roads.count - 1].point_count++;
+        ARRAY_PUSH(scene->road_points, end);
+        scene->roads.items[scene->roads.count - 1].point_count++;
     }
     return length;
 }
 
-static void add_roads(catalog *map, scene *the_scene, import_report *report) {
+static void add_roads(catalog *map, scene_def *scene, import_report *report) {
     for (size_t f = 0; f < map->features.count; f++) {
         feature *item = &map->features.items[f];
         if (!item->is_road) {
@@ -69,7 +68,7 @@ static void add_roads(catalog *map, scene *the_scene, import_report *report) {
         const shape lines = feature_shape(map, item);
         double kept = 0;
         for (size_t p = 0; !item->far_side && p < lines.part_count; p++) {
-            kept += add_line(the_scene, style, lines.vertices + lines.parts[p].first,
+            kept += add_line(scene, style, lines.vertices + lines.parts[p].first,
                              lines.parts[p].count, bits_have(&item->passed, map->rules->reversed));
         }
         report->road_metres += kept;
@@ -79,8 +78,8 @@ static void add_roads(catalog *map, scene *the_scene, import_report *report) {
 }
 
 /* For a feature that becomes a point of the scene. Records the outcome. */
-static bool keep_if_on_map(feature *item, const scene *the_scene) {
-    const box bounds = field_box(&the_scene->field);
+static bool keep_if_on_map(feature *item, const scene_def *scene) {
+    const box bounds = field_box(&scene->field);
     const bool on_map = !item->far_side && box_holds(&bounds, item->anchor);
     record_coverage(item, on_map, 1);
     return on_map;
@@ -132,12 +131,12 @@ static int south_first(const void *first, const void *second) {
     return a.z != b.z ? COMPARE(a.z, b.z) : COMPARE(a.x, b.x);
 }
 
-static void add_junctions(catalog *map, scene *the_scene, import_report *report) {
+static void add_junctions(catalog *map, scene_def *scene, import_report *report) {
     box_index signals = {0};
     for (uint32_t f = 0; f < map->features.count; f++) {
         feature *item = &map->features.items[f];
         if (item->kind == SHAPE_POINT && bits_have(&item->passed, map->rules->signals) &&
-            keep_if_on_map(item, the_scene)) {
+            keep_if_on_map(item, scene)) {
             box_index_add(&signals, box_around(item->anchor, 0), f);
         }
     }
@@ -149,19 +148,19 @@ static void add_junctions(catalog *map, scene *the_scene, import_report *report)
     for (size_t i = 0; i < report->signals; i++) {
         box_entry *seed = &signals.entries.items[i];
         if (!seed->removed) {
-            ARRAY_PUSH(the_scene->junctions,
+            ARRAY_PUSH(scene->junctions,
                        gather_junction(&signals, seed, map->rules->signal_distance));
         }
     }
     box_index_free(&signals);
-    report->junctions_without_roads = scene_derive_lights(the_scene, NULL);
+    report->junctions_without_roads = scene_derive_lights(scene, NULL);
 }
 
 /* A hospital is often mapped as its grounds, its buildings and a node. Only the largest counts. */
-static void add_stations(catalog *map, service service_id, scene *the_scene) {
+static void add_stations(catalog *map, service service_id, scene_def *scene) {
     static const char *const plain_names[SERVICE_COUNT] = {"Fire station", "Police station",
                                                            "Hospital"};
-    const box bounds = field_box(&the_scene->field);
+    const box bounds = field_box(&scene->field);
     placed_list stations = {0};
     for (size_t f = 0; f < map->features.count; f++) {
         feature *item = &map->features.items[f];
@@ -182,19 +181,19 @@ static void add_stations(catalog *map, service service_id, scene *the_scene) {
         if (grounds[f] != NO_CONTAINER &&
             (map->features.items[grounds[f]].area > item->area || grounds[f] < f)) {
             record_outcome(item, OUTCOME_REPEATED);
-        } else if (keep_if_on_map(item, the_scene)) {
+        } else if (keep_if_on_map(item, scene)) {
             const map_point at = to_map_point(item->anchor);
             station made = {at.x, at.z, (uint8_t)service_id,
                             station_rule_for(map->rules, &item->passed)->vehicles, ""};
             place_name_set(made.name, item->name != NULL ? item->name : plain_names[service_id]);
-            ARRAY_PUSH(the_scene->stations, made);
+            ARRAY_PUSH(scene->stations, made);
         }
     }
     free(grounds);
     ARRAY_FREE(stations);
 }
 
-static void add_districts(catalog *map, scene *the_scene) {
+static void add_districts(catalog *map, scene_def *scene) {
     json_t *names = json_object();
     for (size_t f = 0; f < map->features.count; f++) {
         feature *item = &map->features.items[f];
@@ -208,19 +207,19 @@ static void add_districts(catalog *map, scene *the_scene) {
         /* A place is often mapped as a node, which comes first, and again as its boundary. */
         if (item->kind != SHAPE_POINT && json_object_get(names, made.name) != NULL) {
             record_outcome(item, OUTCOME_REPEATED);
-        } else if (made.name[0] != '\0' && keep_if_on_map(item, the_scene)) {
+        } else if (made.name[0] != '\0' && keep_if_on_map(item, scene)) {
             json_object_set_new_nocheck(names, made.name, json_null());
-            ARRAY_PUSH(the_scene->districts, made);
+            ARRAY_PUSH(scene->districts, made);
         }
     }
     json_decref(names);
 }
 
-void add_network(catalog *map, scene *the_scene, import_report *report) {
-    add_roads(map, the_scene, report);
-    add_junctions(map, the_scene, report); /* their lights come from the roads' directions */
+void add_network(catalog *map, scene_def *scene, import_report *report) {
+    add_roads(map, scene, report);
+    add_junctions(map, scene, report); /* their lights come from the roads' directions */
     for (int i = 0; i < SERVICE_COUNT; i++) {
-        add_stations(map, (service)i, the_scene);
+        add_stations(map, (service)i, scene);
     }
-    add_districts(map, the_scene);
+    add_districts(map, scene);
 }

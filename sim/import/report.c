@@ -24,19 +24,19 @@ static void print_amount(const channel_report *channel, FILE *stream) {
     (void)fprintf(stream, " %9zu %12.3f%s", channel->features, total, units[largest]);
 }
 
-static void print_channels(const import_report *report, const scene *the_scene, FILE *stream) {
+static void print_channels(const import_report *report, const scene_def *scene, FILE *stream) {
     (void)fprintf(stream, "\n  %-24s %9s %12s\n", "channel", "features", "amount");
-    for (uint32_t i = 0; i < the_scene->field.channel_count; i++) {
+    for (uint32_t i = 0; i < scene->field.channel_count; i++) {
         const channel_report *channel = &report->channels[i];
         char name[4 * AMB_MAX_CHANNEL_NAME];
-        text_escape(name, sizeof name, the_scene->field.channels[i]);
+        text_escape(name, sizeof name, scene->field.channels[i]);
         (void)fprintf(stream, "  %-24s", name);
         if (channel->features > 0) {
             print_amount(channel, stream);
         } else {
             (void)fprintf(stream, " %9s %12s", "-", "-");
         }
-        if (the_scene->roads.count > 0 && amb_channel_names_match(name, "traffic")) {
+        if (scene->roads.count > 0 && amb_channel_names_match(name, "traffic")) {
             (void)fprintf(stream, "%s from the roads, as the city runs",
                           channel->features > 0 ? ", and more" : "");
         }
@@ -44,37 +44,37 @@ static void print_channels(const import_report *report, const scene *the_scene, 
     }
 }
 
-static void print_network(const import_report *report, const scene *the_scene, FILE *stream) {
+static void print_network(const import_report *report, const scene_def *scene, FILE *stream) {
     size_t stations[SERVICE_COUNT] = {0};
-    for (size_t i = 0; i < the_scene->stations.count; i++) {
-        stations[the_scene->stations.items[i].service_id]++;
+    for (size_t i = 0; i < scene->stations.count; i++) {
+        stations[scene->stations.items[i].service_id]++;
     }
-    (void)fprintf(stream, "\n  %-10s %zu\n", "emitters", the_scene->emitters.count);
-    (void)fprintf(stream, "  %-10s %zu, %.1f km in all", "roads", the_scene->roads.count,
+    (void)fprintf(stream, "\n  %-10s %zu\n", "emitters", scene->emitters.count);
+    (void)fprintf(stream, "  %-10s %zu, %.1f km in all", "roads", scene->roads.count,
                   report->road_metres / 1000);
     if (report->tunnel_metres > 0) {
         (void)fprintf(stream, ", of which %.1f km in tunnels", report->tunnel_metres / 1000);
     }
-    (void)fprintf(stream, "\n  %-10s %zu, from %zu signal%s", "junctions",
-                  the_scene->junctions.count, report->signals, plural(report->signals));
+    (void)fprintf(stream, "\n  %-10s %zu, from %zu signal%s", "junctions", scene->junctions.count,
+                  report->signals, plural(report->signals));
     if (report->junctions_without_roads > 0) {
         (void)fprintf(stream, "; %zu more had no road", report->junctions_without_roads);
     }
     (void)fprintf(stream, "\n  %-10s %zu fire, %zu police, %zu medical\n", "stations",
                   stations[SERVICE_FIRE], stations[SERVICE_POLICE], stations[SERVICE_MEDICAL]);
-    (void)fprintf(stream, "  %-10s %zu\n", "districts", the_scene->districts.count);
+    (void)fprintf(stream, "  %-10s %zu\n", "districts", scene->districts.count);
 }
 
-static void print_terrain(const import_report *report, const scene *the_scene, FILE *stream) {
-    const size_t count = (size_t)the_scene->terrain.columns * the_scene->terrain.rows;
+static void print_terrain(const import_report *report, const scene_def *scene, FILE *stream) {
+    const size_t count = (size_t)scene->terrain.columns * scene->terrain.rows;
     float lowest = INFINITY;
     float highest = -INFINITY;
     for (size_t i = 0; i < count; i++) {
-        lowest = fminf(lowest, the_scene->terrain.heights[i]);
-        highest = fmaxf(highest, the_scene->terrain.heights[i]);
+        lowest = fminf(lowest, scene->terrain.heights[i]);
+        highest = fmaxf(highest, scene->terrain.heights[i]);
     }
     (void)fprintf(stream, "  %-10s %u x %u heights, from %.0f to %.0f m; filled in voids: %zu",
-                  "terrain", the_scene->terrain.columns, the_scene->terrain.rows, lowest, highest,
+                  "terrain", scene->terrain.columns, scene->terrain.rows, lowest, highest,
                   report->terrain_voids);
     if (report->terrain_uncovered > 0) {
         (void)fprintf(stream, "; filled beyond the files' edges: %zu", report->terrain_uncovered);
@@ -195,22 +195,22 @@ void report_warn(const catalog *map) {
     }
 }
 
-void report_print(const import_report *report, const catalog *map, const scene *the_scene,
+void report_print(const import_report *report, const catalog *map, const scene_def *scene,
                   FILE *stream) {
-    const projection *middle = &the_scene->projection;
+    const projection *middle = &scene->projection;
     const outcome_counts counts = count_outcomes(map);
     const size_t read_count = counts.wanted + map->unmatched_count;
     (void)fprintf(stream,
                   "Read %zu feature%s. The map is %g m wide, in %u x %u cells of %g m, with its "
                   "origin at %.5f %c, %.5f %c.\n",
-                  read_count, plural(read_count), the_scene->field.map_size, the_scene->field.grid,
-                  the_scene->field.grid, the_scene->field.map_size / (float)the_scene->field.grid,
+                  read_count, plural(read_count), scene->field.map_size, scene->field.grid,
+                  scene->field.grid, scene->field.map_size / (float)scene->field.grid,
                   fabs(middle->latitude), middle->latitude < 0 ? 'S' : 'N', fabs(middle->longitude),
                   middle->longitude < 0 ? 'W' : 'E');
-    print_channels(report, the_scene, stream);
-    print_network(report, the_scene, stream);
-    if (the_scene->terrain.heights != NULL) {
-        print_terrain(report, the_scene, stream);
+    print_channels(report, scene, stream);
+    print_network(report, scene, stream);
+    if (scene->terrain.heights != NULL) {
+        print_terrain(report, scene, stream);
     }
     (void)fprintf(stream, "\nOutside the map: %zu feature%s, and part of %zu more.\n",
                   counts.of[OUTCOME_OUTSIDE], plural(counts.of[OUTCOME_OUTSIDE]),

@@ -23,7 +23,7 @@ typedef struct import_report {
     double tunnel_metres;
 } import_report;
 
-void report_print(const import_report *report, const catalog *map, const scene *the_scene,
+void report_print(const import_report *report, const catalog *map, const scene_def *scene,
                   FILE *stream);
 
 /* What became of the features: the end of report_print, and the clue when nothing was made. */

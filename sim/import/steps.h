@@ -49,10 +49,10 @@ void merge_overlaps(const catalog *map, match_list *matches, merged_area_sink *s
 
 /* emitters.c: cuts the matched features along the edges of the scene's cells, and makes an emitter
  * of each piece. Fails if there would be too many. */
-bool add_emitters(catalog *map, match_list *matches, scene *the_scene, import_report *report,
+bool add_emitters(catalog *map, match_list *matches, scene_def *scene, import_report *report,
                   problem *error);
 
 /* network.c: adds the roads, junctions, stations and districts that lie on the scene's map. */
-void add_network(catalog *map, scene *the_scene, import_report *report);
+void add_network(catalog *map, scene_def *scene, import_report *report);
 
 #endif

@@ -38,7 +38,7 @@ static void cache_name(cached_name *slot, const char *text, uint32_t index) {
 
 typedef struct emitter_reading {
     table *rows;
-    scene *scene;
+    scene_def *scene;
     cached_name channels[CACHE_SLOTS];
     cached_name profiles[CACHE_SLOTS];
 } emitter_reading;
@@ -49,24 +49,24 @@ static bool fail_in_column(const emitter_reading *reading, size_t column, proble
 }
 
 /* A table keeps a channel's former name when the channel is renamed in the viewer. */
-static bool find_channel(const scene *the_scene, const char *name, uint32_t *channel,
+static bool find_channel(const scene_def *scene, const char *name, uint32_t *channel,
                          problem *error) {
-    for (*channel = 0; *channel < the_scene->field.channel_count; ++*channel) {
-        const char *former = the_scene->former_names[*channel];
+    for (*channel = 0; *channel < scene->field.channel_count; ++*channel) {
+        const char *former = scene->former_names[*channel];
         if (former[0] != '\0' && amb_channel_names_match(former, name)) {
             return true;
         }
     }
-    return field_settings_find_channel(&the_scene->field, name, channel, error);
+    return field_settings_find_channel(&scene->field, name, channel, error);
 }
 
 static bool add_row(emitter_reading *reading, const table_row *row, problem *error) {
-    scene *the_scene = reading->scene;
+    scene_def *scene = reading->scene;
     uint32_t index = 0;
     const char *name = row->texts[CHANNEL_COLUMN];
     cached_name *channel = cache_slot(reading->channels, name);
     if (!is_cached(channel, name)) {
-        if (!find_channel(the_scene, name, &index, error)) {
+        if (!find_channel(scene, name, &index, error)) {
             return fail_in_column(reading, CHANNEL_COLUMN, error);
         }
         cache_name(channel, name, index);
@@ -79,7 +79,7 @@ static bool add_row(emitter_reading *reading, const table_row *row, problem *err
     if (name != NULL && name[0] != '\0') {
         cached_name *profile = cache_slot(reading->profiles, name);
         if (!is_cached(profile, name)) {
-            if (!scene_find_profile(the_scene, name, &index, error)) {
+            if (!scene_find_profile(scene, name, &index, error)) {
                 return fail_in_column(reading, PROFILE_COLUMN, error);
             }
             cache_name(profile, name, index);
@@ -90,20 +90,20 @@ static bool add_row(emitter_reading *reading, const table_row *row, problem *err
         problem_set(error, false, "the amount %.9g is out of range; use -1e9 to 1e9", made.amount);
         return fail_in_column(reading, AMOUNT_COLUMN, error);
     }
-    if (the_scene->emitters.count == SCENE_MAX_EMITTERS) {
+    if (scene->emitters.count == SCENE_MAX_EMITTERS) {
         problem_set(error, false, "a city may have at most %d emitters", SCENE_MAX_EMITTERS);
         return fail_in_column(reading, CHANNEL_COLUMN, error);
     }
-    ARRAY_PUSH(the_scene->emitters, made);
+    ARRAY_PUSH(scene->emitters, made);
     return true;
 }
 
 /* Takes over `rows`, which is NULL if it could not be opened. */
-static bool add_rows(table *rows, scene *the_scene, problem *error) {
+static bool add_rows(table *rows, scene_def *scene, problem *error) {
     if (rows == NULL) {
         return false;
     }
-    emitter_reading reading = {.rows = rows, .scene = the_scene};
+    emitter_reading reading = {.rows = rows, .scene = scene};
     table_row row;
     table_step step = table_next(rows, &row, error);
     while (step == TABLE_ROW && add_row(&reading, &row, error)) {
@@ -113,25 +113,25 @@ static bool add_rows(table *rows, scene *the_scene, problem *error) {
     return step == TABLE_END;
 }
 
-static table_def describe_table(const scene *the_scene, projector *plane) {
+static table_def describe_table(const scene_def *scene, projector *plane) {
     return (table_def){
         .columns = {[CHANNEL_COLUMN] = {.name = "channel", .type = COLUMN_TEXT},
                     [AMOUNT_COLUMN] = {"amount", COLUMN_FLOAT, .optional = true, .fallback = 1.0},
                     [PROFILE_COLUMN] = {"profile", COLUMN_TEXT, .optional = true}},
         .on_ground = true,
-        .projection = projection_for_tables(&the_scene->projection, plane)};
+        .projection = projection_for_tables(&scene->projection, plane)};
 }
 
-bool emitter_table_read(const char *path, const table_options *options, scene *the_scene,
+bool emitter_table_read(const char *path, const table_options *options, scene_def *scene,
                         problem *error) {
     projector plane;
-    const table_def def = describe_table(the_scene, &plane);
-    return add_rows(table_open(path, &def, options, error), the_scene, error);
+    const table_def def = describe_table(scene, &plane);
+    return add_rows(table_open(path, &def, options, error), scene, error);
 }
 
-bool emitter_table_read_input(input source, const table_options *options, scene *the_scene,
+bool emitter_table_read_input(input source, const table_options *options, scene_def *scene,
                               problem *error) {
     projector plane;
-    const table_def def = describe_table(the_scene, &plane);
-    return add_rows(table_open_input(source, &def, options, error), the_scene, error);
+    const table_def def = describe_table(scene, &plane);
+    return add_rows(table_open_input(source, &def, options, error), scene, error);
 }

@@ -13,11 +13,11 @@ static int compare_keys(const void *first, const void *second) {
     return a->strip != b->strip ? (a->strip < b->strip ? -1 : 1) : (a->x > b->x) - (a->x < b->x);
 }
 
-void junction_index_init(junction_index *index, const scene *the_scene, bool only_without_lights) {
+void junction_index_init(junction_index *index, const scene_def *scene, bool only_without_lights) {
     *index = (junction_index){0};
     ARRAY_RESERVE(index->keys, 1); /* qsort must not be given NULL */
-    for (uint32_t i = 0; i < the_scene->junctions.count; i++) {
-        const junction *site = &the_scene->junctions.items[i];
+    for (uint32_t i = 0; i < scene->junctions.count; i++) {
+        const junction *site = &scene->junctions.items[i];
         if (!only_without_lights || site->light_count == 0) {
             ARRAY_PUSH(index->keys, (junction_key){strip_of(site->z), site->x, i});
             index->largest_radius = fmax(index->largest_radius, site->radius);

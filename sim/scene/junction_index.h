@@ -17,7 +17,7 @@ typedef struct junction_index {
     ARRAY(uint32_t) found;
 } junction_index;
 
-void junction_index_init(junction_index *index, const scene *the_scene, bool only_without_lights);
+void junction_index_init(junction_index *index, const scene_def *scene, bool only_without_lights);
 void junction_index_free(junction_index *index);
 
 /* Sets `found` to the junctions whose circles may touch the segment. */

@@ -43,12 +43,12 @@ static void add_approach(junction *crossing, map_point from, map_point to) {
     crossing->lights[place] = (junction_light){.bearing = bearing};
 }
 
-static void add_approaches(junction_index *unlit, scene *the_scene, const road *way) {
-    const map_point *points = the_scene->road_points.items + way->first_point;
+static void add_approaches(junction_index *unlit, scene_def *scene, const road *way) {
+    const map_point *points = scene->road_points.items + way->first_point;
     for (uint32_t end = 1; end < way->point_count; end++) {
         junction_index_search(unlit, points[end - 1], points[end]);
         for (size_t i = 0; i < unlit->found.count; i++) {
-            junction *crossing = &the_scene->junctions.items[unlit->found.items[i]];
+            junction *crossing = &scene->junctions.items[unlit->found.items[i]];
             add_approach(crossing, points[end - 1], points[end]);
             if (!way->one_way) {
                 add_approach(crossing, points[end], points[end - 1]);
@@ -90,28 +90,28 @@ static void assign_groups(junction *crossing) {
     }
 }
 
-static size_t remove_unlit(scene *the_scene, size_t *first_removed) {
+static size_t remove_unlit(scene_def *scene, size_t *first_removed) {
     size_t removed = 0;
-    for (size_t i = 0; i < the_scene->junctions.count; i++) {
-        if (the_scene->junctions.items[i].light_count > 0) {
-            the_scene->junctions.items[i - removed] = the_scene->junctions.items[i];
+    for (size_t i = 0; i < scene->junctions.count; i++) {
+        if (scene->junctions.items[i].light_count > 0) {
+            scene->junctions.items[i - removed] = scene->junctions.items[i];
         } else if (removed++ == 0 && first_removed != NULL) {
             *first_removed = i;
         }
     }
-    the_scene->junctions.count -= removed;
+    scene->junctions.count -= removed;
     return removed;
 }
 
-size_t scene_derive_lights(scene *the_scene, size_t *first_removed) {
+size_t scene_derive_lights(scene_def *scene, size_t *first_removed) {
     junction_index unlit;
-    junction_index_init(&unlit, the_scene, true);
-    for (size_t i = 0; unlit.keys.count > 0 && i < the_scene->roads.count; i++) {
-        add_approaches(&unlit, the_scene, &the_scene->roads.items[i]);
+    junction_index_init(&unlit, scene, true);
+    for (size_t i = 0; unlit.keys.count > 0 && i < scene->roads.count; i++) {
+        add_approaches(&unlit, scene, &scene->roads.items[i]);
     }
     for (size_t i = 0; i < unlit.keys.count; i++) {
-        assign_groups(&the_scene->junctions.items[unlit.keys.items[i].junction]);
+        assign_groups(&scene->junctions.items[unlit.keys.items[i].junction]);
     }
     junction_index_free(&unlit);
-    return remove_unlit(the_scene, first_removed);
+    return remove_unlit(scene, first_removed);
 }

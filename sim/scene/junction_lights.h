@@ -9,6 +9,6 @@
  * drives; where there is only one road, they get a group of their own. A junction that no road
  * enters is removed, and the others keep their order. Returns how many were removed; if any,
  * `first_removed`, which may be NULL, is the index that the first had. */
-size_t scene_derive_lights(scene *the_scene, size_t *first_removed);
+size_t scene_derive_lights(scene_def *scene, size_t *first_removed);
 
 #endif

@@ -4,12 +4,12 @@
 
 #include <string.h>
 
-static bool override_field(const scene_overrides *overrides, scene *the_scene, problem *error) {
-    if (the_scene->fixed_grid && (overrides->has_grid || overrides->has_map_size ||
-                                  overrides->has_center || overrides->channel_count > 0)) {
+static bool override_field(const scene_overrides *overrides, scene_def *scene, problem *error) {
+    if (scene->fixed_grid && (overrides->has_grid || overrides->has_map_size ||
+                              overrides->has_center || overrides->channel_count > 0)) {
         return FAIL_CALL(error, "the scene's grid is fixed; import it again to change the grid");
     }
-    field_settings wanted = the_scene->field;
+    field_settings wanted = scene->field;
     wanted.grid = overrides->has_grid ? overrides->grid : wanted.grid;
     wanted.map_size = overrides->has_map_size ? overrides->map_size : wanted.map_size;
     wanted.center_x = overrides->has_center ? overrides->center_x : wanted.center_x;
@@ -23,19 +23,19 @@ static bool override_field(const scene_overrides *overrides, scene *the_scene, p
         error->wrong_call = true;
         return false;
     }
-    the_scene->field = wanted;
+    scene->field = wanted;
     return true;
 }
 
-bool scene_apply_overrides(const scene_overrides *overrides, scene *the_scene, problem *error) {
-    if (!override_field(overrides, the_scene, error)) {
+bool scene_apply_overrides(const scene_overrides *overrides, scene_def *scene, problem *error) {
+    if (!override_field(overrides, scene, error)) {
         return false;
     }
     if (overrides->terrain_path == NULL) {
         return !overrides->has_terrain_range ||
                FAIL_CALL(error, "a terrain range needs a PNG height map, and there is none");
     }
-    terrain_map *terrain = &the_scene->terrain;
+    terrain_map *terrain = &scene->terrain;
     free(terrain->heights);
     free(terrain->path);
     *terrain = (terrain_map){.path = copy_text(overrides->terrain_path),

@@ -24,6 +24,6 @@ typedef struct scene_overrides {
 /* Changes the field's settings and reads the terrain, before anything that depends on them is added
  * to the scene. Settings that the library refuses are a wrong call, and so is a change to a fixed
  * grid or its channels. */
-bool scene_apply_overrides(const scene_overrides *overrides, scene *the_scene, problem *error);
+bool scene_apply_overrides(const scene_overrides *overrides, scene_def *scene, problem *error);
 
 #endif

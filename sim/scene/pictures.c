@@ -109,8 +109,8 @@ static void sum_row(const png_pixels *image, uint32_t y, mask_value by, const ov
 
 /* For each cell, the share of it that is covered, times PNG_WHITE squared. To free. */
 static double *cover_cells(const png_pixels *image, mask_value by, map_region region,
-                           const scene *the_scene) {
-    const field_settings *field = &the_scene->field;
+                           const scene_def *scene) {
+    const field_settings *field = &scene->field;
     const map_region map = region_of_map(field);
     const double across = field->grid / ((double)map.east - map.west);
     const double up = field->grid / ((double)map.north - map.south);
@@ -137,8 +137,8 @@ static double *cover_cells(const png_pixels *image, mask_value by, map_region re
     return covered;
 }
 
-bool mask_read(scene_mask *layer, const scene *the_scene, problem *error) {
-    const field_settings *field = &the_scene->field;
+bool mask_read(scene_mask *layer, const scene_def *scene, problem *error) {
+    const field_settings *field = &scene->field;
     const double full_cell = layer->source.amount * pow((double)field->map_size / field->grid, 2) /
                              SQUARE_METRES_PER_HECTARE;
     if (fabs(full_cell) > AMB_MAX_AMOUNT) {
@@ -150,7 +150,7 @@ bool mask_read(scene_mask *layer, const scene *the_scene, problem *error) {
         return false;
     }
     const mask_value by = choose_value(&image, layer);
-    double *covered = cover_cells(&image, by, scene_region(the_scene, layer->region), the_scene);
+    double *covered = cover_cells(&image, by, scene_region(scene, layer->region), scene);
     const size_t count = (size_t)field->grid * field->grid;
     layer->cells = allocate(count, sizeof *layer->cells);
     bool covers_any = false;

@@ -5,7 +5,7 @@
 #include "scene/scene.h"
 
 /* Reads `layer->path` and fills `layer->cells`, for a scene whose field is settled. */
-bool mask_read(scene_mask *layer, const scene *the_scene, problem *error);
+bool mask_read(scene_mask *layer, const scene_def *scene, problem *error);
 
 /* Fills the pixels from `backdrop->png`. `name` is for messages. */
 bool backdrop_decode(backdrop_picture *backdrop, const char *name, problem *error);

@@ -54,34 +54,34 @@ static float custom_level(const custom_profile *curve, float hours) {
     return before.level + (after.level - before.level) * share;
 }
 
-uint32_t scene_profile_count(const scene *the_scene) {
-    return PROFILE_COUNT + (uint32_t)the_scene->profiles.count;
+uint32_t scene_profile_count(const scene_def *scene) {
+    return PROFILE_COUNT + (uint32_t)scene->profiles.count;
 }
 
-const char *scene_profile_name(const scene *the_scene, uint32_t profile) {
-    assert(profile < scene_profile_count(the_scene));
+const char *scene_profile_name(const scene_def *scene, uint32_t profile) {
+    assert(profile < scene_profile_count(scene));
     return profile < PROFILE_COUNT ? profile_names[profile]
-                                   : the_scene->profiles.items[profile - PROFILE_COUNT].name;
+                                   : scene->profiles.items[profile - PROFILE_COUNT].name;
 }
 
-bool scene_find_profile(const scene *the_scene, const char *name, uint32_t *profile,
+bool scene_find_profile(const scene_def *scene, const char *name, uint32_t *profile,
                         problem *error) {
-    const uint32_t count = scene_profile_count(the_scene);
+    const uint32_t count = scene_profile_count(scene);
     assert(count <= MAX_PROFILES);
     const char *names[MAX_PROFILES + 1];
     for (uint32_t i = 0; i < count; i++) {
-        names[i] = scene_profile_name(the_scene, i);
+        names[i] = scene_profile_name(scene, i);
     }
     names[count] = NULL;
     return name_find(names, name, profile, error);
 }
 
-float scene_profile_level(const scene *the_scene, uint32_t profile, float hours) {
-    assert(profile < scene_profile_count(the_scene) && hours >= 0 && hours <= HOURS);
+float scene_profile_level(const scene_def *scene, uint32_t profile, float hours) {
+    assert(profile < scene_profile_count(scene) && hours >= 0 && hours <= HOURS);
     return profile == PROFILE_CONSTANT ? 1
            : profile < PROFILE_COUNT
                ? curve_level(profiles[profile], hours)
-               : custom_level(&the_scene->profiles.items[profile - PROFILE_COUNT], hours);
+               : custom_level(&scene->profiles.items[profile - PROFILE_COUNT], hours);
 }
 
 float travel_level(float hours) {

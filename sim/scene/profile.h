@@ -5,15 +5,15 @@
 #include "scene/scene.h"
 
 /* The built-in profiles come first, and then the scene's own. */
-uint32_t scene_profile_count(const scene *the_scene);
-const char *scene_profile_name(const scene *the_scene, uint32_t profile);
+uint32_t scene_profile_count(const scene_def *scene);
+const char *scene_profile_name(const scene_def *scene, uint32_t profile);
 
 /* Finds a profile by any spelling of its name. The error suggests the closest. */
-bool scene_find_profile(const scene *the_scene, const char *name, uint32_t *profile,
+bool scene_find_profile(const scene_def *scene, const char *name, uint32_t *profile,
                         problem *error);
 
 /* Each gives a level from 0 to 1 at a time of day. The constant profile is exactly 1. */
-float scene_profile_level(const scene *the_scene, uint32_t profile, float hours);
+float scene_profile_level(const scene_def *scene, uint32_t profile, float hours);
 float travel_level(float hours);
 
 enum { TRAVEL_PEAK_HOUR = 17 };

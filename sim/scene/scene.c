@@ -9,10 +9,10 @@ void path_list_free(path_list *paths) {
     ARRAY_FREE(*paths);
 }
 
-void scene_init(scene *the_scene) {
+void scene_init(scene_def *scene) {
     amb_field_def def;
     amb_field_def_init(&def, sizeof def);
-    *the_scene = (scene){
+    *scene = (scene_def){
         .seed = 1,
         .start_hour = DEFAULT_START_HOUR,
         .field = {.grid = def.cells_per_side,
@@ -21,57 +21,55 @@ void scene_init(scene *the_scene) {
                   .channel_count = def.channel_count},
     };
     for (uint32_t channel = 0; channel < def.channel_count; channel++) {
-        (void)snprintf(the_scene->field.channels[channel],
-                       sizeof the_scene->field.channels[channel], "%s",
+        (void)snprintf(scene->field.channels[channel], sizeof scene->field.channels[channel], "%s",
                        amb_default_channel_name(channel));
     }
 }
 
-void scene_free(scene *the_scene) {
-    free(the_scene->name);
-    free(the_scene->credit);
-    free(the_scene->listener_settings);
-    free(the_scene->listener_path);
-    free(the_scene->remarks);
-    free(the_scene->sounds_path);
-    free(the_scene->terrain.heights);
-    free(the_scene->terrain.path);
-    free(the_scene->backdrop.rgba);
-    free(the_scene->backdrop.path);
-    free(the_scene->backdrop.png);
-    for (size_t i = 0; i < the_scene->masks.count; i++) {
-        free(the_scene->masks.items[i].path);
-        free(the_scene->masks.items[i].cells);
-        free(the_scene->masks.items[i].standing);
+void scene_free(scene_def *scene) {
+    free(scene->name);
+    free(scene->credit);
+    free(scene->listener_settings);
+    free(scene->listener_path);
+    free(scene->remarks);
+    free(scene->sounds_path);
+    free(scene->terrain.heights);
+    free(scene->terrain.path);
+    free(scene->backdrop.rgba);
+    free(scene->backdrop.path);
+    free(scene->backdrop.png);
+    for (size_t i = 0; i < scene->masks.count; i++) {
+        free(scene->masks.items[i].path);
+        free(scene->masks.items[i].cells);
+        free(scene->masks.items[i].standing);
     }
-    for (size_t i = 0; i < the_scene->movers.count; i++) {
-        ARRAY_FREE(the_scene->movers.items[i].points);
+    for (size_t i = 0; i < scene->movers.count; i++) {
+        ARRAY_FREE(scene->movers.items[i].points);
     }
-    path_list_free(&the_scene->tables);
-    ARRAY_FREE(the_scene->profiles);
-    ARRAY_FREE(the_scene->masks);
-    ARRAY_FREE(the_scene->movers);
-    ARRAY_FREE(the_scene->erased);
-    ARRAY_FREE(the_scene->emitters);
-    ARRAY_FREE(the_scene->road_points);
-    ARRAY_FREE(the_scene->roads);
-    ARRAY_FREE(the_scene->junctions);
-    ARRAY_FREE(the_scene->stations);
-    ARRAY_FREE(the_scene->districts);
-    *the_scene = (scene){0};
+    path_list_free(&scene->tables);
+    ARRAY_FREE(scene->profiles);
+    ARRAY_FREE(scene->masks);
+    ARRAY_FREE(scene->movers);
+    ARRAY_FREE(scene->erased);
+    ARRAY_FREE(scene->emitters);
+    ARRAY_FREE(scene->road_points);
+    ARRAY_FREE(scene->roads);
+    ARRAY_FREE(scene->junctions);
+    ARRAY_FREE(scene->stations);
+    ARRAY_FREE(scene->districts);
+    *scene = (scene_def){0};
 }
 
-bool scene_has_level_data(const scene *the_scene) {
-    bool found = the_scene->field.spread || the_scene->start_hour != DEFAULT_START_HOUR ||
-                 the_scene->terrain.heights != NULL || the_scene->terrain.path != NULL ||
-                 the_scene->backdrop.rgba != NULL || the_scene->backdrop.path != NULL ||
-                 the_scene->profiles.count + the_scene->masks.count + the_scene->movers.count > 0;
-    for (uint32_t channel = 0; channel < the_scene->field.channel_count; channel++) {
-        found =
-            found || the_scene->colors[channel] != 0 || the_scene->former_names[channel][0] != '\0';
+bool scene_has_level_data(const scene_def *scene) {
+    bool found = scene->field.spread || scene->start_hour != DEFAULT_START_HOUR ||
+                 scene->terrain.heights != NULL || scene->terrain.path != NULL ||
+                 scene->backdrop.rgba != NULL || scene->backdrop.path != NULL ||
+                 scene->profiles.count + scene->masks.count + scene->movers.count > 0;
+    for (uint32_t channel = 0; channel < scene->field.channel_count; channel++) {
+        found = found || scene->colors[channel] != 0 || scene->former_names[channel][0] != '\0';
     }
-    for (size_t i = 0; i < the_scene->roads.count; i++) {
-        found = found || the_scene->roads.items[i].tunnel;
+    for (size_t i = 0; i < scene->roads.count; i++) {
+        found = found || scene->roads.items[i].tunnel;
     }
     return found;
 }
@@ -82,8 +80,8 @@ map_region region_of_map(const field_settings *map) {
                         map->center_z + half};
 }
 
-map_region scene_region(const scene *the_scene, map_region region) {
-    return region_is_whole_map(region) ? region_of_map(&the_scene->field) : region;
+map_region scene_region(const scene_def *scene, map_region region) {
+    return region_is_whole_map(region) ? region_of_map(&scene->field) : region;
 }
 
 int emitter_compare(const void *first, const void *second) {

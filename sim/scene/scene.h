@@ -167,7 +167,7 @@ typedef struct projection {
 
 enum { DEFAULT_START_HOUR = 8 };
 
-typedef struct scene {
+typedef struct scene_def {
     char *name;              /* each text may be NULL */
     char *credit;            /* of the data that it was made from */
     char *remarks;           /* the file's comments, as JSON members */
@@ -196,19 +196,19 @@ typedef struct scene {
     ARRAY(junction) junctions;
     ARRAY(station) stations;
     ARRAY(district) districts;
-} scene;
+} scene_def;
 
 /* An empty scene with the default field. */
-void scene_init(scene *the_scene);
-void scene_free(scene *the_scene);
+void scene_init(scene_def *scene);
+void scene_free(scene_def *scene);
 
 /* Whether it holds anything that release 1.0 would not know, apart from links. */
-bool scene_has_level_data(const scene *the_scene);
+bool scene_has_level_data(const scene_def *scene);
 
 map_region region_of_map(const field_settings *map);
 
 /* `region`, or the map's edges if that is all zero. */
-map_region scene_region(const scene *the_scene, map_region region);
+map_region scene_region(const scene_def *scene, map_region region);
 
 static inline bool region_is_whole_map(map_region region) {
     return region.west == 0 && region.south == 0 && region.east == 0 && region.north == 0;

@@ -7,7 +7,7 @@
 #include <string.h>
 
 /* Each of these gives what is wrong with one part, or NULL. */
-typedef const char *part_check(const scene *the_scene, size_t index);
+typedef const char *part_check(const scene_def *scene, size_t index);
 
 static bool is_text(const char *text, size_t most_bytes) {
     return text == NULL ||
@@ -24,29 +24,29 @@ static const char *place_fault(float x, float z, const char *name) {
                                                : "its name is too long, or is not UTF-8";
 }
 
-const char *emitter_fault(const scene *the_scene, const emitter *source) {
-    return !isfinite(source->x) || !isfinite(source->z)        ? "its position is not finite"
-           : !(fabsf(source->amount) <= AMB_MAX_AMOUNT)        ? "its amount is not within 1e9"
-           : source->channel >= the_scene->field.channel_count ? "its channel does not exist"
-           : source->profile >= scene_profile_count(the_scene) ? "its profile does not exist"
-                                                               : NULL;
+const char *emitter_fault(const scene_def *scene, const emitter *source) {
+    return !isfinite(source->x) || !isfinite(source->z)    ? "its position is not finite"
+           : !(fabsf(source->amount) <= AMB_MAX_AMOUNT)    ? "its amount is not within 1e9"
+           : source->channel >= scene->field.channel_count ? "its channel does not exist"
+           : source->profile >= scene_profile_count(scene) ? "its profile does not exist"
+                                                           : NULL;
 }
 
-static const char *listed_emitter_fault(const scene *the_scene, size_t index) {
-    return emitter_fault(the_scene, &the_scene->emitters.items[index]);
+static const char *listed_emitter_fault(const scene_def *scene, size_t index) {
+    return emitter_fault(scene, &scene->emitters.items[index]);
 }
 
-static const char *erased_fault(const scene *the_scene, size_t index) {
-    return emitter_fault(the_scene, &the_scene->erased.items[index]);
+static const char *erased_fault(const scene_def *scene, size_t index) {
+    return emitter_fault(scene, &scene->erased.items[index]);
 }
 
-const char *profile_fault(const scene *the_scene, size_t index) {
-    const custom_profile *curve = &the_scene->profiles.items[index];
+const char *profile_fault(const scene_def *scene, size_t index) {
+    const custom_profile *curve = &scene->profiles.items[index];
     if (curve->name[0] == '\0' || !is_text(curve->name, PROFILE_NAME_BYTES - 1)) {
         return "its name must be 1 to 63 bytes of UTF-8";
     }
     for (uint32_t earlier = 0; earlier < PROFILE_COUNT + index; earlier++) {
-        if (amb_channel_names_match(curve->name, scene_profile_name(the_scene, earlier))) {
+        if (amb_channel_names_match(curve->name, scene_profile_name(scene, earlier))) {
             return "there is a profile of this name already; choose another";
         }
     }
@@ -78,51 +78,50 @@ static const char *picture_region_fault(map_region region) {
     return region_is_whole_map(region) ? NULL : region_fault(region);
 }
 
-static const char *mask_fault(const scene *the_scene, size_t index) {
-    const scene_mask *layer = &the_scene->masks.items[index];
-    const size_t count = (size_t)the_scene->field.grid * the_scene->field.grid;
+static const char *mask_fault(const scene_def *scene, size_t index) {
+    const scene_mask *layer = &scene->masks.items[index];
+    const size_t count = (size_t)scene->field.grid * scene->field.grid;
     for (size_t cell = 0; layer->cells != NULL && cell < count; cell++) {
         if (!(fabsf(layer->cells[cell]) <= AMB_MAX_VALUE) ||
             (layer->standing != NULL && !(fabsf(layer->standing[cell]) <= AMB_MAX_VALUE))) {
             return "one of its cells is not within 8e9";
         }
     }
-    const char *fault = emitter_fault(the_scene, &layer->source);
+    const char *fault = emitter_fault(scene, &layer->source);
     return fault != NULL                   ? fault
            : layer->by >= MASK_VALUE_COUNT ? "it is by neither grey nor alpha"
                                            : picture_region_fault(layer->region);
 }
 
-static const char *mover_fault(const scene *the_scene, size_t index) {
-    const mover *walker = &the_scene->movers.items[index];
+static const char *mover_fault(const scene_def *scene, size_t index) {
+    const mover *walker = &scene->movers.items[index];
     if (walker->points.count < 2 || walker->points.count > SCENE_MAX_MOVER_POINTS ||
         !(walker->lap_hours >= MOVER_MIN_LAP_HOURS && walker->lap_hours <= MOVER_MAX_LAP_HOURS)) {
         return "its number of points or its lap time is out of range";
     }
-    const char *fault = emitter_fault(the_scene, &walker->source);
+    const char *fault = emitter_fault(scene, &walker->source);
     for (size_t i = 0; fault == NULL && i < walker->points.count; i++) {
         fault = position_fault(walker->points.items[i].x, walker->points.items[i].z);
     }
     return fault;
 }
 
-static const char *road_point_fault(const scene *the_scene, size_t index) {
-    return position_fault(the_scene->road_points.items[index].x,
-                          the_scene->road_points.items[index].z);
+static const char *road_point_fault(const scene_def *scene, size_t index) {
+    return position_fault(scene->road_points.items[index].x, scene->road_points.items[index].z);
 }
 
-static const char *road_fault(const scene *the_scene, size_t index) {
-    const road *way = &the_scene->roads.items[index];
+static const char *road_fault(const scene_def *scene, size_t index) {
+    const road *way = &scene->roads.items[index];
     const uint64_t end = (uint64_t)way->first_point + way->point_count;
     return way->point_count < 2                             ? "it has fewer than two points"
-           : end > the_scene->road_points.count             ? "its points do not exist"
+           : end > scene->road_points.count                 ? "its points do not exist"
            : way->class_id >= ROAD_CLASS_COUNT              ? "its class does not exist"
            : way->lanes < 1 || way->lanes > SCENE_MAX_LANES ? "its lanes are out of range"
                                                             : NULL;
 }
 
-static const char *junction_fault(const scene *the_scene, size_t index) {
-    const junction *crossing = &the_scene->junctions.items[index];
+static const char *junction_fault(const scene_def *scene, size_t index) {
+    const junction *crossing = &scene->junctions.items[index];
     if (!(crossing->radius >= JUNCTION_MIN_RADIUS && crossing->radius <= JUNCTION_MAX_RADIUS)) {
         return "its radius is out of range";
     }
@@ -142,24 +141,24 @@ static const char *junction_fault(const scene *the_scene, size_t index) {
     return position_fault(crossing->x, crossing->z);
 }
 
-static const char *station_fault(const scene *the_scene, size_t index) {
-    const station *base = &the_scene->stations.items[index];
+static const char *station_fault(const scene_def *scene, size_t index) {
+    const station *base = &scene->stations.items[index];
     return base->service_id >= SERVICE_COUNT ? "its service does not exist"
                                              : place_fault(base->x, base->z, base->name);
 }
 
-static const char *district_fault(const scene *the_scene, size_t index) {
-    const district *area = &the_scene->districts.items[index];
+static const char *district_fault(const scene_def *scene, size_t index) {
+    const district *area = &scene->districts.items[index];
     return place_fault(area->x, area->z, area->name);
 }
 
-static inline bool check_parts(const scene *the_scene, const char *name, size_t count, size_t most,
+static inline bool check_parts(const scene_def *scene, const char *name, size_t count, size_t most,
                                part_check *fault_of, problem *error) {
     if (count > most) {
         return FAIL(error, "there are %zu %s, and a scene may have at most %zu", count, name, most);
     }
     for (size_t i = 0; i < count; i++) {
-        const char *fault = fault_of(the_scene, i);
+        const char *fault = fault_of(scene, i);
         if (fault != NULL) {
             return FAIL(error, "%s[%zu]: %s", name, i, fault);
         }
@@ -176,47 +175,47 @@ static bool check_field(const field_settings *settings, problem *error) {
     return field_settings_check(settings, error);
 }
 
-static bool check_level(const scene *the_scene, problem *error) {
-    for (uint32_t i = 0; i < the_scene->field.channel_count; i++) {
-        if (!is_text(the_scene->former_names[i], AMB_MAX_CHANNEL_NAME) ||
-            (the_scene->colors[i] != 0 && the_scene->colors[i] >> 24 != 0xFF)) {
+static bool check_level(const scene_def *scene, problem *error) {
+    for (uint32_t i = 0; i < scene->field.channel_count; i++) {
+        if (!is_text(scene->former_names[i], AMB_MAX_CHANNEL_NAME) ||
+            (scene->colors[i] != 0 && scene->colors[i] >> 24 != 0xFF)) {
             return FAIL(error, "channels[%u]: its former name or its colour is not valid", i);
         }
     }
-    const terrain_map *terrain = &the_scene->terrain;
+    const terrain_map *terrain = &scene->terrain;
     if (!(fabsf(terrain->range[0]) <= AMB_MAX_TERRAIN_HEIGHT &&
           fabsf(terrain->range[1]) <= AMB_MAX_TERRAIN_HEIGHT)) {
         return FAIL(error, "the terrain's range is not within 1e6 m");
     }
-    const char *fault = picture_region_fault(the_scene->backdrop.region);
+    const char *fault = picture_region_fault(scene->backdrop.region);
     return (fault == NULL || FAIL(error, "backdrop: %s", fault)) &&
-           ((the_scene->start_hour >= 0 && the_scene->start_hour <= 24) ||
+           ((scene->start_hour >= 0 && scene->start_hour <= 24) ||
             FAIL(error, "the start hour is not from 0 to 24"));
 }
 
-static bool check_whole(const scene *the_scene, problem *error) {
-    if (!is_text(the_scene->name, SCENE_MAX_TEXT_BYTES) ||
-        !is_text(the_scene->credit, SCENE_MAX_TEXT_BYTES) ||
-        !is_text(the_scene->listener_settings, SCENE_MAX_LISTENER_BYTES)) {
+static bool check_whole(const scene_def *scene, problem *error) {
+    if (!is_text(scene->name, SCENE_MAX_TEXT_BYTES) ||
+        !is_text(scene->credit, SCENE_MAX_TEXT_BYTES) ||
+        !is_text(scene->listener_settings, SCENE_MAX_LISTENER_BYTES)) {
         return FAIL(error, "the name, credit or listener settings are too long, or are not UTF-8");
     }
-    const projection *origin = &the_scene->projection;
+    const projection *origin = &scene->projection;
     if (origin->present && !(fabs(origin->longitude) <= 360.0 && fabs(origin->latitude) <= 90.0)) {
         return FAIL(error, "the projection's origin is not on the Earth");
     }
     uint64_t points = 0;
-    for (size_t i = 0; i < the_scene->roads.count; i++) {
-        points += the_scene->roads.items[i].point_count;
+    for (size_t i = 0; i < scene->roads.count; i++) {
+        points += scene->roads.items[i].point_count;
     }
     return points <= SCENE_MAX_ROAD_POINTS ||
            FAIL(error, "the roads have more than %d points together", SCENE_MAX_ROAD_POINTS);
 }
 
 #define CHECK_LIST(list, name, most, fault_of)                                                     \
-    check_parts(the_scene, name, the_scene->list.count, most, fault_of, error)
+    check_parts(scene, name, scene->list.count, most, fault_of, error)
 
-bool scene_check(const scene *the_scene, problem *error) {
-    return check_field(&the_scene->field, error) && check_level(the_scene, error) &&
+bool scene_check(const scene_def *scene, problem *error) {
+    return check_field(&scene->field, error) && check_level(scene, error) &&
            CHECK_LIST(profiles, "profiles", MAX_PROFILES - PROFILE_COUNT, profile_fault) &&
            CHECK_LIST(masks, "masks", SCENE_MAX_MASKS, mask_fault) &&
            CHECK_LIST(movers, "movers", SCENE_MAX_MOVERS, mover_fault) &&
@@ -227,5 +226,5 @@ bool scene_check(const scene *the_scene, problem *error) {
            CHECK_LIST(junctions, "junctions", SCENE_MAX_JUNCTIONS, junction_fault) &&
            CHECK_LIST(stations, "stations", SCENE_MAX_STATIONS, station_fault) &&
            CHECK_LIST(districts, "districts", SCENE_MAX_DISTRICTS, district_fault) &&
-           check_whole(the_scene, error);
+           check_whole(scene, error);
 }

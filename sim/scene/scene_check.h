@@ -29,11 +29,11 @@ enum {
 
 /* Checks every count, index, enum, number and text, so that code may rely on them. The error names
  * the part, such as "roads[3]". */
-bool scene_check(const scene *the_scene, problem *error);
+bool scene_check(const scene_def *scene, problem *error);
 
 /* Each gives what is wrong with one part, or NULL. */
-const char *profile_fault(const scene *the_scene, size_t index);
+const char *profile_fault(const scene_def *scene, size_t index);
 const char *region_fault(map_region region);
-const char *emitter_fault(const scene *the_scene, const emitter *source);
+const char *emitter_fault(const scene_def *scene, const emitter *source);
 
 #endif

@@ -4,11 +4,11 @@
 
 #include <stdio.h>
 
-bool scene_create_field(const scene *the_scene, amb_device *device, amb_field **field,
+bool scene_create_field(const scene_def *scene, amb_device *device, amb_field **field,
                         problem *error) {
     const char *names[AMB_MAX_CHANNELS];
-    const amb_field_def def = field_settings_def(&the_scene->field, names);
-    const terrain_map *terrain = &the_scene->terrain;
+    const amb_field_def def = field_settings_def(&scene->field, names);
+    const terrain_map *terrain = &scene->terrain;
     amb_field *made = NULL;
     if (!library_ok(amb_field_create(device, &def, &made), error) ||
         (terrain->heights != NULL &&
@@ -36,12 +36,12 @@ static amb_status copy_terrain(terrain_map *terrain, const amb_field *field) {
     return amb_field_get_terrain(field, terrain->heights, info.columns, info.rows);
 }
 
-bool scene_copy_field_settings(scene *the_scene, const amb_field *field, problem *error) {
+bool scene_copy_field_settings(scene_def *scene, const amb_field *field, problem *error) {
     amb_field_info info;
     if (!library_ok(amb_field_get_info(field, &info, sizeof info), error)) {
         return false;
     }
-    field_settings *settings = &the_scene->field;
+    field_settings *settings = &scene->field;
     *settings = (field_settings){.grid = info.cells_per_side,
                                  .map_size = info.map_size,
                                  .center_x = info.center_x,
@@ -53,22 +53,22 @@ bool scene_copy_field_settings(scene *the_scene, const amb_field *field, problem
         (void)snprintf(settings->channels[channel], sizeof settings->channels[channel], "%s",
                        amb_field_channel_name(field, channel));
     }
-    return library_ok(copy_terrain(&the_scene->terrain, field), error);
+    return library_ok(copy_terrain(&scene->terrain, field), error);
 }
 
-bool scene_from_field(scene *the_scene, const amb_field *field, problem *error) {
-    scene_init(the_scene);
-    the_scene->fixed_grid = true;
+bool scene_from_field(scene_def *scene, const amb_field *field, problem *error) {
+    scene_init(scene);
+    scene->fixed_grid = true;
     amb_field_info info;
     bool ok = library_ok(amb_field_get_info(field, &info, sizeof info), error) &&
-              scene_copy_field_settings(the_scene, field, error);
-    const size_t count = (size_t)the_scene->field.grid * the_scene->field.grid;
-    for (uint8_t channel = 0; ok && channel < the_scene->field.channel_count; channel++) {
+              scene_copy_field_settings(scene, field, error);
+    const size_t count = (size_t)scene->field.grid * scene->field.grid;
+    for (uint8_t channel = 0; ok && channel < scene->field.channel_count; channel++) {
         float *cells = allocate(count, sizeof *cells);
         float *standing = info.has_standing ? allocate(count, sizeof *standing) : NULL;
-        ARRAY_PUSH(the_scene->masks, (scene_mask){.source = {.amount = 1, .channel = channel},
-                                                  .cells = cells,
-                                                  .standing = standing});
+        ARRAY_PUSH(scene->masks, (scene_mask){.source = {.amount = 1, .channel = channel},
+                                              .cells = cells,
+                                              .standing = standing});
         ok = library_ok(amb_field_get_values(field, channel, cells, count), error) &&
              (standing == NULL ||
               library_ok(amb_field_get_standing(field, channel, standing, count), error));

@@ -5,14 +5,14 @@
 #include "scene/scene.h"
 
 /* An empty field with the scene's settings and terrain. */
-bool scene_create_field(const scene *the_scene, amb_device *device, amb_field **field,
+bool scene_create_field(const scene_def *scene, amb_device *device, amb_field **field,
                         problem *error);
 
 /* The reverse: sets the scene's field settings, and its terrain's heights and extent. */
-bool scene_copy_field_settings(scene *the_scene, const amb_field *field, problem *error);
+bool scene_copy_field_settings(scene_def *scene, const amb_field *field, problem *error);
 
 /* Fills a scene that gives a field's present values again, as one mask for each channel. The caller
  * frees it, also on failure. */
-bool scene_from_field(scene *the_scene, const amb_field *field, problem *error);
+bool scene_from_field(scene_def *scene, const amb_field *field, problem *error);
 
 #endif

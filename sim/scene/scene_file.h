@@ -19,21 +19,21 @@ typedef struct scene_read_options {
     bool alone;          /* a scene that names another file is refused */
 } scene_read_options;
 
-/* Each fills `the_scene` with a scene that passes scene_check, or leaves it empty. `path` names the
+/* Each fills `scene` with a scene that passes scene_check, or leaves it empty. `path` names the
  * bytes in messages, and files that they name are found beside it. */
-bool scene_read(const char *path, const scene_read_options *options, scene *the_scene,
+bool scene_read(const char *path, const scene_read_options *options, scene_def *scene,
                 problem *error);
 bool scene_parse(const char *path, const void *bytes, size_t length,
-                 const scene_read_options *options, scene *the_scene, problem *error);
+                 const scene_read_options *options, scene_def *scene, problem *error);
 
 /* Writes a scene that reads back the same, bit for bit, and commits the file. Its links are kept,
  * and made relative to the new file. Terrain with no file goes into NAME.terrain.npy, and listener
  * settings that differ from their file go into the scene. On failure the caller discards `file`. */
-bool scene_save(const scene *the_scene, output_file *file, output_durability durability,
+bool scene_save(const scene_def *scene, output_file *file, output_durability durability,
                 problem *error);
 
 /* Writes the text alone, for a scene file at `path`. Terrain with no file goes into the text. A
  * write error is left on `stream` for whoever closes it. */
-bool scene_write(const scene *the_scene, const char *path, FILE *stream, problem *error);
+bool scene_write(const scene_def *scene, const char *path, FILE *stream, problem *error);
 
 #endif

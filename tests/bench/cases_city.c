@@ -11,15 +11,15 @@
 
 enum { DENSITY = 10, GROWTH_LIMIT = 12, DAY_SECONDS = 3, DAY_MEGABYTES = 100 };
 
-static city *create_demo(uint32_t density) {
-    scene the_scene = {0};
-    demo_generate(1, density, &the_scene);
-    city *the_city = NULL;
+static city_state *create_demo(uint32_t density) {
+    scene_def scene = {0};
+    demo_generate(1, density, &scene);
+    city_state *city = NULL;
     problem error;
-    if (!city_create(&the_scene, NULL, &the_city, &error)) {
+    if (!city_create(&scene, NULL, &city, &error)) {
         bench_fail("%s", error.text);
     }
-    return the_city;
+    return city;
 }
 
 /* The best of three, as the first may have to fill the driver's kernel cache. */
@@ -51,12 +51,12 @@ static void time_day(bench *run, const char *name, const char *device) {
 static process_cost run_saved_day(const bench *run, uint32_t density) {
     char *folder = process_scratch_folder();
     char *path = format_text("%s/demo.amb", folder);
-    city *the_city = create_demo(density);
+    city_state *city = create_demo(density);
     problem error;
-    if (!save_write(the_city, path, &error)) {
+    if (!save_write(city, path, &error)) {
         bench_fail("%s", error.text);
     }
-    city_destroy(the_city);
+    city_destroy(city);
     const process_cost cost = run_day(run, path, "host");
     (void)unlink(path);
     (void)rmdir(folder);
@@ -78,14 +78,14 @@ static void time_growth(bench *run) {
 }
 
 typedef struct previewing {
-    city *the_city;
+    city_state *city;
     amb_field *field;
 } previewing;
 
 static void preview(void *context) {
     const previewing *job = context;
     problem error;
-    if (!city_preview(job->the_city, job->field, &error)) {
+    if (!city_preview(job->city, job->field, &error)) {
         bench_fail("%s", error.text);
     }
 }
@@ -93,15 +93,14 @@ static void preview(void *context) {
 static void time_preview(bench *run) {
     previewing job = {create_demo(1), NULL};
     problem error;
-    if (!city_create_preview(job.the_city, bench_device(run), &job.field, &error)) {
+    if (!city_create_preview(job.city, bench_device(run), &job.field, &error)) {
         bench_fail("%s", error.text);
     }
     const double seconds = bench_time(run, preview, &job);
     float values[2][64 * 64];
     const size_t count = COUNT_OF(values[0]);
     bench_check(amb_field_get_values(job.field, AMB_CHANNEL_TRAFFIC, values[0], count));
-    bench_check(
-        amb_field_get_values(city_field(job.the_city), AMB_CHANNEL_TRAFFIC, values[1], count));
+    bench_check(amb_field_get_values(city_field(job.city), AMB_CHANNEL_TRAFFIC, values[1], count));
     for (size_t cell = 0; cell < count; cell++) {
         if (values[0][cell] != values[1][cell]) {
             bench_fail("the preview differs from the city's field in cell %zu", cell);
@@ -110,7 +109,7 @@ static void time_preview(bench *run) {
     bench_report(
         run, (bench_case){.name = "city_preview", .unit = "previews", .per_second = 1 / seconds});
     amb_field_destroy(job.field);
-    city_destroy(job.the_city);
+    city_destroy(job.city);
 }
 
 void bench_city(bench *run) {

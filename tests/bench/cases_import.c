@@ -183,21 +183,20 @@ static double write_crowd(const char *path, crowd_writer *put_features, int coun
 }
 
 static void check_scene(const char *path, double expected_hectares, size_t expected_roads) {
-    scene the_scene;
+    scene_def scene;
     problem error;
-    if (!scene_read(path, &(scene_read_options){0}, &the_scene, &error)) {
+    if (!scene_read(path, &(scene_read_options){0}, &scene, &error)) {
         bench_fail("%s", error.text);
     }
     double hectares = 0;
-    for (size_t i = 0; i < the_scene.emitters.count; i++) {
-        hectares += the_scene.emitters.items[i].amount;
+    for (size_t i = 0; i < scene.emitters.count; i++) {
+        hectares += scene.emitters.items[i].amount;
     }
-    if (!(fabs(hectares / expected_hectares - 1) < 0.01) ||
-        the_scene.roads.count != expected_roads) {
+    if (!(fabs(hectares / expected_hectares - 1) < 0.01) || scene.roads.count != expected_roads) {
         bench_fail("import made %g ha of %g, and %zu roads", hectares, expected_hectares,
-                   the_scene.roads.count);
+                   scene.roads.count);
     }
-    scene_free(&the_scene);
+    scene_free(&scene);
 }
 
 typedef struct import_case {

@@ -35,7 +35,7 @@ static void update_everywhere(void *context) {
 }
 
 /* At random places, and with a near weight for each channel, so that nothing can be shared. */
-static void time_listener(bench *run, const city *world) {
+static void time_listener(bench *run, const city_state *world) {
     problem error;
     wandering *walk = allocate(1, sizeof *walk);
     walk->listener = listener_set_up(city_field(world), world, (listener_options){0}, &error);
@@ -73,12 +73,12 @@ typedef struct listen_job {
 static void record_fly_through(void *context) {
     const listen_job *job = context;
     problem error;
-    city *the_city = NULL;
-    require(source_load(&job->source, &the_city, NULL, &error), &error);
-    path_render render = {.path = job->path, .world = the_city, .sound = sound_options_default()};
-    render.listener = listener_set_up(city_field(the_city), the_city,
-                                      sound_options_listener(&render.sound), &error);
-    render.bank = sound_bank_load(city_scene(the_city), NULL, &error);
+    city_state *city = NULL;
+    require(source_load(&job->source, &city, NULL, &error), &error);
+    path_render render = {.path = job->path, .world = city, .sound = sound_options_default()};
+    render.listener =
+        listener_set_up(city_field(city), city, sound_options_listener(&render.sound), &error);
+    render.bank = sound_bank_load(city_scene(city), NULL, &error);
     output_file *mix = &render.files[OUTPUT_MIX];
     output_file *gains = &render.files[TABLE_GAINS];
     require(render.listener != NULL && render.bank != NULL &&
@@ -89,7 +89,7 @@ static void record_fly_through(void *context) {
             &error);
     sound_bank_destroy(render.bank);
     amb_listener_destroy(render.listener);
-    city_destroy(the_city);
+    city_destroy(city);
 }
 
 static void time_listen(bench *run) {
@@ -128,7 +128,7 @@ static void time_mixer(bench *run) {
     feed_listener source = {.channel_count = CHANNELS};
     bench_check(amb_listener_create(field, NULL, &source.listener));
     bench_check(amb_listener_calibrate(source.listener, AMB_CALIBRATE_ALL));
-    scene level;
+    scene_def level;
     scene_init(&level);
     sound_bank *bank = sound_bank_load(&level, NULL, &error);
     require(bank != NULL, &error);
@@ -155,10 +155,10 @@ static void time_mixer(bench *run) {
 void bench_sound(bench *run) {
     if (bench_wants(run, "listener")) {
         problem error;
-        city *the_city = NULL;
-        require(source_load(&(source_options){0}, &the_city, NULL, &error), &error);
-        time_listener(run, the_city);
-        city_destroy(the_city);
+        city_state *city = NULL;
+        require(source_load(&(source_options){0}, &city, NULL, &error), &error);
+        time_listener(run, city);
+        city_destroy(city);
     }
     if (bench_wants(run, "listen")) {
         time_listen(run);

@@ -39,14 +39,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     add_features(&map, "\"building\"=>\"yes\",\"height\"=>\"900\",\"amenity\"=>\"police\"", 3e-4);
     add_features(&map, "\"highway\"=>\"primary;traffic_signals\",\"shop\"=>\"tea\"", 1e-4);
     catalog_warn_about_tags(&map);
-    scene the_scene;
-    scene_init(&the_scene);
+    scene_def scene;
+    scene_init(&scene);
     import_report report;
-    if (scene_from_catalog(&map, &(map_request){.field = {.has_grid = true, .grid = 4}}, &the_scene,
+    if (scene_from_catalog(&map, &(map_request){.field = {.has_grid = true, .grid = 4}}, &scene,
                            &report, &error)) {
-        fuzz_require(scene_check(&the_scene, &error));
+        fuzz_require(scene_check(&scene, &error));
     }
-    scene_free(&the_scene);
+    scene_free(&scene);
     catalog_free(&map);
     rules_free(&rules);
     return 0;

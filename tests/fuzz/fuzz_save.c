@@ -14,62 +14,62 @@
 /* Long enough for a sweep, and for vehicles to arrive and to set out. */
 enum { FRAMES = 2200, MOST_CELLS = 4096 };
 
-static city *load(void *bytes, size_t length, bool must_load) {
+static city_state *load(void *bytes, size_t length, bool must_load) {
     FILE *stream = fmemopen(bytes, length, "rb");
     fuzz_require(stream != NULL);
-    city *the_city = NULL;
+    city_state *city = NULL;
     problem error = {0};
-    fuzz_require(save_read_stream(stream, NULL, &the_city, &error) == (the_city != NULL));
-    fuzz_require(the_city != NULL || error.text[0] != '\0');
-    if (the_city == NULL && must_load) {
+    fuzz_require(save_read_stream(stream, NULL, &city, &error) == (city != NULL));
+    fuzz_require(city != NULL || error.text[0] != '\0');
+    if (city == NULL && must_load) {
         (void)fprintf(stderr, "%s\n", error.text);
         abort();
     }
     (void)fclose(stream);
-    return the_city;
+    return city;
 }
 
-static char *save(const city *the_city, size_t *length) {
+static char *save(const city_state *city, size_t *length) {
     char *bytes = NULL;
     output_file memory = {.stream = open_memstream(&bytes, length)};
     problem error;
-    fuzz_require(memory.stream != NULL && save_write_stream(the_city, &memory, &error) &&
+    fuzz_require(memory.stream != NULL && save_write_stream(city, &memory, &error) &&
                  fclose(memory.stream) == 0);
     return bytes;
 }
 
-static void look_at(const city *the_city) {
-    for (size_t index = 0; index < city_stretch_count(the_city); index++) {
-        const stretch_view part = city_stretch(the_city, index);
+static void look_at(const city_state *city) {
+    for (size_t index = 0; index < city_stretch_count(city); index++) {
+        const stretch_view part = city_stretch(city, index);
         fuzz_require(part.load >= 0 && part.load <= 1 && part.queue[0] <= part.length);
     }
-    for (size_t index = 0; index < city_vehicle_count(the_city); index++) {
-        const vehicle_view unit = city_vehicle(the_city, index);
+    for (size_t index = 0; index < city_vehicle_count(city); index++) {
+        const vehicle_view unit = city_vehicle(city, index);
         fuzz_require(isfinite(unit.place.x) && isfinite(unit.place.z) && isfinite(unit.heading));
     }
     headline lines[BROADCAST_BUFFER];
     for (uint32_t segment = 0; segment < BROADCAST_SEGMENTS; segment++) {
-        city_buffered_headlines(the_city, segment, lines);
+        city_buffered_headlines(city, segment, lines);
     }
 }
 
-static void run(city *the_city, uint64_t frames) {
+static void run(city_state *city, uint64_t frames) {
     request_view oldest = {0};
-    city_next_request(the_city, &(size_t){0}, &oldest);
+    city_next_request(city, &(size_t){0}, &oldest);
     city_edit cancel = {EDIT_CANCEL_INCIDENT, .incident.id = oldest.incident};
     problem error;
-    look_at(the_city);
-    fuzz_require(city_step(the_city, frames, &error) && city_apply(the_city, &cancel, 1, &error));
-    look_at(the_city);
+    look_at(city);
+    fuzz_require(city_step(city, frames, &error) && city_apply(city, &cancel, 1, &error));
+    look_at(city);
 }
 
-static void run_and_resume(city *the_city) {
-    const field_settings *field = &city_scene(the_city)->field;
+static void run_and_resume(city_state *city) {
+    const field_settings *field = &city_scene(city)->field;
     const bool is_slow = field->grid * field->grid > MOST_CELLS || field->sweeps_per_day > 4096;
-    run(the_city, is_slow ? 16 : FRAMES);
+    run(city, is_slow ? 16 : FRAMES);
     size_t lengths[2];
-    char *bytes[2] = {save(the_city, &lengths[0])};
-    city *twins[2] = {the_city, load(bytes[0], lengths[0], true)};
+    char *bytes[2] = {save(city, &lengths[0])};
+    city_state *twins[2] = {city, load(bytes[0], lengths[0], true)};
     free(bytes[0]);
 
     for (int i = 0; i < 2; i++) {
@@ -91,10 +91,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     memcpy(copy, data, size);
     city_destroy(load(copy, size, false));
     reseal(copy, size);
-    city *the_city = load(copy, size, false);
+    city_state *city = load(copy, size, false);
     free(copy);
-    if (the_city != NULL) {
-        run_and_resume(the_city);
+    if (city != NULL) {
+        run_and_resume(city);
     }
     return 0;
 }

@@ -7,9 +7,9 @@
 
 /* Reads a scene and writes it out again; NULL if it is refused. */
 static char *rewrite(const void *bytes, size_t length) {
-    scene the_scene;
+    scene_def scene;
     problem error = {.text = ""};
-    if (!scene_parse("scene.json", bytes, length, &(scene_read_options){.alone = true}, &the_scene,
+    if (!scene_parse("scene.json", bytes, length, &(scene_read_options){.alone = true}, &scene,
                      &error)) {
         fuzz_require(strncmp(error.text, "scene.json", 10) == 0 && !error.wrong_call);
         return NULL;
@@ -17,9 +17,9 @@ static char *rewrite(const void *bytes, size_t length) {
     char *text = NULL;
     size_t written = 0;
     FILE *stream = open_memstream(&text, &written);
-    fuzz_require(scene_write(&the_scene, "", stream, &error));
+    fuzz_require(scene_write(&scene, "", stream, &error));
     fuzz_require(fclose(stream) == 0);
-    scene_free(&the_scene);
+    scene_free(&scene);
     return text;
 }
 

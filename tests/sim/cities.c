@@ -7,87 +7,85 @@
 
 enum { STREETS = 5, BLOCK_METRES = 300, BUILDINGS = 400 };
 
-static city *city_from_scene(scene *the_scene, amb_device *device) {
-    city *the_city = NULL;
-    assert_works(city_create(the_scene, device, &the_city, &error));
-    return the_city;
+static city_state *city_from_scene(scene_def *scene, amb_device *device) {
+    city_state *city = NULL;
+    assert_works(city_create(scene, device, &city, &error));
+    return city;
 }
 
-city *city_from_text(const char *text) {
+city_state *city_from_text(const char *text) {
     char *json = copy_text(text);
     for (char *quote = strchr(json, '\''); quote != NULL; quote = strchr(quote, '\'')) {
         *quote = '"';
     }
-    scene the_scene = {0};
-    assert_works(
-        scene_parse("test", json, strlen(json), &(scene_read_options){0}, &the_scene, &error));
+    scene_def scene = {0};
+    assert_works(scene_parse("test", json, strlen(json), &(scene_read_options){0}, &scene, &error));
     free(json);
-    return city_from_scene(&the_scene, NULL);
+    return city_from_scene(&scene, NULL);
 }
 
 static float street_line(uint32_t index) {
     return ((float)index - (STREETS - 1) / 2.0f) * BLOCK_METRES;
 }
 
-static void lay_streets(scene *the_scene) {
+static void lay_streets(scene_def *scene) {
     for (uint32_t line = 0; line < 2 * STREETS; line++) {
-        ARRAY_PUSH(the_scene->roads,
-                   (road){(uint32_t)the_scene->road_points.count, STREETS,
+        ARRAY_PUSH(scene->roads,
+                   (road){(uint32_t)scene->road_points.count, STREETS,
                           (uint8_t)(line % ROAD_CLASS_COUNT), 2, line % 4 == 3, false});
         for (uint32_t i = 0; i < STREETS; i++) {
             const float across = street_line(line / 2);
-            ARRAY_PUSH(the_scene->road_points, line % 2 == 0 ? (map_point){across, street_line(i)}
-                                                             : (map_point){street_line(i), across});
+            ARRAY_PUSH(scene->road_points, line % 2 == 0 ? (map_point){across, street_line(i)}
+                                                         : (map_point){street_line(i), across});
         }
         ARRAY_PUSH(
-            the_scene->junctions,
+            scene->junctions,
             (junction){.x = street_line(line / 3), .z = street_line(line % 3), .radius = 15});
     }
-    scene_derive_lights(the_scene, NULL);
+    scene_derive_lights(scene, NULL);
 }
 
-city *busy_city(uint64_t seed, amb_device *device) {
-    scene the_scene;
-    scene_init(&the_scene);
-    the_scene.seed = seed;
-    the_scene.field.grid = 8;
-    the_scene.field.map_size = 1600;
-    lay_streets(&the_scene);
+city_state *busy_city(uint64_t seed, amb_device *device) {
+    scene_def scene;
+    scene_init(&scene);
+    scene.seed = seed;
+    scene.field.grid = 8;
+    scene.field.map_size = 1600;
+    lay_streets(&scene);
     random_stream random_numbers = {1};
     for (uint32_t i = 0; i < BUILDINGS; i++) {
         const float x = random_between(&random_numbers, -850, 850);
         const float z = random_between(&random_numbers, -700, 700);
-        ARRAY_PUSH(the_scene.emitters, (emitter){x, z, random_between(&random_numbers, 0, 3),
-                                                 (uint8_t)(i % AMB_CHANNEL_TRAFFIC),
-                                                 (uint8_t)(i % PROFILE_COUNT), false});
+        ARRAY_PUSH(scene.emitters, (emitter){x, z, random_between(&random_numbers, 0, 3),
+                                             (uint8_t)(i % AMB_CHANNEL_TRAFFIC),
+                                             (uint8_t)(i % PROFILE_COUNT), false});
     }
     for (service kind = 0; kind < SERVICE_COUNT; kind++) {
-        ARRAY_PUSH(the_scene.stations,
+        ARRAY_PUSH(scene.stations,
                    (station){street_line(kind) + 20, 100, (uint8_t)kind, 1, "Base"});
     }
-    ARRAY_PUSH(the_scene.stations, (station){500, -400, SERVICE_FIRE, 2, "Annexe"});
-    ARRAY_PUSH(the_scene.districts, (district){-400, 0, "Westend"});
-    ARRAY_PUSH(the_scene.districts, (district){400, 0, "Eastend"});
-    return city_from_scene(&the_scene, device);
+    ARRAY_PUSH(scene.stations, (station){500, -400, SERVICE_FIRE, 2, "Annexe"});
+    ARRAY_PUSH(scene.districts, (district){-400, 0, "Westend"});
+    ARRAY_PUSH(scene.districts, (district){400, 0, "Eastend"});
+    return city_from_scene(&scene, device);
 }
 
-void step_city(city *the_city, uint64_t frames) {
-    assert_works(city_step(the_city, frames, &error));
+void step_city(city_state *city, uint64_t frames) {
+    assert_works(city_step(city, frames, &error));
 }
 
-city_edit apply_test_edit(city *the_city, city_edit edit) {
-    assert_works(city_apply(the_city, &edit, 1, &error));
+city_edit apply_test_edit(city_state *city, city_edit edit) {
+    assert_works(city_apply(city, &edit, 1, &error));
     return edit;
 }
 
-uint64_t start_test_incident(city *the_city, service kind, float x, float z, bool major) {
+uint64_t start_test_incident(city_state *city, service kind, float x, float z, bool major) {
     const incident_report report = {.place = {x, z}, .kind = kind, .major = major};
-    return apply_test_edit(the_city, (city_edit){EDIT_START_INCIDENT, .incident = report})
-        .incident.id;
+    return apply_test_edit(city, (city_edit){EDIT_START_INCIDENT, .incident = report}).incident.id;
 }
 
-bool find_incident(const city *the_city, uint64_t id, request_view *view) {
-    for (size_t cursor = 0; city_next_request(the_city, &cursor, view);) {
+bool find_incident(const city_state *city, uint64_t id, request_view *view) {
+    for (size_t cursor = 0; city_next_request(city, &cursor, view);) {
         if (view->incident == id) {
             return true;
         }
@@ -109,32 +107,32 @@ double field_total(const amb_field *field, uint32_t channel) {
     return total;
 }
 
-saved save_city(const city *the_city) {
+saved save_city(const city_state *city) {
     saved file = {0};
     output_file memory = {.stream = open_memstream(&file.bytes, &file.length)};
-    assert_works(save_write_stream(the_city, &memory, &error) &&
+    assert_works(save_write_stream(city, &memory, &error) &&
                  output_file_commit(&memory, OUTPUT_CACHED, &error));
     return file;
 }
 
-bool try_load_city(saved file, amb_device *device, city **the_city, problem *error) {
+bool try_load_city(saved file, amb_device *device, city_state **city, problem *error) {
     FILE *stream = fmemopen(file.bytes, file.length, "rb");
     assert_non_null(stream);
-    const bool ok = save_read_stream(stream, device, the_city, error);
+    const bool ok = save_read_stream(stream, device, city, error);
     assert_int_equal(fclose(stream), 0);
     return ok;
 }
 
-city *reload_city(city *the_city, amb_device *device) {
-    const saved file = save_city(the_city);
-    city_destroy(the_city);
-    city *loaded = NULL;
+city_state *reload_city(city_state *city, amb_device *device) {
+    const saved file = save_city(city);
+    city_destroy(city);
+    city_state *loaded = NULL;
     assert_works(try_load_city(file, device, &loaded, &error));
     free(file.bytes);
     return loaded;
 }
 
-bool cities_save_alike(const city *first, const city *second) {
+bool cities_save_alike(const city_state *first, const city_state *second) {
     const saved one = save_city(first);
     const saved other = save_city(second);
     const bool alike =
@@ -150,6 +148,6 @@ static void record(void *context, const city_event *event) {
     events->items[events->count - 1].headline = NULL;
 }
 
-void record_events(city *the_city, event_list *events) {
-    city_set_event_sink(the_city, record, events);
+void record_events(city_state *city, event_list *events) {
+    city_set_event_sink(city, record, events);
 }

@@ -16,17 +16,17 @@
     } while (0)
 
 /* From a scene's text, with ' for ". */
-city *city_from_text(const char *text);
+city_state *city_from_text(const char *text);
 
 /* A small grid of streets with lights, emitters of every profile, and too few vehicles. */
-city *busy_city(uint64_t seed, amb_device *device);
+city_state *busy_city(uint64_t seed, amb_device *device);
 
-void step_city(city *the_city, uint64_t frames);
-city_edit apply_test_edit(city *the_city, city_edit edit); /* returns what undoes it */
-uint64_t start_test_incident(city *the_city, service kind, float x, float z, bool major);
+void step_city(city_state *city, uint64_t frames);
+city_edit apply_test_edit(city_state *city, city_edit edit); /* returns what undoes it */
+uint64_t start_test_incident(city_state *city, service kind, float x, float z, bool major);
 
 /* False once the incident is over. */
-bool find_incident(const city *the_city, uint64_t id, request_view *view);
+bool find_incident(const city_state *city, uint64_t id, request_view *view);
 
 double field_total(const amb_field *field, uint32_t channel);
 
@@ -35,13 +35,13 @@ typedef struct saved {
     size_t length;
 } saved;
 
-saved save_city(const city *the_city);
-bool try_load_city(saved file, amb_device *device, city **the_city, problem *error);
-city *reload_city(city *the_city, amb_device *device); /* destroys the old one */
-bool cities_save_alike(const city *first, const city *second);
+saved save_city(const city_state *city);
+bool try_load_city(saved file, amb_device *device, city_state **city, problem *error);
+city_state *reload_city(city_state *city, amb_device *device); /* destroys the old one */
+bool cities_save_alike(const city_state *first, const city_state *second);
 
 /* The list is to be freed, and keeps no headlines. */
 typedef ARRAY(city_event) event_list;
-void record_events(city *the_city, event_list *events);
+void record_events(city_state *city, event_list *events);
 
 #endif

@@ -5,20 +5,20 @@
 
 #include <math.h>
 
-static void sum_channels(const scene *the_scene, map_point middle, float reach,
+static void sum_channels(const scene_def *scene, map_point middle, float reach,
                          double totals[AMB_DEFAULT_CHANNEL_COUNT]) {
     memset(totals, 0, AMB_DEFAULT_CHANNEL_COUNT * sizeof *totals);
-    for (size_t i = 0; i < the_scene->emitters.count; i++) {
-        const emitter *source = &the_scene->emitters.items[i];
+    for (size_t i = 0; i < scene->emitters.count; i++) {
+        const emitter *source = &scene->emitters.items[i];
         if (fabsf(source->x - middle.x) < reach && fabsf(source->z - middle.z) < reach) {
             totals[source->channel] += source->amount;
         }
     }
 }
 
-static int largest_near(const scene *the_scene, float x, float z) {
+static int largest_near(const scene_def *scene, float x, float z) {
     double totals[AMB_DEFAULT_CHANNEL_COUNT];
-    sum_channels(the_scene, (map_point){x, z}, 450.0f, totals);
+    sum_channels(scene, (map_point){x, z}, 450.0f, totals);
     int largest = 0;
     for (int channel = 0; channel < AMB_DEFAULT_CHANNEL_COUNT; channel++) {
         largest = totals[channel] > totals[largest] ? channel : largest;
@@ -38,18 +38,17 @@ static int compare_visits(const void *first, const void *second) {
 }
 
 /* Spreads from the first road through shared points until nothing changes. */
-static size_t count_connected_roads(const scene *the_scene) {
+static size_t count_connected_roads(const scene_def *scene) {
     ARRAY(road_visit) visits = {0};
-    ARRAY_RESERVE(visits, the_scene->road_points.count);
-    for (size_t i = 0; i < the_scene->roads.count; i++) {
-        const road *way = &the_scene->roads.items[i];
+    ARRAY_RESERVE(visits, scene->road_points.count);
+    for (size_t i = 0; i < scene->roads.count; i++) {
+        const road *way = &scene->roads.items[i];
         for (uint32_t point = 0; point < way->point_count; point++) {
-            ARRAY_PUSH(visits,
-                       (road_visit){the_scene->road_points.items[way->first_point + point], i});
+            ARRAY_PUSH(visits, (road_visit){scene->road_points.items[way->first_point + point], i});
         }
     }
     qsort(visits.items, visits.count, sizeof(road_visit), compare_visits);
-    bool *reached = allocate(the_scene->roads.count, sizeof *reached);
+    bool *reached = allocate(scene->roads.count, sizeof *reached);
     reached[0] = true;
     size_t count = 1;
     for (size_t before = 0; before != count;) {
@@ -68,22 +67,22 @@ static size_t count_connected_roads(const scene *the_scene) {
     return count;
 }
 
-static void assert_has_everything(const scene *the_scene) {
+static void assert_has_everything(const scene_def *scene) {
     unsigned channels = 1u << AMB_CHANNEL_TRAFFIC; /* which the roads feed */
     unsigned profiles = 0;
     unsigned classes = 0;
     unsigned services = 0;
-    for (size_t i = 0; i < the_scene->emitters.count; i++) {
-        const emitter *source = &the_scene->emitters.items[i];
+    for (size_t i = 0; i < scene->emitters.count; i++) {
+        const emitter *source = &scene->emitters.items[i];
         assert_true(fabsf(source->x) < 7168.0f && fabsf(source->z) < 7168.0f && source->amount > 0);
         channels |= 1u << source->channel;
         profiles |= 1u << source->profile;
     }
-    for (size_t i = 0; i < the_scene->roads.count; i++) {
-        classes |= 1u << the_scene->roads.items[i].class_id;
+    for (size_t i = 0; i < scene->roads.count; i++) {
+        classes |= 1u << scene->roads.items[i].class_id;
     }
-    for (size_t i = 0; i < the_scene->stations.count; i++) {
-        services |= 1u << the_scene->stations.items[i].service_id;
+    for (size_t i = 0; i < scene->stations.count; i++) {
+        services |= 1u << scene->stations.items[i].service_id;
     }
     assert_int_equal(channels, (1u << AMB_DEFAULT_CHANNEL_COUNT) - 1);
     assert_int_equal(profiles, (1u << PROFILE_COUNT) - 1);
@@ -94,29 +93,29 @@ static void assert_has_everything(const scene *the_scene) {
 TEST(every_seed_gives_a_whole_connected_city) {
     const uint64_t seeds = getenv("AMBIENCE_TEST_FULL") != NULL ? 300 : 4;
     for (uint64_t i = 0; i < seeds; i++) {
-        scene the_scene;
+        scene_def scene;
         problem error;
-        demo_generate(i - 1, 1, &the_scene);
-        assert_true(scene_check(&the_scene, &error));
-        assert_in_range(the_scene.emitters.count, 60000, 100000);
-        assert_in_range(the_scene.roads.count, 900, 2000);
-        assert_in_range(the_scene.junctions.count, 150, 400);
-        assert_int_equal(count_connected_roads(&the_scene), the_scene.roads.count);
-        assert_has_everything(&the_scene);
-        assert_int_equal(largest_near(&the_scene, 450, -1450), AMB_CHANNEL_OFFICE_HIGH);
-        assert_int_equal(largest_near(&the_scene, 3000, -2300), AMB_CHANNEL_INDUSTRIAL);
-        assert_int_equal(largest_near(&the_scene, -3700, 6100), AMB_CHANNEL_FORESTRY);
-        assert_int_equal(largest_near(&the_scene, -6600, -6700), -1);
-        scene_free(&the_scene);
+        demo_generate(i - 1, 1, &scene);
+        assert_true(scene_check(&scene, &error));
+        assert_in_range(scene.emitters.count, 60000, 100000);
+        assert_in_range(scene.roads.count, 900, 2000);
+        assert_in_range(scene.junctions.count, 150, 400);
+        assert_int_equal(count_connected_roads(&scene), scene.roads.count);
+        assert_has_everything(&scene);
+        assert_int_equal(largest_near(&scene, 450, -1450), AMB_CHANNEL_OFFICE_HIGH);
+        assert_int_equal(largest_near(&scene, 3000, -2300), AMB_CHANNEL_INDUSTRIAL);
+        assert_int_equal(largest_near(&scene, -3700, 6100), AMB_CHANNEL_FORESTRY);
+        assert_int_equal(largest_near(&scene, -6600, -6700), -1);
+        scene_free(&scene);
     }
 }
 
 static char *demo_file(uint64_t seed) {
-    scene the_scene;
-    demo_generate(seed, 1, &the_scene);
-    the_scene.seed = 0;
-    char *text = file_of(&the_scene);
-    scene_free(&the_scene);
+    scene_def scene;
+    demo_generate(seed, 1, &scene);
+    scene.seed = 0;
+    char *text = file_of(&scene);
+    scene_free(&scene);
     return text;
 }
 
@@ -130,8 +129,8 @@ TEST(the_seed_alone_decides_the_city) {
 }
 
 TEST(density_multiplies_the_emitters_and_keeps_the_totals) {
-    scene plain;
-    scene dense;
+    scene_def plain;
+    scene_def dense;
     demo_generate(1, 1, &plain);
     demo_generate(1, 10, &dense);
     assert_int_equal(dense.emitters.count, 10 * plain.emitters.count);

@@ -9,21 +9,21 @@ static uint64_t scaled(uint64_t count) {
     return full != NULL && strcmp(full, "1") == 0 ? 30 * count : count;
 }
 
-static city_edit random_edit(const city *the_city, random_stream *random_numbers) {
+static city_edit random_edit(const city_state *city, random_stream *random_numbers) {
     const city_edit_kind kind = random_below(random_numbers, EDIT_CANCEL_INCIDENT + 1);
     const float x = random_between(random_numbers, -900, 900);
     const float z = random_between(random_numbers, -900, 900);
     const uint32_t dice = (uint32_t)random_next(random_numbers);
     request_view oldest = {0};
-    city_next_request(the_city, &(size_t){0}, &oldest);
+    city_next_request(city, &(size_t){0}, &oldest);
     return (city_edit){kind,
-                       random_below(random_numbers, (uint32_t)city_scene(the_city)->emitters.count),
+                       random_below(random_numbers, (uint32_t)city_scene(city)->emitters.count),
                        {x, z, 2, (uint8_t)(dice % 19), (uint8_t)(dice % PROFILE_COUNT), false},
                        {oldest.incident, {x, z}, dice % SERVICE_COUNT, dice % 5 == 0}};
 }
 
 TEST(another_seed_gives_another_history) {
-    city *cities[2] = {busy_city(1, NULL), busy_city(2, NULL)};
+    city_state *cities[2] = {busy_city(1, NULL), busy_city(2, NULL)};
     request_view first[2];
     for (int i = 0; i < 2; i++) {
         step_city(cities[i], 16);
@@ -36,8 +36,8 @@ TEST(another_seed_gives_another_history) {
 TEST(resuming_at_every_frame_changes_nothing) {
     static const uint64_t starts[] = {0, 2000};
     for (size_t which = 0; which < COUNT_OF(starts); which++) {
-        city *unbroken = busy_city(1, NULL);
-        city *resumed = busy_city(1, NULL);
+        city_state *unbroken = busy_city(1, NULL);
+        city_state *resumed = busy_city(1, NULL);
         step_city(resumed, starts[which]);
         for (uint64_t frame = 0; frame < scaled(130); frame++) {
             resumed = reload_city(resumed, NULL);
@@ -53,8 +53,8 @@ TEST(resuming_at_every_frame_changes_nothing) {
 TEST(resuming_among_edits_refreshed_or_pending_changes_nothing) {
     for (uint64_t seed = 0; seed < scaled(2); seed++) {
         random_stream random_numbers = {seed};
-        city *unbroken = busy_city(seed, NULL);
-        city *resumed = busy_city(seed, NULL);
+        city_state *unbroken = busy_city(seed, NULL);
+        city_state *resumed = busy_city(seed, NULL);
         for (int round = 0; round < 150; round++) {
             const city_edit edit = random_edit(unbroken, &random_numbers);
             apply_test_edit(unbroken, edit);
@@ -76,8 +76,8 @@ TEST(resuming_among_edits_refreshed_or_pending_changes_nothing) {
 }
 
 TEST(a_refresh_changes_nothing_beyond_the_next_sweep) {
-    city *calm = busy_city(1, NULL);
-    city *refreshed = busy_city(1, NULL);
+    city_state *calm = busy_city(1, NULL);
+    city_state *refreshed = busy_city(1, NULL);
     for (int round = 0; round < 100; round++) {
         step_city(refreshed, 123);
         assert_works(city_refresh(refreshed, &error));

@@ -5,8 +5,8 @@
 /* The lights of a junction at 0, 0, each as "bearing:vehicle mask/pedestrian mask". */
 static void assert_lights(const char *roads, int groups, const char *expected) {
     char *text = format_text("{'junctions': [{'x': 0, 'z': 0}], 'roads': [%s]}", roads);
-    scene the_scene = scene_of(text);
-    const junction *crossing = &the_scene.junctions.items[0];
+    scene_def scene = scene_of(text);
+    const junction *crossing = &scene.junctions.items[0];
     char lights[256] = "";
     for (int i = 0; i < crossing->light_count; i++) {
         (void)snprintf(lights + strlen(lights), sizeof lights - strlen(lights), "%g:%d/%d ",
@@ -15,7 +15,7 @@ static void assert_lights(const char *roads, int groups, const char *expected) {
     }
     assert_string_equal(lights, expected);
     assert_int_equal(crossing->group_count, groups);
-    scene_free(&the_scene);
+    scene_free(&scene);
     free(text);
 }
 
@@ -46,31 +46,30 @@ TEST(approaches_from_nearly_one_way_share_a_light) {
 
 TEST(every_junction_of_a_large_grid_is_found_and_roadless_ones_go) {
     enum { SIDE = 30 };
-    scene the_scene;
-    scene_init(&the_scene);
+    scene_def scene;
+    scene_init(&scene);
     for (uint32_t i = 0; i < SIDE; i++) {
         const float at = (float)i * 128.0f - 1024.0f;
         const map_point ends[] = {{at, -5000}, {at, 5000}, {-5000, at}, {5000, at}};
         for (uint32_t end = 0; end < 4; end++) {
-            ARRAY_PUSH(the_scene.road_points, ends[end]);
+            ARRAY_PUSH(scene.road_points, ends[end]);
         }
-        ARRAY_PUSH(the_scene.roads, (road){4 * i, 2, ROAD_STREET, 2, false, false});
-        ARRAY_PUSH(the_scene.roads, (road){4 * i + 2, 2, ROAD_STREET, 2, false, false});
+        ARRAY_PUSH(scene.roads, (road){4 * i, 2, ROAD_STREET, 2, false, false});
+        ARRAY_PUSH(scene.roads, (road){4 * i + 2, 2, ROAD_STREET, 2, false, false});
         for (int column = 0; column < SIDE; column++) {
             const float x = (float)column * 128.0f - 1024.0f;
-            ARRAY_PUSH(the_scene.junctions,
-                       (junction){.x = x - 4.0f, .z = at - 4.0f, .radius = 10.0f});
+            ARRAY_PUSH(scene.junctions, (junction){.x = x - 4.0f, .z = at - 4.0f, .radius = 10.0f});
         }
-        ARRAY_PUSH(the_scene.junctions, (junction){.x = 64.0f, .z = at + 64.0f, .radius = 10.0f});
+        ARRAY_PUSH(scene.junctions, (junction){.x = 64.0f, .z = at + 64.0f, .radius = 10.0f});
     }
     size_t first_removed = 0;
-    assert_int_equal(scene_derive_lights(&the_scene, &first_removed), SIDE);
+    assert_int_equal(scene_derive_lights(&scene, &first_removed), SIDE);
     assert_int_equal(first_removed, SIDE);
-    assert_int_equal(the_scene.junctions.count, SIDE * SIDE);
-    for (size_t i = 0; i < the_scene.junctions.count; i++) {
-        assert_int_equal(the_scene.junctions.items[i].light_count, 4);
+    assert_int_equal(scene.junctions.count, SIDE * SIDE);
+    for (size_t i = 0; i < scene.junctions.count; i++) {
+        assert_int_equal(scene.junctions.items[i].light_count, 4);
     }
-    scene_free(&the_scene);
+    scene_free(&scene);
 }
 
 int main(void) {

@@ -41,17 +41,16 @@ static float ground_at(const amb_field *field, float x, float z) {
 }
 
 TEST(a_curve_is_linear_between_its_points_and_wraps_at_midnight) {
-    scene the_scene = scene_of(
+    scene_def scene = scene_of(
         "{'field': {}, 'profiles': {'a': [[2, 1], [22, 0]], 'b': [0, 1], 'c': [[5, 0.25]]}}");
     static const float cases[][3] = {{0, 2, 1},     {0, 12, 0.5f}, {0, 23, 0.25f}, {0, 0, 0.5f},
                                      {0, 24, 0.5f}, {1, 6, 0.5f},  {1, 12, 1},     {1, 21, 0.25f},
                                      {2, 0, 0.25f}, {2, 17, 0.25f}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        assert_near(
-            scene_profile_level(&the_scene, PROFILE_COUNT + (uint32_t)cases[i][0], cases[i][1]),
-            cases[i][2], 1e-6);
+        assert_near(scene_profile_level(&scene, PROFILE_COUNT + (uint32_t)cases[i][0], cases[i][1]),
+                    cases[i][2], 1e-6);
     }
-    scene_free(&the_scene);
+    scene_free(&scene);
 }
 
 TEST(mistakes_in_a_level_are_refused_with_their_place) {
@@ -83,44 +82,44 @@ TEST(mistakes_in_a_level_are_refused_with_their_place) {
 }
 
 TEST(the_clock_can_be_set_either_way_and_keeps_the_day) {
-    city *the_city = city_from_text(LEVEL);
-    assert_int_equal(city_clock(the_city, 0).hour, 19);
-    assert_near(field_total(city_field(the_city), INN), 8 * 0.4, 1e-5);
-    step_city(the_city, 6 * HOUR_FRAMES);
-    const uint64_t frame = city_frame(the_city);
+    city_state *city = city_from_text(LEVEL);
+    assert_int_equal(city_clock(city, 0).hour, 19);
+    assert_near(field_total(city_field(city), INN), 8 * 0.4, 1e-5);
+    step_city(city, 6 * HOUR_FRAMES);
+    const uint64_t frame = city_frame(city);
     static const float hours[] = {20.5f, 0, 7.1f, 23.99f};
     static const uint32_t minutes[] = {1230, 0, 426, 1439};
     for (size_t i = 0; i < COUNT_OF(hours); i++) {
-        assert_works(city_set_hour(the_city, hours[i], &error));
-        the_city = reload_city(the_city, NULL);
-        const city_time now = city_clock(the_city, frame);
+        assert_works(city_set_hour(city, hours[i], &error));
+        city = reload_city(city, NULL);
+        const city_time now = city_clock(city, frame);
         assert_true(now.day == 2 && now.hour * 60 + now.minute == minutes[i]);
-        assert_int_equal(city_frame(the_city), frame);
+        assert_int_equal(city_frame(city), frame);
     }
-    assert_works(city_set_hour(the_city, 12, &error));
-    assert_true(field_total(city_field(the_city), INN) == 0);
+    assert_works(city_set_hour(city, 12, &error));
+    assert_true(field_total(city_field(city), INN) == 0);
     problem error;
-    assert_false(city_set_hour(the_city, NAN, &error));
-    city_destroy(the_city);
+    assert_false(city_set_hour(city, NAN, &error));
+    city_destroy(city);
 }
 
 TEST(a_mover_glides_between_cells_and_is_heard_at_the_next_sweep) {
-    city *the_city = city_from_text(LEVEL);
-    assert_true(cell_value(city_field(the_city), WIND, 0) == 2);
-    step_city(the_city, 4);
-    assert_true(cell_value(city_field(the_city), WIND, 1) > 0);
-    step_city(the_city, 2728); /* a quarter of an hour in all */
-    assert_near(city_mover_place(the_city, 0).x, 0, 0.1);
-    assert_near(cell_value(city_field(the_city), WIND, 1), 1, 0.002);
-    assert_near(cell_value(city_field(the_city), WIND, 2), 1, 0.002);
+    city_state *city = city_from_text(LEVEL);
+    assert_true(cell_value(city_field(city), WIND, 0) == 2);
+    step_city(city, 4);
+    assert_true(cell_value(city_field(city), WIND, 1) > 0);
+    step_city(city, 2728); /* a quarter of an hour in all */
+    assert_near(city_mover_place(city, 0).x, 0, 0.1);
+    assert_near(cell_value(city_field(city), WIND, 1), 1, 0.002);
+    assert_near(cell_value(city_field(city), WIND, 2), 1, 0.002);
     float standing[CELLS];
-    assert_ok(amb_field_get_standing(city_field(the_city), INN, standing, CELLS));
-    assert_true(standing[5] > 0 && standing[5] == cell_value(city_field(the_city), INN, 5));
-    city_destroy(the_city);
+    assert_ok(amb_field_get_standing(city_field(city), INN, standing, CELLS));
+    assert_true(standing[5] > 0 && standing[5] == cell_value(city_field(city), INN, 5));
+    city_destroy(city);
 }
 
 TEST(standing_totals_follow_edits_and_resume_exactly) {
-    city *cities[2] = {city_from_text(LEVEL), city_from_text(LEVEL)};
+    city_state *cities[2] = {city_from_text(LEVEL), city_from_text(LEVEL)};
     amb_field *preview = NULL;
     assert_works(city_create_preview(cities[0], NULL, &preview, &error));
     for (int round = 0; round < 40; round++) {
@@ -148,39 +147,39 @@ TEST(standing_totals_follow_edits_and_resume_exactly) {
 }
 
 TEST(the_peak_is_each_channels_loudest_hour_whatever_the_time) {
-    city *the_city =
+    city_state *city =
         city_from_text("{" FIELD("") ", " EVENINGS ", 'roads': [{'points': [[-190, 0], [190, 0]]}],"
                                      "'emitters': [[0, 0, 'inn', 8, 'evenings'], [0, 0, 'inn', 1, "
                                      "'office'], [0, 0, 'wind', 3, 'nature']]}");
     amb_field *peaks[2];
     for (int i = 0; i < 2; i++) {
-        assert_works(city_set_hour(the_city, i == 0 ? 3 : 13, &error) &&
-                     city_create_preview(the_city, NULL, &peaks[i], &error) &&
-                     city_preview_peak(the_city, peaks[i], &error));
-        assert_true(field_total(peaks[i], TRAFFIC) > field_total(city_field(the_city), TRAFFIC));
+        assert_works(city_set_hour(city, i == 0 ? 3 : 13, &error) &&
+                     city_create_preview(city, NULL, &peaks[i], &error) &&
+                     city_preview_peak(city, peaks[i], &error));
+        assert_true(field_total(peaks[i], TRAFFIC) > field_total(city_field(city), TRAFFIC));
     }
     assert_same_values(peaks[0], peaks[1]);
     assert_near(field_total(peaks[0], WIND), 3, 1e-6);
     assert_near(field_total(peaks[0], INN), 8 + 0.12, 1e-5); /* offices are at 12% at 20:30 */
     amb_field_destroy(peaks[0]);
     amb_field_destroy(peaks[1]);
-    city_destroy(the_city);
+    city_destroy(city);
 }
 
 TEST(a_standing_field_keeps_sounding_in_a_game) {
-    city *the_city = city_from_text(LEVEL);
+    city_state *city = city_from_text(LEVEL);
     amb_field *field = NULL;
-    assert_works(city_create_standing_field(the_city, &field, &error));
-    assert_same_values(field, city_field(the_city));
+    assert_works(city_create_standing_field(city, &field, &error));
+    assert_same_values(field, city_field(city));
     assert_ok(amb_field_sweep(field));
-    assert_same_values(field, city_field(the_city));
+    assert_same_values(field, city_field(city));
     assert_true(ground_at(field, 100, 100) == 30);
     amb_field_destroy(field);
-    city_destroy(the_city);
+    city_destroy(city);
 }
 
 TEST(a_city_from_a_stored_field_keeps_its_values) {
-    city *source = city_from_text(LEVEL);
+    city_state *source = city_from_text(LEVEL);
     amb_field *field = NULL;
     assert_works(city_create_standing_field(source, &field, &error));
     city_destroy(source);
@@ -188,70 +187,70 @@ TEST(a_city_from_a_stored_field_keeps_its_values) {
     assert_ok(amb_field_tick(field, 1003, NULL));
     assert_ok(amb_field_set_values(field, WIND, values, CELLS));
     assert_ok(amb_field_deposit(field, &(amb_deposit){0, 0, WIND, 5}, 1));
-    city *the_city = NULL;
-    assert_works(city_create_from_field(field, NULL, &the_city, &error));
+    city_state *city = NULL;
+    assert_works(city_create_from_field(field, NULL, &city, &error));
     for (int round = 0; round < 3; round++) {
         float found[CELLS];
-        assert_ok(amb_field_get_values(city_field(the_city), WIND, found, CELLS));
+        assert_ok(amb_field_get_values(city_field(city), WIND, found, CELLS));
         assert_memory_equal(found, values, sizeof values);
-        assert_near(field_total(city_field(the_city), INN), 3.2, 1e-5);
-        the_city = reload_city(the_city, NULL);
-        step_city(the_city, 300);
+        assert_near(field_total(city_field(city), INN), 3.2, 1e-5);
+        city = reload_city(city, NULL);
+        step_city(city, 300);
     }
-    assert_true(city_frame(the_city) == 1903 && ground_at(city_field(the_city), 0, 0) == 15);
+    assert_true(city_frame(city) == 1903 && ground_at(city_field(city), 0, 0) == 15);
     problem error;
-    assert_false(scene_write(city_scene(the_city), "", stdout, &error));
+    assert_false(scene_write(city_scene(city), "", stdout, &error));
     assert_contains(error.text, "save it as .amb");
-    city_destroy(the_city);
+    city_destroy(city);
 }
 
 TEST(a_tunnel_carries_traffic_and_is_heard_only_at_its_mouths) {
-    city *the_city =
+    city_state *city =
         city_from_text("{" FIELD("") ", 'roads': ["
                                      "{'tunnel': true, 'points': [[-150, -150], [50, -150]]}, "
                                      "{'tunnel': true, 'points': [[50, -150], [150, -150]]},"
                                      "{'points': [[-200, 150], [200, 150]]}]}");
-    the_city = reload_city(the_city, NULL);
-    assert_works(city_refresh(the_city, &error));
-    const amb_field *field = city_field(the_city);
-    assert_true(city_stretch(the_city, 0).load > 0);
+    city = reload_city(city, NULL);
+    assert_works(city_refresh(city, &error));
+    const amb_field *field = city_field(city);
+    assert_true(city_stretch(city, 0).load > 0);
     assert_true(cell_value(field, TRAFFIC, 1) == 0 && cell_value(field, TRAFFIC, 2) == 0);
     const float open_cell = cell_value(field, TRAFFIC, 13);
     assert_true(open_cell > 0);
     assert_near(cell_value(field, TRAFFIC, 0), open_cell / 4, 1e-6);
     assert_near(cell_value(field, TRAFFIC, 3), open_cell / 4, 1e-6);
-    city_destroy(the_city);
+    city_destroy(city);
 }
 
 TEST(with_spread_a_road_is_shared_between_the_rows_beside_it) {
-    city *the_city = city_from_text(
+    city_state *city = city_from_text(
         "{" FIELD(", 'spread': true") ", 'roads': [{'points': [[-200, 25], [200, 25]]}]}");
-    const float south = cell_value(city_field(the_city), TRAFFIC, 5);
+    const float south = cell_value(city_field(city), TRAFFIC, 5);
     assert_true(south > 0);
-    assert_near(cell_value(city_field(the_city), TRAFFIC, 9), 3 * south, 1e-6);
-    city_destroy(the_city);
+    assert_near(cell_value(city_field(city), TRAFFIC, 9), 3 * south, 1e-6);
+    city_destroy(city);
 }
 
 TEST(roads_with_no_stations_bring_requests_unless_the_level_is_for_walking) {
 #define ROADS ", 'roads': [{'points': [[0, 0], [99, 0]]}], 'emitters': [[0, 0, 'inn', 50]]}"
     const char *const texts[] = {"{" FIELD("") ROADS, "{" FIELD(", 'spread': true") ROADS};
     for (int spread = 0; spread < 2; spread++) {
-        city *the_city = city_from_text(texts[spread]);
-        step_city(the_city, 20000);
-        assert_int_equal(city_incident_totals(the_city).opened == 0, spread);
-        city_destroy(the_city);
+        city_state *city = city_from_text(texts[spread]);
+        step_city(city, 20000);
+        assert_int_equal(city_incident_totals(city).opened == 0, spread);
+        city_destroy(city);
     }
 }
 
-static void name_channel(city *the_city, uint32_t channel, const char *name) {
+static void name_channel(city_state *city, uint32_t channel, const char *name) {
     amb_field *old = NULL;
-    assert_works(city_name_channel(the_city, channel, name, &old, &error));
-    assert_true(old != city_field(the_city));
+    assert_works(city_name_channel(city, channel, name, &old, &error));
+    assert_true(old != city_field(city));
     amb_field_destroy(old);
 }
 
 TEST(adding_and_renaming_channels_can_be_undone_exactly) {
-    city *cities[2] = {city_from_text(LEVEL), city_from_text(LEVEL)};
+    city_state *cities[2] = {city_from_text(LEVEL), city_from_text(LEVEL)};
     step_city(cities[0], 700);
     step_city(cities[1], 700);
     name_channel(cities[0], INN, "tavern");

@@ -183,7 +183,7 @@ TEST(each_fault_in_a_stream_is_named) {
 
 TEST(a_game_that_does_not_poll_is_given_up_with_its_port) {
     small_game game = small_game_start(0, 16);
-    city *taken = NULL;
+    city_state *taken = NULL;
     problem error;
     assert_false(snapshot_take(game.port, 0.05, NULL, &taken, &(snapshot_info){0}, &error));
     char *words = format_text("live:%u: there was no answer", game.port);

@@ -53,64 +53,64 @@ static int make_level(void **state) {
     return 0;
 }
 
-static city *open_scene(const char *path) {
-    scene the_scene;
-    city *the_city = NULL;
-    assert_works(scene_read(path, NULL, &the_scene, &error) &&
-                 city_create(&the_scene, NULL, &the_city, &error));
-    return the_city;
+static city_state *open_scene(const char *path) {
+    scene_def scene;
+    city_state *city = NULL;
+    assert_works(scene_read(path, NULL, &scene, &error) &&
+                 city_create(&scene, NULL, &city, &error));
+    return city;
 }
 
-static bool try_to_save(const city *the_city, const char *path, problem *error) {
+static bool try_to_save(const city_state *city, const char *path, problem *error) {
     output_file file = {0};
     const bool ok = output_file_open(&file, path, error) &&
-                    scene_save(city_scene(the_city), &file, OUTPUT_CACHED, error);
+                    scene_save(city_scene(city), &file, OUTPUT_CACHED, error);
     output_file_discard(&file);
     return ok;
 }
 
-static city *through_scene(city *the_city, const char *path) {
-    assert_works(try_to_save(the_city, path, &error));
-    city_destroy(the_city);
+static city_state *through_scene(city_state *city, const char *path) {
+    assert_works(try_to_save(city, path, &error));
+    city_destroy(city);
     return open_scene(path);
 }
 
-static city *through_save(city *the_city, const char *path) {
-    assert_works(save_write(the_city, path, &error));
-    city_destroy(the_city);
-    assert_works(save_read(path, NULL, &the_city, &error));
-    return the_city;
+static city_state *through_save(city_state *city, const char *path) {
+    assert_works(save_write(city, path, &error));
+    city_destroy(city);
+    assert_works(save_read(path, NULL, &city, &error));
+    return city;
 }
 
 /* Paints 16, erases one of two equal rows, renames the table's channel and changes the mix. */
-static city *edited_level(void) {
-    city *the_city = open_scene("level/level.json");
-    apply_test_edit(the_city, (city_edit){EDIT_REMOVE_EMITTER, .index = 0});
-    apply_test_edit(the_city,
+static city_state *edited_level(void) {
+    city_state *city = open_scene("level/level.json");
+    apply_test_edit(city, (city_edit){EDIT_REMOVE_EMITTER, .index = 0});
+    apply_test_edit(city,
                     (city_edit){EDIT_ADD_EMITTER, .source = {.amount = 16, .channel = RIVER}});
-    city_set_listener_settings(the_city, NEW_MIX);
-    city_set_channel_color(the_city, RIVER, 0xFF0000FF);
+    city_set_listener_settings(city, NEW_MIX);
+    city_set_channel_color(city, RIVER, 0xFF0000FF);
     amb_field *old = NULL;
-    assert_works(city_name_channel(the_city, RIVER, "brook", &old, &error));
+    assert_works(city_name_channel(city, RIVER, "brook", &old, &error));
     amb_field_destroy(old);
-    return the_city;
+    return city;
 }
 
-static void assert_is_edited_level(const city *the_city) {
-    const scene *the_scene = city_scene(the_city);
-    assert_true(field_total(city_field(the_city), RIVER) == 21 &&
-                field_total(city_field(the_city), WOOD) == 4);
-    assert_string_equal(the_scene->listener_settings, NEW_MIX);
-    assert_string_equal(the_scene->field.channels[RIVER], "brook");
-    assert_true(the_scene->colors[RIVER] == 0xFF0000FF && the_scene->terrain.heights[0] == 7 &&
-                the_scene->backdrop.rgba[0] == 255);
+static void assert_is_edited_level(const city_state *city) {
+    const scene_def *scene = city_scene(city);
+    assert_true(field_total(city_field(city), RIVER) == 21 &&
+                field_total(city_field(city), WOOD) == 4);
+    assert_string_equal(scene->listener_settings, NEW_MIX);
+    assert_string_equal(scene->field.channels[RIVER], "brook");
+    assert_true(scene->colors[RIVER] == 0xFF0000FF && scene->terrain.heights[0] == 7 &&
+                scene->backdrop.rgba[0] == 255);
 }
 
 TEST(every_named_file_is_reported) {
     path_list named = {0};
-    scene the_scene;
+    scene_def scene;
     assert_works(scene_read("level/level.json", &(scene_read_options){.named_files = &named},
-                            &the_scene, &error));
+                            &scene, &error));
     static const char *const expected[] = {"level/mix.conf",  "level/sounds",    "level/white.png",
                                            "level/white.png", "level/white.png", "level/rows.csv"};
     assert_int_equal(named.count, COUNT_OF(expected));
@@ -118,12 +118,12 @@ TEST(every_named_file_is_reported) {
         assert_string_equal(named.items[i], expected[i]);
     }
     path_list_free(&named);
-    scene_free(&the_scene);
+    scene_free(&scene);
 }
 
 TEST(a_scene_saved_elsewhere_links_back_and_adds_only_the_paint) {
-    city *the_city = through_scene(edited_level(), "other/deep/copy.json");
-    assert_is_edited_level(the_city);
+    city_state *city = through_scene(edited_level(), "other/deep/copy.json");
+    assert_is_edited_level(city);
     static const char *const parts[] = {"\"../../level/rows.csv\"",
                                         "listener_text",
                                         "\"../../level/sounds\"",
@@ -135,93 +135,91 @@ TEST(a_scene_saved_elsewhere_links_back_and_adds_only_the_paint) {
     }
     assert_file_has("other/deep/copy.json", "[2, 2,", false);
     assert_file_has("level/mix.conf", OLD_MIX, true);
-    the_city = through_scene(the_city, "level/level.json");
-    assert_is_edited_level(the_city);
+    city = through_scene(city, "level/level.json");
+    assert_is_edited_level(city);
     assert_file_has("level/level.json", "../", false);
-    city_destroy(the_city);
+    city_destroy(city);
 }
 
 TEST(a_save_keeps_the_mix_and_the_links) {
-    city *the_city = through_save(edited_level(), "other/level.amb");
-    assert_is_edited_level(the_city);
-    assert_string_equal(city_scene(the_city)->sounds_path, "other/../level/sounds");
+    city_state *city = through_save(edited_level(), "other/level.amb");
+    assert_is_edited_level(city);
+    assert_string_equal(city_scene(city)->sounds_path, "other/../level/sounds");
     assert_file_has("level/mix.conf", OLD_MIX, true);
-    the_city = through_scene(the_city, "copy.json");
-    assert_is_edited_level(the_city);
+    city = through_scene(city, "copy.json");
+    assert_is_edited_level(city);
     assert_file_has("copy.json", "\"level/rows.csv\"", true);
-    city_destroy(the_city);
+    city_destroy(city);
 }
 
 TEST(a_save_outlives_the_files_that_it_links_to) {
-    city *the_city = edited_level();
-    assert_works(save_write(the_city, "level.amb", &error));
-    city_destroy(the_city);
+    city_state *city = edited_level();
+    assert_works(save_write(city, "level.amb", &error));
+    city_destroy(city);
     assert_int_equal(rename("level", "gone") | mkdir("level", 0777), 0);
-    assert_works(save_read("level.amb", NULL, &the_city, &error) && city_refresh(the_city, &error));
-    assert_is_edited_level(the_city);
+    assert_works(save_read("level.amb", NULL, &city, &error) && city_refresh(city, &error));
+    assert_is_edited_level(city);
     problem failure;
-    assert_false(try_to_save(the_city, "copy.json", &failure));
+    assert_false(try_to_save(city, "copy.json", &failure));
     assert_contains(failure.text, "level/white.png, which is gone");
     assert_int_equal(access("copy.json", F_OK), -1);
 
     assert_int_equal(rename("gone/white.png", "level/white.png"), 0);
-    the_city = through_scene(the_city, "copy.json");
-    assert_is_edited_level(the_city);
-    city_destroy(the_city);
+    city = through_scene(city, "copy.json");
+    assert_is_edited_level(city);
+    city_destroy(city);
 }
 
 TEST(undoing_an_edit_of_a_tables_row_restores_the_link) {
-    city *the_city = open_scene("level/level.json");
-    char *before = file_of(city_scene(the_city));
-    city_edit move = {EDIT_SET_EMITTER, .index = 2,
-                      .source = city_scene(the_city)->emitters.items[2]};
+    city_state *city = open_scene("level/level.json");
+    char *before = file_of(city_scene(city));
+    city_edit move = {EDIT_SET_EMITTER, .index = 2, .source = city_scene(city)->emitters.items[2]};
     move.source.x = -50;
-    const city_edit undo = apply_test_edit(the_city, move);
-    char *moved = file_of(city_scene(the_city));
+    const city_edit undo = apply_test_edit(city, move);
+    char *moved = file_of(city_scene(city));
     assert_contains(moved,
                     "[-50, 2, \"river\", 4]\n  ],\n  \"erased\": [\n    [2, 2, \"river\", 4]");
-    apply_test_edit(the_city, undo);
-    char *after = file_of(city_scene(the_city));
+    apply_test_edit(city, undo);
+    char *after = file_of(city_scene(city));
     assert_string_equal(after, before);
     free(before);
     free(moved);
     free(after);
-    city_destroy(the_city);
+    city_destroy(city);
 }
 
 TEST(a_mix_that_its_file_holds_stays_a_link) {
-    city *the_city = edited_level();
+    city_state *city = edited_level();
     write_text_file("level/mix.conf", NEW_MIX);
-    city_destroy(through_scene(the_city, "other/copy.json"));
+    city_destroy(through_scene(city, "other/copy.json"));
     assert_file_has("other/copy.json", "\"listener\": \"../level/mix.conf\"", true);
 }
 
 TEST(remarks_inside_objects_move_to_the_top) {
-    scene the_scene = scene_of(
+    scene_def scene = scene_of(
         "{'field': {'comment': 'small', 'channels': ['_a']}, 'colors': {'_a': '#102030'}, "
         "'roads': [{'points': [[0, 0], {'x': 1, 'z': 1, '_why': [true]}]}], '$by': {'_x': 'me'}}");
-    char *first = file_of(&the_scene);
+    char *first = file_of(&scene);
     assert_contains(first, "\"_field.comment\": \"small\", \"_roads[0].points[1]._why\": [true], "
                            "\"$by\": {\"_x\": \"me\"},\n");
-    scene_free(&the_scene);
-    the_scene = scene_of(first);
-    char *second = file_of(&the_scene);
+    scene_free(&scene);
+    scene = scene_of(first);
+    char *second = file_of(&scene);
     assert_string_equal(first, second);
-    scene_free(&the_scene);
+    scene_free(&scene);
     free(first);
     free(second);
 }
 
 TEST(terrain_with_no_file_is_stored_beside_the_scene) {
-    city *the_city = city_from_text(
+    city_state *city = city_from_text(
         "{'terrain': {'heights': [[1, 2, 3], [4, 5, 6]], 'extent': [0, 0, 20, 10]}}");
-    the_city = through_scene(the_city, "other/hill.json");
+    city = through_scene(city, "other/hill.json");
     assert_file_has("other/hill.json", "\"hill.terrain.npy\"", true);
     float height = 0;
-    assert_ok(
-        amb_field_get_ground(city_field(the_city), (const float[]){20, 0, 0}, 12, 1, &height));
+    assert_ok(amb_field_get_ground(city_field(city), (const float[]){20, 0, 0}, 12, 1, &height));
     assert_true(height == 3);
-    city_destroy(the_city);
+    city_destroy(city);
 }
 
 TEST(a_scene_that_uses_nothing_new_is_written_as_version_one) {

@@ -16,10 +16,10 @@ static uint8_t *bytes_of(saved file) {
 }
 
 static void assert_refused_with(saved file, const char *words) {
-    city *the_city = NULL;
+    city_state *city = NULL;
     problem error = {0};
-    assert_false(try_load_city(file, NULL, &the_city, &error));
-    assert_null(the_city);
+    assert_false(try_load_city(file, NULL, &city, &error));
+    assert_null(city);
     assert_contains(error.text, words);
 }
 
@@ -48,43 +48,41 @@ static saved with_section(const char *tag, uint32_t flags) {
 /* Never make this file again, or change these values: every release must open it as it is. */
 TEST(the_first_format_still_opens_with_all_that_it_held) {
     const saved file = fixture();
-    city *the_city = NULL;
-    assert_works(try_load_city(file, NULL, &the_city, &error));
-    const scene *the_scene = city_scene(the_city);
-    assert_int_equal(city_frame(the_city), 2500);
-    assert_string_equal(the_scene->name, "Little Ferry");
-    assert_string_equal(the_scene->credit, "Invented for the tests");
-    assert_contains(the_scene->listener_settings, "ambience");
-    assert_true(the_scene->projection.present && the_scene->projection.latitude == 60.25 &&
-                the_scene->fixed_grid);
-    assert_true(the_scene->seed == 7 && the_scene->field.grid == 4 &&
-                the_scene->field.center_x == 50);
-    assert_string_equal(the_scene->field.channels[1], "bells");
-    assert_true(the_scene->emitters.count == 4 &&
-                the_scene->emitters.items[0].profile == PROFILE_HOME);
-    assert_true(the_scene->roads.count == 3 && the_scene->roads.items[2].one_way);
-    assert_int_equal(the_scene->junctions.items[0].light_count, 4);
-    assert_string_equal(the_scene->stations.items[0].name, "Quay Fire Station");
-    assert_string_equal(the_scene->districts.items[1].name, "Åsen");
-    assert_true(field_total(city_field(the_city), 1) == 2.5);
-    assert_true(field_total(city_field(the_city), 2) > 0);
+    city_state *city = NULL;
+    assert_works(try_load_city(file, NULL, &city, &error));
+    const scene_def *scene = city_scene(city);
+    assert_int_equal(city_frame(city), 2500);
+    assert_string_equal(scene->name, "Little Ferry");
+    assert_string_equal(scene->credit, "Invented for the tests");
+    assert_contains(scene->listener_settings, "ambience");
+    assert_true(scene->projection.present && scene->projection.latitude == 60.25 &&
+                scene->fixed_grid);
+    assert_true(scene->seed == 7 && scene->field.grid == 4 && scene->field.center_x == 50);
+    assert_string_equal(scene->field.channels[1], "bells");
+    assert_true(scene->emitters.count == 4 && scene->emitters.items[0].profile == PROFILE_HOME);
+    assert_true(scene->roads.count == 3 && scene->roads.items[2].one_way);
+    assert_int_equal(scene->junctions.items[0].light_count, 4);
+    assert_string_equal(scene->stations.items[0].name, "Quay Fire Station");
+    assert_string_equal(scene->districts.items[1].name, "Åsen");
+    assert_true(field_total(city_field(city), 1) == 2.5);
+    assert_true(field_total(city_field(city), 2) > 0);
 
-    const incident_totals before = city_incident_totals(the_city);
+    const incident_totals before = city_incident_totals(city);
     assert_true(before.opened > before.completed + before.abandoned);
-    step_city(the_city, 20000);
-    assert_true(city_incident_totals(the_city).completed > before.completed);
-    city_destroy(the_city);
+    step_city(city, 20000);
+    assert_true(city_incident_totals(city).completed > before.completed);
+    city_destroy(city);
     free(file.bytes);
 }
 
 TEST(loading_and_saving_gives_the_same_bytes_with_no_refresh) {
-    city *the_city = busy_city(1, NULL);
-    step_city(the_city, 3000);
-    const saved file = save_city(the_city);
-    city *loaded = NULL;
+    city_state *city = busy_city(1, NULL);
+    step_city(city, 3000);
+    const saved file = save_city(city);
+    city_state *loaded = NULL;
     assert_works(try_load_city(file, NULL, &loaded, &error));
-    assert_true(cities_save_alike(the_city, loaded));
-    city_destroy(the_city);
+    assert_true(cities_save_alike(city, loaded));
+    city_destroy(city);
     city_destroy(loaded);
     free(file.bytes);
 }
@@ -129,9 +127,9 @@ TEST(a_newer_or_oversized_save_says_so) {
 TEST(an_unknown_section_is_skipped_unless_it_is_required) {
     const saved files[] = {with_section("XTRA", 0), with_section("XTRA", 1),
                            with_section("WTHR", 1)};
-    city *the_city = NULL;
-    assert_works(try_load_city(files[0], NULL, &the_city, &error));
-    city_destroy(the_city);
+    city_state *city = NULL;
+    assert_works(try_load_city(files[0], NULL, &city, &error));
+    city_destroy(city);
     assert_refused_with(files[1], "needs section XTRA");
     assert_refused_with(files[2], "section WTHR twice");
     for (size_t i = 0; i < COUNT_OF(files); i++) {

@@ -8,25 +8,24 @@
 #include <float.h>
 #include <math.h>
 
-static scene format_one(void) {
-    scene the_scene;
+static scene_def format_one(void) {
+    scene_def scene;
     problem error;
-    if (!scene_read(PROJECT_ROOT "/tests/data/scene-format-1/scene.json", NULL, &the_scene,
-                    &error)) {
+    if (!scene_read(PROJECT_ROOT "/tests/data/scene-format-1/scene.json", NULL, &scene, &error)) {
         fail_now("%s", error.text);
     }
-    return the_scene;
+    return scene;
 }
 
-static void assert_emitters(const scene *the_scene, const emitter *expected, size_t count) {
-    assert_int_equal(the_scene->emitters.count, count);
+static void assert_emitters(const scene_def *scene, const emitter *expected, size_t count) {
+    assert_int_equal(scene->emitters.count, count);
     for (size_t i = 0; i < count; i++) {
-        assert_memory_equal(&the_scene->emitters.items[i], &expected[i],
+        assert_memory_equal(&scene->emitters.items[i], &expected[i],
                             offsetof(emitter, profile) + 1);
     }
 }
 
-static void assert_format_one_roads(const scene *the_scene) {
+static void assert_format_one_roads(const scene_def *scene) {
     static const road roads[] = {{0, 3, ROAD_AVENUE, 4, false, false},
                                  {3, 2, ROAD_STREET, 1, true, false},
                                  {5, 3, ROAD_HIGHWAY, 5, false, false}};
@@ -34,13 +33,13 @@ static void assert_format_one_roads(const scene *the_scene) {
                                        {0, 0},    {200, -300}, {200, 0}, {200, 300}};
     static const junction_light derived[] = {{0, 1, 2}, {90, 2, 1}, {270, 2, 1}};
     static const junction_light given[] = {{270, 5, 2}, {0, 2, 0}};
-    assert_true(the_scene->roads.count == 3 && the_scene->road_points.count == 8 &&
-                the_scene->junctions.count == 2);
+    assert_true(scene->roads.count == 3 && scene->road_points.count == 8 &&
+                scene->junctions.count == 2);
     for (size_t i = 0; i < COUNT_OF(roads); i++) {
-        assert_memory_equal(&the_scene->roads.items[i], &roads[i], offsetof(road, one_way) + 1);
+        assert_memory_equal(&scene->roads.items[i], &roads[i], offsetof(road, one_way) + 1);
     }
-    assert_memory_equal(the_scene->road_points.items, points, sizeof points);
-    const junction *junctions = the_scene->junctions.items;
+    assert_memory_equal(scene->road_points.items, points, sizeof points);
+    const junction *junctions = scene->junctions.items;
     assert_true(junctions[0].radius == 15 && junctions[0].group_count == 2 &&
                 junctions[0].light_count == 3);
     assert_memory_equal(junctions[0].lights, derived, sizeof derived);
@@ -49,37 +48,37 @@ static void assert_format_one_roads(const scene *the_scene) {
     assert_memory_equal(junctions[1].lights, given, sizeof given);
 }
 
-static void assert_is_format_one(const scene *the_scene) {
-    assert_string_equal(the_scene->name, "Format one");
-    assert_string_equal(the_scene->credit, "\xC2\xA9 Ambience");
-    assert_string_equal(the_scene->listener_settings, "ambience-listener 1\nfade_seconds = 2\n");
-    assert_true(the_scene->seed == UINT64_MAX && the_scene->fixed_grid);
+static void assert_is_format_one(const scene_def *scene) {
+    assert_string_equal(scene->name, "Format one");
+    assert_string_equal(scene->credit, "\xC2\xA9 Ambience");
+    assert_string_equal(scene->listener_settings, "ambience-listener 1\nfade_seconds = 2\n");
+    assert_true(scene->seed == UINT64_MAX && scene->fixed_grid);
     const field_settings field = {8,    800, 100, -50, 64, 3, {"wind", "Market Square", "traffic"},
                                   false};
-    assert_memory_equal(&the_scene->field, &field, sizeof field);
-    assert_true(the_scene->projection.present && the_scene->projection.longitude == 24.9384 &&
-                the_scene->projection.latitude == 60.1699);
+    assert_memory_equal(&scene->field, &field, sizeof field);
+    assert_true(scene->projection.present && scene->projection.longitude == 24.9384 &&
+                scene->projection.latitude == 60.1699);
     static const emitter emitters[] = {{1.5f, -2.5f, 0.25f, 1, PROFILE_SHOP, false},
                                        {3, 4, 1, 0, PROFILE_CONSTANT, false},
                                        {10, 20, 2, 0, PROFILE_NATURE, false},
                                        {30, 40, 3, 1, PROFILE_CONSTANT, false},
                                        {5, 6, -2, 2, PROFILE_NIGHTLIFE, false}};
-    assert_emitters(the_scene, emitters, COUNT_OF(emitters));
-    assert_format_one_roads(the_scene);
-    assert_true(the_scene->stations.count == 2 && the_scene->districts.count == 1);
-    const station *stations = the_scene->stations.items;
+    assert_emitters(scene, emitters, COUNT_OF(emitters));
+    assert_format_one_roads(scene);
+    assert_true(scene->stations.count == 2 && scene->districts.count == 1);
+    const station *stations = scene->stations.items;
     assert_true(stations[0].x == -200 && stations[0].service_id == SERVICE_MEDICAL &&
                 stations[0].vehicles == 7);
     assert_string_equal(stations[0].name, "T\xC3\xB6\xC3\xB6l\xC3\xB6");
     assert_true(stations[1].z == 200 && stations[1].service_id == SERVICE_FIRE &&
                 stations[1].vehicles == 2);
-    assert_true(the_scene->districts.items[0].x == 10 && the_scene->districts.items[0].z == 20);
-    assert_string_equal(the_scene->districts.items[0].name, "Middle");
+    assert_true(scene->districts.items[0].x == 10 && scene->districts.items[0].z == 20);
+    assert_string_equal(scene->districts.items[0].name, "Middle");
 }
 
-static scene written_and_read(const scene *the_scene) {
-    char *text = file_of(the_scene);
-    scene copy;
+static scene_def written_and_read(const scene_def *scene) {
+    char *text = file_of(scene);
+    scene_def copy;
     problem error;
     if (!scene_parse("copy.json", text, strlen(text), &(scene_read_options){.alone = true}, &copy,
                      &error)) {
@@ -90,44 +89,44 @@ static scene written_and_read(const scene *the_scene) {
 }
 
 TEST(format_one_opens_and_without_its_links_is_written_as_one_file) {
-    scene the_scene = format_one();
-    assert_is_format_one(&the_scene);
-    path_list_free(&the_scene.tables);
-    free(the_scene.listener_path);
-    the_scene.listener_path = NULL;
-    scene copy = written_and_read(&the_scene);
+    scene_def scene = format_one();
+    assert_is_format_one(&scene);
+    path_list_free(&scene.tables);
+    free(scene.listener_path);
+    scene.listener_path = NULL;
+    scene_def copy = written_and_read(&scene);
     assert_is_format_one(&copy);
     scene_free(&copy);
-    scene_free(&the_scene);
+    scene_free(&scene);
 }
 
 TEST(every_float_and_text_comes_back_bit_for_bit) {
-    scene the_scene;
-    scene_init(&the_scene);
-    ARRAY_PUSH(the_scene.emitters, (emitter){FLT_MAX, -FLT_MAX, -0.0f, 0, 0, false});
-    ARRAY_PUSH(the_scene.emitters,
+    scene_def scene;
+    scene_init(&scene);
+    ARRAY_PUSH(scene.emitters, (emitter){FLT_MAX, -FLT_MAX, -0.0f, 0, 0, false});
+    ARRAY_PUSH(scene.emitters,
                (emitter){7.038531e-26f, FLT_TRUE_MIN, AMB_MAX_AMOUNT, 18, 6, false});
     random_stream random = {3};
-    while (the_scene.emitters.count < 20000) {
+    while (scene.emitters.count < 20000) {
         const uint64_t bits = random_next(&random);
         float place[2];
         memcpy(place, &bits, sizeof place);
         if (isfinite(place[0]) && isfinite(place[1])) {
-            ARRAY_PUSH(the_scene.emitters,
+            ARRAY_PUSH(scene.emitters,
                        (emitter){place[0], place[1], random_unit(&random), 1, 2, false});
         }
     }
-    the_scene.name = copy_text("\"quoted\" \\ \t\n\x1B\x7F \xC2\x9B \xF0\x9F\x8C\x8A");
-    the_scene.projection = (projection){true, 0.1 + 0.2, -1.0 / 3.0};
-    char *text = file_of(&the_scene);
+    scene.name = copy_text("\"quoted\" \\ \t\n\x1B\x7F \xC2\x9B \xF0\x9F\x8C\x8A");
+    scene.projection = (projection){true, 0.1 + 0.2, -1.0 / 3.0};
+    char *text = file_of(&scene);
     assert_contains(text, "\\u0009\\n\\u001B\\u007F \\u009B");
     free(text);
-    scene copy = written_and_read(&the_scene);
-    assert_emitters(&copy, the_scene.emitters.items, the_scene.emitters.count);
-    assert_string_equal(copy.name, the_scene.name);
+    scene_def copy = written_and_read(&scene);
+    assert_emitters(&copy, scene.emitters.items, scene.emitters.count);
+    assert_string_equal(copy.name, scene.name);
     assert_true(copy.projection.longitude == 0.1 + 0.2 && copy.projection.latitude == -1.0 / 3.0);
     scene_free(&copy);
-    scene_free(&the_scene);
+    scene_free(&scene);
 }
 
 TEST(mistakes_are_refused_with_their_place) {
@@ -172,17 +171,17 @@ TEST(mistakes_are_refused_with_their_place) {
 
 #define assert_check_refuses(change, words)                                                        \
     do {                                                                                           \
-        scene the_scene = format_one();                                                            \
-        the_scene.change;                                                                          \
-        assert_invalid(&the_scene, words);                                                         \
+        scene_def scene = format_one();                                                            \
+        scene.change;                                                                              \
+        assert_invalid(&scene, words);                                                             \
     } while (0)
 
-static void assert_invalid(scene *the_scene, const char *words) {
+static void assert_invalid(scene_def *scene, const char *words) {
     problem error;
-    assert_false(scene_check(the_scene, &error));
+    assert_false(scene_check(scene, &error));
     assert_contains(error.text, words);
-    assert_false(scene_write(the_scene, "", stdout, &error));
-    scene_free(the_scene);
+    assert_false(scene_write(scene, "", stdout, &error));
+    scene_free(scene);
 }
 
 TEST(a_scene_from_elsewhere_is_checked_in_every_part) {
@@ -205,34 +204,34 @@ TEST(a_scene_from_elsewhere_is_checked_in_every_part) {
     assert_check_refuses(districts.items[0].name[0] = '\x80', "districts[0]: its name");
 }
 
-static bool add_table(const char *text, scene *the_scene, problem *error) {
+static bool add_table(const char *text, scene_def *scene, problem *error) {
     input source;
     input_open_memory(&source, "t.csv", text, strlen(text));
-    return emitter_table_read_input(source, NULL, the_scene, error);
+    return emitter_table_read_input(source, NULL, scene, error);
 }
 
 TEST(emitter_tables_have_defaults_and_name_the_cell_at_fault) {
-    scene the_scene;
+    scene_def scene;
     problem error;
-    scene_init(&the_scene);
-    assert_true(add_table("Channel,Z,X\nResidentialLow,2,1\nore,4,3\n", &the_scene, &error));
+    scene_init(&scene);
+    assert_true(add_table("Channel,Z,X\nResidentialLow,2,1\nore,4,3\n", &scene, &error));
     static const emitter expected[] = {
         {1, 2, 1, AMB_CHANNEL_RESIDENTIAL_LOW, PROFILE_CONSTANT, false},
         {3, 4, 1, AMB_CHANNEL_ORE, PROFILE_CONSTANT, false}};
-    assert_emitters(&the_scene, expected, 2);
-    assert_false(add_table("x,z,channel\n0,0,ore\n0,0,forrest\n", &the_scene, &error));
+    assert_emitters(&scene, expected, 2);
+    assert_false(add_table("x,z,channel\n0,0,ore\n0,0,forrest\n", &scene, &error));
     assert_contains(error.text, "t.csv:3:");
     assert_contains(error.text, "forest");
-    assert_false(add_table("x,z,channel,amount\n0,0,ore,-2e9\n", &the_scene, &error));
+    assert_false(add_table("x,z,channel,amount\n0,0,ore,-2e9\n", &scene, &error));
     assert_contains(error.text, "out of range");
-    assert_false(add_table("x,z,channel,profile\n0,0,ore,lunar\n", &the_scene, &error));
+    assert_false(add_table("x,z,channel,profile\n0,0,ore,lunar\n", &scene, &error));
     assert_contains(error.text, "\"lunar\" is not known here");
 
-    the_scene.emitters.count = 0;
-    the_scene.projection = (projection){true, 180.0, 0.0};
-    assert_true(add_table("lon,lat,channel\n-179.99,0,ore\n", &the_scene, &error));
-    assert_near(the_scene.emitters.items[0].x, 1113.195f, 0.01f);
-    scene_free(&the_scene);
+    scene.emitters.count = 0;
+    scene.projection = (projection){true, 180.0, 0.0};
+    assert_true(add_table("lon,lat,channel\n-179.99,0,ore\n", &scene, &error));
+    assert_near(scene.emitters.items[0].x, 1113.195f, 0.01f);
+    scene_free(&scene);
 }
 
 TEST(a_long_name_is_cut_between_characters) {

@@ -8,18 +8,18 @@
 /* The names, after the fixture's folder, of the files to watch. */
 static void assert_watched(source_options options, bool loads, source_kind kind,
                            const char *const *names, size_t count) {
-    city *the_city = NULL;
+    city_state *city = NULL;
     source_info info;
     problem error;
-    assert_int_equal(source_load(&options, &the_city, &info, &error), loads);
-    assert_int_equal(the_city != NULL, loads);
+    assert_int_equal(source_load(&options, &city, &info, &error), loads);
+    assert_int_equal(city != NULL, loads);
     assert_int_equal(info.kind, kind);
     assert_int_equal(info.watched.count, count);
     for (size_t i = 0; i < count; i++) {
         assert_string_equal(info.watched.items[i] + strlen(FIXTURE), names[i]);
     }
     path_list_free(&info.watched);
-    city_destroy(the_city);
+    city_destroy(city);
 }
 
 TEST(a_scene_is_watched_with_the_files_that_it_names) {

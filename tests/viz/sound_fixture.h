@@ -16,7 +16,7 @@ typedef struct sound_block {
 
 /* The built-in beds of the default channels. */
 static inline sound_bank *default_bank(void) {
-    scene level;
+    scene_def level;
     scene_init(&level);
     problem error;
     sound_bank *bank = sound_bank_load(&level, NULL, &error);

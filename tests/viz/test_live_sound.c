@@ -19,8 +19,8 @@
     }
 
 /* A forest of `amount` in every cell of an 8 by 8 map, with a quick fade and further `settings`. */
-static city *forest_city(float amount, const char *settings) {
-    scene level;
+static city_state *forest_city(float amount, const char *settings) {
+    scene_def level;
     scene_init(&level);
     level.field.grid = 8;
     level.field.map_size = 8 * 224;
@@ -32,19 +32,19 @@ static city *forest_city(float amount, const char *settings) {
                                              .amount = amount,
                                              .channel = FOREST});
     }
-    city *world = NULL;
+    city_state *world = NULL;
     problem error;
     assert_true(city_create(&level, NULL, &world, &error));
     return world;
 }
 
-static bool load(live_sound *sound, const city *world, problem *error) {
+static bool load(live_sound *sound, const city_state *world, problem *error) {
     return live_sound_load_city(sound, city_field(world), world,
                                 sound_bank_load(city_scene(world), NULL, error), error);
 }
 
 /* A NULL `driver` opens no device. */
-static live_sound *open_with(sound_options options, const char *driver, const city *world) {
+static live_sound *open_with(sound_options options, const char *driver, const city_state *world) {
     assert_int_equal(setenv("SDL_AUDIODRIVER", driver != NULL ? driver : "", 1), 0);
     live_sound *sound = live_sound_open(&options, driver != NULL);
     problem error;
@@ -52,7 +52,7 @@ static live_sound *open_with(sound_options options, const char *driver, const ci
     return sound;
 }
 
-static live_sound *open_on(const char *driver, const city *world) {
+static live_sound *open_on(const char *driver, const city_state *world) {
     return open_with(sound_options_default(), driver, world);
 }
 
@@ -65,7 +65,7 @@ static float left_peak(const live_sound *sound) {
 }
 
 TEST(it_plays_and_follows_mute_solo_and_rest) {
-    city *world = forest_city(3, "");
+    city_state *world = forest_city(3, "");
     live_sound *sound = open_on("dummy", world);
     assert_null(live_sound_silence_reason(sound));
     assert_string_equal(live_sound_strip(sound, FOREST).source, "forest");
@@ -90,11 +90,11 @@ TEST(it_plays_and_follows_mute_solo_and_rest) {
 
 /* The sanitizers would see the audio thread read a field or a bank that has been destroyed. */
 TEST(a_city_may_be_destroyed_as_soon_as_another_is_heard) {
-    city *world = forest_city(0, "");
+    city_state *world = forest_city(0, "");
     live_sound *sound = open_on("dummy", world);
     problem error;
     for (int round = 0; round < 12; round++) {
-        city *next = forest_city((float)(round % 2), "");
+        city_state *next = forest_city((float)(round % 2), "");
         assert_true(round < 6 ? load(sound, next, &error)
                               : live_sound_switch_field(sound, city_field(next), &error));
         city_destroy(world);
@@ -130,7 +130,7 @@ TEST(with_no_sound_card_it_says_so_and_the_meters_spots_and_osc_still_work) {
     options.osc = (osc_target){.host = "127.0.0.1"};
     (void)snprintf(options.osc.port, sizeof options.osc.port, "%d", ntohs(address.sin_port));
 
-    city *world = forest_city(3, "[all]\nreach = 600\nspots_per_minute = 3000");
+    city_state *world = forest_city(3, "[all]\nreach = 600\nspots_per_minute = 3000");
     live_sound *sound = open_with(options, "no-such-driver", world);
     assert_contains(live_sound_silence_reason(sound), "no audio device");
     assert_soon(live_sound_strip(sound, FOREST).gains.near_gain > 0.5f);
@@ -151,7 +151,7 @@ TEST(with_no_sound_card_it_says_so_and_the_meters_spots_and_osc_still_work) {
 TEST(a_view_of_the_whole_map_hears_a_lone_source_in_its_corner) {
     const uint32_t sides[] = {1, 16, 64, 300};
     for (int index = 0; index < 8; index++) {
-        scene level;
+        scene_def level;
         scene_init(&level);
         level.field.grid = sides[index / 2];
         level.field.map_size = 10000;
@@ -159,7 +159,7 @@ TEST(a_view_of_the_whole_map_hears_a_lone_source_in_its_corner) {
                    (emitter){.x = -4900, .z = 4900, .amount = 1e-3f, .channel = FOREST});
         sound_options options = sound_options_default();
         options.reach = (float)(index % 2) * 8 * level.field.map_size / (float)level.field.grid;
-        city *world = NULL;
+        city_state *world = NULL;
         problem error;
         assert_true(city_create(&level, NULL, &world, &error));
         live_sound *sound = open_with(options, NULL, world);
@@ -175,8 +175,8 @@ TEST(a_view_of_the_whole_map_hears_a_lone_source_in_its_corner) {
 }
 
 TEST(a_failed_load_changes_nothing_and_a_good_one_keeps_the_mutes) {
-    city *world = forest_city(4, "[all]\nscale = 0.1");
-    city *bad = forest_city(1, "bad");
+    city_state *world = forest_city(4, "[all]\nscale = 0.1");
+    city_state *bad = forest_city(1, "bad");
     live_sound *sound = open_on(NULL, world);
     live_sound_mute_channel(sound, FOREST, true);
     problem error;
@@ -196,7 +196,7 @@ TEST(a_failed_load_changes_nothing_and_a_good_one_keeps_the_mutes) {
 }
 
 TEST(a_renamed_channel_keeps_its_beds_and_its_solo) {
-    city *world = forest_city(1, "");
+    city_state *world = forest_city(1, "");
     live_sound *sound = open_on(NULL, world);
     live_sound_solo_channel(sound, FOREST, true);
     amb_field *former = NULL;

@@ -3,7 +3,7 @@
 #include "sim/cities.h"
 
 static field_settings default_map(void) {
-    scene world;
+    scene_def world;
     scene_init(&world);
     return world.field;
 }
@@ -137,7 +137,7 @@ TEST(numbers_are_short_and_round_into_the_next_unit) {
 }
 
 typedef struct fixture {
-    city *the_city;
+    city_state *city;
     map_style style;
     camera view;
     map_content map;
@@ -145,14 +145,12 @@ typedef struct fixture {
 } fixture;
 
 static void fixture_init(fixture *s) {
-    s->the_city = busy_city(1, NULL);
-    const field_settings *settings = &city_scene(s->the_city)->field;
-    style_init(&s->style, city_scene(s->the_city), city_field(s->the_city));
+    s->city = busy_city(1, NULL);
+    const field_settings *settings = &city_scene(s->city)->field;
+    style_init(&s->style, city_scene(s->city), city_field(s->city));
     s->view = camera_fitted(region_of_map(settings), 200, 150);
-    s->map = (map_content){.city = s->the_city,
-                           .field = city_field(s->the_city),
-                           .style = &s->style,
-                           .view = &s->view};
+    s->map = (map_content){
+        .city = s->city, .field = city_field(s->city), .style = &s->style, .view = &s->view};
     s->picture = canvas_create(400, 300, 2);
 }
 
@@ -180,28 +178,27 @@ TEST(a_pixel_has_the_colour_of_the_sample_under_it) {
     }
     assert_true(brightest > 60);
     canvas_free(&s.picture);
-    city_destroy(s.the_city);
+    city_destroy(s.city);
 }
 
 /* Whether an unanswered fire in the middle draws anything 30 points to its right, where its label
  * would be. */
 static bool shows_request_label(const char *scene_text) {
-    city *the_city = city_from_text(scene_text);
-    apply_test_edit(the_city, (city_edit){EDIT_START_INCIDENT, .incident.kind = SERVICE_FIRE});
-    step_city(the_city, 64);
+    city_state *city = city_from_text(scene_text);
+    apply_test_edit(city, (city_edit){EDIT_START_INCIDENT, .incident.kind = SERVICE_FIRE});
+    step_city(city, 64);
     map_style style;
-    style_init(&style, city_scene(the_city), city_field(the_city));
+    style_init(&style, city_scene(city), city_field(city));
     camera view = camera_make((map_point){0}, 1, 400, 100);
     problem error;
     painter pen = {canvas_create(400, 100, 1), fonts_open(1, &error)};
     assert_non_null(pen.fonts);
-    map_draw_markers(&pen,
-                     &(map_content){the_city, city_field(the_city), &style, &view, .reach = NULL});
+    map_draw_markers(&pen, &(map_content){city, city_field(city), &style, &view, .reach = NULL});
     assert_int_not_equal(canvas_row(&pen.target, 50)[200], 0);
     bool shown = canvas_row(&pen.target, 50)[230] != 0;
     fonts_close(pen.fonts);
     canvas_free(&pen.target);
-    city_destroy(the_city);
+    city_destroy(city);
     return shown;
 }
 
@@ -225,14 +222,14 @@ TEST(the_cached_ground_ends_up_as_if_drawn_afresh) {
     fixture_init(&s);
     ground_cache cache = {0};
     random_stream random = {7};
-    const field_settings *settings = &city_scene(s.the_city)->field;
+    const field_settings *settings = &city_scene(s.city)->field;
     for (int round = 0; round < 12; round++) {
         if (round % 4 == 1) {
             camera_zoom(&s.view, settings, (point){100, 75}, 1.4f);
         } else if (round % 4 == 2) {
             s.style.channel = round == 6 ? AMB_ALL_CHANNELS : AMB_CHANNEL_TRAFFIC;
         } else if (round % 4 == 3) {
-            step_city(s.the_city, 30000);
+            step_city(s.city, 30000);
             ground_cache_mark_stale(&cache);
         }
         for (int i = 0; i < 4; i++) {
@@ -249,7 +246,7 @@ TEST(the_cached_ground_ends_up_as_if_drawn_afresh) {
     }
     ground_cache_free(&cache);
     canvas_free(&s.picture);
-    city_destroy(s.the_city);
+    city_destroy(s.city);
 }
 
 int main(void) {

@@ -7,7 +7,7 @@
 
 /* A map of 640 m, with a river along x = -150 and a ridge of 40 m along x = 0. */
 typedef struct fixture {
-    city *city;
+    city_state *city;
     map_style style;
     camera view;
     reach_layer layer;
@@ -16,7 +16,7 @@ typedef struct fixture {
 } fixture;
 
 static void fixture_init(fixture *f) {
-    scene world;
+    scene_def world;
     scene_init(&world);
     world.field.grid = 32;
     world.field.map_size = 640;

@@ -42,7 +42,7 @@ TEST(the_preview_moves_twice_a_second_and_never_feeds_the_city) {
     run_for(app, 1);
     assert_int_equal(app->field_version, version + 1);
 
-    city *unwatched = NULL;
+    city_state *unwatched = NULL;
     assert_works(source_load(&(source_options){.name = VILLAGE}, &unwatched, NULL, &error));
     step_city(unwatched, 2048);
     assert_true(cities_save_alike(app->doc.city, unwatched));

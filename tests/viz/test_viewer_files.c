@@ -56,7 +56,7 @@ TEST(a_bad_file_shows_its_error_and_keeps_the_city_with_its_edits) {
     put("bad.csv", "x,z,channel\n1,2,forrest\n");
     viewer *app = open_table();
     paint_something(app);
-    const city *world = app->doc.city;
+    const city_state *world = app->doc.city;
     files_drop(app, "bad.csv");
     files_answer(app, ANSWER_NO);
     files_finish_loading(app, true);

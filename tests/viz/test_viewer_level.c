@@ -182,7 +182,7 @@ TEST(a_changed_mask_sound_or_setting_reloads_and_unsaved_work_stays) {
 TEST(a_missing_or_damaged_picture_or_sound_is_named_and_changes_nothing_until_it_is_mended) {
     viewer *app = open_level();
     paint(app, INN);
-    const city *before = app->doc.city;
+    const city_state *before = app->doc.city;
     put("sounds/inn.wav", "RIFF and no more");
     wait_for_reload(app);
     assert_contains(last_notice(app), "inn.wav");

@@ -30,7 +30,7 @@ struct live_sound {
     problem silence; /* why nothing is heard, if the device is not audible */
     sound_options options;
 
-    const city *world;
+    const city_state *world;
     const amb_field *field;
     feed_listener source;
     sound_bank *bank;
@@ -126,7 +126,7 @@ void live_sound_use_bank(live_sound *sound, sound_bank *bank) {
 }
 
 /* Mutes and solos follow a channel's name, or its name before a rename. */
-static void adopt_channels(live_sound *sound, const scene *level) {
+static void adopt_channels(live_sound *sound, const scene_def *level) {
     channel_state adopted[AMB_MAX_CHANNELS] = {0};
     for (uint32_t channel = 0; channel < level->field.channel_count; channel++) {
         const char *name = level->field.channels[channel];
@@ -141,7 +141,7 @@ static void adopt_channels(live_sound *sound, const scene *level) {
     memcpy(sound->channels, adopted, sizeof adopted);
 }
 
-bool live_sound_load_city(live_sound *sound, const amb_field *field, const city *world,
+bool live_sound_load_city(live_sound *sound, const amb_field *field, const city_state *world,
                           sound_bank *bank, problem *error) {
     assert(bank->channel_count == amb_field_channel_count(field));
     const bool sends_osc = sound->options.osc.host[0] != '\0';

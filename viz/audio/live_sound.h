@@ -25,7 +25,7 @@ const char *live_sound_silence_reason(const live_sound *sound);
  * listener_set_up. It keeps both, and takes over `bank` even on failure. Mutes and solos stay, and
  * the sound does not restart if the bank is like the last. On true the former field and city may be
  * destroyed; on false nothing has changed. The field may be swept at any time. */
-bool live_sound_load_city(live_sound *sound, const amb_field *field, const city *world,
+bool live_sound_load_city(live_sound *sound, const amb_field *field, const city_state *world,
                           sound_bank *bank, problem *error);
 
 /* Takes over other sounds for the same channels. */

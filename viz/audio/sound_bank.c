@@ -14,7 +14,7 @@
 enum { MOST_GIGABYTES = 4 }; /* of decoded sound */
 
 typedef struct bank_loader {
-    const scene *level;
+    const scene_def *level;
     sound_bank *bank;
     bool by_former_names;      /* the second pass, which fills only what the first left empty */
     channel_sounds *one_shots; /* whose folder is being read */
@@ -83,7 +83,7 @@ static bool read_one_shot(bank_loader *loader, const char *path, const char *nam
     return true;
 }
 
-static int find_channel(const scene *level, const char *name, bool former) {
+static int find_channel(const scene_def *level, const char *name, bool former) {
     for (uint32_t channel = 0; channel < level->field.channel_count; channel++) {
         const char *own = former ? level->former_names[channel] : level->field.channels[channel];
         if (own[0] != '\0' && amb_channel_names_match(name, own)) {
@@ -108,7 +108,7 @@ static int cut_layer(char *stem) {
     return EITHER_LAYER;
 }
 
-static bool is_channel(const scene *level, const char *name) {
+static bool is_channel(const scene_def *level, const char *name) {
     return find_channel(level, name, false) >= 0 || find_channel(level, name, true) >= 0;
 }
 
@@ -135,7 +135,7 @@ static bool read_loop(bank_loader *loader, const char *path, recording *loop) {
 }
 
 static bool read_channel_entry(bank_loader *loader, const char *path, const char *name) {
-    const scene *level = loader->level;
+    const scene_def *level = loader->level;
     struct stat facts;
     const bool is_folder =
         !is_sound_file(name) && stat(path, &facts) == 0 && S_ISDIR(facts.st_mode);
@@ -157,7 +157,7 @@ static bool read_channel_entry(bank_loader *loader, const char *path, const char
     return done;
 }
 
-static void note_silent_channels(const sound_bank *bank, const scene *level) {
+static void note_silent_channels(const sound_bank *bank, const scene_def *level) {
     const char *silent[AMB_MAX_CHANNELS];
     size_t count = 0;
     for (uint32_t channel = 0; channel < bank->channel_count; channel++) {
@@ -175,7 +175,7 @@ static void note_silent_channels(const sound_bank *bank, const scene *level) {
     }
 }
 
-sound_bank *sound_bank_load(const scene *level, const char *folder, problem *error) {
+sound_bank *sound_bank_load(const scene_def *level, const char *folder, problem *error) {
     sound_bank *bank = allocate(1, sizeof *bank);
     bank->channel_count = level->field.channel_count;
     for (uint32_t channel = 0; channel < bank->channel_count; channel++) {

@@ -14,7 +14,7 @@ typedef struct sound_bank sound_bank;
 
 /* Reads `folder`, or the level's own folder if that is NULL. A renamed channel also takes the
  * sounds of its former name. Unused files and silent channels get notes. NULL on failure. */
-sound_bank *sound_bank_load(const scene *level, const char *folder, problem *error);
+sound_bank *sound_bank_load(const scene_def *level, const char *folder, problem *error);
 void sound_bank_destroy(sound_bank *bank); /* accepts NULL */
 
 /* Whether two banks sound the same. */

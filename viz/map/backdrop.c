@@ -53,7 +53,7 @@ static color block_color(const backdrop_picture *picture, uint32_t left, uint32_
 }
 
 void draw_backdrop(const canvas *target, const map_content *map, int step) {
-    const scene *world = city_scene(map->city);
+    const scene_def *world = city_scene(map->city);
     box place = camera_box(map->view, scene_region(world, world->backdrop.region));
     canvas shown = canvas_clipped(target, place);
     if (area_is_empty(shown.clip)) {

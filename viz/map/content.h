@@ -18,7 +18,7 @@ typedef struct map_keys {
 } map_keys;
 
 typedef struct map_content {
-    const city *city;
+    const city_state *city;
     const amb_field *field; /* the city's own, or a preview */
     const map_style *style;
     const camera *view;

@@ -35,7 +35,7 @@ static void draw_roads(const canvas *target, const map_content *map) {
                                    [ROAD_AVENUE] = {1.1f, 0.48f},
                                    [ROAD_HIGHWAY] = {1.9f, 0.66f}};
     const camera *view = map->view;
-    const scene *world = city_scene(map->city);
+    const scene_def *world = city_scene(map->city);
     size_t count = city_stretch_count(map->city);
     if (count == 0) {
         return;
@@ -85,7 +85,7 @@ static float emitter_radius(const emitter *source, const map_content *map) {
 }
 
 static void draw_emitters(const canvas *target, const map_content *map) {
-    const scene *world = city_scene(map->city);
+    const scene_def *world = city_scene(map->city);
     const map_style *style = map->style;
     map_region shown = clip_region(target, map->view, MAX_EMITTER_RADIUS + 2);
     /* Where there are few, they stay large enough to find. */
@@ -115,7 +115,7 @@ static void draw_emitters(const canvas *target, const map_content *map) {
 }
 
 bool map_has_layer(const map_content *map, map_layer layer) {
-    const scene *world = city_scene(map->city);
+    const scene_def *world = city_scene(map->city);
     switch (layer) {
     case LAYER_ROADS:
         return world->roads.count > 0;

@@ -75,7 +75,7 @@ void map_draw_lights(const canvas *target, const map_content *map) {
     }
     map_region shown = camera_region(map->view, box_inset(canvas_bounds(target), -120, -120));
     draw_queues(target, map, shown);
-    const scene *world = city_scene(map->city);
+    const scene_def *world = city_scene(map->city);
     uint64_t frame = city_frame(map->city);
     float dot = clamped(0.9f + scale * 3, 1.4f, 3);
     for (size_t i = 0; i < world->junctions.count; i++) {

@@ -48,7 +48,7 @@ icon service_icon(service kind) {
 
 static void draw_movers(const marker_layout *layout) {
     const map_content *map = layout->map;
-    const scene *world = city_scene(map->city);
+    const scene_def *world = city_scene(map->city);
     for (size_t i = 0; i < world->movers.count; i++) {
         uint32_t channel = world->movers.items[i].source.channel;
         point at;
@@ -98,7 +98,7 @@ static void draw_vehicles(const marker_layout *layout) {
 }
 
 static void draw_stations(marker_layout *layout) {
-    const scene *world = city_scene(layout->map->city);
+    const scene_def *world = city_scene(layout->map->city);
     float size = clamped(9 + layout->map->view->scale * 50, 11, 19);
     for (size_t i = 0; i < world->stations.count; i++) {
         const station *site = &world->stations.items[i];
@@ -130,7 +130,7 @@ static void draw_name(marker_layout *layout, point at, text_style style, const c
 
 static void draw_names(marker_layout *layout) {
     static const float shifts[] = {0, 12, -12, 24, -24};
-    const scene *world = city_scene(layout->map->city);
+    const scene_def *world = city_scene(layout->map->city);
     point at;
     for (size_t i = 0; i < world->districts.count; i++) {
         const district *area = &world->districts.items[i];

@@ -11,7 +11,7 @@ const char *const layer_names[] = {"grid",     "roads",    "emitters", "lights",
                                    "services", "requests", "labels",   "legend",
                                    "relief",   "backdrop", NULL};
 
-void style_init(map_style *style, const scene *world, const amb_field *field) {
+void style_init(map_style *style, const scene_def *world, const amb_field *field) {
     float cell = map_cell_size(&world->field);
     amb_sample_options defaults;
     amb_sample_options_init(&defaults, sizeof defaults);
@@ -28,7 +28,7 @@ void style_init(map_style *style, const scene *world, const amb_field *field) {
     style_fit_ranges(style, field, true);
 }
 
-void style_set_colors(map_style *style, const scene *world) {
+void style_set_colors(map_style *style, const scene_def *world) {
     memcpy(style->colors, world->colors, sizeof style->colors);
     palette_channels(&world->field, style->colors, style->order);
 }

@@ -50,10 +50,10 @@ typedef struct map_style {
 } map_style;
 
 /* The composite, sampled far and smooth from half a cell up, with ranges fitted to `field`. */
-void style_init(map_style *style, const scene *world, const amb_field *field);
+void style_init(map_style *style, const scene_def *world, const amb_field *field);
 
 /* Call it when a channel is added, renamed or recoloured. */
-void style_set_colors(map_style *style, const scene *world);
+void style_set_colors(map_style *style, const scene_def *world);
 
 /* The greatest reach that the library accepts on this map. */
 float style_max_reach(const field_settings *map);

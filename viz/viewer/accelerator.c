@@ -86,7 +86,7 @@ bool accelerator_poll(accelerator *opencl, bool wait) {
     return ended;
 }
 
-static bool update_copy(accelerator *opencl, const city *world, const amb_field *source,
+static bool update_copy(accelerator *opencl, const city_state *world, const amb_field *source,
                         problem *error) {
     const field_settings *map = &city_scene(world)->field;
     if (opencl->copy == NULL && !city_create_preview(world, opencl->device, &opencl->copy, error)) {
@@ -101,8 +101,9 @@ static bool update_copy(accelerator *opencl, const city *world, const amb_field 
     return copied;
 }
 
-const amb_field *accelerator_field(accelerator *opencl, const city *world, const amb_field *source,
-                                   uint64_t version, const map_style *style) {
+const amb_field *accelerator_field(accelerator *opencl, const city_state *world,
+                                   const amb_field *source, uint64_t version,
+                                   const map_style *style) {
     if (opencl->device != NULL && !opencl->opened && !opencl->job.busy) {
         background_start(&opencl->job, open_device, opencl);
     }

@@ -35,8 +35,9 @@ bool accelerator_poll(accelerator *opencl, bool wait);
 
 /* The field from which to draw `source`: the copy, or `source` itself. `version` must change
  * whenever `source` or its values do. */
-const amb_field *accelerator_field(accelerator *opencl, const city *world, const amb_field *source,
-                                   uint64_t version, const map_style *style);
+const amb_field *accelerator_field(accelerator *opencl, const city_state *world,
+                                   const amb_field *source, uint64_t version,
+                                   const map_style *style);
 
 /* Stays on the host path from now on, and says why. */
 void accelerator_disable(accelerator *opencl, const problem *cause);

@@ -27,7 +27,7 @@ static void hear_emergency(viewer *state) {
 void viewer_step(viewer *state, uint64_t frames) {
     /* Frames between checks of the radio. No emergency is on air for fewer. */
     enum { STRIDE = 64 };
-    city *world = state->doc.city;
+    city_state *world = state->doc.city;
     problem error;
     state->field_version += state->show_swept && frames >= city_frames_to_sweep(world);
     while (frames > 0) {

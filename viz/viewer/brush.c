@@ -28,7 +28,7 @@ static bool newly_covered(const stroke_path *path, float radius, map_point place
     return true;
 }
 
-void brush_paint(const scene *level, const stroke_path *path, float radius, emitter source,
+void brush_paint(const scene_def *level, const stroke_path *path, float radius, emitter source,
                  edit_list *edits) {
     float cell = map_cell_size(&level->field);
     float per_side = ceilf(2 * cell / radius);
@@ -59,7 +59,7 @@ void brush_paint(const scene *level, const stroke_path *path, float radius, emit
     }
 }
 
-void brush_erase(const scene *level, const stroke_path *path, float radius, uint32_t channel,
+void brush_erase(const scene_def *level, const stroke_path *path, float radius, uint32_t channel,
                  edit_list *edits) {
     for (size_t i = level->emitters.count; i-- > 0;) {
         const emitter *source = &level->emitters.items[i];

@@ -15,11 +15,11 @@ typedef ARRAY(map_point) stroke_path;
 
 /* Lays emitters on a lattice, once each in a stroke. A cell that is wholly covered gains the amount
  * of `source`; so does the spot under a brush that is smaller than a cell. */
-void brush_paint(const scene *level, const stroke_path *path, float radius, emitter source,
+void brush_paint(const scene_def *level, const stroke_path *path, float radius, emitter source,
                  edit_list *edits);
 
 /* `channel` may be AMB_ALL_CHANNELS. */
-void brush_erase(const scene *level, const stroke_path *path, float radius, uint32_t channel,
+void brush_erase(const scene_def *level, const stroke_path *path, float radius, uint32_t channel,
                  edit_list *edits);
 
 #endif

@@ -53,7 +53,7 @@ bool document_load(document *doc, const source_options *options, const sound_opt
         doc->sounds_watch = watches[1];
         return false;
     }
-    const scene *level = city_scene(doc->city);
+    const scene_def *level = city_scene(doc->city);
     const char *tuning_path =
         sound->settings_path != NULL ? sound->settings_path : level->listener_path;
     doc->tuning_path = tuning_path != NULL ? copy_text(tuning_path) : NULL;
@@ -69,9 +69,9 @@ bool document_load(document *doc, const source_options *options, const sound_opt
     return true;
 }
 
-static bool create_empty_city(const game_field *field, city **made, problem *error) {
+static bool create_empty_city(const game_field *field, city_state **made, problem *error) {
     const game_layout *layout = &field->layout;
-    scene level;
+    scene_def level;
     scene_init(&level);
     level.field = layout->field;
     if (layout->columns > 0) {
@@ -129,7 +129,7 @@ static uint64_t emitter_fingerprint(const emitter *source) {
 }
 
 uint64_t document_content_fingerprint(const document *doc) {
-    const scene *level = city_scene(doc->city);
+    const scene_def *level = city_scene(doc->city);
     uint64_t hash = 0;
     for (uint32_t channel = 0; channel < level->field.channel_count; channel++) {
         hash = random_mix(hash + level->colors[channel] + 1);
@@ -149,8 +149,8 @@ bool document_can_keep_edits(const document *doc, const document *reloaded) {
 }
 
 /* Replaces all from the first that differs, so that the order is the one that undo expects. */
-static bool copy_emitters(const scene *wanted, city *target, problem *error) {
-    const scene *level = city_scene(target);
+static bool copy_emitters(const scene_def *wanted, city_state *target, problem *error) {
+    const scene_def *level = city_scene(target);
     size_t same = 0;
     while (same < level->emitters.count && same < wanted->emitters.count &&
            emitter_compare(&level->emitters.items[same], &wanted->emitters.items[same]) == 0) {
@@ -172,7 +172,7 @@ static bool copy_emitters(const scene *wanted, city *target, problem *error) {
 }
 
 bool document_copy_edits(const document *doc, document *reloaded, problem *error) {
-    const scene *wanted = city_scene(doc->city);
+    const scene_def *wanted = city_scene(doc->city);
     const field_settings *channels = &city_scene(reloaded->city)->field;
     bool ok = true;
     for (uint32_t i = 0; ok && i < wanted->field.channel_count; i++) {

@@ -16,7 +16,7 @@ typedef struct retired_field {
 
 /* All zero is closed. */
 typedef struct document {
-    city *city;
+    city_state *city;
     amb_field *preview;
     ARRAY(retired_field) retired_fields; /* replaced, but the sound may still be reading them */
     sound_bank *sounds;                  /* loaded, until the sound takes them over */

@@ -91,7 +91,7 @@ static bool write_level(document *doc, output_file *file, bool as_scene, problem
                output_file_commit(file, OUTPUT_SYNCED, error);
     }
 
-    scene level = *city_scene(doc->city);
+    scene_def level = *city_scene(doc->city);
 
     level.listener_path = doc->tuning_path;
     return scene_save(&level, file, OUTPUT_SYNCED, error);

@@ -164,7 +164,7 @@ static bool name_channel(viewer *state, uint32_t channel, const char *name, cons
 }
 
 static channel_edit present_channel(const viewer *state, uint32_t channel) {
-    const scene *level = city_scene(state->doc.city);
+    const scene_def *level = city_scene(state->doc.city);
     channel_edit present = {.channel = channel};
     if (channel < level->field.channel_count) {
         memcpy(present.name, level->field.channels[channel], sizeof present.name);

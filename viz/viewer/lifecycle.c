@@ -51,7 +51,7 @@ static bool listen_to(viewer *state, document *doc, bool keep_mix, problem *erro
 }
 
 static void reset_view(viewer *state, bool first) {
-    const scene *level = city_scene(state->doc.city);
+    const scene_def *level = city_scene(state->doc.city);
     uint32_t layers = state->style.layers;
     style_init(&state->style, level, viewer_field(state));
     state->style.layers = first ? state->style.layers : layers;

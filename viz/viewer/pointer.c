@@ -30,7 +30,7 @@ static void apply(viewer *state, city_edit *edits, size_t count) {
 }
 
 static void extend_stroke(viewer *state) {
-    const scene *level = city_scene(state->doc.city);
+    const scene_def *level = city_scene(state->doc.city);
     const tool_settings *tools = &state->tools;
     edit_list edits = {0};
     ARRAY_PUSH(state->pointer.path, pointer_place(state));
@@ -51,7 +51,7 @@ static void extend_stroke(viewer *state) {
 }
 
 const emitter *pointer_emitter(const viewer *state) {
-    const scene *level = city_scene(state->doc.city);
+    const scene_def *level = city_scene(state->doc.city);
     if (state->pointer.gesture == GESTURE_EMITTER) {
         return &level->emitters.items[state->pointer.held_emitter];
     }

@@ -107,7 +107,7 @@ typedef struct file_state {
     char *loading_name; /* of a source, or of a folder of sounds */
     source_options loading;
     sound_options loading_sound;
-    scene loading_channels; /* a shallow copy, for LOAD_SOUNDS */
+    scene_def loading_channels; /* a shallow copy, for LOAD_SOUNDS */
     document loaded;
     bool load_worked;
     problem load_error;

@@ -14,7 +14,7 @@ enum { TICK_FRAMES = 16 };
 #define LARGEST_COUNTER (UINT64_MAX / 4)
 
 typedef struct city_context {
-    const scene *scene;
+    const scene_def *scene;
     const amb_field *field;
     uint64_t frame;
     int64_t clock_offset;

@@ -60,15 +60,15 @@ static uint32_t third_of_map(const field_settings *field, float offset) {
     return offset < -field->map_size / 6 ? 0 : offset > field->map_size / 6 ? 2 : 1;
 }
 
-uint32_t area_at(const scene *the_scene, map_point place) {
-    if (the_scene->districts.count == 0) {
-        return third_of_map(&the_scene->field, place.x - the_scene->field.center_x) +
-               third_of_map(&the_scene->field, place.z - the_scene->field.center_z) * 3;
+uint32_t area_at(const scene_def *scene, map_point place) {
+    if (scene->districts.count == 0) {
+        return third_of_map(&scene->field, place.x - scene->field.center_x) +
+               third_of_map(&scene->field, place.z - scene->field.center_z) * 3;
     }
     uint32_t nearest = 0;
     float least = INFINITY;
-    for (uint32_t index = 0; index < the_scene->districts.count; index++) {
-        const district *area = &the_scene->districts.items[index];
+    for (uint32_t index = 0; index < scene->districts.count; index++) {
+        const district *area = &scene->districts.items[index];
         const float distance = point_distance((map_point){area->x, area->z}, place);
         if (distance < least) {
             least = distance;
@@ -78,11 +78,11 @@ uint32_t area_at(const scene *the_scene, map_point place) {
     return nearest;
 }
 
-const char *area_name(const scene *the_scene, uint32_t area) {
+const char *area_name(const scene_def *scene, uint32_t area) {
     static const char *const ninths[] = {"the south-west", "the south",  "the south-east",
                                          "the west",       "the centre", "the east",
                                          "the north-west", "the north",  "the north-east"};
-    return the_scene->districts.count > 0 ? the_scene->districts.items[area].name : ninths[area];
+    return scene->districts.count > 0 ? scene->districts.items[area].name : ninths[area];
 }
 
 amb_radio_tag story_tag(story_kind kind, uint32_t subject) {
@@ -90,10 +90,10 @@ amb_radio_tag story_tag(story_kind kind, uint32_t subject) {
                            .segment = segments[kind]};
 }
 
-amb_radio_tag story_tag_at(story_kind kind, uint32_t subject, const scene *the_scene,
+amb_radio_tag story_tag_at(story_kind kind, uint32_t subject, const scene_def *scene,
                            map_point place) {
     amb_radio_tag tag = story_tag(kind, subject);
-    tag.event += area_at(the_scene, place);
+    tag.event += area_at(scene, place);
     memcpy(&tag.target, &place, sizeof tag.target);
     return tag;
 }
@@ -126,10 +126,10 @@ static const char *noise_maker(const char *channel) {
 
 #define SAY(line, ...) (void)snprintf((line).text, sizeof(line).text, __VA_ARGS__)
 
-headline story_headline(const scene *the_scene, const amb_radio_tag *tag) {
+headline story_headline(const scene_def *scene, const amb_radio_tag *tag) {
     const story_kind kind = (story_kind)(tag->event / AREA_LIMIT / SUBJECT_LIMIT);
     const uint64_t subject = tag->event / AREA_LIMIT % SUBJECT_LIMIT;
-    const char *area = area_name(the_scene, (uint32_t)(tag->event % AREA_LIMIT));
+    const char *area = area_name(scene, (uint32_t)(tag->event % AREA_LIMIT));
     headline line = {.has_place = kind != STORY_WEATHER && kind != STORY_SONG};
     memcpy(&line.place, &tag->target, sizeof line.place);
     switch (kind) {
@@ -147,11 +147,11 @@ headline story_headline(const scene *the_scene, const amb_radio_tag *tag) {
         break;
     case STORY_LOUDEST:
         SAY(line, "Nowhere is louder than %s: is it the %s?", area,
-            noise_maker(the_scene->field.channels[subject]));
+            noise_maker(scene->field.channels[subject]));
         break;
     case STORY_LOUD:
         SAY(line, "Callers from %s on living with the %s", area,
-            noise_maker(the_scene->field.channels[subject]));
+            noise_maker(scene->field.channels[subject]));
         break;
     case STORY_ADVERT:
         SAY(line, "%s in %s", adverts[subject], area);

@@ -22,13 +22,13 @@ typedef enum story_kind {
 enum { ADVERT_COUNT = 6, SONG_COUNT = 144 };
 
 /* The nearest district or, where the scene has none, one of nine parts of the map. */
-uint32_t area_at(const scene *the_scene, map_point place);
-const char *area_name(const scene *the_scene, uint32_t area);
+uint32_t area_at(const scene_def *scene, map_point place);
+const char *area_name(const scene_def *scene, uint32_t area);
 
 amb_radio_tag story_tag(story_kind kind, uint32_t subject);
-amb_radio_tag story_tag_at(story_kind kind, uint32_t subject, const scene *the_scene,
+amb_radio_tag story_tag_at(story_kind kind, uint32_t subject, const scene_def *scene,
                            map_point place);
 
-headline story_headline(const scene *the_scene, const amb_radio_tag *tag);
+headline story_headline(const scene_def *scene, const amb_radio_tag *tag);
 
 #endif

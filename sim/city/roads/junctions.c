@@ -1,9 +1,9 @@
 #include "city/roads/junctions.h"
 
-amb_status junctions_start(controller *controllers, const scene *the_scene) {
+amb_status junctions_start(controller *controllers, const scene_def *scene) {
     amb_status status = AMB_OK;
-    for (size_t index = 0; status == AMB_OK && index < the_scene->junctions.count; index++) {
-        const junction *site = &the_scene->junctions.items[index];
+    for (size_t index = 0; status == AMB_OK && index < scene->junctions.count; index++) {
+        const junction *site = &scene->junctions.items[index];
         controller *control = &controllers[index];
         for (uint32_t light = 0; light < site->light_count; light++) {
             control->lights[light] =
@@ -16,30 +16,30 @@ amb_status junctions_start(controller *controllers, const scene *the_scene) {
     return status;
 }
 
-amb_status junctions_step(controller *controllers, const scene *the_scene) {
+amb_status junctions_step(controller *controllers, const scene_def *scene) {
     amb_status status = AMB_OK;
-    for (size_t index = 0; status == AMB_OK && index < the_scene->junctions.count; index++) {
+    for (size_t index = 0; status == AMB_OK && index < scene->junctions.count; index++) {
         controller *control = &controllers[index];
         status = amb_junction_step(&control->state, control->waiting, control->lights,
-                                   the_scene->junctions.items[index].light_count);
+                                   scene->junctions.items[index].light_count);
         control->waiting = 0;
     }
     return status;
 }
 
-void junctions_write(const controller *controllers, const scene *the_scene, amb_writer *writer) {
-    for (size_t index = 0; index < the_scene->junctions.count; index++) {
+void junctions_write(const controller *controllers, const scene_def *scene, amb_writer *writer) {
+    for (size_t index = 0; index < scene->junctions.count; index++) {
         amb_junction_write(&controllers[index].state, writer);
-        for (uint32_t light = 0; light < the_scene->junctions.items[index].light_count; light++) {
+        for (uint32_t light = 0; light < scene->junctions.items[index].light_count; light++) {
             amb_light_write(&controllers[index].lights[light], writer);
         }
     }
 }
 
-bool junctions_read(controller *controllers, const scene *the_scene, amb_reader *reader,
+bool junctions_read(controller *controllers, const scene_def *scene, amb_reader *reader,
                     problem *error) {
-    for (size_t index = 0; index < the_scene->junctions.count; index++) {
-        const junction *site = &the_scene->junctions.items[index];
+    for (size_t index = 0; index < scene->junctions.count; index++) {
+        const junction *site = &scene->junctions.items[index];
         controller *control = &controllers[index];
         if (!library_ok(amb_junction_read(reader, &control->state), error)) {
             return false;

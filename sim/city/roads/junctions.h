@@ -13,11 +13,11 @@ typedef struct controller {
 } controller;
 
 /* `controllers` has one for each of the scene's junctions. */
-amb_status junctions_start(controller *controllers, const scene *the_scene);
-amb_status junctions_step(controller *controllers, const scene *the_scene);
+amb_status junctions_start(controller *controllers, const scene_def *scene);
+amb_status junctions_step(controller *controllers, const scene_def *scene);
 
-void junctions_write(const controller *controllers, const scene *the_scene, amb_writer *writer);
-bool junctions_read(controller *controllers, const scene *the_scene, amb_reader *reader,
+void junctions_write(const controller *controllers, const scene_def *scene, amb_writer *writer);
+bool junctions_read(controller *controllers, const scene_def *scene, amb_reader *reader,
                     problem *error);
 
 #endif

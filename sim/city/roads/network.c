@@ -8,7 +8,7 @@
 enum { MAX_STRETCHES = 4000000 };
 
 typedef struct network_builder {
-    const scene *scene;
+    const scene_def *scene;
     road_network *roads;
     uint32_t *point_nodes; /* for each of the scene's points; NO_INDEX where no road is cut */
     stop_line_finder stop_lines;
@@ -167,12 +167,12 @@ static void find_components(road_network *roads) {
     free(pending);
 }
 
-bool network_build(road_network *roads, const scene *the_scene, problem *error) {
-    network_builder builder = {.scene = the_scene, .roads = roads, .stop_lines.scene = the_scene};
+bool network_build(road_network *roads, const scene_def *scene, problem *error) {
+    network_builder builder = {.scene = scene, .roads = roads, .stop_lines.scene = scene};
     join_equal_points(&builder);
-    junction_index_init(&builder.stop_lines.index, the_scene, false);
+    junction_index_init(&builder.stop_lines.index, scene, false);
     bool ok = true;
-    for (uint32_t index = 0; ok && index < the_scene->roads.count; index++) {
+    for (uint32_t index = 0; ok && index < scene->roads.count; index++) {
         ok = add_road(&builder, index, error);
     }
     free(builder.point_nodes);

@@ -38,7 +38,7 @@ typedef struct road_network {
     uint32_t main_component; /* the one with the most road */
 } road_network;
 
-bool network_build(road_network *roads, const scene *the_scene, problem *error);
+bool network_build(road_network *roads, const scene_def *scene, problem *error);
 void network_free(road_network *roads);
 
 map_point stretch_point(const road_network *roads, uint32_t index, float metres);

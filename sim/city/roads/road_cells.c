@@ -74,13 +74,13 @@ static void share_segment(road_cells *cells, road_cell whole, const map_point en
 }
 
 /* For each node, whether it joins tunnels and no open road. To free. */
-static bool *find_buried_nodes(const road_network *roads, const scene *the_scene) {
+static bool *find_buried_nodes(const road_network *roads, const scene_def *scene) {
     bool *buried = allocate(roads->node_count, sizeof *buried);
     for (uint32_t node = 0; node < roads->node_count; node++) {
         buried[node] = roads->first_exit[node + 1] - roads->first_exit[node] > 1;
         for (uint32_t i = roads->first_exit[node]; i < roads->first_exit[node + 1]; i++) {
             const uint32_t way = roads->stretches.items[roads->exits[i] / 2].road;
-            buried[node] = buried[node] && the_scene->roads.items[way].tunnel;
+            buried[node] = buried[node] && scene->roads.items[way].tunnel;
         }
     }
     return buried;
@@ -102,16 +102,16 @@ static void add_mouths(road_cells *cells, const road_network *roads, uint32_t in
     }
 }
 
-bool road_cells_find(road_cells *cells, const road_network *roads, const scene *the_scene,
+bool road_cells_find(road_cells *cells, const road_network *roads, const scene_def *scene,
                      const amb_field *field, problem *error) {
     amb_field_info grid;
     if (!library_ok(amb_field_get_info(field, &grid, sizeof grid), error)) {
         return false;
     }
-    bool *buried = find_buried_nodes(roads, the_scene);
+    bool *buried = find_buried_nodes(roads, scene);
     for (uint32_t index = 0; index < roads->stretches.count; index++) {
         const stretch *part = &roads->stretches.items[index];
-        const road *way = &the_scene->roads.items[part->road];
+        const road *way = &scene->roads.items[part->road];
         const float per_metre = class_weights[way->class_id] * (float)way->lanes / 1000;
         if (way->tunnel) {
             add_mouths(cells, roads, index, buried, per_metre, field);

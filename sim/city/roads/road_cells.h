@@ -16,7 +16,7 @@ typedef struct road_cell {
 typedef ARRAY(road_cell) road_cells;
 
 /* In the order of the stretches. A tunnel has pieces only at its mouths. */
-bool road_cells_find(road_cells *cells, const road_network *roads, const scene *the_scene,
+bool road_cells_find(road_cells *cells, const road_network *roads, const scene_def *scene,
                      const amb_field *field, problem *error);
 
 #endif

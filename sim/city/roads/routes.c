@@ -31,7 +31,7 @@ typedef struct choice {
 } choice;
 
 struct route_finder {
-    const scene *scene;
+    const scene_def *scene;
     const road_network *roads;
     const traffic_flow *traffic;
     visit *visits;
@@ -57,10 +57,10 @@ size_t route_follow(const route *way, float frames, map_point *place) {
     return ahead;
 }
 
-route_finder *router_create(const scene *the_scene, const road_network *roads,
+route_finder *router_create(const scene_def *scene, const road_network *roads,
                             const traffic_flow *traffic) {
     route_finder *router = allocate(1, sizeof *router);
-    *router = (route_finder){.scene = the_scene,
+    *router = (route_finder){.scene = scene,
                              .roads = roads,
                              .traffic = traffic,
                              .visits = allocate(roads->node_count, sizeof(visit))};

@@ -19,7 +19,7 @@ size_t route_follow(const route *way, float frames, map_point *place);
 typedef struct route_finder route_finder;
 
 /* The arguments must outlive it. */
-route_finder *router_create(const scene *the_scene, const road_network *roads,
+route_finder *router_create(const scene_def *scene, const road_network *roads,
                             const traffic_flow *traffic);
 void router_destroy(route_finder *router);
 

@@ -12,7 +12,7 @@ typedef struct crossing {
 } crossing;
 
 typedef struct stop_line_finder {
-    const scene *scene;
+    const scene_def *scene;
     junction_index index;
     ARRAY(crossing) crossings;
 } stop_line_finder;

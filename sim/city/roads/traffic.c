@@ -28,12 +28,12 @@ static uint32_t link_count(const road_network *roads) {
     return 2 * (uint32_t)roads->stretches.count;
 }
 
-void traffic_init(traffic_flow *traffic, const road_network *roads, const scene *the_scene) {
+void traffic_init(traffic_flow *traffic, const road_network *roads, const scene_def *scene) {
     traffic->links = allocate(link_count(roads), sizeof *traffic->links);
     traffic->nodes = allocate(roads->node_count + roads->approaches.count, sizeof *traffic->nodes);
     for (uint32_t link = 0; link < link_count(roads); link++) {
         const stretch *part = &roads->stretches.items[link / 2];
-        const road *way = &the_scene->roads.items[part->road];
+        const road *way = &scene->roads.items[part->road];
         const float share = !way->one_way ? 0.5f : link % 2 == 0 ? 1 : 0;
         const float steps = part->length / classes[way->class_id].metres_a_step;
         traffic->links[link] = (link_flow){
@@ -55,14 +55,14 @@ void traffic_free(traffic_flow *traffic) {
     free(traffic->nodes);
 }
 
-void traffic_set_demand(traffic_flow *traffic, const road_network *roads, const scene *the_scene,
+void traffic_set_demand(traffic_flow *traffic, const road_network *roads, const scene_def *scene,
                         const zone_survey *survey) {
     for (uint32_t node = 0; node < roads->node_count; node++) {
         traffic->nodes[node].demand = 0;
     }
     for (uint32_t index = 0; index < roads->stretches.count; index++) {
         const stretch *part = &roads->stretches.items[index];
-        const class_traffic *kind = &classes[the_scene->roads.items[part->road].class_id];
+        const class_traffic *kind = &classes[scene->roads.items[part->road].class_id];
         const float activity =
             survey_zone_at(survey, point_between(part->low, part->high, 0.5))->activity;
         for (uint32_t link = 2 * index; link < 2 * index + 2; link++) {

@@ -33,10 +33,10 @@ typedef struct traffic_flow {
     node_flow *nodes;
 } traffic_flow;
 
-void traffic_init(traffic_flow *traffic, const road_network *roads, const scene *the_scene);
+void traffic_init(traffic_flow *traffic, const road_network *roads, const scene_def *scene);
 void traffic_free(traffic_flow *traffic);
 
-void traffic_set_demand(traffic_flow *traffic, const road_network *roads, const scene *the_scene,
+void traffic_set_demand(traffic_flow *traffic, const road_network *roads, const scene_def *scene,
                         const zone_survey *survey);
 
 /* Fills the roads as if traffic had flowed freely for long at this time of day. */

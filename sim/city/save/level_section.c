@@ -12,10 +12,10 @@ static void transfer_region(transfer *io, map_region *region) {
     transfer_place(io, &region->east, &region->north);
 }
 
-static void transfer_profiles(transfer *io, scene *the_scene) {
-    TRANSFER_COUNT(io, the_scene->profiles, MAX_PROFILES, PROFILE_BYTES);
-    for (size_t index = 0; index < the_scene->profiles.count; index++) {
-        custom_profile *curve = &the_scene->profiles.items[index];
+static void transfer_profiles(transfer *io, scene_def *scene) {
+    TRANSFER_COUNT(io, scene->profiles, MAX_PROFILES, PROFILE_BYTES);
+    for (size_t index = 0; index < scene->profiles.count; index++) {
+        custom_profile *curve = &scene->profiles.items[index];
         transfer_name(io, curve->name, sizeof curve->name);
         transfer_u32(io, &curve->point_count);
         io->malformed |= curve->point_count > MAX_PROFILE_POINTS;
@@ -35,11 +35,11 @@ static void transfer_cells(transfer *io, float **cells, size_t count) {
     }
 }
 
-static void transfer_masks(transfer *io, scene *the_scene) {
-    const size_t cells = (size_t)the_scene->field.grid * the_scene->field.grid;
-    TRANSFER_COUNT(io, the_scene->masks, SCENE_MAX_MASKS, MASK_BYTES + cells * sizeof(float));
-    for (size_t index = 0; index < the_scene->masks.count; index++) {
-        scene_mask *layer = &the_scene->masks.items[index];
+static void transfer_masks(transfer *io, scene_def *scene) {
+    const size_t cells = (size_t)scene->field.grid * scene->field.grid;
+    TRANSFER_COUNT(io, scene->masks, SCENE_MAX_MASKS, MASK_BYTES + cells * sizeof(float));
+    for (size_t index = 0; index < scene->masks.count; index++) {
+        scene_mask *layer = &scene->masks.items[index];
         uint8_t by = layer->by | (layer->standing != NULL ? HAS_STANDING : 0);
         transfer_f32(io, &layer->source.amount);
         transfer_u8(io, &layer->source.channel);
@@ -56,10 +56,10 @@ static void transfer_masks(transfer *io, scene *the_scene) {
     }
 }
 
-static void transfer_movers(transfer *io, scene *the_scene) {
-    TRANSFER_COUNT(io, the_scene->movers, SCENE_MAX_MOVERS, MOVER_BYTES);
-    for (size_t index = 0; index < the_scene->movers.count; index++) {
-        mover *walker = &the_scene->movers.items[index];
+static void transfer_movers(transfer *io, scene_def *scene) {
+    TRANSFER_COUNT(io, scene->movers, SCENE_MAX_MOVERS, MOVER_BYTES);
+    for (size_t index = 0; index < scene->movers.count; index++) {
+        mover *walker = &scene->movers.items[index];
         transfer_emitter(io, &walker->source);
         transfer_f32(io, &walker->lap_hours);
         TRANSFER_COUNT(io, walker->points, SCENE_MAX_MOVER_POINTS, POINT_BYTES);
@@ -69,22 +69,22 @@ static void transfer_movers(transfer *io, scene *the_scene) {
     }
 }
 
-void transfer_level_section(transfer *io, scene *the_scene) {
-    if (io->writer != NULL && !scene_has_level_data(the_scene)) {
+void transfer_level_section(transfer *io, scene_def *scene) {
+    if (io->writer != NULL && !scene_has_level_data(scene)) {
         return;
     }
-    transfer_f32(io, &the_scene->start_hour);
-    transfer_flags(io, &the_scene->terrain.has_extent, &the_scene->terrain.has_range);
-    transfer_f32(io, &the_scene->terrain.range[0]);
-    transfer_f32(io, &the_scene->terrain.range[1]);
-    for (uint32_t channel = 0; channel < the_scene->field.channel_count; channel++) {
-        transfer_u32(io, &the_scene->colors[channel]);
-        transfer_name(io, the_scene->former_names[channel], AMB_MAX_CHANNEL_NAME + 1);
+    transfer_f32(io, &scene->start_hour);
+    transfer_flags(io, &scene->terrain.has_extent, &scene->terrain.has_range);
+    transfer_f32(io, &scene->terrain.range[0]);
+    transfer_f32(io, &scene->terrain.range[1]);
+    for (uint32_t channel = 0; channel < scene->field.channel_count; channel++) {
+        transfer_u32(io, &scene->colors[channel]);
+        transfer_name(io, scene->former_names[channel], AMB_MAX_CHANNEL_NAME + 1);
     }
-    transfer_profiles(io, the_scene);
-    transfer_masks(io, the_scene);
-    transfer_movers(io, the_scene);
-    backdrop_picture *backdrop = &the_scene->backdrop;
+    transfer_profiles(io, scene);
+    transfer_masks(io, scene);
+    transfer_movers(io, scene);
+    backdrop_picture *backdrop = &scene->backdrop;
     transfer_region(io, &backdrop->region);
     const size_t length = transfer_count(io, backdrop->png_length, SIZE_MAX, 1);
     if (io->reader != NULL && length > 0) {

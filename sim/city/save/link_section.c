@@ -3,12 +3,12 @@
 #include "scene/links.h"
 #include "scene/scene_check.h"
 
-static bool has_links(const scene *the_scene) {
-    bool found = the_scene->listener_path != NULL || the_scene->sounds_path != NULL ||
-                 the_scene->terrain.path != NULL || the_scene->backdrop.path != NULL ||
-                 the_scene->tables.count > 0;
-    for (size_t i = 0; i < the_scene->masks.count; i++) {
-        found = found || the_scene->masks.items[i].path != NULL;
+static bool has_links(const scene_def *scene) {
+    bool found = scene->listener_path != NULL || scene->sounds_path != NULL ||
+                 scene->terrain.path != NULL || scene->backdrop.path != NULL ||
+                 scene->tables.count > 0;
+    for (size_t i = 0; i < scene->masks.count; i++) {
+        found = found || scene->masks.items[i].path != NULL;
     }
     return found;
 }
@@ -22,41 +22,41 @@ static void transfer_link(transfer *io, const char *owner, char **path) {
     free(link);
 }
 
-static void transfer_tables(transfer *io, scene *the_scene, const char *path) {
-    TRANSFER_COUNT(io, the_scene->tables, SIZE_MAX, TEXT_BYTES);
-    for (size_t i = 0; i < the_scene->tables.count; i++) {
-        transfer_link(io, path, &the_scene->tables.items[i]);
-        io->malformed |= the_scene->tables.items[i] == NULL;
+static void transfer_tables(transfer *io, scene_def *scene, const char *path) {
+    TRANSFER_COUNT(io, scene->tables, SIZE_MAX, TEXT_BYTES);
+    for (size_t i = 0; i < scene->tables.count; i++) {
+        transfer_link(io, path, &scene->tables.items[i]);
+        io->malformed |= scene->tables.items[i] == NULL;
     }
-    for (size_t i = 0; the_scene->tables.count > 0 && i < the_scene->emitters.count; i++) {
-        transfer_flags(io, &the_scene->emitters.items[i].from_table, NULL);
+    for (size_t i = 0; scene->tables.count > 0 && i < scene->emitters.count; i++) {
+        transfer_flags(io, &scene->emitters.items[i].from_table, NULL);
     }
-    TRANSFER_COUNT(io, the_scene->erased, SCENE_MAX_EMITTERS, EMITTER_BYTES);
-    for (size_t i = 0; i < the_scene->erased.count; i++) {
-        transfer_emitter(io, &the_scene->erased.items[i]);
+    TRANSFER_COUNT(io, scene->erased, SCENE_MAX_EMITTERS, EMITTER_BYTES);
+    for (size_t i = 0; i < scene->erased.count; i++) {
+        transfer_emitter(io, &scene->erased.items[i]);
     }
 }
 
-void transfer_link_section(transfer *io, scene *the_scene, const char *path) {
-    if (io->writer != NULL && !has_links(the_scene)) {
+void transfer_link_section(transfer *io, scene_def *scene, const char *path) {
+    if (io->writer != NULL && !has_links(scene)) {
         return;
     }
-    transfer_flags(io, &the_scene->listener_is_edited, NULL);
-    transfer_link(io, path, &the_scene->listener_path);
-    transfer_link(io, path, &the_scene->sounds_path);
-    transfer_link(io, path, &the_scene->terrain.path);
-    transfer_link(io, path, &the_scene->backdrop.path);
-    for (size_t i = 0; i < the_scene->masks.count; i++) {
-        transfer_link(io, path, &the_scene->masks.items[i].path);
+    transfer_flags(io, &scene->listener_is_edited, NULL);
+    transfer_link(io, path, &scene->listener_path);
+    transfer_link(io, path, &scene->sounds_path);
+    transfer_link(io, path, &scene->terrain.path);
+    transfer_link(io, path, &scene->backdrop.path);
+    for (size_t i = 0; i < scene->masks.count; i++) {
+        transfer_link(io, path, &scene->masks.items[i].path);
     }
-    transfer_tables(io, the_scene, path);
+    transfer_tables(io, scene, path);
     /* The save has a copy of everything else, so it opens anywhere. */
-    if (io->reader != NULL && !io->malformed && the_scene->sounds_path != NULL &&
-        !path_exists(the_scene->sounds_path)) {
+    if (io->reader != NULL && !io->malformed && scene->sounds_path != NULL &&
+        !path_exists(scene->sounds_path)) {
         note(NOTE_WARNING,
              "the save's folder of sounds, %s, is gone, so the built-in sounds are used",
-             the_scene->sounds_path);
-        free(the_scene->sounds_path);
-        the_scene->sounds_path = NULL;
+             scene->sounds_path);
+        free(scene->sounds_path);
+        scene->sounds_path = NULL;
     }
 }

@@ -40,29 +40,29 @@ typedef struct loading {
     uint32_t record_version;
     amb_device *device;
     amb_field *field; /* the field and the scene pass to the city */
-    scene scene;
-    city *city;
+    scene_def scene;
+    city_state *city;
 } loading;
 
-static void transfer_scene_part(transfer *io, scene *the_scene, const char *path, unsigned which) {
+static void transfer_scene_part(transfer *io, scene_def *scene, const char *path, unsigned which) {
     if (which == PART_SCENE) {
-        transfer_scene_section(io, the_scene);
+        transfer_scene_section(io, scene);
     } else if (which == PART_LEVEL) {
-        transfer_level_section(io, the_scene);
+        transfer_level_section(io, scene);
     } else {
-        transfer_link_section(io, the_scene, path);
+        transfer_link_section(io, scene, path);
     }
 }
 
-static amb_status write_part(const city *the_city, const char *path, unsigned which,
+static amb_status write_part(const city_state *city, const char *path, unsigned which,
                              amb_writer *writer) {
     if (which == PART_FIELD) {
-        return amb_field_write(city_field(the_city), writer);
+        return amb_field_write(city_field(city), writer);
     }
     if (which >= FIRST_CITY_PART) {
-        return city_write_part(the_city, which - FIRST_CITY_PART, writer);
+        return city_write_part(city, which - FIRST_CITY_PART, writer);
     }
-    scene shallow_copy = *city_scene(the_city); /* writing changes nothing in it */
+    scene_def shallow_copy = *city_scene(city); /* writing changes nothing in it */
     transfer_scene_part(&(transfer){.writer = writer}, &shallow_copy, path, which);
     return amb_writer_check(writer);
 }
@@ -82,15 +82,15 @@ static bool read_part(loading *load, unsigned which, amb_reader *reader, problem
             backdrop_decode(&load->scene.backdrop, "its backdrop", error));
 }
 
-bool save_write_stream(const city *the_city, output_file *file, problem *error) {
+bool save_write_stream(const city_state *city, output_file *file, problem *error) {
     const char *path = file->target != NULL ? file->name : "";
-    bool ok = city_is_valid(the_city, error);
+    bool ok = city_is_valid(city, error);
     section sections[PART_COUNT];
     memcpy(sections, known_sections, sizeof sections);
     for (unsigned which = 0; ok && which < PART_COUNT; which++) {
         amb_writer measure;
         amb_writer_init(&measure, NULL, 0);
-        ok = library_ok(write_part(the_city, path, which, &measure), error);
+        ok = library_ok(write_part(city, path, which, &measure), error);
         sections[which].length = measure.length;
     }
     ok = ok && container_write_header(file, sections, PART_COUNT, error);
@@ -98,7 +98,7 @@ bool save_write_stream(const city *the_city, output_file *file, problem *error) 
         if (section_is_written(&sections[which])) {
             amb_writer writer;
             amb_writer_init(&writer, allocate(sections[which].length, 1), sections[which].length);
-            ok = library_ok(write_part(the_city, path, which, &writer), error) &&
+            ok = library_ok(write_part(city, path, which, &writer), error) &&
                  container_write_section(file, &sections[which], writer.bytes, error);
             free(writer.bytes);
         }
@@ -106,10 +106,9 @@ bool save_write_stream(const city *the_city, output_file *file, problem *error) 
     return ok;
 }
 
-bool save_write(const city *the_city, const char *path, problem *error) {
+bool save_write(const city_state *city, const char *path, problem *error) {
     output_file file = {0};
-    const bool ok = output_file_open(&file, path, error) &&
-                    save_write_stream(the_city, &file, error) &&
+    const bool ok = output_file_open(&file, path, error) && save_write_stream(city, &file, error) &&
                     output_file_commit(&file, OUTPUT_SYNCED, error);
     output_file_discard(&file);
     return ok;
@@ -161,7 +160,7 @@ static bool assemble(loading *load, problem *error) {
     return city_assemble(&load->scene, field, load->device, &load->city, error);
 }
 
-static bool read_save(FILE *stream, const char *path, amb_device *device, city **the_city,
+static bool read_save(FILE *stream, const char *path, amb_device *device, city_state **city,
                       problem *error) {
     loading load = {.stream = stream, .path = path, .device = device};
     scene_init(&load.scene);
@@ -169,7 +168,7 @@ static bool read_save(FILE *stream, const char *path, amb_device *device, city *
     if (container_scan(stream, load.sections, PART_COUNT, &load.record_version, error) &&
         load_parts(&load, PART_FIELD, PART_LINKS, error) && assemble(&load, error) &&
         load_parts(&load, FIRST_CITY_PART, PART_COUNT - 1, error)) {
-        *the_city = load.city;
+        *city = load.city;
         return true;
     }
     city_destroy(load.city);
@@ -178,16 +177,16 @@ static bool read_save(FILE *stream, const char *path, amb_device *device, city *
     return false;
 }
 
-bool save_read_stream(FILE *stream, amb_device *device, city **the_city, problem *error) {
-    return read_save(stream, "", device, the_city, error);
+bool save_read_stream(FILE *stream, amb_device *device, city_state **city, problem *error) {
+    return read_save(stream, "", device, city, error);
 }
 
-bool save_read(const char *path, amb_device *device, city **the_city, problem *error) {
+bool save_read(const char *path, amb_device *device, city_state **city, problem *error) {
     FILE *stream = fopen(path, "rbe");
     if (stream == NULL) {
         return FAIL(error, "%s: cannot open it: %s", path, strerror(errno));
     }
-    const bool ok = read_save(stream, path, device, the_city, error);
+    const bool ok = read_save(stream, path, device, city, error);
     (void)fclose(stream);
     if (!ok) {
         problem_add_place(error, "%s", path);

@@ -6,12 +6,12 @@
 #include "city/save/transfer.h"
 
 /* Names, emitters, roads and places. The field's settings are in the field's own section. */
-void transfer_scene_section(transfer *io, scene *the_scene);
+void transfer_scene_section(transfer *io, scene_def *scene);
 
 /* Profiles, masks, movers, the backdrop's file, colours and the start hour. */
-void transfer_level_section(transfer *io, scene *the_scene);
+void transfer_level_section(transfer *io, scene_def *scene);
 
 /* The files that the scene names, relative to the save at `path`. */
-void transfer_link_section(transfer *io, scene *the_scene, const char *path);
+void transfer_link_section(transfer *io, scene_def *scene, const char *path);
 
 #endif

@@ -51,19 +51,18 @@ void incident_remove(service_state *services, incident *call) {
 
 /* The place of a random emitter or, if there are none, of a road point or a station. */
 static map_point any_place(service_state *services) {
-    const scene *the_scene = services->context->scene;
+    const scene_def *scene = services->context->scene;
     random_stream *random = &services->random;
-    if (the_scene->emitters.count > 0) {
+    if (scene->emitters.count > 0) {
         const emitter *source =
-            &the_scene->emitters.items[random_below(random, (uint32_t)the_scene->emitters.count)];
+            &scene->emitters.items[random_below(random, (uint32_t)scene->emitters.count)];
         return (map_point){source->x, source->z};
     }
-    if (the_scene->road_points.count > 0) {
-        return the_scene->road_points
-            .items[random_below(random, (uint32_t)the_scene->road_points.count)];
+    if (scene->road_points.count > 0) {
+        return scene->road_points.items[random_below(random, (uint32_t)scene->road_points.count)];
     }
     const station *base =
-        &the_scene->stations.items[random_below(random, (uint32_t)the_scene->stations.count)];
+        &scene->stations.items[random_below(random, (uint32_t)scene->stations.count)];
     return (map_point){base->x, base->z};
 }
 
@@ -108,7 +107,7 @@ void incidents_update(service_state *services) {
     static const service mix[] = {SERVICE_FIRE, SERVICE_POLICE, SERVICE_POLICE, SERVICE_MEDICAL,
                                   SERVICE_MEDICAL};
     /* Spread marks a level for a player on foot, whose lanes should not bring emergencies. */
-    const scene *level = services->context->scene;
+    const scene_def *level = services->context->scene;
     if (level->stations.count > 0 || (level->roads.count > 0 && !level->field.spread)) {
         /* The first tick has a call for each service, so that there is something to see. */
         for (service kind = 0; services->context->frame == TICK_FRAMES && kind < SERVICE_COUNT;

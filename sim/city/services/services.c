@@ -6,10 +6,10 @@
 enum { MAIN_COMPONENT_MARK = 1 << SERVICE_COUNT };
 
 amb_status services_init(service_state *services, uint64_t seed) {
-    const scene *the_scene = services->context->scene;
+    const scene_def *scene = services->context->scene;
     services->random.state = seed;
-    for (uint32_t index = 0; index < the_scene->stations.count; index++) {
-        for (uint32_t i = 0; i < the_scene->stations.items[index].vehicles; i++) {
+    for (uint32_t index = 0; index < scene->stations.count; index++) {
+        for (uint32_t i = 0; i < scene->stations.items[index].vehicles; i++) {
             ARRAY_PUSH(services->vehicles, (vehicle){.station = index});
         }
     }

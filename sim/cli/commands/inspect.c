@@ -16,8 +16,8 @@ typedef struct channel_summary {
 } channel_summary;
 
 typedef struct summary {
-    const city *source;
-    const scene *content;
+    const city_state *source;
+    const scene_def *content;
     amb_field_info field;
     amb_terrain_info terrain;
     size_t mask_count;
@@ -26,7 +26,7 @@ typedef struct summary {
 } summary;
 
 static bool summarize(const loaded_source *loaded, summary *facts, problem *error) {
-    const city *source = loaded->city;
+    const city_state *source = loaded->city;
     const amb_field *field = city_field(source);
     *facts = (summary){.source = source, .content = city_scene(source)};
     if (!library_ok(amb_field_get_info(field, &facts->field, sizeof facts->field), error) ||
@@ -78,7 +78,7 @@ static json_t *describe_terrain(const amb_terrain_info *terrain) {
 }
 
 static bool print_as_json(const summary *facts, problem *error) {
-    const scene *content = facts->content;
+    const scene_def *content = facts->content;
     const amb_field_info *field = &facts->field;
     json_t *channels = json_array();
     json_t *totals = json_object();
@@ -131,7 +131,7 @@ static void print_text_line(const char *label, const char *text) {
 }
 
 static void print_as_text(const summary *facts) {
-    const scene *content = facts->content;
+    const scene_def *content = facts->content;
     const amb_field_info *field = &facts->field;
     const city_time time = city_clock(facts->source, city_frame(facts->source));
     print_text_line("name", content->name);

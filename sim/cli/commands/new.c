@@ -115,7 +115,7 @@ static char *level_text(const json_t *level) {
  */
 static bool check_level(const char *path, const json_t *level, problem *error) {
     char *text = level_text(level);
-    scene trial = {0};
+    scene_def trial = {0};
     const bool ok = scene_parse(path, text, strlen(text), &(scene_read_options){0}, &trial, error);
     scene_free(&trial);
     free(text);

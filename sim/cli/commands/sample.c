@@ -131,7 +131,7 @@ static bool sample_into(const command_line *line, sample_request *request, outpu
         input_close(&points_input);
         return false;
     }
-    const scene *content = city_scene(source->city);
+    const scene_def *content = city_scene(source->city);
     job.is_one_channel = request->sampling.channel != NULL;
     job.channel_count = job.is_one_channel ? 1 : content->field.channel_count;
     projector plane;

@@ -23,7 +23,7 @@ static void show_link_note(void *context, amb_log_level level, const char *text)
     note(level == AMB_LOG_INFO ? NOTE_INFO : NOTE_WARNING, "%s", text);
 }
 
-bool stand_in_game_open(stand_in_game *game, const city *world, uint32_t port,
+bool stand_in_game_open(stand_in_game *game, const city_state *world, uint32_t port,
                         const char *settings_path, problem *error) {
     const amb_field *field = city_field(world);
     const listener_options options = {settings_path, .seed = city_scene(world)->seed};

@@ -8,7 +8,7 @@
 #include <ambience/sample.h>
 
 typedef struct export_job {
-    const city *source;
+    const city_state *source;
     amb_sample_options options; /* with the first band's channel */
     amb_raster raster;          /* north row first */
     uint32_t band_count;

@@ -12,7 +12,7 @@ typedef struct loaded_source {
     table_options tables;
     device_options device_options;
     amb_device *device;
-    city *city;
+    city_state *city;
     source_info info;
     bool device_started;
 } loaded_source;

@@ -12,9 +12,9 @@
 #define IN_MEMORY_PATH "/vsimem/ambience/export.tif"
 
 static void describe(const export_job *job, GDALDatasetH dataset) {
-    const scene *the_scene = city_scene(job->source);
+    const scene_def *scene = city_scene(job->source);
     char system[PROJ_STRING_BYTES];
-    projection_proj_string(&the_scene->projection, system);
+    projection_proj_string(&scene->projection, system);
     OGRSpatialReferenceH crs = crs_from_text(system);
     (void)GDALSetSpatialRef(dataset, crs);
     OSRRelease(crs);
@@ -27,8 +27,8 @@ static void describe(const export_job *job, GDALDatasetH dataset) {
                            0,
                            ((double)raster->bottom - raster->top) / raster->height};
     (void)GDALSetGeoTransform(dataset, placement);
-    if (the_scene->credit != NULL) {
-        (void)GDALSetMetadataItem(dataset, "TIFFTAG_COPYRIGHT", the_scene->credit, NULL);
+    if (scene->credit != NULL) {
+        (void)GDALSetMetadataItem(dataset, "TIFFTAG_COPYRIGHT", scene->credit, NULL);
     }
     for (uint32_t band = 0; band < job->band_count; band++) {
         GDALSetDescription(GDALGetRasterBand(dataset, (int)band + 1), export_band_name(job, band));

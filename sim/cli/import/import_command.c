@@ -157,7 +157,7 @@ static bool check_call(const import_request *request, problem *error) {
 }
 
 static bool read_rules(const import_request *request, import_rules *rules, problem *error) {
-    scene asked;
+    scene_def asked;
     scene_init(&asked);
     scene_overrides names = {.channel_count = request->map.field.channel_count};
     memcpy(names.channels, request->map.field.channels, sizeof names.channels);
@@ -202,7 +202,7 @@ static char *make_credit(const import_request *request, const bool *from_osm) {
     return credit;
 }
 
-static bool make_scene(const import_request *request, intake *in, scene *the_scene,
+static bool make_scene(const import_request *request, intake *in, scene_def *scene,
                        import_report *report, problem *error) {
     in->given_crs = request->crs != NULL ? crs_from_text(request->crs) : NULL;
     if (request->crs != NULL && in->given_crs == NULL) {
@@ -212,12 +212,12 @@ static bool make_scene(const import_request *request, intake *in, scene *the_sce
     }
     bool *from_osm = allocate(request->files.count, sizeof *from_osm);
     const bool ok = read_maps(in, &request->files, &request->tables, from_osm, error) &&
-                    scene_from_catalog(in->map, &request->map, the_scene, report, error) &&
-                    read_terrain(in, &request->files, the_scene, report, error) &&
+                    scene_from_catalog(in->map, &request->map, scene, report, error) &&
+                    read_terrain(in, &request->files, scene, report, error) &&
                     (in->given_crs == NULL || in->given_crs_used ||
                      FAIL_CALL(error, "--crs does not apply: every file declares another system"));
-    append_text(&the_scene->name, "", request->scene_name);
-    the_scene->credit = make_credit(request, from_osm);
+    append_text(&scene->name, "", request->scene_name);
+    scene->credit = make_credit(request, from_osm);
     free(from_osm);
     return ok;
 }
@@ -226,27 +226,26 @@ static bool run_import(const import_request *request, const import_rules *rules,
                        output_file *output, problem *error) {
     catalog map;
     catalog_init(&map, rules);
-    scene the_scene;
-    scene_init(&the_scene);
+    scene_def scene;
+    scene_init(&scene);
     gdal_log log;
     gdal_start(&log);
     intake in = {.map = &map, .log = &log};
     import_report report = {0};
-    bool ok = make_scene(request, &in, &the_scene, &report, error);
+    bool ok = make_scene(request, &in, &scene, &report, error);
     OSRRelease(in.given_crs);
     intake_free(&in);
     gdal_stop();
     if (ok || report.made_nothing) {
         report_warn(&map);
     }
-    ok = ok && scene_save(&the_scene, output, OUTPUT_CACHED, error);
+    ok = ok && scene_save(&scene, output, OUTPUT_CACHED, error);
     if (ok) {
-        report_print(&report, &map, &the_scene,
-                     strcmp(request->output, "-") == 0 ? stderr : stdout);
+        report_print(&report, &map, &scene, strcmp(request->output, "-") == 0 ? stderr : stdout);
     } else if (report.made_nothing) {
         report_features(&map, stderr);
     }
-    scene_free(&the_scene);
+    scene_free(&scene);
     catalog_free(&map);
     return ok;
 }

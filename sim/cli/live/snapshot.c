@@ -36,7 +36,8 @@ static bool read_whole_game(connection *link, double patience_seconds, problem *
     }
 }
 
-static bool create_city(const game_state *state, amb_device *device, city **taken, problem *error) {
+static bool create_city(const game_state *state, amb_device *device, city_state **taken,
+                        problem *error) {
     amb_field *field = NULL;
     if (!game_state_create_field(state, device, &field, error) ||
         !city_create_from_field(field, device, taken, error)) {
@@ -57,7 +58,7 @@ static bool create_city(const game_state *state, amb_device *device, city **take
     return ok;
 }
 
-bool snapshot_take(uint16_t port, double patience_seconds, amb_device *device, city **taken,
+bool snapshot_take(uint16_t port, double patience_seconds, amb_device *device, city_state **taken,
                    snapshot_info *info, problem *error) {
     connection *link = connection_open(port, error);
     bool ok = link != NULL && read_whole_game(link, patience_seconds, error);

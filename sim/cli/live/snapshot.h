@@ -15,7 +15,7 @@ typedef struct snapshot_info {
 } snapshot_info;
 
 /* Connects, reads the field and its terrain into a new city, and disconnects. */
-bool snapshot_take(uint16_t port, double patience_seconds, amb_device *device, city **taken,
+bool snapshot_take(uint16_t port, double patience_seconds, amb_device *device, city_state **taken,
                    snapshot_info *info, problem *error);
 
 #endif

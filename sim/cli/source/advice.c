@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-void warn_of_silence(const char *name, const city *loaded) {
-    const scene *content = city_scene(loaded);
+void warn_of_silence(const char *name, const city_state *loaded) {
+    const scene_def *content = city_scene(loaded);
     if (content->emitters.count == 0 && content->roads.count == 0 && content->masks.count == 0 &&
         content->movers.count == 0) {
         note(NOTE_WARNING, "%s: there are no emitters, so the field is silent", name);
@@ -22,7 +22,7 @@ void warn_of_silence(const char *name, const city *loaded) {
          content->fixed_grid ? "" : "; --map-size and --center move its edges");
 }
 
-void suggest_map_size(const char *name, const scene *content) {
+void suggest_map_size(const char *name, const scene_def *content) {
     float low[2] = {INFINITY, INFINITY};
     float high[2] = {-INFINITY, -INFINITY};
     for (size_t i = 0; i < content->emitters.count; i++) {

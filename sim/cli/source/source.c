@@ -64,7 +64,7 @@ bool source_check_flags(const source_options *options, source_kind kind, problem
 }
 
 static bool read_scene(const source_options *options, input *file, source_info *info,
-                       size_t *table_count, scene *content, problem *error) {
+                       size_t *table_count, scene_def *content, problem *error) {
     const scene_read_options reading = {.overrides = &options->field,
                                         .tables = options->tables,
                                         .named_files = &info->watched,
@@ -77,7 +77,8 @@ static bool read_scene(const source_options *options, input *file, source_info *
     return ok;
 }
 
-static bool read_table(const source_options *options, input *file, scene *content, problem *error) {
+static bool read_table(const source_options *options, input *file, scene_def *content,
+                       problem *error) {
     scene_init(content);
     if (!scene_apply_overrides(&options->field, content, error)) {
         return false;
@@ -89,8 +90,8 @@ static bool read_table(const source_options *options, input *file, scene *conten
 
 /* For a demo, a table or a scene. */
 static bool create_city(const source_options *options, input *file, source_info *info,
-                        city **loaded, problem *error) {
-    scene content = {0};
+                        city_state **loaded, problem *error) {
+    scene_def content = {0};
     size_t table_count = info->kind == SOURCE_TABLE;
     bool ok = info->kind == SOURCE_DEMO
                   ? demo_create(options->name, options->has_seed ? options->seed : DEMO_SEED,
@@ -119,7 +120,7 @@ static bool create_city(const source_options *options, input *file, source_info 
     return true;
 }
 
-static bool read_piped_save(input *file, amb_device *device, city **loaded, problem *error) {
+static bool read_piped_save(input *file, amb_device *device, city_state **loaded, problem *error) {
     char *bytes = NULL;
     size_t length = 0;
     if (!input_read_all(file, MAX_PIPED_SAVE_BYTES, &bytes, &length, error)) {
@@ -166,7 +167,7 @@ static bool prepare_field(amb_field *field, const char *name, source_info *info,
     return ok;
 }
 
-static bool read_field(input *file, amb_device *device, source_info *info, city **loaded,
+static bool read_field(input *file, amb_device *device, source_info *info, city_state **loaded,
                        problem *error) {
     amb_field *field = NULL;
     if (!field_file_read(file, device, &field, error) ||
@@ -193,7 +194,7 @@ static bool open_source(const char *name, input *file, source_info *info, proble
     return ok;
 }
 
-static bool load(const source_options *options, input *file, source_info *info, city **loaded,
+static bool load(const source_options *options, input *file, source_info *info, city_state **loaded,
                  problem *error) {
     uint16_t port = 0;
     switch (info->kind) {
@@ -211,7 +212,8 @@ static bool load(const source_options *options, input *file, source_info *info, 
     }
 }
 
-bool source_load(const source_options *options, city **loaded, source_info *info, problem *error) {
+bool source_load(const source_options *options, city_state **loaded, source_info *info,
+                 problem *error) {
     source_options named = *options;
     named.name = options->name != NULL ? options->name : "demo";
     *loaded = NULL;

@@ -37,19 +37,19 @@ static size_t height_count(const mosaic *land) {
 }
 
 /* Two heights for each cell along a side, so that a ridge between two cells is seen. */
-static mosaic mosaic_make(const scene *the_scene) {
+static mosaic mosaic_make(const scene_def *scene) {
     enum { MIN_SIDE = 256, MAX_SIDE = 4096 };
-    mosaic land = {.side = (int)fmin(fmax(2.0 * the_scene->field.grid, MIN_SIDE), MAX_SIDE),
-                   .bounds = field_box(&the_scene->field)};
+    mosaic land = {.side = (int)fmin(fmax(2.0 * scene->field.grid, MIN_SIDE), MAX_SIDE),
+                   .bounds = field_box(&scene->field)};
     char system[PROJ_STRING_BYTES];
-    projection_proj_string(&the_scene->projection, system);
+    projection_proj_string(&scene->projection, system);
     OGRSpatialReferenceH crs = crs_from_text(system);
     (void)OSRExportToWkt(crs, &land.crs_text);
     OSRRelease(crs);
 
     land.canvas =
         GDALCreate(GDALGetDriverByName("MEM"), "", land.side, land.side, 1, GDT_Float32, NULL);
-    const double step = (double)the_scene->field.map_size / land.side;
+    const double step = (double)scene->field.map_size / land.side;
     double placement[6] = {land.bounds.low.x, step, 0, land.bounds.low.z, 0, step};
     (void)GDALSetGeoTransform(land.canvas, placement);
     (void)GDALSetRasterNoDataValue(GDALGetRasterBand(land.canvas, 1), NAN);
@@ -221,20 +221,20 @@ static bool is_covered(const mosaic *land, float x, float z) {
 }
 
 /* The map is square and has a margin, so files that cover the data may miss some empty land. */
-static bool check_coverage(const mosaic *land, const scene *the_scene, const import_report *report,
+static bool check_coverage(const mosaic *land, const scene_def *scene, const import_report *report,
                            problem *error) {
     size_t missed = 0;
-    for (size_t i = 0; i < the_scene->emitters.count; i++) {
-        missed += !is_covered(land, the_scene->emitters.items[i].x, the_scene->emitters.items[i].z);
+    for (size_t i = 0; i < scene->emitters.count; i++) {
+        missed += !is_covered(land, scene->emitters.items[i].x, scene->emitters.items[i].z);
     }
-    for (size_t i = 0; i < the_scene->road_points.count; i++) {
-        const map_point at = the_scene->road_points.items[i];
+    for (size_t i = 0; i < scene->road_points.count; i++) {
+        const map_point at = scene->road_points.items[i];
         missed += !is_covered(land, at.x, at.z);
     }
     const double percent = 100.0 * (double)report->terrain_uncovered / (double)height_count(land);
-    if (100 * missed > the_scene->emitters.count + the_scene->road_points.count ||
+    if (100 * missed > scene->emitters.count + scene->road_points.count ||
         report->terrain_uncovered == height_count(land)) {
-        const projector plane = projector_make(&the_scene->projection);
+        const projector plane = projector_make(&scene->projection);
         vertex low;
         vertex high;
         unproject(&plane, land->bounds.low.x, land->bounds.low.z, &low.x, &low.z);
@@ -263,13 +263,13 @@ static void fill_gaps(mosaic *land) {
     copy_canvas(land, GF_Read, land->heights);
 }
 
-bool read_terrain(intake *in, const map_file_list *files, scene *the_scene, import_report *report,
+bool read_terrain(intake *in, const map_file_list *files, scene_def *scene, import_report *report,
                   problem *error) {
     mosaic land = {0};
     bool ok = true;
     for (size_t i = 0; ok && i < files->count; i++) {
         if (files->items[i].format == FORMAT_TERRAIN) {
-            land = land.heights != NULL ? land : mosaic_make(the_scene);
+            land = land.heights != NULL ? land : mosaic_make(scene);
             ok = add_file(in, &land, &files->items[i], error);
         }
     }
@@ -280,12 +280,12 @@ bool read_terrain(intake *in, const map_file_list *files, scene *the_scene, impo
         report->terrain_voids += isnan(land.heights[i]) && land.covered[i] == WITHIN_FILE;
         report->terrain_uncovered += land.covered[i] == BEYOND_FILE;
     }
-    ok = ok && check_coverage(&land, the_scene, report, error);
+    ok = ok && check_coverage(&land, scene, report, error);
     if (ok && land.known_count < height_count(&land)) {
         fill_gaps(&land);
     }
-    the_scene->terrain.columns = the_scene->terrain.rows = (uint32_t)land.side;
-    the_scene->terrain.heights = land.heights;
+    scene->terrain.columns = scene->terrain.rows = (uint32_t)land.side;
+    scene->terrain.heights = land.heights;
     GDALClose(land.canvas);
     CPLFree(land.crs_text);
     free(land.covered);

@@ -19,7 +19,7 @@ bool read_wkt_table(intake *in, const map_file *file, const table_options *optio
 
 /* Resamples the terrain files among `files`, if there are any, onto an imported scene's map. Where
  * they overlap, the earlier one counts. */
-bool read_terrain(intake *in, const map_file_list *files, scene *the_scene, import_report *report,
+bool read_terrain(intake *in, const map_file_list *files, scene_def *scene, import_report *report,
                   problem *error);
 
 #endif

@@ -269,7 +269,7 @@ static bool read_chain(const file_chain *chain, const field_settings *asked, imp
 
 static bool read_and_close(json_file *file, bool from_file, const field_settings *asked,
                            import_rules *rules, problem *error) {
-    scene empty;
+    scene_def empty;
     scene_init(&empty);
     *rules = (import_rules){
         .field = empty.field, .from_file = from_file, .level_height = 3, .signal_distance = 40};

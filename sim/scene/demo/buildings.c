@@ -124,14 +124,14 @@ static void reserve_roadway(emitter_builder *builder, const road *way) {
 }
 
 void place_buildings(emitter_builder *builder) {
-    const scene *the_scene = builder->scene;
-    for (size_t i = 0; i < the_scene->roads.count; i++) {
-        reserve_roadway(builder, &the_scene->roads.items[i]);
+    const scene_def *scene = builder->scene;
+    for (size_t i = 0; i < scene->roads.count; i++) {
+        reserve_roadway(builder, &scene->roads.items[i]);
     }
-    for (size_t i = 0; i < the_scene->roads.count; i++) {
-        if (the_scene->roads.items[i].class_id != ROAD_HIGHWAY) {
-            line_road(builder, &the_scene->roads.items[i], 1.0f);
-            line_road(builder, &the_scene->roads.items[i], -1.0f);
+    for (size_t i = 0; i < scene->roads.count; i++) {
+        if (scene->roads.items[i].class_id != ROAD_HIGHWAY) {
+            line_road(builder, &scene->roads.items[i], 1.0f);
+            line_road(builder, &scene->roads.items[i], -1.0f);
         }
     }
 }

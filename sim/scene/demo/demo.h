@@ -11,6 +11,6 @@ bool demo_exists(const char *name);
 /* A demo stays where it is on any map, and keeps those of its channels that the overrides name.
  * The caller frees the scene, also on failure. */
 bool demo_create(const char *name, uint64_t seed, const scene_overrides *overrides,
-                 scene *the_scene, problem *error);
+                 scene_def *scene, problem *error);
 
 #endif

@@ -6,9 +6,9 @@
 
 /* Fills the scene with a city on the default field. `density` is 1, or more to split each emitter
  * into that many, which leaves the roads and each channel's total as they are. */
-void demo_generate(uint64_t seed, uint32_t density, scene *the_scene);
+void demo_generate(uint64_t seed, uint32_t density, scene_def *scene);
 
 /* Fills the scene with a valley of 1 km, for a listener on foot. */
-void valley_generate(uint64_t seed, scene *the_scene);
+void valley_generate(uint64_t seed, scene_def *scene);
 
 #endif

@@ -147,19 +147,19 @@ static int compare_meetings(const void *first, const void *second) {
 
 /* Adds the road's own points from `*next` up to `until`, but for those beside a crossing. */
 static void add_bends(const polyline *line, size_t *next, float until, const map_point *behind,
-                      const map_point *ahead, scene *the_scene) {
+                      const map_point *ahead, scene_def *scene) {
     for (; *next < line->count && (float)*next < until; ++*next) {
         const map_point point = line->items[*next];
         if ((behind == NULL || point_distance(point, *behind) > SNAP_METRES) &&
             (ahead == NULL || point_distance(point, *ahead) > SNAP_METRES)) {
-            ARRAY_PUSH(the_scene->road_points, point);
+            ARRAY_PUSH(scene->road_points, point);
         }
     }
 }
 
-static void add_road(road_joiner *work, const meeting *meetings, size_t count, scene *the_scene) {
+static void add_road(road_joiner *work, const meeting *meetings, size_t count, scene_def *scene) {
     const drawn_road *drawn = &work->roads->items[meetings[0].road];
-    const size_t first = the_scene->road_points.count;
+    const size_t first = scene->road_points.count;
     size_t next = drawn->trim[0] ? (size_t)(meetings[0].along + 1.0f) : 0;
     road_crossing *behind = NULL;
     for (size_t i = 0; i < count; i++) {
@@ -168,31 +168,31 @@ static void add_road(road_joiner *work, const meeting *meetings, size_t count, s
             continue;
         }
         add_bends(&drawn->line, &next, meetings[i].along, behind != NULL ? &behind->place : NULL,
-                  &ahead->place, the_scene);
-        ahead->arms[drawn->class_id] += the_scene->road_points.count > first;
+                  &ahead->place, scene);
+        ahead->arms[drawn->class_id] += scene->road_points.count > first;
         if (behind != NULL) {
             behind->arms[drawn->class_id]++;
         }
-        ARRAY_PUSH(the_scene->road_points, ahead->place);
+        ARRAY_PUSH(scene->road_points, ahead->place);
         behind = ahead;
     }
     if (behind != NULL && !drawn->trim[1]) {
-        const size_t before = the_scene->road_points.count;
-        add_bends(&drawn->line, &next, INFINITY, &behind->place, NULL, the_scene);
-        behind->arms[drawn->class_id] += the_scene->road_points.count > before;
+        const size_t before = scene->road_points.count;
+        add_bends(&drawn->line, &next, INFINITY, &behind->place, NULL, scene);
+        behind->arms[drawn->class_id] += scene->road_points.count > before;
     }
-    const size_t point_count = the_scene->road_points.count - first;
+    const size_t point_count = scene->road_points.count - first;
     if (point_count < 2) {
-        the_scene->road_points.count = first;
+        scene->road_points.count = first;
         return;
     }
-    ARRAY_PUSH(the_scene->roads, (road){.first_point = (uint32_t)first,
-                                        .point_count = (uint32_t)point_count,
-                                        .class_id = (uint8_t)drawn->class_id,
-                                        .lanes = drawn->lanes});
+    ARRAY_PUSH(scene->roads, (road){.first_point = (uint32_t)first,
+                                    .point_count = (uint32_t)point_count,
+                                    .class_id = (uint8_t)drawn->class_id,
+                                    .lanes = drawn->lanes});
 }
 
-road_crossings join_roads(const drawn_roads *roads, scene *the_scene) {
+road_crossings join_roads(const drawn_roads *roads, scene_def *scene) {
     road_joiner *work = allocate(1, sizeof *work);
     work->roads = roads;
     work->joined_to = allocate(roads->count, sizeof *work->joined_to);
@@ -212,7 +212,7 @@ road_crossings join_roads(const drawn_roads *roads, scene *the_scene) {
             end++;
         }
         if (component_of(work, meetings[first].road) == component_of(work, 0)) {
-            add_road(work, meetings + first, end - first, the_scene);
+            add_road(work, meetings + first, end - first, scene);
         }
     }
     const road_crossings crossings = work->crossings;

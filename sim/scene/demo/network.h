@@ -23,6 +23,6 @@ typedef ARRAY(road_crossing) road_crossings;
 
 /* Adds the roads to the scene with a shared point wherever two cross, leaving out those that cannot
  * be reached from the first. Returns the crossings, to be freed with ARRAY_FREE. */
-road_crossings join_roads(const drawn_roads *roads, scene *the_scene);
+road_crossings join_roads(const drawn_roads *roads, scene_def *scene);
 
 #endif

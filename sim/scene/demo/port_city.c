@@ -21,40 +21,40 @@ static void warp(const land *ground, float *x, float *z) {
         warp(ground, &(array).items[i].x, &(array).items[i].z);                                    \
     }
 
-static void warp_scene(const land *ground, scene *the_scene) {
-    WARP_EACH(ground, the_scene->emitters)
-    WARP_EACH(ground, the_scene->road_points)
-    WARP_EACH(ground, the_scene->junctions)
-    WARP_EACH(ground, the_scene->stations)
-    WARP_EACH(ground, the_scene->districts)
+static void warp_scene(const land *ground, scene_def *scene) {
+    WARP_EACH(ground, scene->emitters)
+    WARP_EACH(ground, scene->road_points)
+    WARP_EACH(ground, scene->junctions)
+    WARP_EACH(ground, scene->stations)
+    WARP_EACH(ground, scene->districts)
 }
 
-static void split_emitters(uint32_t density, random_stream *random, scene *the_scene) {
-    const size_t count = the_scene->emitters.count;
-    ARRAY_RESERVE(the_scene->emitters, count * density);
-    the_scene->emitters.count = count * density;
+static void split_emitters(uint32_t density, random_stream *random, scene_def *scene) {
+    const size_t count = scene->emitters.count;
+    ARRAY_RESERVE(scene->emitters, count * density);
+    scene->emitters.count = count * density;
     for (size_t i = count; i-- > 0;) {
-        const emitter whole = the_scene->emitters.items[i];
+        const emitter whole = scene->emitters.items[i];
         for (size_t part = 0; part < density; part++) {
             const map_point place = {whole.x + random_between(random, -8.0f, 8.0f),
                                      whole.z + random_between(random, -8.0f, 8.0f)};
             const bool strays = part > 0 && is_on_map(place);
-            the_scene->emitters.items[i * density + part] = (emitter){strays ? place.x : whole.x,
-                                                                      strays ? place.z : whole.z,
-                                                                      whole.amount / (float)density,
-                                                                      whole.channel,
-                                                                      whole.profile,
-                                                                      false};
+            scene->emitters.items[i * density + part] = (emitter){strays ? place.x : whole.x,
+                                                                  strays ? place.z : whole.z,
+                                                                  whole.amount / (float)density,
+                                                                  whole.channel,
+                                                                  whole.profile,
+                                                                  false};
         }
     }
 }
 
-static void build_roads(land *ground, scene *the_scene) {
+static void build_roads(land *ground, scene_def *scene) {
     drawn_roads roads = {0};
     draw_main_roads(ground, &roads);
     draw_streets(ground, &roads);
-    road_crossings crossings = join_roads(&roads, the_scene);
-    place_services(ground, &crossings, the_scene);
+    road_crossings crossings = join_roads(&roads, scene);
+    place_services(ground, &crossings, scene);
     ARRAY_FREE(crossings);
     for (size_t i = 0; i < roads.count; i++) {
         ARRAY_FREE(roads.items[i].line);
@@ -62,24 +62,24 @@ static void build_roads(land *ground, scene *the_scene) {
     ARRAY_FREE(roads);
 }
 
-void demo_generate(uint64_t seed, uint32_t density, scene *the_scene) {
-    scene_init(the_scene);
-    the_scene->name = copy_text("Selmouth");
-    the_scene->seed = seed;
+void demo_generate(uint64_t seed, uint32_t density, scene_def *scene) {
+    scene_init(scene);
+    scene->name = copy_text("Selmouth");
+    scene->seed = seed;
     land *ground = land_create(seed);
-    build_roads(ground, the_scene);
+    build_roads(ground, scene);
 
     emitter_builder *builder = allocate(1, sizeof *builder);
     builder->ground = ground;
-    builder->scene = the_scene;
+    builder->scene = scene;
     builder->random.state = ground->seed + PLACING_STREAM;
     place_buildings(builder);
     place_countryside(builder);
 
-    warp_scene(ground, the_scene);
-    (void)scene_derive_lights(the_scene, NULL);
+    warp_scene(ground, scene);
+    (void)scene_derive_lights(scene, NULL);
     if (density > 1) {
-        split_emitters(density, &builder->random, the_scene);
+        split_emitters(density, &builder->random, scene);
     }
     free(builder);
     land_destroy(ground);

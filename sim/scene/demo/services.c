@@ -27,7 +27,7 @@ static int arm_count(const road_crossing *crossing) {
 }
 
 static void add_station(const road_crossings *crossings, size_t district_index, service kind,
-                        scene *the_scene) {
+                        scene_def *scene) {
     static const char *const titles[SERVICE_COUNT] = {"Fire Station", "Police", "Hospital"};
     static const map_point offsets[SERVICE_COUNT] = {{-260, 220}, {280, -200}, {380, 420}};
     const map_point wanted = point_along(DISTRICTS[district_index].middle, offsets[kind], 1.0f);
@@ -45,7 +45,7 @@ static void add_station(const road_crossings *crossings, size_t district_index, 
     }
     (void)snprintf(made.name, sizeof made.name, "%s %s", DISTRICTS[district_index].name,
                    titles[kind]);
-    ARRAY_PUSH(the_scene->stations, made);
+    ARRAY_PUSH(scene->stations, made);
 }
 
 /* Lights go first where avenues meet, then along the avenues, and last on downtown's streets. Each
@@ -58,39 +58,39 @@ typedef struct lighting_pass {
 } lighting_pass;
 
 static void light_crossings(const land *ground, const road_crossings *crossings, lighting_pass pass,
-                            scene *the_scene) {
+                            scene_def *scene) {
     for (size_t i = 0; i < crossings->count; i++) {
         const road_crossing *crossing = &crossings->items[i];
         bool wanted =
             crossing->arms[ROAD_HIGHWAY] == 0 && crossing->arms[ROAD_AVENUE] >= pass.avenue_arms &&
             arm_count(crossing) >= pass.arms && layer_at(ground->town, crossing->place) > pass.town;
-        for (size_t lit = 0; wanted && lit < the_scene->junctions.count; lit++) {
-            const junction *other = &the_scene->junctions.items[lit];
+        for (size_t lit = 0; wanted && lit < scene->junctions.count; lit++) {
+            const junction *other = &scene->junctions.items[lit];
             wanted =
                 point_distance(crossing->place, (map_point){other->x, other->z}) > pass.clearance;
         }
         if (wanted) {
-            ARRAY_PUSH(the_scene->junctions,
+            ARRAY_PUSH(scene->junctions,
                        (junction){.x = crossing->place.x, .z = crossing->place.z, .radius = 12.0f});
         }
     }
 }
 
-void place_services(const land *ground, const road_crossings *crossings, scene *the_scene) {
+void place_services(const land *ground, const road_crossings *crossings, scene_def *scene) {
     static const lighting_pass passes[] = {{3, 3, TOWN_EDGE, 80.0f},
                                            {2, 4, 0.28f, 200.0f},
                                            {2, 3, 0.35f, 220.0f},
                                            {0, 4, 0.72f, 170.0f}};
     for (size_t i = 0; i < COUNT_OF(passes); i++) {
-        light_crossings(ground, crossings, passes[i], the_scene);
+        light_crossings(ground, crossings, passes[i], scene);
     }
     for (size_t i = 0; i < COUNT_OF(DISTRICTS); i++) {
         district made = {.x = DISTRICTS[i].middle.x, .z = DISTRICTS[i].middle.z};
         place_name_set(made.name, DISTRICTS[i].name);
-        ARRAY_PUSH(the_scene->districts, made);
+        ARRAY_PUSH(scene->districts, made);
         for (service kind = 0; kind < SERVICE_COUNT; kind++) {
             if (DISTRICTS[i].vehicles[kind] > 0) {
-                add_station(crossings, i, kind, the_scene);
+                add_station(crossings, i, kind, scene);
             }
         }
     }

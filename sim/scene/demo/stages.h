@@ -12,13 +12,13 @@ void draw_main_roads(land *ground, drawn_roads *roads);
 void draw_streets(const land *ground, drawn_roads *roads);
 
 /* Unlit junctions, stations and districts. */
-void place_services(const land *ground, const road_crossings *crossings, scene *the_scene);
+void place_services(const land *ground, const road_crossings *crossings, scene_def *scene);
 
 /* Where emitters are being placed, and which plots roads and buildings have taken. */
 enum { PLOTS = 1024 };
 typedef struct emitter_builder {
     const land *ground;
-    scene *scene;
+    scene_def *scene;
     random_stream random;
     bool taken[PLOTS][PLOTS];
 } emitter_builder;

@@ -39,7 +39,7 @@ static const oval COPSE = {{350, -390}, 90, 70};
 static const map_point GREEN = {95, -160};
 
 typedef struct valley_builder {
-    scene *scene;
+    scene_def *scene;
     uint64_t seed;
     random_stream random;
     polyline river;
@@ -177,28 +177,28 @@ static void add_herd(valley_builder *builder) {
     ARRAY_FREE(round);
 }
 
-void valley_generate(uint64_t seed, scene *the_scene) {
+void valley_generate(uint64_t seed, scene_def *scene) {
     static const district places[] = {{120, -215, "Selbridge"},
                                       {-310, 130, "Hanger Wood"},
                                       {330, 55, "Crow Ridge"},
                                       {260, 285, "High Pasture"}};
-    scene_init(the_scene);
-    the_scene->name = copy_text("Sel Valley");
-    the_scene->seed = seed;
-    the_scene->listener_settings = copy_text(listener_text);
-    the_scene->field = (field_settings){.grid = GRID,
-                                        .map_size = MAP_METRES,
-                                        .sweeps_per_day = AMB_FRAMES_PER_DAY / SWEEP_FRAMES,
-                                        .channel_count = CHANNEL_COUNT,
-                                        .spread = true};
+    scene_init(scene);
+    scene->name = copy_text("Sel Valley");
+    scene->seed = seed;
+    scene->listener_settings = copy_text(listener_text);
+    scene->field = (field_settings){.grid = GRID,
+                                    .map_size = MAP_METRES,
+                                    .sweeps_per_day = AMB_FRAMES_PER_DAY / SWEEP_FRAMES,
+                                    .channel_count = CHANNEL_COUNT,
+                                    .spread = true};
     for (uint32_t channel = 0; channel < CHANNEL_COUNT; channel++) {
-        memcpy(the_scene->field.channels[channel], channel_names[channel],
+        memcpy(scene->field.channels[channel], channel_names[channel],
                strlen(channel_names[channel]) + 1);
     }
     for (size_t i = 0; i < COUNT_OF(places); i++) {
-        ARRAY_PUSH(the_scene->districts, places[i]);
+        ARRAY_PUSH(scene->districts, places[i]);
     }
-    valley_builder builder = {.scene = the_scene,
+    valley_builder builder = {.scene = scene,
                               .seed = random_mix(seed),
                               .random = {seed},
                               .river = curve_through(RIVER_COURSE, COUNT_OF(RIVER_COURSE), 30),
@@ -210,7 +210,7 @@ void valley_generate(uint64_t seed, scene *the_scene) {
     add_street(&builder, HIGH_STREET, COUNT_OF(HIGH_STREET));
     add_street(&builder, MILL_LANE, COUNT_OF(MILL_LANE));
     ARRAY_PUSH(
-        the_scene->profiles,
+        scene->profiles,
         (custom_profile){"inn", 5, {{2, 0.02f}, {8, 0.4f}, {13, 0.7f}, {16, 0.5f}, {21, 1}}});
     add(&builder, (map_point){GREEN.x + 14, GREEN.z + 14}, INN, PROFILE_COUNT, 0.05f);
     add_herd(&builder);

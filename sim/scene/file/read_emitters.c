@@ -5,7 +5,7 @@
 #include "scene/scene_check.h"
 
 static bool read_table(const scene_reading *reading, json_node node) {
-    scene *the_scene = reading->scene;
+    scene_def *scene = reading->scene;
     if (reading->options->table_count != NULL) {
         ++*reading->options->table_count;
     }
@@ -13,11 +13,11 @@ static bool read_table(const scene_reading *reading, json_node node) {
     if (path == NULL) {
         return false;
     }
-    ARRAY_PUSH(the_scene->tables, path);
-    const size_t first = the_scene->emitters.count;
-    const bool ok = emitter_table_read(path, reading->options->tables, the_scene, reading->error);
-    for (size_t i = first; i < the_scene->emitters.count; i++) {
-        the_scene->emitters.items[i].from_table = true;
+    ARRAY_PUSH(scene->tables, path);
+    const size_t first = scene->emitters.count;
+    const bool ok = emitter_table_read(path, reading->options->tables, scene, reading->error);
+    for (size_t i = first; i < scene->emitters.count; i++) {
+        scene->emitters.items[i].from_table = true;
     }
     return ok;
 }
@@ -72,31 +72,31 @@ static size_t find_unused(const emitter *sorted, const bool *used, size_t count,
 }
 
 /* Each entry of `erased` removes one equal row of the tables, or is dropped if there is none. */
-static void remove_erased_rows(scene *the_scene, json_node node) {
-    emitter *erased = the_scene->erased.items;
-    const size_t count = the_scene->erased.count;
+static void remove_erased_rows(scene_def *scene, json_node node) {
+    emitter *erased = scene->erased.items;
+    const size_t count = scene->erased.count;
     qsort(erased, count, sizeof *erased, emitter_compare);
     bool *used = allocate(count, sizeof *used);
     size_t kept = 0;
-    for (size_t i = 0; i < the_scene->emitters.count; i++) {
-        const emitter row = the_scene->emitters.items[i];
+    for (size_t i = 0; i < scene->emitters.count; i++) {
+        const emitter row = scene->emitters.items[i];
         const size_t match = row.from_table ? find_unused(erased, used, count, &row) : count;
         if (match < count) {
             used[match] = true;
         } else {
-            the_scene->emitters.items[kept++] = row;
+            scene->emitters.items[kept++] = row;
         }
     }
-    the_scene->emitters.count = kept;
-    the_scene->erased.count = 0;
+    scene->emitters.count = kept;
+    scene->erased.count = 0;
     for (size_t i = 0; i < count; i++) {
         if (used[i]) {
-            erased[the_scene->erased.count++] = erased[i];
+            erased[scene->erased.count++] = erased[i];
         }
     }
-    if (the_scene->erased.count < count) {
+    if (scene->erased.count < count) {
         json_warn(node, "%zu of these match no row of a table, and erase nothing",
-                  count - the_scene->erased.count);
+                  count - scene->erased.count);
     }
     free(used);
 }

@@ -37,8 +37,8 @@ static bool read_profile_point(json_node list, size_t index, profile_point *poin
 }
 
 static bool read_profile(const scene_reading *reading, json_node list) {
-    scene *the_scene = reading->scene;
-    if (the_scene->profiles.count == MAX_PROFILES - PROFILE_COUNT) {
+    scene_def *scene = reading->scene;
+    if (scene->profiles.count == MAX_PROFILES - PROFILE_COUNT) {
         return JSON_FAIL(list, "a scene may have at most %d profiles of its own",
                          MAX_PROFILES - PROFILE_COUNT);
     }
@@ -49,8 +49,8 @@ static bool read_profile(const scene_reading *reading, json_node list) {
     for (uint32_t i = 0; ok && i < curve.point_count; i++) {
         ok = read_profile_point(list, i, &curve.points[i]);
     }
-    ARRAY_PUSH(the_scene->profiles, curve);
-    const char *fault = ok ? profile_fault(the_scene, the_scene->profiles.count - 1) : NULL;
+    ARRAY_PUSH(scene->profiles, curve);
+    const char *fault = ok ? profile_fault(scene, scene->profiles.count - 1) : NULL;
     return ok && (fault == NULL || JSON_FAIL(list, "%s", fault));
 }
 

@@ -11,7 +11,7 @@
 typedef struct scene_reading {
     const char *path;
     const scene_read_options *options;
-    scene *scene;
+    scene_def *scene;
     problem *error;
 } scene_reading;
 

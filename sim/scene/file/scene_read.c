@@ -147,46 +147,46 @@ static bool expect_scene(json_node root) {
 }
 
 static bool read_root(const scene_reading *reading, json_node root) {
-    scene *the_scene = reading->scene;
+    scene_def *scene = reading->scene;
     if (!expect_scene(root) ||
-        !read_text(json_member(root, "name"), SCENE_MAX_TEXT_BYTES, &the_scene->name) ||
-        !read_text(json_member(root, "credit"), SCENE_MAX_TEXT_BYTES, &the_scene->credit) ||
-        !read_seed(json_member(root, "seed"), &the_scene->seed) ||
-        !json_get_float(json_member(root, "start_hour"), 0, 24, &the_scene->start_hour) ||
+        !read_text(json_member(root, "name"), SCENE_MAX_TEXT_BYTES, &scene->name) ||
+        !read_text(json_member(root, "credit"), SCENE_MAX_TEXT_BYTES, &scene->credit) ||
+        !read_seed(json_member(root, "seed"), &scene->seed) ||
+        !json_get_float(json_member(root, "start_hour"), 0, 24, &scene->start_hour) ||
         !read_field(reading, json_member(root, "field")) ||
         !apply_overrides(reading, json_member(root, "terrain")) || !read_names(reading, root) ||
-        !read_projection(json_member(root, "projection"), &the_scene->projection) ||
+        !read_projection(json_member(root, "projection"), &scene->projection) ||
         !read_listener(reading, root) || !read_sounds(reading, json_member(root, "sounds")) ||
         !read_pictures(reading, root) || !read_emitters(reading, root) ||
         !read_places(reading, root)) {
         return false;
     }
-    the_scene->remarks = read_remarks(reading, root);
-    return scene_check(the_scene, reading->error) || FAIL_AT(reading, root);
+    scene->remarks = read_remarks(reading, root);
+    return scene_check(scene, reading->error) || FAIL_AT(reading, root);
 }
 
 bool scene_parse(const char *path, const void *bytes, size_t length,
-                 const scene_read_options *options, scene *the_scene, problem *error) {
+                 const scene_read_options *options, scene_def *scene, problem *error) {
     static const scene_read_options defaults = {0};
-    const scene_reading reading = {path, options != NULL ? options : &defaults, the_scene, error};
-    scene_init(the_scene);
+    const scene_reading reading = {path, options != NULL ? options : &defaults, scene, error};
+    scene_init(scene);
     json_file *file = NULL;
     const bool ok =
         json_file_parse(path, bytes, length, &file, error) && read_root(&reading, json_root(file));
     json_file_close(file);
     if (!ok) {
-        scene_free(the_scene);
+        scene_free(scene);
     }
     return ok;
 }
 
-bool scene_read(const char *path, const scene_read_options *options, scene *the_scene,
+bool scene_read(const char *path, const scene_read_options *options, scene_def *scene,
                 problem *error) {
     char *bytes = NULL;
     size_t length = 0;
-    *the_scene = (scene){0};
+    *scene = (scene_def){0};
     const bool ok = read_whole_file(path, JSON_MAX_BYTES, &bytes, &length, error) &&
-                    scene_parse(path, bytes, length, options, the_scene, error);
+                    scene_parse(path, bytes, length, options, scene, error);
     free(bytes);
     return ok;
 }

@@ -9,17 +9,17 @@
 #include <string.h>
 
 /* Whether the linked file has the mix as it is now. */
-static bool listener_link_holds(const scene *the_scene) {
-    if (!the_scene->listener_is_edited || the_scene->listener_settings == NULL) {
+static bool listener_link_holds(const scene_def *scene) {
+    if (!scene->listener_is_edited || scene->listener_settings == NULL) {
         return true;
     }
     char *text = NULL;
     size_t length = 0;
     problem ignored;
-    const bool same = path_exists(the_scene->listener_path) &&
-                      read_text_file(the_scene->listener_path, SCENE_MAX_LISTENER_BYTES, &text,
-                                     &length, &ignored) &&
-                      strcmp(text, the_scene->listener_settings) == 0;
+    const bool same =
+        path_exists(scene->listener_path) &&
+        read_text_file(scene->listener_path, SCENE_MAX_LISTENER_BYTES, &text, &length, &ignored) &&
+        strcmp(text, scene->listener_settings) == 0;
     free(text);
     return same;
 }
@@ -28,10 +28,10 @@ static bool commit_if_open(output_file *file, output_durability durability, prob
     return file->stream == NULL || output_file_commit(file, durability, error);
 }
 
-bool scene_save(const scene *the_scene, output_file *file, output_durability durability,
+bool scene_save(const scene_def *scene, output_file *file, output_durability durability,
                 problem *error) {
     const bool has_folder = file->target != NULL;
-    scene linked = *the_scene;
+    scene_def linked = *scene;
     output_file heights = {0};
     char *heights_path = NULL;
     bool ok = true;
@@ -44,7 +44,7 @@ bool scene_save(const scene *the_scene, output_file *file, output_durability dur
         linked.terrain.path = heights_path;
         linked.terrain.has_range = false;
     }
-    linked.listener_path = listener_link_holds(the_scene) ? linked.listener_path : NULL;
+    linked.listener_path = listener_link_holds(scene) ? linked.listener_path : NULL;
     ok = ok && scene_write(&linked, has_folder ? file->name : "", file->stream, error) &&
          /* A full disk must show before the first file is replaced. */
          ((fflush(file->stream) == 0 && !ferror(file->stream)) ||

@@ -33,51 +33,51 @@ static void put_position(text_buffer *out, float x, float z) {
     put_float(out, ", \"z\": ", z);
 }
 
-static void put_row(text_buffer *out, const scene *the_scene, const emitter *source) {
+static void put_row(text_buffer *out, const scene_def *scene, const emitter *source) {
     put_float(out, "[", source->x);
     put_float(out, ", ", source->z);
-    put_text(out, ", ", the_scene->field.channels[source->channel]);
+    put_text(out, ", ", scene->field.channels[source->channel]);
     put_float(out, ", ", source->amount);
     if (source->profile != PROFILE_CONSTANT) {
-        put_text(out, ", ", scene_profile_name(the_scene, source->profile));
+        put_text(out, ", ", scene_profile_name(scene, source->profile));
     }
     put(out, "]");
 }
 
-static void put_erased(text_buffer *out, const scene *the_scene, size_t index) {
-    put_row(out, the_scene, &the_scene->erased.items[index]);
+static void put_erased(text_buffer *out, const scene_def *scene, size_t index) {
+    put_row(out, scene, &scene->erased.items[index]);
 }
 
 /* The links to `table_count` tables stand for their rows. */
-static void put_emitters(text_buffer *out, const scene *the_scene, const char *owner,
+static void put_emitters(text_buffer *out, const scene_def *scene, const char *owner,
                          size_t table_count) {
     const char *joint = "\n    ";
     put(out, ",\n  \"emitters\": [");
     for (size_t i = 0; i < table_count; i++, joint = ",\n    ") {
-        put_link(out, joint, owner, the_scene->tables.items[i]);
+        put_link(out, joint, owner, scene->tables.items[i]);
     }
-    for (size_t i = 0; i < the_scene->emitters.count && out->count <= JSON_MAX_BYTES; i++) {
-        if (table_count == 0 || !the_scene->emitters.items[i].from_table) {
+    for (size_t i = 0; i < scene->emitters.count && out->count <= JSON_MAX_BYTES; i++) {
+        if (table_count == 0 || !scene->emitters.items[i].from_table) {
             put(out, joint);
-            put_row(out, the_scene, &the_scene->emitters.items[i]);
+            put_row(out, scene, &scene->emitters.items[i]);
             joint = ",\n    ";
         }
     }
     put(out, joint[0] == ',' ? "\n  ]" : "]");
 }
 
-static void put_sound(text_buffer *out, const scene *the_scene, const char *before, emitter sound) {
+static void put_sound(text_buffer *out, const scene_def *scene, const char *before, emitter sound) {
     put(out, before);
-    put_text(out, "\"channel\": ", the_scene->field.channels[sound.channel]);
+    put_text(out, "\"channel\": ", scene->field.channels[sound.channel]);
     put_float(out, ", \"amount\": ", sound.amount);
     if (sound.profile != PROFILE_CONSTANT) {
-        put_text(out, ", \"profile\": ", scene_profile_name(the_scene, sound.profile));
+        put_text(out, ", \"profile\": ", scene_profile_name(scene, sound.profile));
     }
 }
 
-static void put_mover(text_buffer *out, const scene *the_scene, size_t index) {
-    const mover *walker = &the_scene->movers.items[index];
-    put_sound(out, the_scene, "{", walker->source);
+static void put_mover(text_buffer *out, const scene_def *scene, size_t index) {
+    const mover *walker = &scene->movers.items[index];
+    put_sound(out, scene, "{", walker->source);
     put_float(out, ", \"lap_hours\": ", walker->lap_hours);
     for (size_t i = 0; i < walker->points.count; i++) {
         put_point(out, i == 0 ? ", \"points\": [" : ", ", walker->points.items[i]);
@@ -85,17 +85,17 @@ static void put_mover(text_buffer *out, const scene *the_scene, size_t index) {
     put(out, "]}");
 }
 
-static void put_masks(text_buffer *out, const scene *the_scene, const char *owner) {
-    for (size_t i = 0; i < the_scene->masks.count; i++) {
-        const scene_mask *layer = &the_scene->masks.items[i];
+static void put_masks(text_buffer *out, const scene_def *scene, const char *owner) {
+    for (size_t i = 0; i < scene->masks.count; i++) {
+        const scene_mask *layer = &scene->masks.items[i];
         put(out, i == 0 ? ",\n  \"masks\": [" : ",");
         put_link(out, "\n    {\"file\": ", owner, layer->path);
-        put_sound(out, the_scene, ", ", layer->source);
+        put_sound(out, scene, ", ", layer->source);
         put_region(out, ", \"region\": ", layer->region);
         if (layer->by != MASK_AUTO) {
             put_text(out, ", \"by\": ", mask_value_names[layer->by]);
         }
-        put(out, i + 1 < the_scene->masks.count ? "}" : "}\n  ]");
+        put(out, i + 1 < scene->masks.count ? "}" : "}\n  ]");
     }
 }
 
@@ -118,25 +118,25 @@ static void put_terrain(text_buffer *out, const terrain_map *terrain, const char
     put(out, "}");
 }
 
-static void put_profiles(text_buffer *out, const scene *the_scene) {
-    for (size_t index = 0; index < the_scene->profiles.count; index++) {
-        const custom_profile *curve = &the_scene->profiles.items[index];
+static void put_profiles(text_buffer *out, const scene_def *scene) {
+    for (size_t index = 0; index < scene->profiles.count; index++) {
+        const custom_profile *curve = &scene->profiles.items[index];
         put_text(out, index == 0 ? ",\n  \"profiles\": {\n    " : ",\n    ", curve->name);
         for (uint32_t i = 0; i < curve->point_count; i++) {
             put_floats(out, i == 0 ? ": [" : ", ",
                        (const float[]){curve->points[i].hour, curve->points[i].level}, 2);
         }
-        put(out, index + 1 < the_scene->profiles.count ? "]" : "]\n  }");
+        put(out, index + 1 < scene->profiles.count ? "]" : "]\n  }");
     }
 }
 
 /* An object with a member for each channel whose text is not empty; nothing if there is none. */
-static void put_channel_texts(text_buffer *out, const scene *the_scene, const char *opening,
+static void put_channel_texts(text_buffer *out, const scene_def *scene, const char *opening,
                               const char *const *texts) {
     const char *joint = opening;
-    for (uint32_t channel = 0; channel < the_scene->field.channel_count; channel++) {
+    for (uint32_t channel = 0; channel < scene->field.channel_count; channel++) {
         if (texts[channel][0] != '\0') {
-            put_text(out, joint, the_scene->field.channels[channel]);
+            put_text(out, joint, scene->field.channels[channel]);
             put_text(out, ": ", texts[channel]);
             joint = ", ";
         }
@@ -144,27 +144,27 @@ static void put_channel_texts(text_buffer *out, const scene *the_scene, const ch
     put(out, joint != opening ? "}" : "");
 }
 
-static void put_channel_details(text_buffer *out, const scene *the_scene) {
+static void put_channel_details(text_buffer *out, const scene_def *scene) {
     char digits[AMB_MAX_CHANNELS][sizeof "#rrggbb"];
     const char *colors[AMB_MAX_CHANNELS];
     const char *former_names[AMB_MAX_CHANNELS];
     for (uint32_t channel = 0; channel < AMB_MAX_CHANNELS; channel++) {
         (void)snprintf(digits[channel], sizeof digits[channel], "#%06x",
-                       the_scene->colors[channel] & 0xFFFFFF);
-        colors[channel] = the_scene->colors[channel] != 0 ? digits[channel] : "";
-        former_names[channel] = the_scene->former_names[channel];
+                       scene->colors[channel] & 0xFFFFFF);
+        colors[channel] = scene->colors[channel] != 0 ? digits[channel] : "";
+        former_names[channel] = scene->former_names[channel];
     }
-    put_channel_texts(out, the_scene, ",\n  \"colors\": {", colors);
-    put_channel_texts(out, the_scene, ",\n  \"former_names\": {", former_names);
+    put_channel_texts(out, scene, ",\n  \"colors\": {", colors);
+    put_channel_texts(out, scene, ",\n  \"former_names\": {", former_names);
 }
 
-static void put_road(text_buffer *out, const scene *the_scene, size_t index) {
-    const road *way = &the_scene->roads.items[index];
+static void put_road(text_buffer *out, const scene_def *scene, size_t index) {
+    const road *way = &scene->roads.items[index];
     put_format(out, "{\"class\": \"%s\", \"lanes\": %u, %s%s\"points\": [",
                road_class_names[way->class_id], way->lanes,
                way->one_way ? "\"one_way\": true, " : "", way->tunnel ? "\"tunnel\": true, " : "");
     for (uint32_t i = 0; i < way->point_count; i++) {
-        put_point(out, i == 0 ? "" : ", ", the_scene->road_points.items[way->first_point + i]);
+        put_point(out, i == 0 ? "" : ", ", scene->road_points.items[way->first_point + i]);
     }
     put(out, "]}");
 }
@@ -181,8 +181,8 @@ static void put_groups(text_buffer *out, const char *key, uint16_t mask) {
     put(out, "]");
 }
 
-static void put_junction(text_buffer *out, const scene *the_scene, size_t index) {
-    const junction *crossing = &the_scene->junctions.items[index];
+static void put_junction(text_buffer *out, const scene_def *scene, size_t index) {
+    const junction *crossing = &scene->junctions.items[index];
     put_position(out, crossing->x, crossing->z);
     put_float(out, ", \"radius\": ", crossing->radius);
     put_format(out, ", \"groups\": %u, \"lights\": [", crossing->group_count);
@@ -194,8 +194,8 @@ static void put_junction(text_buffer *out, const scene *the_scene, size_t index)
     }
 }
 
-static void put_station(text_buffer *out, const scene *the_scene, size_t index) {
-    const station *base = &the_scene->stations.items[index];
+static void put_station(text_buffer *out, const scene_def *scene, size_t index) {
+    const station *base = &scene->stations.items[index];
     put_position(out, base->x, base->z);
     put_format(out, ", \"service\": \"%s\", \"vehicles\": %u", service_names[base->service_id],
                base->vehicles);
@@ -203,31 +203,31 @@ static void put_station(text_buffer *out, const scene *the_scene, size_t index) 
     put(out, "}");
 }
 
-static void put_district(text_buffer *out, const scene *the_scene, size_t index) {
-    const district *area = &the_scene->districts.items[index];
+static void put_district(text_buffer *out, const scene_def *scene, size_t index) {
+    const district *area = &scene->districts.items[index];
     put_position(out, area->x, area->z);
     put_text(out, ", \"name\": ", area->name);
     put(out, "}");
 }
 
-static void put_list(text_buffer *out, const scene *the_scene, const char *key, size_t count,
-                     void (*put_item)(text_buffer *, const scene *, size_t)) {
+static void put_list(text_buffer *out, const scene_def *scene, const char *key, size_t count,
+                     void (*put_item)(text_buffer *, const scene_def *, size_t)) {
     put_format(out, ",\n  \"%s\": [", key);
     for (size_t i = 0; i < count && out->count <= JSON_MAX_BYTES; i++) {
         put(out, i == 0 ? "\n    " : ",\n    ");
-        put_item(out, the_scene, i);
+        put_item(out, scene, i);
     }
     put(out, count > 0 ? "\n  ]" : "]");
 }
 
-static void put_field(text_buffer *out, const scene *the_scene) {
-    const field_settings *settings = &the_scene->field;
+static void put_field(text_buffer *out, const scene_def *scene) {
+    const field_settings *settings = &scene->field;
     put_format(out, ",\n  \"field\": {\n    \"grid\": %u", settings->grid);
     put_float(out, ",\n    \"map_size\": ", settings->map_size);
     put_point(out, ",\n    \"center\": ", (map_point){settings->center_x, settings->center_z});
     put(out, settings->spread ? ",\n    \"spread\": true" : "");
     put_format(out, ",\n    \"sweeps_per_day\": %u,\n    \"fixed\": %s,\n    \"channels\": [",
-               settings->sweeps_per_day, the_scene->fixed_grid ? "true" : "false");
+               settings->sweeps_per_day, scene->fixed_grid ? "true" : "false");
     for (uint32_t i = 0; i < settings->channel_count; i++) {
         put(out, i > 0 ? "," : "");
         put_text(out, i % 4 == 0 ? "\n      " : " ", settings->channels[i]);
@@ -236,89 +236,89 @@ static void put_field(text_buffer *out, const scene *the_scene) {
 }
 
 /* A table or a settings file that is gone, as when a save has been moved, is embedded. */
-static size_t count_linked_tables(const scene *the_scene) {
-    for (size_t i = 0; i < the_scene->tables.count; i++) {
-        if (!path_exists(the_scene->tables.items[i])) {
+static size_t count_linked_tables(const scene_def *scene) {
+    for (size_t i = 0; i < scene->tables.count; i++) {
+        if (!path_exists(scene->tables.items[i])) {
             return 0;
         }
     }
-    return the_scene->tables.count;
+    return scene->tables.count;
 }
 
-static void put_links(text_buffer *out, const scene *the_scene, const char *owner) {
-    if (the_scene->listener_settings != NULL && !path_exists(the_scene->listener_path)) {
-        put_text(out, ",\n  \"listener_text\": ", the_scene->listener_settings);
-    } else if (the_scene->listener_path != NULL) {
-        put_link(out, ",\n  \"listener\": ", owner, the_scene->listener_path);
+static void put_links(text_buffer *out, const scene_def *scene, const char *owner) {
+    if (scene->listener_settings != NULL && !path_exists(scene->listener_path)) {
+        put_text(out, ",\n  \"listener_text\": ", scene->listener_settings);
+    } else if (scene->listener_path != NULL) {
+        put_link(out, ",\n  \"listener\": ", owner, scene->listener_path);
     }
-    if (the_scene->sounds_path != NULL) {
-        put_link(out, ",\n  \"sounds\": ", owner, the_scene->sounds_path);
+    if (scene->sounds_path != NULL) {
+        put_link(out, ",\n  \"sounds\": ", owner, scene->sounds_path);
     }
-    if (the_scene->backdrop.path != NULL) {
-        put_link(out, ",\n  \"backdrop\": {\"file\": ", owner, the_scene->backdrop.path);
-        put_region(out, ", \"region\": ", the_scene->backdrop.region);
+    if (scene->backdrop.path != NULL) {
+        put_link(out, ",\n  \"backdrop\": {\"file\": ", owner, scene->backdrop.path);
+        put_region(out, ", \"region\": ", scene->backdrop.region);
         put(out, "}");
     }
-    if (the_scene->terrain.path != NULL || the_scene->terrain.heights != NULL) {
-        put_terrain(out, &the_scene->terrain, owner);
+    if (scene->terrain.path != NULL || scene->terrain.heights != NULL) {
+        put_terrain(out, &scene->terrain, owner);
     }
-    put_masks(out, the_scene, owner);
+    put_masks(out, scene, owner);
 }
 
-static void put_scene(text_buffer *out, const scene *the_scene, const char *owner) {
-    const size_t table_count = count_linked_tables(the_scene);
-    const size_t erased_count = table_count > 0 ? the_scene->erased.count : 0;
+static void put_scene(text_buffer *out, const scene_def *scene, const char *owner) {
+    const size_t table_count = count_linked_tables(scene);
+    const size_t erased_count = table_count > 0 ? scene->erased.count : 0;
     const bool is_new =
-        scene_has_level_data(the_scene) || the_scene->sounds_path != NULL || erased_count > 0;
+        scene_has_level_data(scene) || scene->sounds_path != NULL || erased_count > 0;
     put_format(out, "{\n  \"version\": %d", is_new ? SCENE_FORMAT_VERSION : 1);
-    if (the_scene->remarks != NULL) {
+    if (scene->remarks != NULL) {
         put(out, ",\n  ");
-        put(out, the_scene->remarks);
+        put(out, scene->remarks);
     }
-    if (the_scene->name != NULL) {
-        put_text(out, ",\n  \"name\": ", the_scene->name);
+    if (scene->name != NULL) {
+        put_text(out, ",\n  \"name\": ", scene->name);
     }
-    if (the_scene->credit != NULL) {
-        put_text(out, ",\n  \"credit\": ", the_scene->credit);
+    if (scene->credit != NULL) {
+        put_text(out, ",\n  \"credit\": ", scene->credit);
     }
-    const char *quote = the_scene->seed >> 53 != 0 ? "\"" : "";
-    put_format(out, ",\n  \"seed\": %s%" PRIu64 "%s", quote, the_scene->seed, quote);
-    if (the_scene->start_hour != DEFAULT_START_HOUR) {
-        put_float(out, ",\n  \"start_hour\": ", the_scene->start_hour);
+    const char *quote = scene->seed >> 53 != 0 ? "\"" : "";
+    put_format(out, ",\n  \"seed\": %s%" PRIu64 "%s", quote, scene->seed, quote);
+    if (scene->start_hour != DEFAULT_START_HOUR) {
+        put_float(out, ",\n  \"start_hour\": ", scene->start_hour);
     }
-    put_field(out, the_scene);
-    put_channel_details(out, the_scene);
-    put_profiles(out, the_scene);
-    if (the_scene->projection.present) {
+    put_field(out, scene);
+    put_channel_details(out, scene);
+    put_profiles(out, scene);
+    if (scene->projection.present) {
         put(out, ",\n  \"projection\": {\"method\": \"stereographic\"");
-        put_double(out, ", \"longitude\": ", the_scene->projection.longitude);
-        put_double(out, ", \"latitude\": ", the_scene->projection.latitude);
+        put_double(out, ", \"longitude\": ", scene->projection.longitude);
+        put_double(out, ", \"latitude\": ", scene->projection.latitude);
         put(out, "}");
     }
-    put_links(out, the_scene, owner);
-    put_list(out, the_scene, "districts", the_scene->districts.count, put_district);
-    put_list(out, the_scene, "stations", the_scene->stations.count, put_station);
-    put_list(out, the_scene, "junctions", the_scene->junctions.count, put_junction);
-    put_list(out, the_scene, "roads", the_scene->roads.count, put_road);
-    if (the_scene->movers.count > 0) {
-        put_list(out, the_scene, "movers", the_scene->movers.count, put_mover);
+    put_links(out, scene, owner);
+    put_list(out, scene, "districts", scene->districts.count, put_district);
+    put_list(out, scene, "stations", scene->stations.count, put_station);
+    put_list(out, scene, "junctions", scene->junctions.count, put_junction);
+    put_list(out, scene, "roads", scene->roads.count, put_road);
+    if (scene->movers.count > 0) {
+        put_list(out, scene, "movers", scene->movers.count, put_mover);
     }
-    put_emitters(out, the_scene, owner, table_count);
+    put_emitters(out, scene, owner, table_count);
     if (erased_count > 0) {
-        put_list(out, the_scene, "erased", erased_count, put_erased);
+        put_list(out, scene, "erased", erased_count, put_erased);
     }
     put(out, "\n}\n");
 }
 
 /* A save holds copies of these, and a scene can only link to them. */
-static bool check_linked_pictures(const scene *the_scene, problem *error) {
-    const backdrop_picture *backdrop = &the_scene->backdrop;
+static bool check_linked_pictures(const scene_def *scene, problem *error) {
+    const backdrop_picture *backdrop = &scene->backdrop;
     const char *lost = NULL;
     if (backdrop->rgba != NULL && !path_exists(backdrop->path)) {
         lost = backdrop->path != NULL ? backdrop->path : "the backdrop";
     }
-    for (size_t i = 0; i < the_scene->masks.count; i++) {
-        const char *path = the_scene->masks.items[i].path;
+    for (size_t i = 0; i < scene->masks.count; i++) {
+        const char *path = scene->masks.items[i].path;
         if (path == NULL) {
             return FAIL(error, "a scene cannot hold the cells of a stored field; save it as .amb");
         }
@@ -329,19 +329,19 @@ static bool check_linked_pictures(const scene *the_scene, problem *error) {
                 lost);
 }
 
-bool scene_write(const scene *the_scene, const char *path, FILE *stream, problem *error) {
-    if (!scene_check(the_scene, error) || !check_linked_pictures(the_scene, error)) {
+bool scene_write(const scene_def *scene, const char *path, FILE *stream, problem *error) {
+    if (!scene_check(scene, error) || !check_linked_pictures(scene, error)) {
         return false;
     }
     text_buffer out = {0};
-    put_scene(&out, the_scene, path);
+    put_scene(&out, scene, path);
     size_t offset = 0;
     const char *excess = json_limit_passed(out.items, out.count, &offset);
     const bool ok =
         (excess == NULL || FAIL(error,
                                 "%zu emitters and %zu roads are too many for one scene: %s; use a "
                                 "coarser grid or a smaller map",
-                                the_scene->emitters.count, the_scene->roads.count, excess)) &&
+                                scene->emitters.count, scene->roads.count, excess)) &&
         (utf8_is_text(out.items, out.count) ||
          FAIL(error, "the path of a linked file is not UTF-8; rename its folder"));
     if (ok) {

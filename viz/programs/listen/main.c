@@ -116,7 +116,7 @@ static bool parse_request(listen_request *request, int argc, char **argv, proble
 static bool read_path(listen_request *request, problem *error) {
     path_render *render = &request->render;
     projector plane;
-    const scene *level = city_scene(request->source.city);
+    const scene_def *level = city_scene(request->source.city);
     if (!listener_path_read(request->path, &request->source.tables,
                             projection_for_tables(&level->projection, &plane), &render->path,
                             error)) {

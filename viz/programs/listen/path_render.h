@@ -19,7 +19,7 @@ enum {
 
 typedef struct path_render {
     listener_path path; /* of two points or more */
-    city *world;
+    city_state *world;
     bool runs; /* the city goes on at normal speed */
     amb_listener *listener;
     sound_bank *bank; /* needed only for the mix and the stems */

@@ -145,15 +145,15 @@ static bool draw_map(render_request *request, map_content map, canvas *target, p
 
 static bool render(const command_line *line, render_request *request, output_file *file,
                    problem *error) {
-    const city *the_city = request->source.city;
+    const city_state *city = request->source.city;
     map_style style;
-    style_init(&style, city_scene(the_city), city_field(the_city));
+    style_init(&style, city_scene(city), city_field(city));
     map_content map = {
-        .city = the_city, .field = city_field(the_city), .style = &style, .reach = &request->reach};
+        .city = city, .field = city_field(city), .style = &style, .reach = &request->reach};
     canvas target = {0};
-    bool done = map_options_apply(line, &request->map, city_field(the_city), &style, error) &&
+    bool done = map_options_apply(line, &request->map, city_field(city), &style, error) &&
                 (request->texture ? draw_texture : draw_map)(request, map, &target, error) &&
-                canvas_write_png(&target, file, city_scene(the_city)->credit, error);
+                canvas_write_png(&target, file, city_scene(city)->credit, error);
     reach_layer_free(&request->reach);
     canvas_free(&target);
     return done;

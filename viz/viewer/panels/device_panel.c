@@ -65,8 +65,8 @@ static void draw_frame_times(screen *display, box *rest) {
 
 static void draw_city_properties(const screen *display, box *rest) {
     const ui *gui = &display->gui;
-    const city *world = display->viewer->doc.city;
-    const scene *level = city_scene(world);
+    const city_state *world = display->viewer->doc.city;
+    const scene_def *level = city_scene(world);
     ui_heading(gui, rest, "CITY");
     ui_property(gui, rest, "Frame", "%llu", (unsigned long long)city_frame(world));
     ui_property(gui, rest, "Map", "%s square", distance_label(level->field.map_size).text);

@@ -49,7 +49,7 @@ static box draw_menu_button(screen *display, box place, const char *name, brush_
 
 /* Its name, and its level from midnight to midnight. */
 static void draw_curve(const screen *display, box row, uint32_t profile) {
-    const scene *level = city_scene(display->viewer->doc.city);
+    const scene_def *level = city_scene(display->viewer->doc.city);
     box chart = box_around(box_center(cut_right(&row, 52)), 48, 12);
     for (int hour = 0; hour < 24; hour++) {
         float height =
@@ -205,7 +205,7 @@ static void draw_menu_row(screen *display, box row, brush_menu menu, uint32_t in
 /* It takes the whole window's mouse, so that a click anywhere else only closes it. */
 void draw_brush_menu(screen *display) {
     ui *gui = &display->gui;
-    const scene *level = city_scene(display->viewer->doc.city);
+    const scene_def *level = city_scene(display->viewer->doc.city);
     brush_menu open = display->menu;
     if (open == MENU_NONE) {
         return;
