@@ -37,7 +37,7 @@ void emitter_cells_update(emitter_cells *placed, const scene_def *scene, const a
 
 /* A signal never shrinks, so this stores a copy of the right size. Adding an emitter and removing
  * it again then leaves the save unchanged. */
-amb_status emitter_cells_write(const emitter_cells *placed, amb_writer *writer) {
+static amb_status write_signal(const emitter_cells *placed, amb_writer *writer) {
     amb_signal *fitted = NULL;
     amb_status status = create_signal(placed->cells.count, &fitted);
     for (uint32_t index = 0; status == AMB_OK && amb_signal_next(placed->moved, &index); index++) {
@@ -48,9 +48,12 @@ amb_status emitter_cells_write(const emitter_cells *placed, amb_writer *writer) 
     return status;
 }
 
-bool emitter_cells_read(emitter_cells *placed, amb_reader *reader, problem *error) {
+bool emitter_cells_transfer(transfer *io, emitter_cells *placed, problem *error) {
+    if (io->writer != NULL) {
+        return library_ok(write_signal(placed, io->writer), error);
+    }
     amb_signal *stored = NULL;
-    if (!library_ok(amb_signal_read(reader, NULL, &stored), error)) {
+    if (!library_ok(amb_signal_read(io->reader, NULL, &stored), error)) {
         return false;
     }
     amb_signal_destroy(placed->moved);

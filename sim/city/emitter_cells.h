@@ -2,7 +2,7 @@
 #ifndef AMBIENCE_SIM_CITY_EMITTER_CELLS_H
 #define AMBIENCE_SIM_CITY_EMITTER_CELLS_H
 
-#include "scene/scene.h"
+#include "city/common/transfer.h"
 
 #include <ambience/signals.h>
 
@@ -18,7 +18,6 @@ void emitter_cells_free(emitter_cells *placed);
 /* Finds the new cell of each emitter whose signal is set, and clears the signal. */
 void emitter_cells_update(emitter_cells *placed, const scene_def *scene, const amb_field *field);
 
-amb_status emitter_cells_write(const emitter_cells *placed, amb_writer *writer);
-bool emitter_cells_read(emitter_cells *placed, amb_reader *reader, problem *error);
+bool emitter_cells_transfer(transfer *io, emitter_cells *placed, problem *error);
 
 #endif

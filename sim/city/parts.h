@@ -3,6 +3,7 @@
 #define AMBIENCE_SIM_CITY_PARTS_H
 
 #include "city/city.h"
+#include "city/common/transfer.h"
 
 /* In the order of reading: each may rely on those before it. */
 typedef enum city_part {
@@ -16,9 +17,7 @@ typedef enum city_part {
     CITY_PART_COUNT
 } city_part;
 
-amb_status city_write_part(const city_state *city, city_part part, amb_writer *writer);
-
-/* Reads a part into a city from city_assemble. */
-bool city_read_part(city_state *city, city_part part, amb_reader *reader, problem *error);
+/* Reading needs a city from city_assemble. */
+bool city_transfer_part(transfer *io, city_state *city, city_part part, problem *error);
 
 #endif

@@ -15,17 +15,17 @@
 enum { FRAMES = 2200, MOST_CELLS = 4096 };
 
 static city_state *load(void *bytes, size_t length, bool must_load) {
-    FILE *stream = fmemopen(bytes, length, "rb");
-    fuzz_require(stream != NULL);
+    input file;
+    input_open_memory(&file, "f.amb", bytes, length);
     city_state *city = NULL;
     problem error = {0};
-    fuzz_require(save_read_stream(stream, NULL, &city, &error) == (city != NULL));
+    fuzz_require(save_read(&file, NULL, &city, &error) == (city != NULL));
     fuzz_require(city != NULL || error.text[0] != '\0');
     if (city == NULL && must_load) {
         (void)fprintf(stderr, "%s\n", error.text);
         abort();
     }
-    (void)fclose(stream);
+    input_close(&file);
     return city;
 }
 

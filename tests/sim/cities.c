@@ -116,10 +116,10 @@ saved save_city(const city_state *city) {
 }
 
 bool try_load_city(saved file, amb_device *device, city_state **city, problem *error) {
-    FILE *stream = fmemopen(file.bytes, file.length, "rb");
-    assert_non_null(stream);
-    const bool ok = save_read_stream(stream, device, city, error);
-    assert_int_equal(fclose(stream), 0);
+    input memory;
+    input_open_memory(&memory, "f.amb", file.bytes, file.length);
+    const bool ok = save_read(&memory, device, city, error);
+    input_close(&memory);
     return ok;
 }
 

@@ -4,6 +4,7 @@
 
 #include "base/input_file.h"
 #include "city/save/save.h"
+#include "cli/source/source.h"
 #include "formats/png_file.h"
 #include "support/scratch.h"
 
@@ -78,7 +79,7 @@ static city_state *through_scene(city_state *city, const char *path) {
 static city_state *through_save(city_state *city, const char *path) {
     assert_works(save_write(city, path, &error));
     city_destroy(city);
-    assert_works(save_read(path, NULL, &city, &error));
+    assert_works(source_load(&(source_options){.name = path}, &city, NULL, &error));
     return city;
 }
 
@@ -157,7 +158,8 @@ TEST(a_save_outlives_the_files_that_it_links_to) {
     assert_works(save_write(city, "level.amb", &error));
     city_destroy(city);
     assert_int_equal(rename("level", "gone") | mkdir("level", 0777), 0);
-    assert_works(save_read("level.amb", NULL, &city, &error) && city_refresh(city, &error));
+    assert_works(source_load(&(source_options){.name = "level.amb"}, &city, NULL, &error) &&
+                 city_refresh(city, &error));
     assert_is_edited_level(city);
     problem failure;
     assert_false(try_to_save(city, "copy.json", &failure));

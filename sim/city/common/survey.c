@@ -111,23 +111,15 @@ float survey_busy_area(const zone_survey *survey) {
     return sum * survey->zone_size * survey->zone_size / 1e6f;
 }
 
-void survey_write(const zone_survey *survey, amb_writer *writer) {
-    amb_write_u32(writer, survey->side);
-    for (uint32_t index = 0; index < survey->side * survey->side; index++) {
-        amb_write_f32(writer, survey->zones[index].activity);
-        amb_write_u8(writer, survey->zones[index].channel);
-    }
-}
-
-bool survey_read(zone_survey *survey, const field_settings *settings, amb_reader *reader,
-                 problem *error) {
-    if (amb_read_u32(reader) != survey->side) {
+bool survey_transfer(transfer *io, zone_survey *survey, const field_settings *settings,
+                     problem *error) {
+    if (!transfer_expected(io, survey->side)) {
         return FAIL(error, "its zones do not match the map");
     }
     for (uint32_t index = 0; index < survey->side * survey->side; index++) {
         zone *part = &survey->zones[index];
-        part->activity = amb_read_f32(reader);
-        part->channel = amb_read_u8(reader);
+        transfer_f32(io, &part->activity);
+        transfer_u8(io, &part->channel);
         if (!(part->activity >= 0 && part->activity <= 1) ||
             part->channel >= settings->channel_count) {
             return FAIL(error, "zone %u is out of range", index);

@@ -3,7 +3,7 @@
 #ifndef AMBIENCE_SIM_CITY_SURVEY_H
 #define AMBIENCE_SIM_CITY_SURVEY_H
 
-#include "scene/scene.h"
+#include "city/common/transfer.h"
 
 enum { SURVEY_MAX_SIDE = 32, SURVEY_MAX_ZONES = SURVEY_MAX_SIDE * SURVEY_MAX_SIDE };
 
@@ -30,8 +30,7 @@ map_point survey_zone_center(const zone_survey *survey, uint32_t index);
 /* The square kilometres of full activity that the zones add up to. */
 float survey_busy_area(const zone_survey *survey);
 
-void survey_write(const zone_survey *survey, amb_writer *writer);
-bool survey_read(zone_survey *survey, const field_settings *settings, amb_reader *reader,
-                 problem *error);
+bool survey_transfer(transfer *io, zone_survey *survey, const field_settings *settings,
+                     problem *error);
 
 #endif

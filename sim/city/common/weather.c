@@ -40,16 +40,10 @@ float weather_incident_factor(weather_kind kind) {
     return kinds[kind].incident_factor;
 }
 
-void weather_write(const weather_state *weather, amb_writer *writer) {
-    amb_write_u64(writer, weather->random.state);
-    amb_write_u64(writer, weather->until);
-    amb_write_u8(writer, (uint8_t)weather->now);
-}
-
-bool weather_read(weather_state *weather, amb_reader *reader, problem *error) {
-    weather->random.state = amb_read_u64(reader);
-    weather->until = amb_read_u64(reader);
-    weather->now = amb_read_u8(reader);
+bool weather_transfer(transfer *io, weather_state *weather, problem *error) {
+    transfer_u64(io, &weather->random.state);
+    transfer_u64(io, &weather->until);
+    TRANSFER_BYTE(io, weather->now);
     return weather->now < WEATHER_COUNT ||
            FAIL(error, "there is no weather number %u", weather->now);
 }

@@ -2,10 +2,8 @@
 #ifndef AMBIENCE_SIM_CITY_WEATHER_H
 #define AMBIENCE_SIM_CITY_WEATHER_H
 
-#include "base/problem.h"
 #include "base/random.h"
-
-#include <ambience/archive.h>
+#include "city/common/transfer.h"
 
 /* Saves store these numbers. */
 typedef enum weather_kind {
@@ -32,7 +30,6 @@ const char *weather_name(weather_kind kind);
 /* How many times more incidents there are than under a clear sky. */
 float weather_incident_factor(weather_kind kind);
 
-void weather_write(const weather_state *weather, amb_writer *writer);
-bool weather_read(weather_state *weather, amb_reader *reader, problem *error);
+bool weather_transfer(transfer *io, weather_state *weather, problem *error);
 
 #endif

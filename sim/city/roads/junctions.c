@@ -27,29 +27,23 @@ amb_status junctions_step(controller *controllers, const scene_def *scene) {
     return status;
 }
 
-void junctions_write(const controller *controllers, const scene_def *scene, amb_writer *writer) {
-    for (size_t index = 0; index < scene->junctions.count; index++) {
-        amb_junction_write(&controllers[index].state, writer);
-        for (uint32_t light = 0; light < scene->junctions.items[index].light_count; light++) {
-            amb_light_write(&controllers[index].lights[light], writer);
-        }
-    }
-}
-
-bool junctions_read(controller *controllers, const scene_def *scene, amb_reader *reader,
-                    problem *error) {
+bool junctions_transfer(transfer *io, controller *controllers, const scene_def *scene,
+                        problem *error) {
     for (size_t index = 0; index < scene->junctions.count; index++) {
         const junction *site = &scene->junctions.items[index];
         controller *control = &controllers[index];
-        if (!library_ok(amb_junction_read(reader, &control->state), error)) {
+        if (!library_ok(io->reader != NULL ? amb_junction_read(io->reader, &control->state)
+                                           : amb_junction_write(&control->state, io->writer),
+                        error)) {
             return false;
         }
         bool matches = control->state.group_count == site->group_count;
         for (uint32_t light = 0; light < site->light_count; light++) {
-            amb_light_read(reader, &control->lights[light]);
-            matches = matches &&
-                      control->lights[light].group_mask0 == site->lights[light].vehicle_groups &&
-                      control->lights[light].group_mask1 == site->lights[light].pedestrian_groups;
+            amb_light *lamps = &control->lights[light];
+            (void)(io->reader != NULL ? amb_light_read(io->reader, lamps)
+                                      : amb_light_write(lamps, io->writer));
+            matches = matches && lamps->group_mask0 == site->lights[light].vehicle_groups &&
+                      lamps->group_mask1 == site->lights[light].pedestrian_groups;
         }
         if (!matches) {
             return FAIL(error, "junction %zu has other signal groups than the scene gives it",

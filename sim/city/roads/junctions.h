@@ -2,7 +2,7 @@
 #ifndef AMBIENCE_SIM_CITY_JUNCTIONS_H
 #define AMBIENCE_SIM_CITY_JUNCTIONS_H
 
-#include "scene/scene.h"
+#include "city/common/transfer.h"
 
 #include <ambience/lights.h>
 
@@ -16,8 +16,7 @@ typedef struct controller {
 amb_status junctions_start(controller *controllers, const scene_def *scene);
 amb_status junctions_step(controller *controllers, const scene_def *scene);
 
-void junctions_write(const controller *controllers, const scene_def *scene, amb_writer *writer);
-bool junctions_read(controller *controllers, const scene_def *scene, amb_reader *reader,
-                    problem *error);
+bool junctions_transfer(transfer *io, controller *controllers, const scene_def *scene,
+                        problem *error);
 
 #endif

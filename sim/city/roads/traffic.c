@@ -162,29 +162,20 @@ float traffic_load(const traffic_flow *traffic, const road_network *roads, uint3
     return lesser(used / capacity, 1);
 }
 
-void traffic_write(const traffic_flow *traffic, const road_network *roads, amb_writer *writer) {
-    amb_write_u32(writer, link_count(roads));
-    for (uint32_t link = 0; link < link_count(roads); link++) {
-        amb_write_f32(writer, traffic->links[link].moving);
-        amb_write_f32(writer, traffic->links[link].queue);
-        amb_write_f32(writer, traffic->links[link].use);
-    }
-}
-
 static bool is_within(float value, float most) {
     return value >= 0 && value <= most;
 }
 
-bool traffic_read(traffic_flow *traffic, const road_network *roads, amb_reader *reader,
-                  problem *error) {
-    if (amb_read_u32(reader) != link_count(roads)) {
+bool traffic_transfer(transfer *io, traffic_flow *traffic, const road_network *roads,
+                      problem *error) {
+    if (!transfer_expected(io, link_count(roads))) {
         return FAIL(error, "its links do not match the roads");
     }
     for (uint32_t link = 0; link < link_count(roads); link++) {
         link_flow *flow = &traffic->links[link];
-        flow->moving = amb_read_f32(reader);
-        flow->queue = amb_read_f32(reader);
-        flow->use = amb_read_f32(reader);
+        transfer_f32(io, &flow->moving);
+        transfer_f32(io, &flow->queue);
+        transfer_f32(io, &flow->use);
         const float most = flow->capacity > 0 ? LARGEST_COUNT : 0;
         if (!is_within(flow->moving, most) || !is_within(flow->use, most) ||
             !is_within(flow->queue, flow->outlet >= roads->node_count ? most : 0)) {

@@ -51,8 +51,7 @@ float traffic_load(const traffic_flow *traffic, const road_network *roads, uint3
                    float from, float to);
 float traffic_queue_metres(const traffic_flow *traffic, uint32_t link);
 
-void traffic_write(const traffic_flow *traffic, const road_network *roads, amb_writer *writer);
-bool traffic_read(traffic_flow *traffic, const road_network *roads, amb_reader *reader,
-                  problem *error);
+bool traffic_transfer(transfer *io, traffic_flow *traffic, const road_network *roads,
+                      problem *error);
 
 #endif

@@ -4,7 +4,6 @@
 
 #include <ambience/archive.h>
 
-#include <errno.h>
 #include <inttypes.h>
 #include <string.h>
 #include <zlib.h>
@@ -15,9 +14,6 @@ enum { MAGIC_BYTES = 8, MAX_SECTIONS = 1024, CHUNK_BYTES = 1 << 16 };
 
 #define RESTORE "; use another copy of it"
 #define UPGRADE "; open it with a newer release of Ambience"
-
-/* As in PNG's signature, a transfer that drops the high bit or changes line ends alters these. */
-static const uint8_t magic[MAGIC_BYTES] = {0x89, 'A', 'M', 'B', '\r', '\n', 0x1A, '\n'};
 
 typedef struct save_header {
     uint32_t record_version;
@@ -46,7 +42,7 @@ bool container_write_header(output_file *file, const section *sections, uint32_t
     uint8_t bytes[SAVE_HEADER_BYTES];
     amb_writer writer;
     amb_writer_init(&writer, bytes, sizeof bytes);
-    amb_write_bytes(&writer, magic, sizeof magic);
+    amb_write_bytes(&writer, SAVE_MAGIC, MAGIC_BYTES);
     amb_write_u32(&writer, SAVE_FORMAT_VERSION);
     amb_write_u32(&writer, AMB_RECORD_VERSION);
     amb_write_u64(&writer, length);
@@ -69,13 +65,10 @@ bool container_write_section(output_file *file, const section *part, const uint8
            output_file_write(file, frame + SECTION_HEAD_BYTES, CHECKSUM_BYTES, error);
 }
 
-static bool cannot_read(problem *error) {
-    return FAIL(error, "cannot read it: %s", strerror(errno));
-}
-
-static bool read_bytes(FILE *stream, uint8_t *bytes, uint64_t length, problem *error) {
-    return fread(bytes, 1, length, stream) == length ||
-           (ferror(stream) ? cannot_read(error) : FAIL(error, "the save is cut short" RESTORE));
+static bool read_bytes(input *file, uint8_t *bytes, uint64_t length, problem *error) {
+    size_t got = 0;
+    return input_read(file, bytes, length, &got, error) &&
+           (got == length || FAIL(error, "the save is cut short" RESTORE));
 }
 
 static amb_reader reader_of(const uint8_t *bytes, uint64_t length) {
@@ -84,20 +77,15 @@ static amb_reader reader_of(const uint8_t *bytes, uint64_t length) {
     return reader;
 }
 
-bool container_has_magic(const void *bytes, size_t length) {
-    return length >= sizeof magic && memcmp(bytes, magic, sizeof magic) == 0;
-}
-
-static bool read_header(FILE *stream, save_header *header, problem *error) {
+static bool read_header(input *file, save_header *header, problem *error) {
     uint8_t bytes[SAVE_HEADER_BYTES];
-    const size_t length = fread(bytes, 1, MAGIC_BYTES, stream);
-    if (length == 0) {
-        return ferror(stream) ? cannot_read(error) : FAIL(error, "the file is empty" RESTORE);
+    if (file->size == 0) {
+        return FAIL(error, "the file is empty" RESTORE);
     }
-    if (memcmp(bytes, magic, length) != 0) {
+    if (memcmp(file->head, SAVE_MAGIC, file->size < MAGIC_BYTES ? file->size : MAGIC_BYTES) != 0) {
         return FAIL(error, "this is not an Ambience save; `ambience run --save` makes one");
     }
-    if (!read_bytes(stream, bytes + MAGIC_BYTES, sizeof bytes - MAGIC_BYTES, error)) {
+    if (!read_bytes(file, bytes, sizeof bytes, error)) {
         return false;
     }
     amb_reader reader = reader_of(bytes + MAGIC_BYTES, sizeof bytes - MAGIC_BYTES);
@@ -122,33 +110,27 @@ static bool read_header(FILE *stream, save_header *header, problem *error) {
         return FAIL(error, "the save is oversized: the limits are 4 GiB and %d sections",
                     MAX_SECTIONS);
     }
-    return (format_version > 0 && header->record_version > 0) ||
-           FAIL(error, "the save is damaged: there is no version 0" RESTORE);
-}
-
-static bool check_length(FILE *stream, uint64_t expected, problem *error) {
-    const off_t length = fseeko(stream, 0, SEEK_END) == 0 ? ftello(stream) : -1;
-    if (length < 0 || fseeko(stream, SAVE_HEADER_BYTES, SEEK_SET) != 0) {
-        return FAIL(error, "cannot seek in it: %s; copy it to a plain file", strerror(errno));
+    if (format_version == 0 || header->record_version == 0) {
+        return FAIL(error, "the save is damaged: there is no version 0" RESTORE);
     }
-    return (uint64_t)length == expected ||
+    return file->size == header->length ||
            FAIL(error, "the save is %s: it has %" PRIu64 " bytes, and should have %" PRIu64 RESTORE,
-                (uint64_t)length < expected ? "cut short" : "oversized", (uint64_t)length,
-                expected);
+                file->size < header->length ? "cut short" : "oversized", file->size,
+                header->length);
 }
 
 /* `sum` is the checksum of the section's head. */
-static bool check_contents(FILE *stream, const section *part, uint32_t sum, problem *error) {
+static bool check_contents(input *file, const section *part, uint32_t sum, problem *error) {
     uint8_t chunk[CHUNK_BYTES];
     for (uint64_t left = part->length; left > 0;) {
         const uint64_t length = left < sizeof chunk ? left : sizeof chunk;
-        if (!read_bytes(stream, chunk, length, error)) {
+        if (!read_bytes(file, chunk, length, error)) {
             return false;
         }
         sum = checksum(sum, chunk, length);
         left -= length;
     }
-    if (!read_bytes(stream, chunk, CHECKSUM_BYTES, error)) {
+    if (!read_bytes(file, chunk, CHECKSUM_BYTES, error)) {
         return false;
     }
     amb_reader reader = reader_of(chunk, CHECKSUM_BYTES);
@@ -171,35 +153,32 @@ static bool note_section(section *wanted, uint32_t count, const section *found, 
                 found->tag);
 }
 
-static bool scan_section(FILE *stream, uint64_t *offset, uint64_t end, section *wanted,
-                         uint32_t count, problem *error) {
+static bool scan_section(input *file, section *wanted, uint32_t count, problem *error) {
     uint8_t head[SECTION_HEAD_BYTES];
-    if (!read_bytes(stream, head, sizeof head, error)) {
+    if (!read_bytes(file, head, sizeof head, error)) {
         return false;
     }
     char tag[SECTION_TAG_BYTES + 1] = {0};
     amb_reader reader = reader_of(head, sizeof head);
     amb_read_bytes(&reader, tag, SECTION_TAG_BYTES);
     const uint32_t flags = amb_read_u32(&reader);
-    const section found = {tag, SECTION_ALWAYS, amb_read_u64(&reader), *offset + sizeof head};
-    if (found.length > end || found.offset + found.length + CHECKSUM_BYTES > end) {
+    const section found = {tag, SECTION_ALWAYS, amb_read_u64(&reader), file->offset};
+    if (found.length > file->size || found.offset + found.length + CHECKSUM_BYTES > file->size) {
         return FAIL(error, "the save was altered: section %s runs past its end" RESTORE, tag);
     }
-    *offset = found.offset + found.length + CHECKSUM_BYTES;
-    return check_contents(stream, &found, checksum(0, head, sizeof head), error) &&
+    return check_contents(file, &found, checksum(0, head, sizeof head), error) &&
            note_section(wanted, count, &found, flags, error);
 }
 
-bool container_scan(FILE *stream, section *sections, uint32_t count, uint32_t *record_version,
+bool container_scan(input *file, section *sections, uint32_t count, uint32_t *record_version,
                     problem *error) {
     save_header header;
-    if (!read_header(stream, &header, error) || !check_length(stream, header.length, error)) {
+    if (!read_header(file, &header, error)) {
         return false;
     }
     *record_version = header.record_version;
-    uint64_t offset = SAVE_HEADER_BYTES;
     for (uint32_t i = 0; i < header.section_count; i++) {
-        if (!scan_section(stream, &offset, header.length, sections, count, error)) {
+        if (!scan_section(file, sections, count, error)) {
             return false;
         }
     }
@@ -208,12 +187,12 @@ bool container_scan(FILE *stream, section *sections, uint32_t count, uint32_t *r
             return FAIL(error, "the save is damaged: it lacks section %s" RESTORE, sections[i].tag);
         }
     }
-    return offset == header.length ||
+    return file->offset == file->size ||
            FAIL(error, "the save is damaged: bytes follow its last section" RESTORE);
 }
 
-bool container_load(FILE *stream, const section *part, uint8_t **contents, problem *error) {
+bool container_load(input *file, const section *part, uint8_t **contents, problem *error) {
     *contents = allocate(part->length, 1);
-    return (fseeko(stream, (off_t)part->offset, SEEK_SET) == 0 || cannot_read(error)) &&
-           read_bytes(stream, *contents, part->length, error);
+    file->offset = part->offset;
+    return read_bytes(file, *contents, part->length, error);
 }

@@ -2,6 +2,7 @@
 #ifndef AMBIENCE_SIM_SAVE_CONTAINER_H
 #define AMBIENCE_SIM_SAVE_CONTAINER_H
 
+#include "base/input_file.h"
 #include "base/output_file.h"
 
 enum {
@@ -26,7 +27,8 @@ typedef struct section {
     uint64_t offset; /* of its contents in the file; 0 until container_scan finds it */
 } section;
 
-bool container_has_magic(const void *bytes, size_t length);
+/* As in PNG's signature, a transfer that drops the high bit or changes line ends alters these. */
+#define SAVE_MAGIC "\211AMB\r\n\032\n"
 
 static inline bool section_is_written(const section *part) {
     return part->kind == SECTION_ALWAYS || part->length > 0;
@@ -37,11 +39,12 @@ bool container_write_header(output_file *file, const section *sections, uint32_t
 bool container_write_section(output_file *file, const section *part, const uint8_t *contents,
                              problem *error);
 
-/* Checks the whole file, in little memory, and finds the sections with the given tags. */
-bool container_scan(FILE *stream, section *sections, uint32_t count, uint32_t *record_version,
+/* Checks the whole of a seekable file, in little memory, and finds the sections with the given
+ * tags. */
+bool container_scan(input *file, section *sections, uint32_t count, uint32_t *record_version,
                     problem *error);
 
 /* The contents are to be freed, also on failure. */
-bool container_load(FILE *stream, const section *part, uint8_t **contents, problem *error);
+bool container_load(input *file, const section *part, uint8_t **contents, problem *error);
 
 #endif

@@ -8,8 +8,9 @@
 #include "scene/scene_check.h"
 #include "scene/scene_field.h"
 
-#include <errno.h>
 #include <string.h>
+
+static const size_t MAX_PIPED_SAVE_BYTES = (size_t)2 << 30;
 
 /* The sections, in the order of reading: the field, the scene's three, and each city_part. */
 enum {
@@ -34,8 +35,8 @@ static const section known_sections[PART_COUNT] = {{.tag = "GRID"},
                                                    {"TIME", .kind = SECTION_OPTIONAL}};
 
 typedef struct loading {
-    FILE *stream;
-    const char *path; /* that its links are relative to */
+    input *file;
+    const char *path; /* links are relative to it */
     section sections[PART_COUNT];
     uint32_t record_version;
     amb_device *device;
@@ -54,17 +55,18 @@ static void transfer_scene_part(transfer *io, scene_def *scene, const char *path
     }
 }
 
-static amb_status write_part(const city_state *city, const char *path, unsigned which,
-                             amb_writer *writer) {
+/* Writing changes nothing, so the casts are safe. */
+static bool write_part(const city_state *city, const char *path, unsigned which, amb_writer *writer,
+                       problem *error) {
+    transfer io = {.writer = writer};
     if (which == PART_FIELD) {
-        return amb_field_write(city_field(city), writer);
+        return library_ok(amb_field_write(city_field(city), writer), error);
     }
     if (which >= FIRST_CITY_PART) {
-        return city_write_part(city, which - FIRST_CITY_PART, writer);
+        return city_transfer_part(&io, (city_state *)city, which - FIRST_CITY_PART, error);
     }
-    scene_def shallow_copy = *city_scene(city); /* writing changes nothing in it */
-    transfer_scene_part(&(transfer){.writer = writer}, &shallow_copy, path, which);
-    return amb_writer_check(writer);
+    transfer_scene_part(&io, (scene_def *)city_scene(city), path, which);
+    return library_ok(amb_writer_check(writer), error);
 }
 
 static bool read_part(loading *load, unsigned which, amb_reader *reader, problem *error) {
@@ -72,10 +74,10 @@ static bool read_part(loading *load, unsigned which, amb_reader *reader, problem
         return library_ok(amb_field_read(reader, load->device, NULL, &load->field), error) &&
                scene_copy_field_settings(&load->scene, load->field, error);
     }
-    if (which >= FIRST_CITY_PART) {
-        return city_read_part(load->city, which - FIRST_CITY_PART, reader, error);
-    }
     transfer io = {.reader = reader};
+    if (which >= FIRST_CITY_PART) {
+        return city_transfer_part(&io, load->city, which - FIRST_CITY_PART, error);
+    }
     transfer_scene_part(&io, &load->scene, load->path, which);
     return (!io.malformed || FAIL(error, "a count, a flag or a text is malformed")) &&
            (which != PART_LEVEL || load->scene.backdrop.png == NULL ||
@@ -90,7 +92,7 @@ bool save_write_stream(const city_state *city, output_file *file, problem *error
     for (unsigned which = 0; ok && which < PART_COUNT; which++) {
         amb_writer measure;
         amb_writer_init(&measure, NULL, 0);
-        ok = library_ok(write_part(city, path, which, &measure), error);
+        ok = write_part(city, path, which, &measure, error);
         sections[which].length = measure.length;
     }
     ok = ok && container_write_header(file, sections, PART_COUNT, error);
@@ -98,7 +100,7 @@ bool save_write_stream(const city_state *city, output_file *file, problem *error
         if (section_is_written(&sections[which])) {
             amb_writer writer;
             amb_writer_init(&writer, allocate(sections[which].length, 1), sections[which].length);
-            ok = library_ok(write_part(city, path, which, &writer), error) &&
+            ok = write_part(city, path, which, &writer, error) &&
                  container_write_section(file, &sections[which], writer.bytes, error);
             free(writer.bytes);
         }
@@ -135,7 +137,7 @@ static bool load_parts(loading *load, unsigned first, unsigned last, problem *er
     for (unsigned which = first; ok && which <= last; which++) {
         uint8_t *contents = NULL;
         ok = load->sections[which].offset == 0 ||
-             (container_load(load->stream, &load->sections[which], &contents, error) &&
+             (container_load(load->file, &load->sections[which], &contents, error) &&
               parse_part(load, which, contents, error));
         free(contents);
     }
@@ -160,40 +162,38 @@ static bool assemble(loading *load, problem *error) {
     return city_assemble(&load->scene, field, load->device, &load->city, error);
 }
 
-static bool read_save(FILE *stream, const char *path, amb_device *device, city_state **city,
+static bool read_save(input *file, const char *path, amb_device *device, city_state **city,
                       problem *error) {
-    loading load = {.stream = stream, .path = path, .device = device};
+    loading load = {.file = file, .path = path, .device = device};
     scene_init(&load.scene);
     memcpy(load.sections, known_sections, sizeof load.sections);
-    if (container_scan(stream, load.sections, PART_COUNT, &load.record_version, error) &&
+    if (container_scan(file, load.sections, PART_COUNT, &load.record_version, error) &&
         load_parts(&load, PART_FIELD, PART_LINKS, error) && assemble(&load, error) &&
         load_parts(&load, FIRST_CITY_PART, PART_COUNT - 1, error)) {
         *city = load.city;
         return true;
     }
+    problem_add_place(error, "%s", file->name);
     city_destroy(load.city);
     scene_free(&load.scene);
     amb_field_destroy(load.field);
     return false;
 }
 
-bool save_read_stream(FILE *stream, amb_device *device, city_state **city, problem *error) {
-    return read_save(stream, "", device, city, error);
-}
-
-bool save_read(const char *path, amb_device *device, city_state **city, problem *error) {
-    FILE *stream = fopen(path, "rbe");
-    if (stream == NULL) {
-        return FAIL(error, "%s: cannot open it: %s", path, strerror(errno));
+bool save_read(input *file, amb_device *device, city_state **city, problem *error) {
+    if (file->seekable) {
+        return read_save(file, file->name, device, city, error);
     }
-    const bool ok = read_save(stream, path, device, city, error);
-    (void)fclose(stream);
-    if (!ok) {
-        problem_add_place(error, "%s", path);
+    /* The checksums are tested before any section is used, and a pipe cannot be read twice. */
+    char *bytes = NULL;
+    size_t length = 0;
+    if (!input_read_all(file, MAX_PIPED_SAVE_BYTES, &bytes, &length, error)) {
+        return false;
     }
+    input copy;
+    input_open_memory(&copy, file->name, bytes, length);
+    const bool ok = read_save(&copy, "", device, city, error);
+    input_close(&copy);
+    free(bytes);
     return ok;
-}
-
-bool save_has_magic(const void *bytes, size_t length) {
-    return container_has_magic(bytes, length);
 }

@@ -3,7 +3,7 @@
 #ifndef AMBIENCE_SIM_SAVE_SECTIONS_H
 #define AMBIENCE_SIM_SAVE_SECTIONS_H
 
-#include "city/save/transfer.h"
+#include "city/common/transfer.h"
 
 /* Names, emitters, roads and places. The field's settings are in the field's own section. */
 void transfer_scene_section(transfer *io, scene_def *scene);

@@ -53,6 +53,7 @@ static uint32_t choose_vehicle(service_state *services, incident *call) {
     if (count > 0) {
         route way = {0};
         chosen = units[router_find(services->router, starts, count, &call->on_road, &way)];
+        route_free(&services->vehicles.items[chosen].way);
         services->vehicles.items[chosen].way = way;
     }
     free(units);

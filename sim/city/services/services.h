@@ -90,7 +90,6 @@ void incident_cancel(service_state *services, incident *call);
 
 /* services_archive.c */
 enum { SAVED_VEHICLE_BYTES = 45 }; /* without its route */
-amb_status services_write(const service_state *services, amb_writer *writer);
-bool services_read(service_state *services, amb_reader *reader, problem *error);
+bool services_transfer(transfer *io, service_state *services, problem *error);
 
 #endif

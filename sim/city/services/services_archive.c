@@ -6,107 +6,57 @@
 
 enum { CORNER_BYTES = 12 };
 
-static void write_request_ref(request_ref open, amb_writer *writer) {
-    amb_write_u64(writer, open.id);
-    amb_write_u64(writer, open.number);
+static void transfer_request(transfer *io, request_ref *open) {
+    transfer_u64(io, &open->id);
+    transfer_u64(io, &open->number);
 }
 
-static request_ref read_request_ref(amb_reader *reader) {
-    const amb_request_id id = amb_read_u64(reader);
-    return (request_ref){id, amb_read_u64(reader)};
-}
-
-static map_point read_point(amb_reader *reader) {
-    const float x = amb_read_f32(reader);
-    return (map_point){x, amb_read_f32(reader)};
-}
-
-static void write_incident(const incident *call, amb_writer *writer) {
-    amb_write_u64(writer, call->report.id);
-    amb_write_f32(writer, call->report.place.x);
-    amb_write_f32(writer, call->report.place.z);
-    amb_write_u8(writer, (uint8_t)call->report.kind);
-    amb_write_u8(writer, call->report.major);
-    write_request_ref(call->request, writer);
-    amb_write_u32(writer, call->vehicle);
-}
-
-static bool read_incident(service_state *services, amb_reader *reader, problem *error) {
-    incident call = {.report.id = amb_read_u64(reader)};
-    call.report.place = read_point(reader);
-    call.report.kind = amb_read_u8(reader);
-    const uint8_t major = amb_read_u8(reader);
-    call.report.major = major != 0;
-    call.request = read_request_ref(reader);
-    call.vehicle = amb_read_u32(reader);
-    const size_t count = services->incidents.count;
-    const uint64_t earlier = count > 0 ? services->incidents.items[count - 1].report.id : 0;
-    if (major > 1 || call.report.id <= earlier || call.report.id > services->last_incident_id) {
-        return FAIL(error, "incident %" PRIu64 " is out of range or of order", call.report.id);
+static bool transfer_incident(transfer *io, service_state *services, size_t index, problem *error) {
+    incident *call = &services->incidents.items[index];
+    transfer_u64(io, &call->report.id);
+    transfer_place(io, &call->report.place.x, &call->report.place.z);
+    TRANSFER_BYTE(io, call->report.kind);
+    transfer_flags(io, &call->report.major, NULL);
+    transfer_request(io, &call->request);
+    transfer_u32(io, &call->vehicle);
+    const uint64_t earlier = index > 0 ? call[-1].report.id : 0;
+    if (io->malformed || call->report.id <= earlier ||
+        call->report.id > services->last_incident_id) {
+        return FAIL(error, "incident %" PRIu64 " is out of range or of order", call->report.id);
     }
-    ARRAY_PUSH(services->incidents, call);
-    return incident_report_check(&call.report, error);
+    return incident_report_check(&call->report, error);
 }
 
-static void write_vehicle(const vehicle *unit, amb_writer *writer) {
-    amb_write_u8(writer, (uint8_t)unit->task);
-    write_request_ref(unit->request, writer);
-    amb_write_u64(writer, unit->incident);
-    amb_write_u64(writer, unit->departed);
-    amb_write_u64(writer, unit->until);
-    amb_write_u32(writer, (uint32_t)unit->way.points.count);
-    for (size_t i = 0; i < unit->way.points.count; i++) {
-        amb_write_f32(writer, unit->way.points.items[i].x);
-        amb_write_f32(writer, unit->way.points.items[i].z);
-        amb_write_f32(writer, unit->way.frames.items[i]);
+static bool transfer_route(transfer *io, route *way) {
+    TRANSFER_COUNT(io, way->points, SIZE_MAX, CORNER_BYTES);
+    if (io->reader != NULL) {
+        ARRAY_RESERVE(way->frames, way->points.count);
+        way->frames.count = way->points.count;
     }
-}
-
-static bool read_route(route *way, uint32_t corners, amb_reader *reader) {
-    bool valid = amb_reader_expect(reader, corners, CORNER_BYTES) == AMB_OK;
-    float before = 0;
-    for (uint32_t i = 0; valid && i < corners; i++) {
-        const map_point corner = read_point(reader);
-        const float frames = amb_read_f32(reader);
-        valid = fabsf(corner.x) <= SCENE_MAX_COORDINATE &&
-                fabsf(corner.z) <= SCENE_MAX_COORDINATE && isfinite(frames) &&
-                (i == 0 ? frames == 0 : frames >= before);
-        before = frames;
-        ARRAY_PUSH(way->points, corner);
-        ARRAY_PUSH(way->frames, frames);
+    bool valid = true;
+    for (size_t i = 0; valid && i < way->points.count; i++) {
+        map_point *corner = &way->points.items[i];
+        float *frames = &way->frames.items[i];
+        transfer_place(io, &corner->x, &corner->z);
+        transfer_f32(io, frames);
+        valid = fabsf(corner->x) <= SCENE_MAX_COORDINATE &&
+                fabsf(corner->z) <= SCENE_MAX_COORDINATE && isfinite(*frames) &&
+                (i == 0 ? *frames == 0 : *frames >= frames[-1]);
     }
     return valid;
 }
 
-static bool read_vehicle(vehicle *unit, uint64_t frame, amb_reader *reader) {
-    unit->task = amb_read_u8(reader);
-    unit->request = read_request_ref(reader);
-    unit->incident = amb_read_u64(reader);
-    unit->departed = amb_read_u64(reader);
-    unit->until = amb_read_u64(reader);
-    const uint32_t corners = amb_read_u32(reader);
+static bool transfer_vehicle(transfer *io, vehicle *unit, uint64_t frame) {
+    TRANSFER_BYTE(io, unit->task);
+    transfer_request(io, &unit->request);
+    transfer_u64(io, &unit->incident);
+    transfer_u64(io, &unit->departed);
+    transfer_u64(io, &unit->until);
     const bool has_offer = unit->request.id != 0 || unit->request.number != 0;
-    return unit->task < VEHICLE_TASK_COUNT && unit->departed <= frame &&
-           (unit->task == VEHICLE_IDLE ? corners == 0 : corners >= 2 && !has_offer) &&
-           read_route(&unit->way, corners, reader);
-}
-
-amb_status services_write(const service_state *services, amb_writer *writer) {
-    amb_write_u64(writer, services->random.state);
-    amb_write_u64(writer, services->last_incident_id);
-    amb_write_u64(writer, services->last_request_number);
-    amb_write_u64(writer, services->totals.opened);
-    amb_write_u64(writer, services->totals.completed);
-    amb_write_u64(writer, services->totals.abandoned);
-    amb_write_u32(writer, (uint32_t)services->incidents.count);
-    for (size_t index = 0; index < services->incidents.count; index++) {
-        write_incident(&services->incidents.items[index], writer);
-    }
-    amb_write_u32(writer, (uint32_t)services->vehicles.count);
-    for (size_t index = 0; index < services->vehicles.count; index++) {
-        write_vehicle(&services->vehicles.items[index], writer);
-    }
-    return amb_requests_write(services->requests, writer);
+    return transfer_route(io, &unit->way) && unit->task < VEHICLE_TASK_COUNT &&
+           unit->departed <= frame &&
+           (unit->task == VEHICLE_IDLE ? unit->way.points.count == 0
+                                       : unit->way.points.count >= 2 && !has_offer);
 }
 
 static bool request_matches(const service_state *services, request_ref open, bool reversed,
@@ -164,34 +114,37 @@ static bool check_links(const service_state *services, problem *error) {
             FAIL(error, "its requests do not match the city"));
 }
 
-bool services_read(service_state *services, amb_reader *reader, problem *error) {
-    services->random.state = amb_read_u64(reader);
-    services->last_incident_id = amb_read_u64(reader);
-    services->last_request_number = amb_read_u64(reader);
-    services->totals.opened = amb_read_u64(reader);
-    services->totals.completed = amb_read_u64(reader);
-    services->totals.abandoned = amb_read_u64(reader);
-    const uint32_t incident_count = amb_read_u32(reader);
-    if (incident_count > MAX_INCIDENTS || services->last_incident_id > LARGEST_COUNTER ||
+bool services_transfer(transfer *io, service_state *services, problem *error) {
+    transfer_u64(io, &services->random.state);
+    transfer_u64(io, &services->last_incident_id);
+    transfer_u64(io, &services->last_request_number);
+    transfer_u64(io, &services->totals.opened);
+    transfer_u64(io, &services->totals.completed);
+    transfer_u64(io, &services->totals.abandoned);
+    TRANSFER_COUNT(io, services->incidents, MAX_INCIDENTS, 0);
+    if (io->malformed || services->last_incident_id > LARGEST_COUNTER ||
         services->last_request_number > LARGEST_COUNTER ||
         services->context->frame > LARGEST_COUNTER) {
         return FAIL(error, "a count is out of range");
     }
-    for (uint32_t index = 0; index < incident_count; index++) {
-        if (!read_incident(services, reader, error)) {
+    for (size_t index = 0; index < services->incidents.count; index++) {
+        if (!transfer_incident(io, services, index, error)) {
             return false;
         }
     }
-    if (amb_read_u32(reader) != services->vehicles.count) {
+    if (!transfer_expected(io, (uint32_t)services->vehicles.count)) {
         return FAIL(error, "its vehicles do not match the stations");
     }
     for (size_t index = 0; index < services->vehicles.count; index++) {
-        if (!read_vehicle(&services->vehicles.items[index], services->context->frame, reader)) {
+        if (!transfer_vehicle(io, &services->vehicles.items[index], services->context->frame)) {
             return FAIL(error, "vehicle %zu has an impossible task or route", index);
         }
     }
+    if (io->writer != NULL) {
+        return library_ok(amb_requests_write(services->requests, io->writer), error);
+    }
     amb_requests_destroy(services->requests);
     services->requests = NULL;
-    return library_ok(amb_requests_read(reader, NULL, &services->requests), error) &&
+    return library_ok(amb_requests_read(io->reader, NULL, &services->requests), error) &&
            check_links(services, error);
 }

@@ -3,7 +3,7 @@
 #include "base/encoding.h"
 #include "base/suggest.h"
 #include "base/text.h"
-#include "city/save/save.h"
+#include "city/save/container.h"
 #include "cli/live/connection.h"
 #include "formats/field_file.h"
 #include "scene/demo/demo.h"
@@ -12,7 +12,7 @@
 #include <sys/stat.h>
 
 source_kind kind_of_content(const input *file) {
-    if (save_has_magic(file->head, file->head_count)) {
+    if (input_begins_with(file, SAVE_MAGIC)) {
         return SOURCE_SAVE;
     }
     if (field_file_has_header(file->head, file->head_count)) {

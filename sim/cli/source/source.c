@@ -10,7 +10,6 @@
 #include "scene/demo/demo.h"
 #include "scene/emitter_table.h"
 
-static const size_t MAX_PIPED_SAVE_BYTES = (size_t)2 << 30;
 enum { DEMO_SEED = 1, FLAG_LIST_BYTES = 128 };
 
 static bool refuse_flag(const char *name, const char *reason, problem *error) {
@@ -120,25 +119,6 @@ static bool create_city(const source_options *options, input *file, source_info 
     return true;
 }
 
-static bool read_piped_save(input *file, amb_device *device, city_state **loaded, problem *error) {
-    char *bytes = NULL;
-    size_t length = 0;
-    if (!input_read_all(file, MAX_PIPED_SAVE_BYTES, &bytes, &length, error)) {
-        return false;
-    }
-    FILE *stream = fmemopen(bytes, length, "rb");
-    const bool ok = stream != NULL ? save_read_stream(stream, device, loaded, error)
-                                   : FAIL(error, "out of memory");
-    if (stream != NULL) {
-        (void)fclose(stream);
-    }
-    free(bytes);
-    if (!ok) {
-        problem_add_place(error, "%s", file->name);
-    }
-    return ok;
-}
-
 /* Notes the standing totals, and sweeps a field that a game stored before its first sweep. */
 static bool prepare_field(amb_field *field, const char *name, source_info *info, problem *error) {
     amb_field_info state;
@@ -178,17 +158,16 @@ static bool read_field(input *file, amb_device *device, source_info *info, city_
     return city_create_from_field(field, device, loaded, error);
 }
 
-/* Opens the file, unless its name shows that it is a demo, a save or a game, and tells its kind. */
+/* Opens the file, unless its name shows that it is a demo or a game, and tells its kind. */
 static bool open_source(const char *name, input *file, source_info *info, problem *error) {
     info->piped = is_piped_source(name);
     info->kind = info->piped ? SOURCE_TABLE : kind_of_name(name);
-    const bool is_opened =
-        info->kind != SOURCE_DEMO && info->kind != SOURCE_SAVE && info->kind != SOURCE_LIVE;
+    const bool is_opened = info->kind != SOURCE_DEMO && info->kind != SOURCE_LIVE;
     const bool ok = check_source_name(name, error) && (!is_opened || input_open(file, name, error));
     if (ok && info->kind == SOURCE_TABLE) {
         info->kind = kind_of_content(file);
     }
-    if (!info->piped && is_opened) {
+    if (!info->piped && is_opened && kind_of_name(name) != SOURCE_SAVE) {
         ARRAY_PUSH(info->watched, copy_text(name));
     }
     return ok;
@@ -203,8 +182,7 @@ static bool load(const source_options *options, input *file, source_info *info, 
                snapshot_take(port, SNAPSHOT_PATIENCE_SECONDS, options->device, loaded, &info->live,
                              error);
     case SOURCE_SAVE:
-        return info->piped ? read_piped_save(file, options->device, loaded, error)
-                           : save_read(options->name, options->device, loaded, error);
+        return save_read(file, options->device, loaded, error);
     case SOURCE_FIELD:
         return read_field(file, options->device, info, loaded, error);
     default:

@@ -1,14 +1,14 @@
-/* Moves a scene's values into a save or out of one. The same calls do both, so that writing and
+/* Writes values to a save, or reads them from one. The same calls do both, so that writing and
  * reading cannot disagree. docs/saves.md has the layouts. */
-#ifndef AMBIENCE_SIM_SAVE_TRANSFER_H
-#define AMBIENCE_SIM_SAVE_TRANSFER_H
+#ifndef AMBIENCE_SIM_CITY_TRANSFER_H
+#define AMBIENCE_SIM_CITY_TRANSFER_H
 
 #include "scene/scene.h"
 
 /* The fewest bytes that each takes. */
 enum { TEXT_BYTES = 4, POINT_BYTES = 8, EMITTER_BYTES = 14 };
 
-/* Writing changes no value. Reading fills values that are all zero, or the scene's defaults. */
+/* Writing changes no value. Reading expects texts to be NULL and arrays empty. */
 typedef struct transfer {
     amb_writer *writer; /* NULL when reading */
     amb_reader *reader; /* NULL when writing */
@@ -33,6 +33,14 @@ void transfer_emitter(transfer *io, emitter *source);
 
 /* Writes `count`, or returns the one read. That is 0 if so many items cannot follow. */
 size_t transfer_count(transfer *io, size_t count, size_t most, size_t item_bytes);
+
+/* An enum or a bool, as one byte. */
+#define TRANSFER_BYTE(io, value)                                                                   \
+    ((io)->reader != NULL ? (void)((value) = amb_read_u8((io)->reader))                            \
+                          : amb_write_u8((io)->writer, (uint8_t)(value)))
+
+/* Writes `expected`, or returns whether it is what was stored. */
+bool transfer_expected(transfer *io, uint32_t expected);
 
 /* An array's count. Reading gives the empty array that many zeroed items. */
 #define TRANSFER_COUNT(io, array, most, item_bytes)                                                \

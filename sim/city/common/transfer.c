@@ -1,4 +1,4 @@
-#include "city/save/transfer.h"
+#include "city/common/transfer.h"
 
 #include <string.h>
 
@@ -49,6 +49,12 @@ size_t transfer_count(transfer *io, size_t count, size_t most, size_t item_bytes
     io->malformed = io->malformed || amb_reader_expect(io->reader, stored, item_bytes) != AMB_OK ||
                     stored > most;
     return io->malformed ? 0 : stored;
+}
+
+bool transfer_expected(transfer *io, uint32_t expected) {
+    uint32_t stored = expected;
+    transfer_u32(io, &stored);
+    return stored == expected;
 }
 
 void transfer_text(transfer *io, char **text) {
