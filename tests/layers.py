@@ -1,4 +1,4 @@
-"""Checks that includes point one way. docs/architecture.md gives the order and the reasons."""
+"""Checks that includes and calls point one way. docs/architecture.md gives the order."""
 
 import re
 import sys
@@ -25,6 +25,10 @@ SYSTEM_USES = {
 FLAG_PARSER = "sim/cli/flags/"
 FLAG_USERS = (FLAG_PARSER, "sim/cli/commands/", "sim/cli/import/", "viz/programs/")
 
+COMMENT_OR_LITERAL = re.compile(r"""/\*.*?\*/|'(?:\\.|[^'\\])+'|"(?:\\.|[^"\\])*\"""", re.DOTALL)
+DEFINITION = re.compile(r"^(static )?\w[\w *]*?\b(\w+)\([^;{}]*\) \{$", re.MULTILINE)
+CALL = re.compile(r"(?<![\w.>])(\w+)\(")
+
 
 def includes(source: Path) -> list[str]:
     """The project's files that `source` includes, as paths from the root."""
@@ -34,6 +38,22 @@ def includes(source: Path) -> list[str]:
     for name in re.findall(r'^#include "(.+)"', source.read_text(), re.MULTILINE):
         matches = [Path(folder, name) for folder in folders if (ROOT / folder / name).is_file()]
         found += [match.as_posix() for match in matches[:1]]
+    return found
+
+
+def calls(sources: dict[str, str]) -> list[tuple[str, str]]:
+    """Each pair of a C file and a file whose function it calls, given their paths and texts.
+
+    Includes do not show these, since one header may declare the functions of several files.
+    """
+    code = {path: COMMENT_OR_LITERAL.sub("", text) for path, text in sources.items()}
+    defined = {path: DEFINITION.findall(text) for path, text in code.items()}
+    homes = {name: path for path in code for static, name in defined[path] if not static}
+    found = []
+    for path, text in code.items():
+        bodies = " ".join(line for line in text.splitlines() if line.startswith(" "))
+        called = set(CALL.findall(bodies)) - {name for _, name in defined[path]}
+        found += [(path, homes[name]) for name in sorted(called & homes.keys())]
     return found
 
 
@@ -58,31 +78,29 @@ def fault(source: str, header: str) -> str | None:
     return None
 
 
-def cycle(graph: dict[str, set[str]]) -> list[str]:
-    try:
-        TopologicalSorter({node: used - {node} for node, used in graph.items()}).prepare()
-    except CycleError as error:
-        return ["these include each other: " + " <- ".join(error.args[1])]
-    return []
-
-
-def faults(edges: list[tuple[str, str]]) -> list[str]:
-    """Every fault among pairs of a source and a header that it includes."""
-    found = [f"{a} must not include {b}: {why}" for a, b in edges if (why := fault(a, b))]
-    folders: dict[str, set[str]] = {}
-    modules: dict[str, set[str]] = {}
-    for source, header in edges:
-        folders.setdefault(str(Path(source).parent), set()).add(str(Path(header).parent))
-        modules.setdefault(source.rpartition(".")[0], set()).add(header.rpartition(".")[0])
-    return found + cycle(folders) + cycle(modules)
+def circles(edges: list[tuple[str, str]], verb: str) -> list[str]:
+    """A circle among the folders, and one among the files, where there is one."""
+    found = []
+    for separator in "/.":
+        graph: dict[str, set[str]] = {}
+        for edge in edges:
+            user, used = (path.rpartition(separator)[0] for path in edge)
+            graph.setdefault(user, set()).add(used)
+        try:
+            TopologicalSorter({node: uses - {node} for node, uses in graph.items()}).prepare()
+        except CycleError as error:
+            found.append(f"these {verb} each other: " + " <- ".join(error.args[1]))
+    return found
 
 
 def main() -> int:
     """Checks the folders named on the command line, or all."""
-    folders = sys.argv[1:] or ORDER
-    sources = sorted(path for folder in folders for path in (ROOT / folder).rglob("*"))
-    sources = [path for path in sources if path.suffix in (".c", ".h", ".cpp")]
-    found = faults([(s.relative_to(ROOT).as_posix(), h) for s in sources for h in includes(s)])
+    paths = sorted(path for folder in sys.argv[1:] or ORDER for path in (ROOT / folder).rglob("*"))
+    sources = {p.relative_to(ROOT).as_posix(): p for p in paths if p.suffix in (".c", ".h", ".cpp")}
+    edges = [(name, header) for name, path in sources.items() for header in includes(path)]
+    texts = {name: path.read_text() for name, path in sources.items() if path.suffix != ".h"}
+    found = [f"{a} must not include {b}: {why}" for a, b in edges if (why := fault(a, b))]
+    found += circles(edges, "include") + circles(calls(texts), "call")
     print("\n".join(found), end="\n" if found else "")
     return int(bool(found))
 

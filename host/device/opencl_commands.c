@@ -1,4 +1,4 @@
-/* Queues, markers and buffers. A marker is a cl_event, and a buffer a cl_mem. */
+/* Queues, markers, buffers and statistics. A marker is a cl_event, and a buffer a cl_mem. */
 #include "device/opencl.h"
 
 #include "base/memory.h"
@@ -158,4 +158,21 @@ void ambi_buffer_unmap(ambi_queue *queue, ambi_buffer *buffer, void *memory) {
     if (memory != NULL) {
         (void)unmap(queue, buffer, memory);
     }
+}
+
+void ambi_compute_get_stats(ambi_compute *compute, amb_device_stats *stats) {
+    ambi_mutex_lock(&compute->lock);
+    *stats = compute->stats;
+    ambi_mutex_unlock(&compute->lock);
+}
+
+void ambi_compute_count(ambi_compute *compute, amb_device_stats more) {
+    ambi_mutex_lock(&compute->lock);
+    compute->stats.kernel_builds += more.kernel_builds;
+    compute->stats.kernel_launches += more.kernel_launches;
+    compute->stats.kernel_seconds += more.kernel_seconds;
+    compute->stats.build_seconds += more.build_seconds;
+    compute->stats.bytes_uploaded += more.bytes_uploaded;
+    compute->stats.bytes_downloaded += more.bytes_downloaded;
+    ambi_mutex_unlock(&compute->lock);
 }

@@ -76,20 +76,3 @@ const amb_device_info *ambi_compute_info(const ambi_compute *compute) {
 bool ambi_compute_works_in_place(const ambi_compute *compute) {
     return compute->works_in_place;
 }
-
-void ambi_compute_get_stats(ambi_compute *compute, amb_device_stats *stats) {
-    ambi_mutex_lock(&compute->lock);
-    *stats = compute->stats;
-    ambi_mutex_unlock(&compute->lock);
-}
-
-void ambi_compute_count(ambi_compute *compute, amb_device_stats more) {
-    ambi_mutex_lock(&compute->lock);
-    compute->stats.kernel_builds += more.kernel_builds;
-    compute->stats.kernel_launches += more.kernel_launches;
-    compute->stats.kernel_seconds += more.kernel_seconds;
-    compute->stats.build_seconds += more.build_seconds;
-    compute->stats.bytes_uploaded += more.bytes_uploaded;
-    compute->stats.bytes_downloaded += more.bytes_downloaded;
-    ambi_mutex_unlock(&compute->lock);
-}

@@ -135,3 +135,8 @@ bool window_take_event(window *win, viewer *state, const SDL_Event *event) {
     win->pending_redraws = 2;
     return alone;
 }
+
+bool window_is_idle(const window *win, const viewer *state) {
+    return win->pending_redraws == 0 && !state->wants_screenshot && !viewer_is_animating(state) &&
+           screen_is_sharp(&win->screen);
+}

@@ -138,11 +138,6 @@ static bool draw_frame_now(window *win, viewer *state, problem *error) {
     return true;
 }
 
-bool window_is_idle(const window *win, const viewer *state) {
-    return win->pending_redraws == 0 && !state->wants_screenshot && !viewer_is_animating(state) &&
-           screen_is_sharp(&win->screen);
-}
-
 /* For any thread. */
 static void wake_window(void) {
     SDL_PushEvent(&(SDL_Event){.type = SDL_USEREVENT});
