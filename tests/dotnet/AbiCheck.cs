@@ -5,7 +5,7 @@ using System.Text.RegularExpressions;
 
 namespace Ambience.Tests;
 
-// Compares the compiled binding with facts in the form of tests/packaging/abi.txt. Names match whatever their
+// Compares the compiled binding with facts in the form of host/abi.txt. Names match whatever their
 // case and underscores, unless a table here says otherwise.
 internal static class AbiCheck
 {

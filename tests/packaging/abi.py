@@ -1,4 +1,4 @@
-"""Compares the library's exported symbols and public declarations with the record in abi.txt.
+"""Compares the library's exported symbols and public declarations with the record, host/abi.txt.
 
 The record has one fact on each line, such as a function's type. Facts may be added, and a struct
 that begins with `size` may grow at its end. Any other difference would break a program built
@@ -14,8 +14,9 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-RECORD = Path(__file__).with_name("abi.txt")
-INCLUDE = Path(__file__).resolve().parents[2] / "host" / "include"
+HOST = Path(__file__).resolve().parents[2] / "host"
+RECORD = HOST / "abi.txt"
+INCLUDE = HOST / "include"
 HEADING = "# The library's ABI on 64-bit systems. `./dev abi` writes this file.\n"
 
 # Version numbers are meant to change. AMB_API and AMB_LINKAGE differ between compilers.

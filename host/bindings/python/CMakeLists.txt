@@ -6,7 +6,7 @@ set(package ${PROJECT_BINARY_DIR}/python/ambience)
 set_target_properties(ambience_python PROPERTIES
   PREFIX lib SUFFIX .so LIBRARY_OUTPUT_DIRECTORY ${package})
 
-set(abi_record ${PROJECT_SOURCE_DIR}/tests/packaging/abi.txt)
+set(abi_record ${PROJECT_SOURCE_DIR}/host/abi.txt)
 if(SKBUILD)
   install(TARGETS ambience_python DESTINATION ambience)
   install(FILES ${abi_record} DESTINATION ambience)
