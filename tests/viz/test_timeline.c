@@ -64,6 +64,7 @@ TEST(any_moment_comes_back_exactly_from_any_other) {
         assert_memory_equal(found->field.values, kept[step], VALUES * sizeof(float));
         assert_memory_equal(found->field.heights, kept[step] + VALUES, HEIGHTS * sizeof(float));
         assert_true(found->frame == step && found->listeners.items[0].position[0] == (float)step);
+        assert_true(moment_field_age(&s->shown) == 0);
     }
     free(kept);
     finish(s);
@@ -75,29 +76,73 @@ TEST(it_keeps_ten_minutes_of_changes_and_nothing_for_no_change) {
         s->now.field.values[second % VALUES] += 1;
         add(s, second, (float)second);
     }
-    const size_t bytes = s->past.bytes;
-    assert_in_range(bytes, 600 * 16, 601 * 128);
+    const size_t bytes = timeline_bytes(&s->past);
+    assert_in_range(bytes, 600 * 16, 601 * 256);
     add(s, 1500.5, 1500);
-    assert_int_equal(s->past.bytes, bytes);
+    assert_int_equal(timeline_bytes(&s->past), bytes);
     assert_true(timeline_start(&s->past, 1500) == 900 && !s->past.is_cut_short);
     timeline_seek(&s->past, &s->shown, 0);
     assert_true(s->shown.state.listeners.items[0].position[0] == 900);
     finish(s);
 }
 
-TEST(a_field_that_changes_too_much_keeps_less_time_and_no_more_memory) {
+/* The first value is the step. The others change at their own rates, so that runs overlap. */
+static void set_field_of_step(game_field *field, int step) {
+    for (int index = 0; index < VALUES; index++) {
+        const int period = index % 100 < 60 ? 1 + index % 5 : 50 + index % 7;
+        field->values[index] = (float)(step - step % period);
+    }
+    field->heights[1] = (float)(step - step % 11);
+}
+
+TEST(a_field_that_changes_too_much_is_thinned_and_its_listeners_stay_complete) {
+    enum { STEPS = 1500, STEPS_A_SECOND = 2, MOST_BYTES = 400000 };
+    fixture *s = start(MOST_BYTES);
+    for (int step = 0; step < STEPS; step++) {
+        set_field_of_step(&s->now.field, step);
+        add(s, (double)step / STEPS_A_SECOND, (float)step);
+        assert_true(timeline_bytes(&s->past) <= MOST_BYTES);
+        if (step % 100 == 3) {
+            timeline_seek(&s->past, &s->shown, 0.4 * step);
+            assert_true(s->shown.state.field.values[0] <= (float)step);
+        }
+    }
+    const double now = (STEPS - 1.0) / STEPS_A_SECOND;
+    assert_true(!s->past.is_cut_short && timeline_start(&s->past, now) == now - TIMELINE_SECONDS);
+    int older = 0;
+    for (int step = STEPS - 1; step >= STEPS - 1 - STEPS_A_SECOND * TIMELINE_SECONDS; step--) {
+        timeline_seek(&s->past, &s->shown, (double)step / STEPS_A_SECOND);
+        const game_state *found = &s->shown.state;
+        assert_true(found->listeners.items[0].position[0] == (float)step);
+        const int field_step = (int)found->field.values[0];
+        set_field_of_step(&s->now.field, field_step);
+        assert_memory_equal(found->field.values, s->now.field.values, VALUES * sizeof(float));
+        assert_memory_equal(found->field.heights, s->now.field.heights, HEIGHTS * sizeof(float));
+        assert_in_range(step - field_step, 0, step < STEPS - 20 ? 20 : 2);
+        assert_near(moment_field_age(&s->shown),
+                    step == field_step ? 0 : (step - field_step - 1.0) / STEPS_A_SECOND + 0.1,
+                    1e-9);
+        older += step != field_step;
+    }
+    assert_true(older > 600);
+    finish(s);
+}
+
+TEST(listeners_that_change_too_much_keep_less_time_and_no_more_memory) {
     fixture *s = start(50000);
     for (int second = 0; second < 100; second++) {
-        for (int index = 0; index < VALUES; index++) {
-            s->now.field.values[index] = (float)(second + index);
+        s->now.field.values[7] = (float)second + 7;
+        for (int index = 0; index < AMB_MAX_CHANNELS; index++) {
+            const float gain = (float)(second + index);
+            s->now.listeners.items[0].gains[index] = (amb_gains){gain, gain, gain, gain};
         }
         add(s, second, 0);
-        assert_true(s->past.bytes <= 50000);
+        assert_true(timeline_bytes(&s->past) <= 50000);
         if (second == 3) {
             timeline_seek(&s->past, &s->shown, 1);
         }
     }
-    assert_true(s->past.is_cut_short && timeline_start(&s->past, 99) > 70);
+    assert_true(s->past.is_cut_short && timeline_start(&s->past, 99) > 50);
     assert_false(timeline_seek(&s->past, &s->shown, 90) & CHANGED_LAYOUT);
     assert_true(s->shown.state.field.values[7] == 97);
 
@@ -168,7 +213,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_moment_comes_back_exactly_from_any_other),
         cmocka_unit_test(it_keeps_ten_minutes_of_changes_and_nothing_for_no_change),
-        cmocka_unit_test(a_field_that_changes_too_much_keeps_less_time_and_no_more_memory),
+        cmocka_unit_test(a_field_that_changes_too_much_is_thinned_and_its_listeners_stay_complete),
+        cmocka_unit_test(listeners_that_change_too_much_keep_less_time_and_no_more_memory),
         cmocka_unit_test(a_path_stands_where_the_listener_stood_and_begins_after_a_break),
         cmocka_unit_test(the_causes_are_the_cells_in_the_order_of_what_they_add)};
     return cmocka_run_group_tests(tests, NULL, NULL);

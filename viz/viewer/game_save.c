@@ -111,6 +111,11 @@ bool game_save_moment(viewer *state, const char *path, problem *error) {
     } else if (ok) {
         note(NOTE_WARNING, "Saved %s with no path, since no listener had a position then", path);
     }
+    if (ok && moment_field_age(&game->shown) > 0) {
+        note(NOTE_WARNING,
+             "The field in %s is from %.1f s before that moment, whose own was not kept", path,
+             moment_field_age(&game->shown));
+    }
     amb_field_destroy(field);
     free(walk_path);
     free(settings);

@@ -1,5 +1,7 @@
 #include "viewer/live/timeline.h"
 
+#include "viewer/live/delta.h"
+
 #include <assert.h>
 #include <math.h>
 #include <string.h>
@@ -8,13 +10,10 @@
 /* Entries are made only for changes, so a listener stood still through a longer gap than this. */
 #define STANDING_SECONDS 0.25
 
-/* A state is three arrays of words, in the order of the CHANGED_ bits. A run of changed words is
- * stored as its array, its start and its length, and then the old words XOR the new. */
-enum { PART_VALUES, PART_HEIGHTS, PART_LISTENERS, PART_COUNT };
-enum { RUN_HEADER = 3, COMPARED_AT_ONCE = 64 };
+/* A field is thinned only while it takes more than this share of the memory. */
+enum { FIELD_SHARE_DIVISOR = 4 };
 
-typedef uint32_t __attribute__((may_alias)) word;
-typedef ARRAY(uint32_t) word_list;
+#define LISTENER_WORDS (sizeof(game_listeners) / sizeof(uint32_t))
 
 /* Lets a path be read without going through the states. */
 typedef struct position_mark {
@@ -25,70 +24,20 @@ typedef struct position_mark {
 struct timeline_entry {
     double time;
     uint64_t frame;
-    word_list runs; /* from the entry before to this one */
+    delta listeners; /* from the entry before to this one */
     bool is_new_run;
     uint32_t mark_count;
     position_mark marks[];
 };
 
-static word *words_of(const game_state *state, uint32_t part) {
-    return part == PART_VALUES    ? (word *)state->field.values
-           : part == PART_HEIGHTS ? (word *)state->field.heights
-                                  : (word *)&state->listeners;
-}
-
-static size_t word_count(const game_state *state, uint32_t part) {
-    return part == PART_VALUES    ? game_value_count(&state->field.layout)
-           : part == PART_HEIGHTS ? game_height_count(&state->field.layout)
-                                  : sizeof state->listeners / sizeof(word);
-}
-
-static size_t next_difference(const word *old, const word *now, size_t at, size_t count) {
-    while (at + COMPARED_AT_ONCE <= count &&
-           memcmp(old + at, now + at, COMPARED_AT_ONCE * sizeof *old) == 0) {
-        at += COMPARED_AT_ONCE;
-    }
-    while (at < count && old[at] == now[at]) {
-        at++;
-    }
-    return at;
-}
-
-/* Appends the runs in which a part differs. A run goes on over a gap that is cheaper than a header.
- */
-static void find_runs(const game_state *before, const game_state *after, uint32_t part,
-                      word_list *runs) {
-    const word *old = words_of(before, part);
-    const word *now = words_of(after, part);
-    const size_t count = word_count(after, part);
-    for (size_t start = 0; (start = next_difference(old, now, start, count)) < count;) {
-        size_t end = start + 1;
-        for (size_t at = end; at < count && at <= end + RUN_HEADER; at++) {
-            end = old[at] != now[at] ? at + 1 : end;
-        }
-        ARRAY_RESERVE(*runs, runs->count + RUN_HEADER + end - start);
-        runs->items[runs->count++] = part;
-        runs->items[runs->count++] = (uint32_t)start;
-        runs->items[runs->count++] = (uint32_t)(end - start);
-        for (; start < end; start++) {
-            runs->items[runs->count++] = old[start] ^ now[start];
-        }
-    }
-}
-
-static unsigned apply_runs(const word_list *runs, game_state *state) {
-    unsigned changed = 0;
-    for (size_t at = 0; at < runs->count; at += RUN_HEADER + runs->items[at + 2]) {
-        const uint32_t *run = runs->items + at;
-        assert(run[0] < PART_COUNT && run[1] + run[2] <= word_count(state, run[0]));
-        word *words = words_of(state, run[0]) + run[1];
-        for (uint32_t index = 0; index < run[2]; index++) {
-            words[index] ^= run[RUN_HEADER + index];
-        }
-        changed |= 1u << run[0];
-    }
-    return changed;
-}
+/* A state of the field. */
+struct field_snapshot {
+    uint64_t entry; /* the first that has it */
+    double time;
+    double until; /* when the game next changed its field; infinite for the present one */
+    delta values; /* from the snapshot before to this one */
+    delta heights;
+};
 
 static uint64_t newest_number(const timeline *past) {
     return past->dropped + past->entries.count - past->first;
@@ -101,14 +50,61 @@ static timeline_entry *entry_at(const timeline *past, uint64_t number) {
 
 static size_t entry_bytes(const timeline_entry *entry) {
     return sizeof *entry + entry->mark_count * sizeof entry->marks[0] +
-           entry->runs.count * sizeof(word);
+           delta_bytes(&entry->listeners);
+}
+
+static size_t snapshot_bytes(const field_snapshot *snapshot) {
+    return sizeof *snapshot + delta_bytes(&snapshot->values) + delta_bytes(&snapshot->heights);
+}
+
+/* The index of the snapshot that an entry shows. */
+static size_t snapshot_of(const timeline *past, uint64_t entry) {
+    size_t index = past->snapshots.count - 1;
+    while (index > 0 && past->snapshots.items[index].entry > entry) {
+        index--;
+    }
+    return index;
+}
+
+/* The next snapshot takes over its changes, unless that becomes the oldest and so needs none. */
+static void drop_snapshot(timeline *past, size_t index) {
+    assert(index + 1 < past->snapshots.count);
+    field_snapshot *gone = &past->snapshots.items[index];
+    field_snapshot *next = gone + 1;
+    past->field_bytes -= snapshot_bytes(gone) + snapshot_bytes(next);
+    if (index == 0) {
+        ARRAY_FREE(next->values);
+        ARRAY_FREE(next->heights);
+    } else {
+        delta_join(&gone->values, &next->values);
+        delta_join(&gone->heights, &next->heights);
+    }
+    past->field_bytes += snapshot_bytes(next);
+    memmove(gone, next, (--past->snapshots.count - index) * sizeof *gone);
+}
+
+/* Drops the snapshot that is missed least. The gaps grow with the square root of their age, so the
+ * recent past stays the most exact. */
+static void thin_snapshots(timeline *past, double now) {
+    const field_snapshot *all = past->snapshots.items;
+    size_t chosen = 1;
+    double least = INFINITY;
+    for (size_t index = 1; index + 1 < past->snapshots.count; index++) {
+        const double gap = all[index + 1].time - all[index - 1].until;
+        const double loss = gap * gap / (now - all[index].time);
+        if (loss < least) {
+            least = loss;
+            chosen = index;
+        }
+    }
+    drop_snapshot(past, chosen);
 }
 
 static void drop_oldest(timeline *past) {
     timeline_entry *oldest = past->entries.items[past->first++];
-    past->bytes -= entry_bytes(oldest);
+    past->entry_bytes -= entry_bytes(oldest);
     past->dropped++;
-    ARRAY_FREE(oldest->runs);
+    ARRAY_FREE(oldest->listeners);
     free(oldest);
     if (2 * past->first >= past->entries.count) {
         past->entries.count -= past->first;
@@ -117,24 +113,33 @@ static void drop_oldest(timeline *past) {
         }
         past->first = 0;
     }
+    if (past->snapshots.count > 1 && past->snapshots.items[1].entry == past->dropped + 1) {
+        drop_snapshot(past, 0);
+    }
 }
 
 static void drop_all(timeline *past) {
     while (!timeline_is_empty(past)) {
         drop_oldest(past);
     }
+    past->snapshots.count = past->field_bytes = 0;
     past->is_cut_short = false;
 }
 
 /* The oldest entry that stays is the one that was in force ten minutes ago. */
-static void drop_what_is_over_the_limits(timeline *past, double now) {
+static void keep_within_limits(timeline *past, double now) {
     while (newest_number(past) > past->dropped + 1) {
         const bool is_old = entry_at(past, past->dropped + 2)->time <= now - TIMELINE_SECONDS;
-        if (!is_old && past->bytes <= past->most_bytes) {
+        if (!is_old && timeline_bytes(past) <= past->most_bytes) {
             return;
         }
-        past->is_cut_short = !is_old;
-        drop_oldest(past);
+        if (!is_old && past->snapshots.count > 2 &&
+            past->field_bytes > past->most_bytes / FIELD_SHARE_DIVISOR) {
+            thin_snapshots(past, now);
+        } else {
+            past->is_cut_short = !is_old;
+            drop_oldest(past);
+        }
     }
 }
 
@@ -147,26 +152,48 @@ static void copy_state(game_state *to, const game_state *from) {
     to->listeners = from->listeners;
 }
 
+static unsigned apply_snapshot(const field_snapshot *snapshot, game_field *field) {
+    return (delta_apply(&snapshot->values, field->values) ? CHANGED_VALUES : 0) |
+           (delta_apply(&snapshot->heights, field->heights) ? CHANGED_TERRAIN : 0);
+}
+
+/* Returns whether the field has changed, or is the first. */
+static bool add_snapshot(timeline *past, const game_field *now, double time) {
+    game_field *present = &past->present.field;
+    const field_snapshot snapshot = {
+        .entry = newest_number(past) + 1,
+        .time = time,
+        .until = INFINITY,
+        .values = delta_between(present->values, now->values, game_value_count(&now->layout)),
+        .heights = delta_between(present->heights, now->heights, game_height_count(&now->layout))};
+    if (past->snapshots.count > 0) {
+        if (apply_snapshot(&snapshot, present) == 0) {
+            return false;
+        }
+        past->snapshots.items[past->snapshots.count - 1].until = time;
+    }
+    ARRAY_PUSH(past->snapshots, snapshot);
+    past->field_bytes += snapshot_bytes(&snapshot);
+    return true;
+}
+
 bool timeline_add(timeline *past, const game_state *now, timeline_step step) {
     if (!game_layouts_match(&past->present.field.layout, &now->field.layout)) {
         drop_all(past);
         copy_state(&past->present, now);
     }
-    word_list runs = {0};
-    for (uint32_t part = step.is_field_changed ? 0 : PART_LISTENERS; part < PART_COUNT; part++) {
-        find_runs(&past->present, now, part, &runs);
-    }
-    if (runs.count == 0 && !step.is_new_run && !timeline_is_empty(past)) {
+    const bool has_snapshot = (step.is_field_changed || timeline_is_empty(past)) &&
+                              add_snapshot(past, &now->field, step.time);
+    const delta change = delta_between(&past->present.listeners, &now->listeners, LISTENER_WORDS);
+    if (!delta_apply(&change, &past->present.listeners) && !has_snapshot && !step.is_new_run) {
         return false;
     }
-    apply_runs(&runs, &past->present);
     const game_listeners *listeners = &now->listeners;
     timeline_entry *entry = allocate(1, sizeof *entry + listeners->count * sizeof entry->marks[0]);
     entry->time = step.time;
     entry->frame = now->frame;
     entry->is_new_run = step.is_new_run;
-    entry->runs.items = reallocate(runs.items, runs.count, sizeof(word));
-    entry->runs.count = entry->runs.capacity = runs.count;
+    entry->listeners = change;
     for (uint32_t index = 0; index < listeners->count; index++) {
         const game_listener *listener = &listeners->items[index];
         if (listener->has_position) {
@@ -176,14 +203,15 @@ bool timeline_add(timeline *past, const game_state *now, timeline_step step) {
         }
     }
     ARRAY_PUSH(past->entries, entry);
-    past->bytes += entry_bytes(entry);
-    drop_what_is_over_the_limits(past, step.time);
+    past->entry_bytes += entry_bytes(entry);
+    keep_within_limits(past, step.time);
     return true;
 }
 
 void timeline_free(timeline *past) {
     drop_all(past);
     ARRAY_FREE(past->entries);
+    ARRAY_FREE(past->snapshots);
     game_field_free(&past->present.field);
 }
 
@@ -191,26 +219,47 @@ double timeline_start(const timeline *past, double now) {
     return fmax(entry_at(past, past->dropped + 1)->time, now - TIMELINE_SECONDS);
 }
 
+static unsigned seek_listeners(const timeline *past, moment *shown, double time) {
+    game_listeners *listeners = &shown->state.listeners;
+    bool changed = false;
+    while (shown->entry < newest_number(past) && entry_at(past, shown->entry + 1)->time <= time) {
+        changed |= delta_apply(&entry_at(past, ++shown->entry)->listeners, listeners);
+    }
+    while (shown->entry > past->dropped + 1 && entry_at(past, shown->entry)->time > time) {
+        changed |= delta_apply(&entry_at(past, shown->entry--)->listeners, listeners);
+    }
+    shown->time = fmax(time, entry_at(past, shown->entry)->time);
+    shown->state.frame = entry_at(past, shown->entry)->frame;
+    return changed ? CHANGED_LISTENERS : 0;
+}
+
+static unsigned seek_field(const timeline *past, moment *shown) {
+    const field_snapshot *at = &past->snapshots.items[snapshot_of(past, shown->field_entry)];
+    const field_snapshot *goal = &past->snapshots.items[snapshot_of(past, shown->entry)];
+    unsigned changed = 0;
+    while (at != goal) {
+        changed |= apply_snapshot(at < goal ? ++at : at--, &shown->state.field);
+    }
+    shown->field_entry = goal->entry;
+    shown->field_until = goal->until;
+    return changed;
+}
+
 unsigned timeline_seek(const timeline *past, moment *shown, double time) {
     assert(!timeline_is_empty(past));
     unsigned changed = 0;
-    if (shown->entry <= past->dropped) {
+    /* A moment whose entry or snapshot has been dropped starts again from the present. */
+    if (shown->entry <= past->dropped ||
+        past->snapshots.items[snapshot_of(past, shown->field_entry)].entry != shown->field_entry) {
         changed = CHANGED_VALUES | CHANGED_TERRAIN | CHANGED_LISTENERS;
         if (!game_layouts_match(&shown->state.field.layout, &past->present.field.layout)) {
             changed |= CHANGED_LAYOUT;
         }
         copy_state(&shown->state, &past->present);
-        shown->entry = newest_number(past);
+        shown->entry = shown->field_entry = newest_number(past);
     }
-    while (shown->entry < newest_number(past) && entry_at(past, shown->entry + 1)->time <= time) {
-        changed |= apply_runs(&entry_at(past, ++shown->entry)->runs, &shown->state);
-    }
-    while (shown->entry > past->dropped + 1 && entry_at(past, shown->entry)->time > time) {
-        changed |= apply_runs(&entry_at(past, shown->entry--)->runs, &shown->state);
-    }
-    shown->time = fmax(time, entry_at(past, shown->entry)->time);
-    shown->state.frame = entry_at(past, shown->entry)->frame;
-    return changed;
+    changed |= seek_listeners(past, shown, time);
+    return changed | seek_field(past, shown);
 }
 
 static const float *find_position(const timeline_entry *entry, uint32_t checksum) {

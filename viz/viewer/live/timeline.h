@@ -1,26 +1,32 @@
 /* The last ten minutes of a game. It holds the present whole, and for each earlier moment only the
  * bits that changed. Applying such a change twice undoes it, so one copy of the game's state can be
- * moved back and forth through time. */
+ * moved back and forth through time. When memory runs short, older states of the field are thinned
+ * out, and the listeners stay complete. */
 #ifndef AMBIENCE_VIZ_TIMELINE_H
 #define AMBIENCE_VIZ_TIMELINE_H
 
 #include "cli/live/game_state.h"
 #include "formats/table/listener_path.h"
 
+#include <math.h>
+
 #define TIMELINE_SECONDS 600.0
 #define TIMELINE_BYTES ((size_t)256 << 20)
 
 typedef struct timeline_entry timeline_entry;
+typedef struct field_snapshot field_snapshot;
 
 /* All zero but for `most_bytes` is empty. Entries are numbered from 1. */
 typedef struct timeline {
-    size_t most_bytes; /* of changes; beyond it the oldest go before their time */
-    size_t bytes;
-    bool is_cut_short; /* that has happened */
+    size_t most_bytes; /* of changes */
+    size_t entry_bytes;
+    size_t field_bytes;
+    bool is_cut_short; /* thinning was not enough, so the oldest entries go before their time */
     game_state present;
     ARRAY(timeline_entry *) entries;
-    size_t first;     /* the place of the oldest; those before it are dropped */
-    uint64_t dropped; /* ever */
+    size_t first;                    /* the place of the oldest; those before it are dropped */
+    uint64_t dropped;                /* ever */
+    ARRAY(field_snapshot) snapshots; /* oldest first */
 } timeline;
 
 /* All zero has not been anywhere yet. */
@@ -28,7 +34,17 @@ typedef struct moment {
     game_state state;
     uint64_t entry;
     double time;
+    uint64_t field_entry; /* the first entry that had this field */
+    double field_until;   /* when the game replaced this field */
 } moment;
+
+/* 0 if a moment has its own field. If that was thinned out, how much older the shown one is: in
+ * seconds, rounded up to a tenth. */
+static inline double moment_field_age(const moment *shown) {
+    return shown->time < shown->field_until
+               ? 0
+               : floor(10 * (shown->time - shown->field_until) + 1) / 10;
+}
 
 /* What differs between two states. */
 enum { CHANGED_VALUES = 1, CHANGED_TERRAIN = 2, CHANGED_LISTENERS = 4, CHANGED_LAYOUT = 8 };
@@ -46,6 +62,10 @@ void timeline_free(timeline *past);
 
 static inline bool timeline_is_empty(const timeline *past) {
     return past->entries.count == past->first;
+}
+
+static inline size_t timeline_bytes(const timeline *past) {
+    return past->entry_bytes + past->field_bytes;
 }
 
 /* The earliest time that can be shown at the time `now`. */

@@ -6,12 +6,10 @@
 #include <unistd.h>
 
 /* All in seconds. */
-#define STEP_INTERVAL                                                                              \
-    0.015                  /* the least between the timeline's entries, and between OSC bundles    \
-                            */
-#define IDLE_INTERVAL 0.1  /* between tries to connect, and between checks for the end */
-#define FAULT_INTERVAL 1.0 /* between tries where something answers, since it may log each */
-#define SILENCE_LIMIT 1.5  /* three of the game's empty batches */
+#define STEP_INTERVAL 0.015 /* the least between timeline entries, and between OSC bundles */
+#define IDLE_INTERVAL 0.1   /* between tries to connect, and between checks for the end */
+#define FAULT_INTERVAL 1.0  /* between tries where something answers, since it may log each */
+#define SILENCE_LIMIT 1.5   /* three of the game's empty batches */
 
 /* How far the thread has got with one connection. */
 typedef struct session {

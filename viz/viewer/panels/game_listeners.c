@@ -144,7 +144,17 @@ void draw_game_moment(screen *display, box card) {
     const uint32_t count = found < LISTED_CAUSES ? found : LISTED_CAUSES;
     card.width = CARD_WIDTH;
     card.height = (float)(count > 0 ? count : 1) * ROW + 74;
+    const double field_age = moment_field_age(&state->game->shown);
+    card.height += field_age > 0 ? ROW + 4 : 0;
     box rest = ui_card(gui, card, 10);
+    if (field_age > 0) {
+        const box row = cut_top(&rest, ROW + 4);
+        draw_textf(&gui->pen, row, painted(TEXT_BODY, COLOR_WARNING),
+                   "The map is from %.1f s earlier", field_age);
+        ui_hint(
+            gui, row,
+            "To keep ten minutes, not every old field is kept. The listeners and meters are exact");
+    }
     if (ui_button(gui, cut_bottom(&rest, 26), "Save this moment…", PLAIN)) {
         command_run(state, COMMAND_SAVE_MOMENT);
     }
