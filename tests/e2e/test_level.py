@@ -45,6 +45,20 @@ def test_a_new_folder_gets_an_example_that_loads_without_a_warning(example):
     assert "reach = 300" in (example.parent / "listener.conf").read_text()
 
 
+def test_the_example_has_spots_that_are_heard(example, tmp_path):
+    (tmp_path / "wood.csv").write_text("time,x,y,z\n0,270,1.7,100\n20,270,1.7,100\n")
+
+    def listen(name):
+        ambience("listen", example, "--path", tmp_path / "wood.csv", "-o", tmp_path / name)
+        with wave.open(str(tmp_path / name)) as file:
+            return np.frombuffer(file.readframes(file.getnframes()), "<i2").astype(int)
+
+    with_spots = listen("with.wav")
+    settings = example.parent / "listener.conf"
+    settings.write_text(settings.read_text().replace("spots_per_minute", "# spots_per_minute"))
+    assert abs(with_spots - listen("without.wav")).max() > 300
+
+
 def test_files_are_taken_by_their_names(tmp_path):
     for name in "Wind.PNG", "masks/old_wood_mask.png", "heightmap.png", "backdrop.png":
         picture(tmp_path / name)

@@ -1,6 +1,7 @@
 #include "sound_fixture.h"
 
 #include "audio/limiter.h"
+#include "audio/synth/phrase.h"
 
 static void all_at(amb_gains gains[CHANNELS], float gain) {
     for (int channel = 0; channel < CHANNELS; channel++) {
@@ -124,6 +125,28 @@ TEST(a_silenced_channel_fades_its_one_shots_and_a_flood_of_spots_does_not_clip) 
     sound_bank_destroy(bank);
 }
 
+TEST(a_spot_without_recordings_plays_a_built_in_phrase_that_ends) {
+    enum { LONGEST_BLOCKS = 700 };
+    for (size_t index = 0; recipe_at(index) != NULL; index++) {
+        const recipe *source = recipe_at(index);
+        assert_int_equal(phrase_is_in(source), strcmp(source->channel, "wind") != 0);
+        for (uint64_t seed = 0; phrase_is_in(source) && seed < 4; seed++) {
+            phrase sound;
+            assert_true(phrase_start(&sound, source, seed));
+            stereo_block block;
+            double peak = 0;
+            double last_peak = 0;
+            for (int count = 0, more = true; more; count++) {
+                more = phrase_render(&sound, (placement){.amplitude = 1}, &block);
+                last_peak = peak_of((const sound_block *)&block, 1);
+                peak = fmax(peak, last_peak);
+                assert_true(count < LONGEST_BLOCKS && last_peak < 1);
+            }
+            assert_true(peak > 0.01 && last_peak < 0.001);
+        }
+    }
+}
+
 enum { SWEEP_BLOCK = 100, SWEEP_TAKE = 300 };
 
 /* A game that updates `rate` times a second, in which a sweep takes the forest away. */
@@ -179,6 +202,7 @@ int main(void) {
         cmocka_unit_test(an_emergency_sounds_briefly_and_ducks_the_rest),
         cmocka_unit_test(a_silenced_channel_fades_out_and_leaves_the_others_as_they_were),
         cmocka_unit_test(a_silenced_channel_fades_its_one_shots_and_a_flood_of_spots_does_not_clip),
+        cmocka_unit_test(a_spot_without_recordings_plays_a_built_in_phrase_that_ends),
         cmocka_unit_test(at_no_volume_it_fades_out_and_stops_within_a_second),
         cmocka_unit_test(
             a_sweep_is_a_fade_with_no_step_and_the_same_at_30_and_144_updates_a_second),

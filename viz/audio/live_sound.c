@@ -4,6 +4,7 @@
 #include "audio/bank_contents.h"
 #include "audio/loud_places.h"
 #include "audio/osc_relay.h"
+#include "audio/synth/phrase.h"
 #include "base/clock.h"
 #include "city/listener_setup.h"
 
@@ -248,7 +249,8 @@ sound_strip live_sound_strip(const live_sound *sound, uint32_t channel) {
                          .muted = sound->channels[channel].muted,
                          .soloed = sound->channels[channel].soloed,
                          .source = sound_bank_source(sound->bank, channel),
-                         .one_shots = sound->bank->channels[channel].one_shots.count};
+                         .one_shots = sound->bank->channels[channel].one_shots.count,
+                         .has_phrases = phrase_is_in(sound->bank->channels[channel].beds)};
 }
 
 size_t live_sound_take_spots(live_sound *sound, amb_spot *spots, size_t capacity) {

@@ -62,7 +62,8 @@ typedef struct sound_strip {
     bool muted;
     bool soloed;
     const char *source; /* as sound_bank_source gives it */
-    size_t one_shots;   /* how many variations the channel has */
+    size_t one_shots;   /* how many recordings the channel has for its spots */
+    bool has_phrases;   /* built-in ones, which play if it has none */
 } sound_strip;
 
 /* Channels are those of the field; all zero beyond them. */

@@ -15,18 +15,27 @@ static const recording *choose_variation(const channel_sounds *sounds, const rec
     return &all[((size_t)(latest - all) + 1 + random % (count - 1)) % count];
 }
 
+static void start_voice(one_shot_player *self, const channel_sounds *sounds, const amb_spot *spot,
+                        one_shot_voice *idle) {
+    *idle = (one_shot_voice){.spot = *spot};
+    if (sounds->one_shots.count > 0) {
+        const recording **latest = &self->latest[spot->channel];
+        *latest = idle->sound = choose_variation(sounds, *latest, spot->random);
+        idle->is_playing = true;
+    } else {
+        idle->is_playing = phrase_start(&idle->built_in, sounds->beds, spot->random);
+    }
+}
+
 void one_shots_start(one_shot_player *self, const sound_bank *bank, const listener_output *heard) {
     size_t idle = 0;
     for (uint32_t index = 0; index < heard->spot_count; index++) {
         const amb_spot *spot = &heard->spots[index];
-        const channel_sounds *sounds = &bank->channels[spot->channel];
-        while (idle < ONE_SHOT_VOICES && self->voices[idle].sound != NULL) {
+        while (idle < ONE_SHOT_VOICES && self->voices[idle].is_playing) {
             idle++;
         }
-        if (idle < ONE_SHOT_VOICES && sounds->one_shots.count > 0) {
-            const recording **latest = &self->latest[spot->channel];
-            *latest = choose_variation(sounds, *latest, spot->random);
-            self->voices[idle] = (one_shot_voice){.sound = *latest, .spot = *spot};
+        if (idle < ONE_SHOT_VOICES) {
+            start_voice(self, &bank->channels[spot->channel], spot, &self->voices[idle]);
         }
     }
 }
@@ -45,7 +54,7 @@ void one_shots_render(one_shot_player *self, const listener_output *heard, uint6
                       uint64_t omitted, stereo_block *mix) {
     for (size_t index = 0; index < ONE_SHOT_VOICES; index++) {
         one_shot_voice *each = &self->voices[index];
-        if (each->sound == NULL) {
+        if (!each->is_playing) {
             continue;
         }
         const uint64_t bit = (uint64_t)1 << each->spot.channel;
@@ -53,15 +62,17 @@ void one_shots_render(one_shot_player *self, const listener_output *heard, uint6
         /* The first block starts at full level, which keeps the recording's attack. */
         const placement from = each->cursor == 0 ? goal : each->reached;
         each->reached = placement_approach(from, goal);
-        if ((omitted & bit) == 0) {
-            stereo_block block;
+        stereo_block block;
+        if (each->sound != NULL) {
             recording_render(each->sound, each->cursor, from, each->reached, &block);
-            low_pass_add(&each->filter, from.occlusion, each->reached.occlusion, &block,
-                         BLOCK_FRAMES, mix);
+            each->is_playing = each->cursor + BLOCK_FRAMES < each->sound->frames;
+        } else {
+            each->is_playing = phrase_render(&each->built_in, each->reached, &block);
         }
         each->cursor += BLOCK_FRAMES;
-        if (each->cursor >= each->sound->frames) {
-            each->sound = NULL;
+        if ((omitted & bit) == 0) {
+            low_pass_add(&each->filter, from.occlusion, each->reached.occlusion, &block,
+                         BLOCK_FRAMES, mix);
         }
     }
 }

@@ -1,15 +1,18 @@
-/* Plays a recording at each of the listener's spots. */
+/* Plays a recording, or a built-in phrase, at each of the listener's spots. */
 #ifndef AMBIENCE_VIZ_ONE_SHOTS_H
 #define AMBIENCE_VIZ_ONE_SHOTS_H
 
 #include "audio/bank_contents.h"
 #include "audio/listener_output.h"
 #include "audio/low_pass.h"
+#include "audio/synth/phrase.h"
 
 enum { ONE_SHOT_VOICES = 64 };
 
 typedef struct one_shot_voice {
-    const recording *sound; /* NULL while the voice is free */
+    bool is_playing;
+    const recording *sound; /* NULL for `built_in` */
+    phrase built_in;
     size_t cursor;
     amb_spot spot;
     placement reached;
@@ -22,8 +25,8 @@ typedef struct one_shot_player {
     const recording *latest[AMB_MAX_CHANNELS];
 } one_shot_player;
 
-/* Starts a voice for each new spot whose channel has one-shots, unless every voice is busy. A
- * channel with several never plays the same one twice running. */
+/* Starts a voice for each new spot, unless every voice is busy. A
+ * channel with several recordings never plays the same one twice running. */
 void one_shots_start(one_shot_player *self, const sound_bank *bank, const listener_output *heard);
 
 /* Adds the next block to `mix`. `silenced` and `omitted` are as in mix_controls. */

@@ -63,8 +63,7 @@ static bool find_files(new_request *request, problem *error) {
     if (!files->has_files) {
         note(NOTE_INFO, "%s is empty, so it gets an example: two masks, a height map and a walk",
              folder);
-        return example_level_write(folder, &request->map, error) &&
-               level_folder_scan(folder, files, error);
+        return example_level_create(folder, &request->map, files, error);
     }
     if (request->has_range && (files->terrain == NULL || !has_extension(files->terrain, ".png"))) {
         return FAIL_CALL(error,

@@ -53,7 +53,8 @@ static bool write_layer(const char *folder, const char *name, layer_function *la
     return ok;
 }
 
-bool example_level_write(const char *folder, const field_settings *map, problem *error) {
+bool example_level_create(const char *folder, const field_settings *map, level_folder *files,
+                          problem *error) {
     /* From the river, over the ridge and into the wood. */
     const double north = map->center_z + 0.1 * map->map_size;
     char *walk = format_text("time,x,y,z,heading\n0,%.9g,1.7,%.9g,90\n30,%.9g,1.7,%.9g,90\n",
@@ -63,7 +64,13 @@ bool example_level_write(const char *folder, const field_settings *map, problem 
     const bool ok = write_layer(folder, "forest.png", forest, error) &&
                     write_layer(folder, "river.png", river, error) &&
                     write_layer(folder, "height.png", height, error) &&
-                    write_whole_file(path, walk, strlen(walk), OUTPUT_CACHED, error);
+                    write_whole_file(path, walk, strlen(walk), OUTPUT_CACHED, error) &&
+                    level_folder_scan(folder, files, error);
+    /* The forest's spots play built-in birds. */
+    for (size_t i = 0; i < files->channels.count; i++) {
+        files->channels.items[i].has_one_shots =
+            strcmp(files->channels.items[i].name, "forest") == 0;
+    }
     free(path);
     free(walk);
     return ok;

@@ -2,9 +2,12 @@
 #ifndef AMBIENCE_SIM_EXAMPLE_LEVEL_H
 #define AMBIENCE_SIM_EXAMPLE_LEVEL_H
 
+#include "cli/level/level_folder.h"
 #include "scene/scene.h"
 
-/* Writes forest.png, river.png, height.png and walk.csv into an empty folder. */
-bool example_level_write(const char *folder, const field_settings *map, problem *error);
+/* Writes forest.png, river.png, height.png and walk.csv into an empty folder, and lists them in
+ * `files`. */
+bool example_level_create(const char *folder, const field_settings *map, level_folder *files,
+                          problem *error);
 
 #endif

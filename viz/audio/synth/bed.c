@@ -6,13 +6,6 @@
 /* A far listener hears a larger area, so events are more frequent. */
 static const float far_pace = 1.6f;
 
-static void play_tick(player *self, voice *sound) {
-    *sound = self->plays->timbre;
-    sound->pitch *= self->pitch;
-    shift_resonances(sound, self->pitch);
-    self->plays->play(self, sound);
-}
-
 /* Each recipe needs noise of its own, or two beds would add as one louder one. */
 static uint64_t recipe_seed(const recipe *source, sound_layer which, uint64_t seed) {
     uint64_t mixed = random_mix(seed) + which;
@@ -42,7 +35,7 @@ void bed_init(bed *sound, const recipe *source, sound_layer which, uint64_t seed
         /* Skips a random time, so that the players do not all begin a phrase together. */
         const uint32_t ticks = random_below(&random, 4 * BLOCKS_PER_SECOND * TICKS_PER_BLOCK);
         for (uint32_t tick = 0; tick < ticks; tick++) {
-            play_tick(self, &(voice){0});
+            player_tick(self, &(voice){0});
         }
     }
 }
@@ -58,7 +51,7 @@ void bed_render(bed *sound, placement from, placement to, lane_frame *bus) {
         const float middle = from.pan + (to.pan - from.pan) * share;
         voice voices[BANK_VOICES];
         for (int index = 0; index < BANK_VOICES; index++) {
-            play_tick(&sound->players[index], &voices[index]);
+            player_tick(&sound->players[index], &voices[index]);
             /* The further the bed is to one side, the less its players spread. */
             const float pan = middle + (1 - fabsf(middle)) * sound->players[index].pan;
             const float level = amplitude * sound->levels[index];

@@ -143,4 +143,12 @@ static inline void shift_resonances(voice *sound, float factor) {
     }
 }
 
+/* Advances a tick, and gives the voice's parameters at its end. */
+static inline void player_tick(player *self, voice *sound) {
+    *sound = self->plays->timbre;
+    sound->pitch *= self->pitch;
+    shift_resonances(sound, self->pitch);
+    self->plays->play(self, sound);
+}
+
 #endif

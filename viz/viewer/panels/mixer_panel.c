@@ -87,9 +87,12 @@ static void draw_details(screen *display, box *rest, uint32_t channel) {
     draw_textf(&gui->pen, cut_top(&card, 17), gains, "Far %.3f  ·  near %.3f  ·  occlusion %.2f",
                (double)strip.gains.far_gain, (double)strip.gains.near_gain,
                (double)strip.occlusion);
-    draw_textf(&gui->pen, cut_top(&card, 17), TEXT_SMALL, "Sound: %s  ·  %zu one-shot%s",
-               strip.source ? strip.source : "none", strip.one_shots,
-               strip.one_shots == 1 ? "" : "s");
+    char spots[32];
+    snprintf(spots, sizeof spots, "%zu one-shot%s", strip.one_shots,
+             strip.one_shots == 1 ? "" : "s");
+    draw_textf(&gui->pen, cut_top(&card, 17), TEXT_SMALL, "Sound: %s  ·  %s",
+               strip.source ? strip.source : "none",
+               strip.one_shots == 0 && strip.has_phrases ? "built-in one-shots" : spots);
 }
 
 static void draw_master(screen *display, box *rest) {
