@@ -19,12 +19,12 @@ COMMANDS = [shlex.split(line) for block in re.findall(r"```sh\n(.*?)```", PAGE, 
 
 # Where the controls are, in pixels.
 WIDE = {"Add a channel": (70, 303), "Constant": (350, 149), "Nightlife": (350, 284),
-        "inn": (720, 470), "near the inn": (690, 501), "time": (524, 22), "Mixer": (1186, 62),
+        "inn": (720, 470), "near the inn": (690, 501), "time": (524, 22), "Mixer": (1124, 62),
         "far fader": (1200, 308), "Forest": (1020, 240), "Reach": (1240, 279),
         "Spots a min": (1240, 367)}
 NARROW = {"Map": (515, 62), "Add a channel": (570, 339), "Constant": (114, 149),
           "Nightlife": (114, 284), "inn": (323, 350), "near the inn": (303, 370),
-          "time": (440, 22), "Mixer": (716, 62), "far fader": (720, 308), "Forest": (540, 240),
+          "time": (440, 22), "Mixer": (680, 62), "far fader": (720, 308), "Forest": (540, 240),
           "Reach": (760, 279), "Spots a min": (760, 367)}
 
 

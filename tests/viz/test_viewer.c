@@ -120,12 +120,17 @@ TEST(the_listener_follows_the_camera_or_the_pinned_probe) {
     viewer_close(app);
 }
 
-TEST(the_device_draws_from_a_copy_once_its_kernel_is_ready) {
+static amb_device *opencl_device(void) {
     amb_device_def def;
     amb_device_def_init(&def, sizeof def);
     def.choice = AMB_DEVICE_OPENCL;
     amb_device *device = NULL;
     assert_ok(amb_device_create(&def, &device));
+    return device;
+}
+
+TEST(the_device_draws_from_a_copy_once_its_kernel_is_ready) {
+    amb_device *device = opencl_device();
     viewer *app = open_viewer(VILLAGE, device);
     accelerator *opencl = &app->accelerator;
     press(app, '1');
@@ -162,20 +167,68 @@ TEST(a_level_on_foot_opens_in_the_reach_view_which_refines_in_the_background) {
     int passes = 0;
     do {
         uint64_t shown = app->reach.layer.version;
-        reach_view_refine(&app->reach, &map, app->field_version);
+        reach_view_refine(&app->reach, &app->accelerator, &map, app->field_version);
         background_collect(&app->reach.job, true);
         passes += app->reach.layer.version != shown;
         assert_int_equal(viewer_is_animating(app), app->reach.pending);
     } while (app->reach.pending);
     assert_true(passes >= 2 && !app->reach.layer.failed);
     viewer_update_preview(app);
-    reach_view_refine(&app->reach, &map, app->field_version);
+    reach_view_refine(&app->reach, &app->accelerator, &map, app->field_version);
     assert_false(app->reach.pending);
     viewer_step(app, 600);
     viewer_update_preview(app);
-    reach_view_refine(&app->reach, &map, app->field_version);
+    reach_view_refine(&app->reach, &app->accelerator, &map, app->field_version);
     assert_true(app->reach.pending);
+    assert_true(edit_channel_name(app, 0, "brook"));
+    assert_non_null(app->reach.layer.shown.colors.pixels);
+    press(app, 'i');
+    press(app, KEY_TAB);
+    assert_true(app->tools.chosen == TOOL_PROBE && app->shown_panel == PANEL_MIXER);
     viewer_close(app);
+}
+
+/* Samples the whole picture again, and gives the sum of its decibels. */
+static double refine_reach_view(viewer *app) {
+    map_content map = viewer_map_content(app);
+    reach_layer_restart(&app->reach.layer);
+    do {
+        reach_view_refine(&app->reach, &app->accelerator, &map, app->field_version);
+        background_collect(&app->reach.job, true);
+        accelerator_poll(&app->accelerator, false);
+    } while (app->reach.pending);
+    const reach_picture *picture = &app->reach.layer.shown;
+    double sum = 0;
+    for (int i = 0; i < picture->colors.width * picture->colors.height; i++) {
+        sum += picture->decibels[i];
+    }
+    return sum;
+}
+
+TEST(the_reach_view_runs_on_the_device_and_follows_new_terrain) {
+    amb_device *device = opencl_device();
+    viewer *app = open_viewer("demo:valley", device);
+    accelerator *opencl = &app->accelerator;
+    viewer_show_channel(app, 0);
+    viewer_resize(app, 100, 100);
+    while (accelerator_field(opencl, app->doc.city, viewer_field(app), app->field_version,
+                             &app->style) == viewer_field(app)) {
+        assert_true(accelerator_poll(opencl, true));
+    }
+    uint64_t launches = opencl->stats.kernel_launches;
+    double over_hills = refine_reach_view(app);
+    assert_true(opencl->stats.kernel_launches > launches && opencl->stats.kernel_builds == 1);
+
+    assert_ok(amb_field_set_terrain(app->doc.preview, (float[4]){0}, 2, 2, NULL));
+    opencl->is_terrain_stale = true;
+    app->field_version++;
+    double on_device = refine_reach_view(app);
+    accelerator_disable(opencl, &(problem){.text = "it was unplugged"});
+    launches = opencl->stats.kernel_launches;
+    assert_near(refine_reach_view(app), on_device, 1);
+    assert_true(opencl->stats.kernel_launches == launches && on_device > over_hills + 100);
+    viewer_close(app);
+    amb_device_destroy(device);
 }
 
 TEST(in_the_reach_view_the_probe_samples_with_the_channels_reach_and_counts_shadows) {
@@ -277,6 +330,7 @@ int main(void) {
         cmocka_unit_test(the_listener_follows_the_camera_or_the_pinned_probe),
         cmocka_unit_test(the_device_draws_from_a_copy_once_its_kernel_is_ready),
         cmocka_unit_test(a_level_on_foot_opens_in_the_reach_view_which_refines_in_the_background),
+        cmocka_unit_test(the_reach_view_runs_on_the_device_and_follows_new_terrain),
         cmocka_unit_test(
             in_the_reach_view_the_probe_samples_with_the_channels_reach_and_counts_shadows),
         cmocka_unit_test(

@@ -206,6 +206,16 @@ TEST(a_missing_or_damaged_picture_or_sound_is_named_and_changes_nothing_until_it
     close_level(app);
 }
 
+TEST(a_save_does_not_hide_the_error_of_a_file_that_is_still_damaged) {
+    viewer *app = open_level();
+    put("forest.png", "not a picture");
+    wait_for_reload(app);
+    press(app, KEY_CONTROL | 's');
+    wait_for_reload(app);
+    assert_contains(last_notice(app), "forest.png");
+    close_level(app);
+}
+
 TEST(saving_replaces_neither_a_broken_settings_file_nor_a_changed_scene) {
     viewer *app = open_level();
     paint(app, INN);
@@ -264,8 +274,24 @@ TEST(settings_texts_of_any_form_are_updated_to_give_the_same_mix) {
     close_level(app);
 }
 
+TEST(the_eraser_says_why_something_stays) {
+    viewer *app = open_level();
+    press(app, 'e');
+    viewer_show_channel(app, FOREST);
+    click(app, 50, 50);
+    assert_contains(last_notice(app), "out in forest.png");
+    viewer_show_channel(app, INN);
+    app->notes.count = 0;
+    click(app, 50, 50);
+    assert_true(emitter_count(app) == 0 && app->notes.count == 0);
+    click(app, 50, 50);
+    assert_contains(last_notice(app), "No emitter of inn");
+    close_level(app);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_eraser_says_why_something_stays),
         cmocka_unit_test(one_save_keeps_paint_mix_channels_sounds_and_links),
         cmocka_unit_test(
             save_tuning_writes_the_linked_file_and_leaves_the_scene_and_the_paint_alone),
@@ -273,6 +299,7 @@ int main(void) {
         cmocka_unit_test(a_changed_mask_sound_or_setting_reloads_and_unsaved_work_stays),
         cmocka_unit_test(
             a_missing_or_damaged_picture_or_sound_is_named_and_changes_nothing_until_it_is_mended),
+        cmocka_unit_test(a_save_does_not_hide_the_error_of_a_file_that_is_still_damaged),
         cmocka_unit_test(saving_replaces_neither_a_broken_settings_file_nor_a_changed_scene),
         cmocka_unit_test(a_dropped_folder_of_sounds_is_saved_with_the_level),
         cmocka_unit_test(settings_texts_of_any_form_are_updated_to_give_the_same_mix),

@@ -24,7 +24,8 @@ typedef struct reach_picture {
 /* What reach_layer_work reads and writes. */
 typedef struct reach_job {
     const amb_field *field;
-    uint64_t field_version; /* when the pass began */
+    const amb_field *sampled_field; /* the same, or its copy on a device */
+    uint64_t field_version;         /* when the pass began */
     map_style style;
     map_region region;
     float min_spacing; /* metres */
@@ -43,6 +44,9 @@ struct reach_layer {
     color_range ranges[AMB_MAX_CHANNELS]; /* of `shown`; the top of each is 0 dB */
     uint64_t version;                     /* rises whenever `shown` changes */
     bool restart;
+    bool refit;
+    /* NULL, or the map's field on an OpenCL device. Set it only while no work runs. */
+    const amb_field *device_copy;
     reach_job job;
     bool failed; /* read these two only while no work runs */
     problem error;
@@ -57,6 +61,12 @@ void reach_layer_work(void *layer);
 
 /* Makes the next plan start with the coarsest pass, so that an edit shows soon. */
 void reach_layer_restart(reach_layer *layer);
+
+/* The same, and fits the colour ranges again. */
+void reach_layer_refit(reach_layer *layer);
+
+/* Forgets all but the shown picture, so that the field can be replaced. No work may be running. */
+void reach_layer_abandon_pass(reach_layer *layer);
 
 /* Samples the finest pass at once, with at least `spacing` points between samples. */
 bool reach_layer_complete(reach_layer *layer, const map_content *map, float spacing,

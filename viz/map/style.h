@@ -41,8 +41,7 @@ typedef struct map_style {
     float reach;                          /* metres */
     uint32_t layers;                      /* a bit for each map_layer */
     color_range ranges[AMB_MAX_CHANNELS]; /* fitted to the cells; the reach view fits its own */
-    uint64_t
-        given_ranges; /* a bit for each range that the user chose, which the reach view uses too */
+    uint64_t given_ranges; /* a bit for each range that the user chose, for the reach view too */
 
     color ramp[RAMP_COLORS];
     color colors[AMB_MAX_CHANNELS];

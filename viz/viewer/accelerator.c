@@ -5,19 +5,28 @@
 #include <string.h>
 
 /* Large enough that `auto` gives it to the device. */
-enum { TRIAL_SIDE = 512 };
+enum { TRIAL_SIDE = 264 };
 
-void accelerator_drop_copy(accelerator *opencl) {
-    if (opencl->copy != NULL) {
-        accelerator_poll(opencl, true);
-    }
+static void destroy_copy(accelerator *opencl) {
     amb_field_destroy(opencl->copy);
     opencl->copy = NULL;
+    opencl->is_copy_dropped = false;
     memset(opencl->built, 0, sizeof opencl->built);
+}
+
+void accelerator_drop_copy(accelerator *opencl) {
+    opencl->is_terrain_stale = false;
+    opencl->is_copy_dropped = true;
+    if (!opencl->job.busy) {
+        destroy_copy(opencl);
+    }
 }
 
 /* Equal for two styles only if one kernel is sure to serve both. Never 0. */
 static uint64_t kernel_key(const map_style *style) {
+    if (style->view == VIEW_REACH) {
+        return 1 + style_is_composite(style);
+    }
     uint32_t weight = 0;
     if (style->view == VIEW_NEAR) {
         memcpy(&weight, &style->near_weight, sizeof weight);
@@ -42,11 +51,29 @@ static void open_device(void *context) {
     opencl->build_worked = library_ok(amb_device_open(opencl->device), &opencl->build_error);
 }
 
+/* One kernel serves every reach, so the trial uses a cheap one. */
+static bool try_reach(accelerator *opencl, const amb_raster *raster) {
+    amb_field_info info;
+    amb_field_get_info(opencl->copy, &info, sizeof info);
+    amb_sample_options options = style_sample_options(&opencl->building);
+    options.reach = info.cell_size;
+    float *results =
+        allocate((size_t)TRIAL_SIDE * TRIAL_SIDE, info.channel_count * sizeof *results);
+    bool sampled = library_ok(amb_field_sample_raster(opencl->copy, &options, raster, results),
+                              &opencl->build_error);
+    free(results);
+    return sampled;
+}
+
 static void build_kernel(void *context) {
     accelerator *opencl = context;
     amb_raster raster;
     amb_field_get_raster(opencl->copy, &raster);
     raster.width = raster.height = TRIAL_SIDE;
+    if (opencl->building.view == VIEW_REACH) {
+        opencl->build_worked = try_reach(opencl, &raster);
+        return;
+    }
     canvas trial = canvas_create(TRIAL_SIDE, TRIAL_SIDE, 1);
     opencl->build_worked = field_picture_fill(opencl->copy, &opencl->building, &raster,
                                               trial.pixels, trial.pitch, &opencl->build_error);
@@ -77,13 +104,29 @@ bool accelerator_poll(accelerator *opencl, bool wait) {
         opencl->built[opencl->build_count++ % COUNT_OF(opencl->built)] =
             kernel_key(&opencl->building);
     }
-
+    if (ended && opencl->is_copy_dropped) {
+        destroy_copy(opencl);
+    }
     opencl->opened |= ended;
     if (opencl->opened && !opencl->job.busy) {
         amb_device_get_info(opencl->device, &opencl->info, sizeof opencl->info);
         update_stats(opencl, ended);
     }
     return ended;
+}
+
+static bool copy_terrain(accelerator *opencl, const amb_field *source, problem *error) {
+    amb_terrain_info info;
+    amb_field_get_terrain_info(source, &info, sizeof info);
+    float *heights = allocate((size_t)info.columns * info.rows, sizeof *heights);
+    bool copied =
+        library_ok(amb_field_get_terrain(source, heights, info.columns, info.rows), error) &&
+        library_ok(
+            amb_field_set_terrain(opencl->copy, heights, info.columns, info.rows, &info.extent),
+            error);
+    free(heights);
+    opencl->is_terrain_stale = false;
+    return copied;
 }
 
 static bool update_copy(accelerator *opencl, const city_state *world, const amb_field *source,
@@ -98,7 +141,7 @@ static bool update_copy(accelerator *opencl, const city_state *world, const amb_
         library_ok(amb_field_get_values(source, AMB_ALL_CHANNELS, values, count), error) &&
         library_ok(amb_field_set_values(opencl->copy, AMB_ALL_CHANNELS, values, count), error);
     free(values);
-    return copied;
+    return copied && (!opencl->is_terrain_stale || copy_terrain(opencl, source, error));
 }
 
 const amb_field *accelerator_field(accelerator *opencl, const city_state *world,

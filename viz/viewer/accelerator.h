@@ -1,6 +1,5 @@
-/* Fills the map's texture on the OpenCL device. OpenCL starts and builds kernels in the background,
- * while the host path draws. The device has only a copy of the field, so its failure loses nothing.
- */
+/* Gives the map a copy of the field on the OpenCL device, so that a failure there loses nothing.
+ * OpenCL starts and builds kernels in the background, while the host path draws. */
 #ifndef AMBIENCE_VIZ_ACCELERATOR_H
 #define AMBIENCE_VIZ_ACCELERATOR_H
 
@@ -18,7 +17,9 @@ typedef struct accelerator {
     bool failed;
     amb_field *copy;
     uint64_t copied_version;
-    uint64_t built[32]; /* a ring of the keys of the kernels that are ready */
+    bool is_copy_dropped;
+    bool is_terrain_stale; /* set it when the source is given other heights than its scene has */
+    uint64_t built[32];    /* a ring of the keys of the kernels that are ready */
     uint32_t build_count;
 
     background job;
@@ -27,14 +28,14 @@ typedef struct accelerator {
     problem build_error;
 } accelerator;
 
-/* Call it when the city is replaced. It waits for a kernel that is being built. */
+/* Call it when the city is replaced. The copy goes once no kernel is being built with it. */
 void accelerator_drop_copy(accelerator *opencl);
 
 /* Returns whether a build has ended. */
 bool accelerator_poll(accelerator *opencl, bool wait);
 
 /* The field from which to draw `source`: the copy, or `source` itself. `version` must change
- * whenever `source` or its values do. */
+ * whenever `source` or its values do. No other thread may be sampling the copy. */
 const amb_field *accelerator_field(accelerator *opencl, const city_state *world,
                                    const amb_field *source, uint64_t version,
                                    const map_style *style);

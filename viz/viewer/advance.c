@@ -41,19 +41,6 @@ void viewer_step(viewer *state, uint64_t frames) {
     }
 }
 
-static bool poll_device(viewer *state) {
-    bool had_device = accelerator_has_device(&state->accelerator);
-    bool changed = accelerator_poll(&state->accelerator, false);
-    if (!had_device && accelerator_has_device(&state->accelerator)) {
-        const amb_device_info *info = &state->accelerator.info;
-        char *text = format_text("drawing on OpenCL device %d, %s (%s)", info->index, info->name,
-                                 info->platform);
-        viewer_echo(state, NOTE_INFO, text);
-        free(text);
-    }
-    return changed;
-}
-
 /* The camera follows once the walker comes near the edge of the view. */
 static void advance_walk(viewer *state, double seconds) {
     walker *walk = &state->walk;
@@ -97,7 +84,7 @@ static bool advance_spots(viewer *state, double seconds) {
 bool viewer_advance(viewer *state, double seconds) {
     bool changed = viewer_is_animating(state) || viewer_is_waiting(state);
     changed |= notices_age(&state->notes, seconds);
-    changed |= poll_device(state);
+    changed |= accelerator_poll(&state->accelerator, false);
     changed |= files_advance(state, seconds);
     changed |= state->game != NULL ? game_advance(state) : advance_spots(state, seconds);
     advance_walk(state, fmin(seconds, LONGEST_TICK_SECONDS));

@@ -69,3 +69,35 @@ void brush_erase(const scene_def *level, const stroke_path *path, float radius, 
         }
     }
 }
+
+static bool mask_is_near(const field_settings *field, const scene_mask *mask, map_point place,
+                         float radius) {
+    float cell = map_cell_size(field);
+    float x = (place.x - region_of_map(field).west) / cell;
+    float z = (place.z - region_of_map(field).south) / cell;
+    float side = (float)field->grid;
+    int end_column = (int)clamped(x + radius / cell + 1, 0, side);
+    int end_row = (int)clamped(z + radius / cell + 1, 0, side);
+    for (int row = (int)clamped(z - radius / cell, 0, side); row < end_row; row++) {
+        for (int column = (int)clamped(x - radius / cell, 0, side); column < end_column; column++) {
+            if (mask->cells[(size_t)row * field->grid + (size_t)column] != 0) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+const scene_mask *brush_find_mask(const scene_def *level, const stroke_path *path, float radius,
+                                  uint32_t channel) {
+    for (size_t i = 0; i < level->masks.count; i++) {
+        const scene_mask *mask = &level->masks.items[i];
+        bool is_chosen = channel == AMB_ALL_CHANNELS || mask->source.channel == channel;
+        for (size_t step = 0; is_chosen && step < path->count; step++) {
+            if (mask_is_near(&level->field, mask, path->items[step], radius)) {
+                return mask;
+            }
+        }
+    }
+    return NULL;
+}

@@ -22,4 +22,8 @@ void brush_paint(const scene_def *level, const stroke_path *path, float radius, 
 void brush_erase(const scene_def *level, const stroke_path *path, float radius, uint32_t channel,
                  edit_list *edits);
 
+/* A mask of that channel with a deposit under any point of the whole path, or NULL. */
+const scene_mask *brush_find_mask(const scene_def *level, const stroke_path *path, float radius,
+                                  uint32_t channel);
+
 #endif

@@ -81,6 +81,9 @@ bool command_suits_source(const viewer *state, command which) {
     if (which == COMMAND_SAVE_MOMENT || (which >= COMMAND_HOLD && which <= COMMAND_LATER)) {
         return state->game != NULL;
     }
+    if (which == COMMAND_TOOL + TOOL_INCIDENT) {
+        return viewer_has_services(state);
+    }
     bool needs_level =
         which == COMMAND_OPEN || which == COMMAND_RELOAD || which == COMMAND_SWEPT ||
         (which >= COMMAND_PAUSE && which <= COMMAND_FASTER) ||
@@ -212,8 +215,7 @@ static void run_view_command(viewer *state, command which) {
         viewer_show_channel(state, AMB_ALL_CHANNELS);
     } else if (which == COMMAND_FIT_RANGES) {
         style_fit_ranges(&state->style, viewer_field(state), true);
-        reach_view_clear(&state->reach);
-        state->city_version++;
+        reach_layer_refit(&state->reach.layer);
     } else {
         step_channel(state, which == COMMAND_NEXT_CHANNEL);
     }

@@ -59,7 +59,6 @@ bool document_load(document *doc, const source_options *options, const sound_opt
     doc->tuning_path = tuning_path != NULL ? copy_text(tuning_path) : NULL;
     doc->tuning_given = sound->settings_path != NULL;
     doc->reach_given = sound->reach > 0;
-
     doc->tuning_names = level->field;
     doc->content_fingerprint = document_content_fingerprint(doc);
     doc->piped = info.piped;

@@ -38,7 +38,6 @@ typedef struct document {
     tuning loaded_mix; /* what loading again would give, if no file has changed */
 
     /* As they were when the level was last loaded or saved. */
-
     uint64_t source_fingerprint;
     uint64_t content_fingerprint; /* of the emitters and channels */
     field_settings tuning_names;  /* the channels, as the settings text names them */

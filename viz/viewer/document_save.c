@@ -90,9 +90,7 @@ static bool write_level(document *doc, output_file *file, bool as_scene, problem
         return save_write_stream(doc->city, file, error) &&
                output_file_commit(file, OUTPUT_SYNCED, error);
     }
-
     scene_def level = *city_scene(doc->city);
-
     level.listener_path = doc->tuning_path;
     return scene_save(&level, file, OUTPUT_SYNCED, error);
 }

@@ -71,6 +71,10 @@ void file_watch_accept(file_watch *watch) {
     watch->accepted = watch->last_seen = fingerprint(watch);
 }
 
+void file_watch_mark_changed(file_watch *watch) {
+    watch->accepted++;
+}
+
 bool file_watch_has_changed(const file_watch *watch) {
     return fingerprint(watch) != watch->accepted;
 }

@@ -26,6 +26,9 @@ bool file_watch_has_changed(const file_watch *watch);
  */
 bool file_watch_poll(file_watch *watch);
 
+/* Makes a poll report a change, although there may be none. */
+void file_watch_mark_changed(file_watch *watch);
+
 void file_watch_free(file_watch *watch);
 
 #endif

@@ -149,7 +149,9 @@ static bool adopt_level(viewer *state) {
         return false;
     }
     /* A file that changed during the load may have been read before it did. */
-    state->doc.watch.accepted += changed_again;
+    if (changed_again) {
+        file_watch_mark_changed(&state->doc.watch);
+    }
     notices_dismiss_errors(&state->notes);
     note(NOTE_INFO, "%s %s", files->kind == LOAD_OPEN ? "Opened" : "Reloaded", state->doc.source);
     /* A dialog that was opened during the load refers to the previous level. */

@@ -90,6 +90,10 @@ static void write_file(viewer *state, chooser_purpose purpose, const char *path)
     free(owned);
     if (viewer_check(saved, &error)) {
         notices_dismiss_errors(&state->notes);
+        /* Another reload brings back the error of a file that is still damaged. */
+        if (state->doc.reload_failed) {
+            file_watch_mark_changed(&state->doc.watch);
+        }
         files_proceed(state);
     } else {
         files_choose(state, purpose);

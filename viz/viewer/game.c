@@ -87,6 +87,7 @@ static void show_changes(viewer *state, unsigned changed) {
         state->field_version++;
         if (is_reshaped) {
             state->probe.listed_reach = 0;
+            state->accelerator.is_terrain_stale = field_has_terrain(state->doc.preview);
         }
         if (is_reshaped || state->paused) {
             reach_layer_restart(&state->reach.layer);

@@ -60,7 +60,8 @@ static void reset_view(viewer *state, bool first) {
         viewer_show_view(state, state->game != NULL ? VIEW_CELLS : VIEW_REACH);
     }
     state->tools.channel = state->style.order[0];
-    state->tools.chosen = state->tools.chosen == TOOL_WALK ? TOOL_PROBE : state->tools.chosen;
+    state->tools.chosen = TOOL_PROBE;
+    reach_view_clear(&state->reach);
     state->walk.recording = false;
     probe_unpin(&state->probe);
     state->probe.place = (map_point){level->field.center_x, level->field.center_z};
@@ -148,7 +149,6 @@ static void close_files(file_state *files) {
     document_close(&files->loaded);
     chooser_close(&files->chooser);
     free(files->path_to_replace);
-
     free(files->pending_source);
     free(files->loading_name);
 }
@@ -162,6 +162,7 @@ void viewer_close(viewer *state) {
     live_sound_close(state->sound);
     background_collect(&state->accelerator.job, true);
     viewer_release_fields(state);
+    reach_view_clear(&state->reach);
     document_close(&state->doc);
     ARRAY_FREE(state->pointer.path);
     ARRAY_FREE(state->walk.path);

@@ -29,6 +29,10 @@ static void apply(viewer *state, city_edit *edits, size_t count) {
     }
 }
 
+static uint32_t erased_channel(const viewer *state) {
+    return state->tools.erase_all ? AMB_ALL_CHANNELS : state->tools.channel;
+}
+
 static void extend_stroke(viewer *state) {
     const scene_def *level = city_scene(state->doc.city);
     const tool_settings *tools = &state->tools;
@@ -43,11 +47,30 @@ static void extend_stroke(viewer *state) {
                           .profile = (uint8_t)tools->profile};
         brush_paint(level, &state->pointer.path, brush_radius(state), source, &edits);
     } else {
-        brush_erase(level, &state->pointer.path, brush_radius(state),
-                    tools->erase_all ? AMB_ALL_CHANNELS : tools->channel, &edits);
+        brush_erase(level, &state->pointer.path, brush_radius(state), erased_channel(state),
+                    &edits);
     }
     apply(state, edits.items, edits.count);
     ARRAY_FREE(edits);
+}
+
+static void explain_what_was_not_erased(const viewer *state) {
+    const scene_def *level = city_scene(state->doc.city);
+    const scene_mask *mask =
+        brush_find_mask(level, &state->pointer.path, brush_radius(state), erased_channel(state));
+    bool erased_any = state->doc.edits.open;
+    if (mask != NULL && mask->path != NULL) {
+        note(NOTE_WARNING,
+             "The eraser cannot remove what a mask deposits. Paint that place out in %s, or paint "
+             "a negative amount here",
+             mask->path);
+    } else if (mask != NULL) {
+        note(NOTE_WARNING, "The eraser cannot remove a stored field's values. Paint a negative "
+                           "amount to lessen them");
+    } else if (!erased_any) {
+        note(NOTE_INFO, "No emitter of %s is there. What roads and movers deposit cannot be erased",
+             state->tools.erase_all ? "any channel" : level->field.channels[state->tools.channel]);
+    }
 }
 
 const emitter *pointer_emitter(const viewer *state) {
@@ -175,6 +198,8 @@ void pointer_release(viewer *state) {
     } else if (pointer->gesture == GESTURE_PIN && state->tools.chosen != TOOL_WALK &&
                distance(pointer->at, pointer->pressed_at) < 1) {
         probe_unpin(&state->probe);
+    } else if (pointer->gesture == GESTURE_STROKE && state->tools.chosen == TOOL_ERASE) {
+        explain_what_was_not_erased(state);
     }
     viewer_end_gesture(state);
 }

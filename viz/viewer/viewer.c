@@ -25,7 +25,7 @@ void viewer_echo(viewer *state, note_level level, const char *text) {
 }
 
 void viewer_release_fields(viewer *state) {
-    reach_view_clear(&state->reach);
+    reach_view_stop(&state->reach);
     accelerator_drop_copy(&state->accelerator);
     memset(state->spots, 0, sizeof state->spots);
     state->probe.listed_reach = 0;

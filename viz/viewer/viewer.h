@@ -141,8 +141,7 @@ typedef struct viewer {
 
     uint64_t city_version;  /* rises when the map must be drawn anew */
     uint64_t field_version; /* rises when the shown field or the emitters change */
-    uint64_t
-        stale_scales; /* a bit for each channel that has gained or lost its reach in this step */
+    uint64_t stale_scales;  /* a bit for each channel that gained or lost its reach in this step */
 
     int speed;
     bool paused; /* with a game: a moment is held, while the game runs on */
@@ -226,9 +225,15 @@ static inline map_content viewer_map_content(const viewer *state) {
 /* A channel's meters and switches. With a game, the meters are the game's. */
 sound_strip viewer_strip(const viewer *state, uint32_t channel);
 
-/* A game has no radio and no requests to show. */
+/* Whether there are incidents, requests and a radio to show. A game has none, and nor does a level
+ * on foot with no stations. */
+static inline bool viewer_has_services(const viewer *state) {
+    const scene_def *level = city_scene(state->doc.city);
+    return state->game == NULL && (level->stations.count > 0 || !level->field.spread);
+}
+
 static inline bool viewer_has_panel(const viewer *state, panel which) {
-    return state->game == NULL || (which != PANEL_RADIO && which != PANEL_REQUESTS);
+    return viewer_has_services(state) || (which != PANEL_RADIO && which != PANEL_REQUESTS);
 }
 
 /* Whether a city of the viewer's own is running. */

@@ -116,6 +116,10 @@ static void start_with_near_weight(viewer *state, float near_weight) {
 
 static bool apply_options(const command_line *line, const view_request *request, viewer *state,
                           problem *error) {
+    if (!viewer_has_panel(state, request->first_panel)) {
+        return FAIL_CALL(
+            error, "--panel: a level on foot with no stations shows no radio and no requests");
+    }
     map_options map = request->map;
     map.view = option_given(line, "mode") ? map.view : state->style.view;
     if (!map_options_apply(line, &map, viewer_field(state), &state->style, error)) {

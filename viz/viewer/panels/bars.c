@@ -79,7 +79,8 @@ static void draw_clock(screen *display, box place) {
     box speeds = box_inset(cut_left(&place, 176), 0, 1);
     int clicked = ui_segments(gui, speeds, speed_names, SPEED_COUNT, state->speed);
     state->speed = clicked >= 0 ? clicked : state->speed;
-    ui_hint(gui, speeds, "The city's speed: 1× is 60 frames a second, and a day is 262,144 frames");
+    ui_hint(gui, speeds,
+            "The clock's speed: 1× is 60 frames a second, and a day is 262,144 frames");
     cut_left(&place, 8);
     draw_time_of_day(display, &place);
     place.y += 1;
@@ -144,7 +145,7 @@ void draw_status_bar(screen *display, box place) {
     draw_textf(pen, cut_right(&rest, 52), painted(TEXT_NUMBER, COLOR_MUTED), "%.*f ms",
                milliseconds < 10, (double)milliseconds);
     const char *activity = accelerator_activity(&state->accelerator);
-    bool opencl = accelerator_has_device(&state->accelerator) && state->style.view != VIEW_REACH;
+    bool opencl = accelerator_has_device(&state->accelerator);
     rest.width -= draw_text(pen, rest, right,
                             activity ? activity
                             : opencl ? "OpenCL"

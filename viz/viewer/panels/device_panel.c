@@ -10,15 +10,13 @@ static void draw_device(screen *display, box *rest) {
     ui *gui = &display->gui;
     const accelerator *opencl = &display->viewer->accelerator;
     const amb_device_info *info = &opencl->info;
-    ui_heading(gui, rest, "THE TEXTURE IS FILLED BY");
-    bool reach = display->viewer->style.view == VIEW_REACH;
-    if (reach || !accelerator_has_device(opencl)) {
+    ui_heading(gui, rest, "THE MAP IS SAMPLED BY");
+    if (!accelerator_has_device(opencl)) {
         draw_text(&gui->pen, cut_top(rest, 20), TEXT_STRONG, "The host path, in plain C");
         ui_paragraph(gui, rest, COLOR_MUTED,
-                     reach              ? "The Reach view is sampled on a thread of its own."
-                     : opencl->job.busy ? "OpenCL is starting."
-                     : opencl->failed   ? "The OpenCL device failed."
-                                        : info->notice);
+                     opencl->job.busy ? "OpenCL is starting."
+                     : opencl->failed ? "The OpenCL device failed."
+                                      : info->notice);
         return;
     }
     cut_top(rest, draw_paragraph(&gui->pen, *rest, TEXT_STRONG, 3, info->name) + 2);
@@ -67,12 +65,13 @@ static void draw_city_properties(const screen *display, box *rest) {
     const ui *gui = &display->gui;
     const city_state *world = display->viewer->doc.city;
     const scene_def *level = city_scene(world);
-    ui_heading(gui, rest, "CITY");
+    ui_heading(gui, rest, "LEVEL");
     ui_property(gui, rest, "Frame", "%llu", (unsigned long long)city_frame(world));
     ui_property(gui, rest, "Map", "%s square", distance_label(level->field.map_size).text);
     ui_property(gui, rest, "Cells", "%u × %u, of %s", level->field.grid, level->field.grid,
                 distance_label(map_cell_size(&level->field)).text);
     ui_property(gui, rest, "Emitters", "%zu", level->emitters.count);
+    ui_property(gui, rest, "Masks", "%zu", level->masks.count);
     ui_property(gui, rest, "Roads", "%zu", level->roads.count);
     ui_property(gui, rest, "Junctions with lights", "%zu", level->junctions.count);
     ui_property(gui, rest, "Stations", "%zu", level->stations.count);

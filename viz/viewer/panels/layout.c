@@ -24,7 +24,7 @@ static void draw_tabbed_panel(screen *display, box place) {
                                                    "Requests", "Mixer", "Device"};
     viewer *state = display->viewer;
     panel first = display->has_sidebar ? PANEL_PROBE : PANEL_MAP;
-    if (state->shown_panel < first) {
+    if (state->shown_panel < first || !viewer_has_panel(state, state->shown_panel)) {
         state->shown_panel = PANEL_PROBE;
     }
     panel tabs[PANEL_COUNT];

@@ -21,13 +21,16 @@ static void draw_tools(screen *display, box card) {
     static const icon pictures[TOOL_COUNT] = {ICON_PROBE,  ICON_WALK, ICON_BRUSH,
                                               ICON_ERASER, ICON_MOVE, ICON_ALERT};
     box rest = ui_card(&display->gui, card, PADDING);
-    for (int i = 0; i < TOOL_COUNT; i++) {
-        command_button(display, cut_left(&rest, BUTTON), (command)(COMMAND_TOOL + i), pictures[i],
-                       display->viewer->tools.chosen == (tool)i);
-    }
-    canvas_fill(&display->gui.pen.target, box_around(box_center(cut_left(&rest, 9)), 1, 18),
+    draw_undo_and_redo(display, cut_right(&rest, 2 * BUTTON));
+    canvas_fill(&display->gui.pen.target, box_around(box_center(cut_right(&rest, 9)), 1, 18),
                 COLOR_RAISED);
-    draw_undo_and_redo(display, rest);
+    for (int i = 0; i < TOOL_COUNT; i++) {
+        command which = (command)(COMMAND_TOOL + i);
+        if (command_suits_source(display->viewer, which)) {
+            command_button(display, cut_left(&rest, BUTTON), which, pictures[i],
+                           display->viewer->tools.chosen == (tool)i);
+        }
+    }
 }
 
 /* Returns the room in it for what is chosen. */

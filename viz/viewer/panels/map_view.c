@@ -55,7 +55,8 @@ static void draw_ground(screen *display, const canvas *target, map_content map, 
                                      cells * map_cell_size(viewer_map(state)) * state->view.scale);
     }
     const amb_field *source = map.field;
-    if (map.style->view != VIEW_REACH) {
+    /* The Reach view's thread may still be sampling the copy, and a frame must not wait for it. */
+    if (map.style->view != VIEW_REACH && !state->reach.job.busy) {
         map.field = accelerator_field(&state->accelerator, state->doc.city, source,
                                       state->field_version, map.style);
     }
@@ -102,7 +103,7 @@ void draw_map_view(screen *display, box place) {
     viewer_refresh(state);
 
     map_content map = viewer_map_content(state);
-    reach_view_refine(&state->reach, &map, state->field_version);
+    reach_view_refine(&state->reach, &state->accelerator, &map, state->field_version);
     box key_room = box_inset(room, MARGIN, MARGIN);
     cut_top(&key_room, 40);
     legend_form form = choose_legend(display);

@@ -53,7 +53,7 @@ static void draw_wait(screen *display, box room) {
         return;
     }
     char text[160];
-    snprintf(text, sizeof text, "%s%s", state->files.job.busy ? "Loading the city" : activity,
+    snprintf(text, sizeof text, "%s%s", state->files.job.busy ? "Loading" : activity,
              state->files.job.busy ? "…" : "; the host draws meanwhile");
     float width = lesser(text_width(pen, FONT_BODY, text) + 48, room.width);
     box pill = box_around(box_center(cut_top(&room, 32)), width, 32);
