@@ -2,7 +2,6 @@
 
 #include "base/memory.h"
 
-#include <stdio.h>
 #include <string.h>
 #include <unicode/ucnv.h>
 #include <unicode/ucsdet.h>
@@ -16,8 +15,8 @@ static const char *const names[] = {[ENCODING_UTF8] = "UTF-8",
                                     [ENCODING_UTF16BE] = "UTF-16BE",
                                     [ENCODING_WINDOWS_1252] = "Windows-1252"};
 
-/* ICU tells 8-bit encodings apart by their words, which a table of numbers lacks. So only its
- * findings of Unicode count, and the one 8-bit encoding that we accept stands for the rest. */
+/* The best of ICU's matches that is Unicode, or else the one 8-bit encoding that tables may have.
+ * ICU's best match overall is often wrong for a table: see docs/tables.md. */
 static text_encoding recognise(const char *bytes, size_t count) {
     UErrorCode status = U_ZERO_ERROR;
     UCharsetDetector *detector = ucsdet_open(&status);
@@ -142,10 +141,7 @@ bool read_text_file(const char *path, size_t most_bytes, char **text, size_t *le
 }
 
 void decode_head(const input *source, char text[HEAD_TEXT_BYTES]) {
-    (void)snprintf(text, HEAD_TEXT_BYTES, "%.*s", (int)source->head_count, source->head);
-    if (needs_decoding(source->head, source->head_count)) {
-        (void)ucnv_convert("UTF-8", names[recognise(source->head, source->head_count)], text,
-                           HEAD_TEXT_BYTES, source->head, (int32_t)source->head_count,
-                           &(UErrorCode){U_ZERO_ERROR});
-    }
+    (void)ucnv_convert("UTF-8", names[recognise(source->head, source->head_count)], text,
+                       HEAD_TEXT_BYTES, source->head, (int32_t)source->head_count,
+                       &(UErrorCode){U_ZERO_ERROR});
 }

@@ -2,6 +2,7 @@
 
 #include "base/leftovers.h"
 #include "base/memory.h"
+#include "base/path.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -27,12 +28,6 @@ static bool fail_to_write(const output_file *file, int cause, problem *error) {
     return FAIL(error, "%s: cannot write: %s%s", file->name, strerror(cause), remedy);
 }
 
-/* The path of `name` in the folder that holds `path`. */
-static char *beside(const char *path, const char *name) {
-    const char *slash = strrchr(path, '/');
-    return format_text("%.*s%s", slash != NULL ? (int)(slash + 1 - path) : 0, path, name);
-}
-
 /* Unlike realpath, this follows a link to a file that is not there yet. */
 static char *follow_links(const char *path) {
     char *current = copy_text(path);
@@ -43,7 +38,7 @@ static char *follow_links(const char *path) {
             break;
         }
         link[length] = '\0';
-        char *next = link[0] == '/' ? copy_text(link) : beside(current, link);
+        char *next = link[0] == '/' ? copy_text(link) : path_beside(current, link);
         free(current);
         current = next;
     }
@@ -56,7 +51,7 @@ static void descriptor_path(char path[DESCRIPTOR_PATH_BYTES], int descriptor) {
 
 /* A file with no name leaves nothing behind, even after SIGKILL. -1 where the system has none. */
 static int create_unnamed(const char *target) {
-    char *folder = beside(target, ".");
+    char *folder = path_beside(target, ".");
     const int descriptor = open(folder, O_TMPFILE | O_RDWR | O_CLOEXEC, NEW_FILE_MODE);
     free(folder);
     char path[DESCRIPTOR_PATH_BYTES];
@@ -86,7 +81,7 @@ static int take_temporary_name(output_file *file, int descriptor) {
     for (int i = 0; i < NAME_TRIES && cause == EEXIST; i++) {
         char name[64];
         (void)snprintf(name, sizeof name, ".ambience-%d-%u.tmp", (int)getpid(), serial++);
-        file->temporary = beside(file->target, name);
+        file->temporary = path_beside(file->target, name);
         leftover_watch(file->temporary);
         const int result =
             descriptor >= 0
@@ -177,7 +172,7 @@ bool output_file_amend(output_file *file, const void *first_bytes, size_t count,
 
 /* Makes a rename survive a power cut. The file is in place by now, so a failure is ignored. */
 static void sync_folder(const char *target) {
-    char *folder = beside(target, ".");
+    char *folder = path_beside(target, ".");
     const int descriptor = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (descriptor >= 0) {
         (void)fsync(descriptor);
@@ -274,4 +269,19 @@ bool check_not_same_file(const char *output, const char *input, problem *error) 
     return !S_ISREG(written.st_mode) || !same_file(&written, &read) ||
            FAIL_CALL(error, "%s: the output would replace the input %s; choose another name",
                      output, input);
+}
+
+bool same_stream(FILE *first, FILE *second) {
+    struct stat one;
+    struct stat other;
+    return first != NULL && second != NULL && fstat(fileno(first), &one) == 0 &&
+           fstat(fileno(second), &other) == 0 && same_file(&one, &other);
+}
+
+bool same_destination(const output_file *first, const output_file *second) {
+    if (first->target == NULL || second->target == NULL) {
+        return same_stream(first->stream, second->stream);
+    }
+    return strcmp(path_name(first->target), path_name(second->target)) == 0 &&
+           paths_share_folder(first->target, second->target);
 }

@@ -53,4 +53,8 @@ bool check_not_terminal(const output_file *file, problem *error);
 /* Refuses an output that is the very file `input`, which it would destroy. Either may be NULL. */
 bool check_not_same_file(const char *output, const char *input, problem *error);
 
+/* Whether two outputs would end up in one place. Each is false if either is NULL or closed. */
+bool same_stream(FILE *first, FILE *second);
+bool same_destination(const output_file *first, const output_file *second);
+
 #endif

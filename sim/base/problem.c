@@ -51,6 +51,11 @@ void note(note_level level, const char *format, ...) {
     }
 }
 
+void note_from_library(void *unused, amb_log_level level, const char *text) {
+    (void)unused;
+    note(level == AMB_LOG_INFO ? NOTE_INFO : NOTE_WARNING, "%s", text);
+}
+
 void notes_redirect(note_sink *sink, void *context) {
     current_sink = sink;
     sink_context = context;

@@ -35,6 +35,9 @@ typedef enum note_level { NOTE_INFO, NOTE_WARNING, NOTE_ERROR } note_level;
  * UTF-8 are escaped here and in a problem's text, so both may quote what a file holds. */
 void note(note_level level, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
+/* The library's log callback, which makes a note of each message. */
+void note_from_library(void *unused, amb_log_level level, const char *text);
+
 /* Sends the calling thread's notes to `sink`; NULL sends them to standard error again. */
 typedef void note_sink(void *context, note_level level, const char *text);
 void notes_redirect(note_sink *sink, void *context);

@@ -1,4 +1,6 @@
-/* The threads that the programs lend to the library, as a game lends its job system. */
+/* The threads that the programs lend to the library, as a game lends its job system. They wait
+ * between tasks, because starting a thread takes about 20 microseconds, and a task may take little
+ * more than a hundred. */
 #ifndef AMBIENCE_SIM_THREAD_POOL_H
 #define AMBIENCE_SIM_THREAD_POOL_H
 

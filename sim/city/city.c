@@ -14,10 +14,8 @@ bool city_is_valid(const city_state *city, problem *error) {
 }
 
 static void warn_once_of_saturation(city_state *city) {
-    amb_field_info info;
-    if (city->warned_of_saturation ||
-        amb_field_get_info(city->field, &info, sizeof info) != AMB_OK ||
-        info.saturated_count == 0) {
+    const amb_field_info info = field_info(city->field);
+    if (city->warned_of_saturation || info.saturated_count == 0) {
         return;
     }
     city->warned_of_saturation = true;
@@ -101,8 +99,7 @@ bool city_assemble(scene_def *scene, amb_field *field, amb_device *device, city_
     made->device = device;
     *scene = (scene_def){0};
 
-    amb_field_info info = {0};
-    context_check(&made->context, amb_field_get_info(field, &info, sizeof info));
+    const amb_field_info info = field_info(field);
     made->context.scene = &made->scene;
     made->context.field = field;
     made->context.frame = info.frame;
@@ -169,11 +166,10 @@ bool city_create(scene_def *scene, amb_device *device, city_state **city, proble
 bool city_create_from_field(amb_field *field, amb_device *device, city_state **city,
                             problem *error) {
     scene_def scene;
-    amb_field_info info;
     /* The scene's masks hold the values, so nothing else may add to the next sweep. */
     if (!scene_from_field(&scene, field, error) || !scene_check(&scene, error) ||
-        !library_ok(amb_field_get_info(field, &info, sizeof info), error) ||
-        (info.frame > LARGEST_COUNTER && !FAIL(error, "the field's frame is beyond 2^62")) ||
+        (field_info(field).frame > LARGEST_COUNTER &&
+         !FAIL(error, "the field's frame is beyond 2^62")) ||
         !library_ok(amb_field_clear_standing(field, AMB_ALL_CHANNELS), error) ||
         !library_ok(amb_field_clear_accumulators(field, AMB_ALL_CHANNELS), error)) {
         scene_free(&scene);

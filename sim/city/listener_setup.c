@@ -3,6 +3,7 @@
 #include "base/encoding.h"
 #include "base/memory.h"
 #include "scene/scene_check.h"
+#include "scene/scene_field.h"
 
 #include <ambience/sample.h>
 
@@ -40,8 +41,7 @@ static bool read_scene_settings(amb_listener *listener, const scene_def *level, 
 }
 
 static bool set_reach(amb_listener *listener, const amb_field *field, float reach, problem *error) {
-    amb_field_info info;
-    (void)amb_field_get_info(field, &info, sizeof info);
+    const amb_field_info info = field_info(field);
     for (uint32_t channel = 0; reach > 0 && channel < info.channel_count; channel++) {
         amb_channel_settings settings = listener_channel(listener, channel);
         settings.reach = reach;

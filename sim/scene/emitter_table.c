@@ -5,6 +5,7 @@
 #include "scene/scene_check.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 enum { CHANNEL_COLUMN, AMOUNT_COLUMN, PROFILE_COLUMN };
@@ -16,24 +17,27 @@ typedef struct cached_name {
     uint8_t index;
 } cached_name;
 
-static cached_name *cache_slot(cached_name known[CACHE_SLOTS], const char *text) {
+typedef bool name_finder(const scene_def *scene, const char *name, uint32_t *index, problem *error);
+
+static inline bool look_up(cached_name cache[CACHE_SLOTS], name_finder *find,
+                           const scene_def *scene, const char *name, uint8_t *index,
+                           problem *error) {
     uint32_t hash = 0;
-    for (; *text != '\0'; text++) {
-        hash = hash * 33 + (unsigned char)*text;
+    for (const char *at = name; *at != '\0'; at++) {
+        hash = hash * 33 + (unsigned char)*at;
     }
-    return &known[hash % CACHE_SLOTS];
-}
-
-static bool is_cached(const cached_name *slot, const char *text) {
-    return slot->text[0] != '\0' && strcmp(slot->text, text) == 0;
-}
-
-static void cache_name(cached_name *slot, const char *text, uint32_t index) {
-    const size_t length = strlen(text);
-    const size_t kept = length < sizeof slot->text ? length : 0;
-    memcpy(slot->text, text, kept);
-    slot->text[kept] = '\0';
-    slot->index = (uint8_t)index;
+    cached_name *slot = &cache[hash % CACHE_SLOTS];
+    if (strcmp(slot->text, name) != 0) {
+        uint32_t found = 0;
+        if (!find(scene, name, &found, error)) {
+            return false;
+        }
+        (void)snprintf(slot->text, sizeof slot->text, "%s",
+                       strlen(name) < sizeof slot->text ? name : "");
+        slot->index = (uint8_t)found;
+    }
+    *index = slot->index;
+    return true;
 }
 
 typedef struct emitter_reading {
@@ -62,29 +66,15 @@ static bool find_channel(const scene_def *scene, const char *name, uint32_t *cha
 
 static bool add_row(emitter_reading *reading, const table_row *row, problem *error) {
     scene_def *scene = reading->scene;
-    uint32_t index = 0;
-    const char *name = row->texts[CHANNEL_COLUMN];
-    cached_name *channel = cache_slot(reading->channels, name);
-    if (!is_cached(channel, name)) {
-        if (!find_channel(scene, name, &index, error)) {
-            return fail_in_column(reading, CHANNEL_COLUMN, error);
-        }
-        cache_name(channel, name, index);
+    emitter made = {.x = row->x, .z = row->z, .amount = (float)row->numbers[AMOUNT_COLUMN]};
+    if (!look_up(reading->channels, find_channel, scene, row->texts[CHANNEL_COLUMN], &made.channel,
+                 error)) {
+        return fail_in_column(reading, CHANNEL_COLUMN, error);
     }
-    emitter made = {.x = row->x,
-                    .z = row->z,
-                    .amount = (float)row->numbers[AMOUNT_COLUMN],
-                    .channel = channel->index};
-    name = row->texts[PROFILE_COLUMN];
-    if (name != NULL && name[0] != '\0') {
-        cached_name *profile = cache_slot(reading->profiles, name);
-        if (!is_cached(profile, name)) {
-            if (!scene_find_profile(scene, name, &index, error)) {
-                return fail_in_column(reading, PROFILE_COLUMN, error);
-            }
-            cache_name(profile, name, index);
-        }
-        made.profile = profile->index;
+    if (row->texts[PROFILE_COLUMN] != NULL &&
+        !look_up(reading->profiles, scene_find_profile, scene, row->texts[PROFILE_COLUMN],
+                 &made.profile, error)) {
+        return fail_in_column(reading, PROFILE_COLUMN, error);
     }
     if (fabsf(made.amount) > AMB_MAX_AMOUNT) {
         problem_set(error, false, "the amount %.9g is out of range; use -1e9 to 1e9", made.amount);
@@ -98,40 +88,22 @@ static bool add_row(emitter_reading *reading, const table_row *row, problem *err
     return true;
 }
 
-/* Takes over `rows`, which is NULL if it could not be opened. */
-static bool add_rows(table *rows, scene_def *scene, problem *error) {
-    if (rows == NULL) {
-        return false;
-    }
-    emitter_reading reading = {.rows = rows, .scene = scene};
-    table_row row;
-    table_step step = table_next(rows, &row, error);
-    while (step == TABLE_ROW && add_row(&reading, &row, error)) {
-        step = table_next(rows, &row, error);
-    }
-    table_close(rows);
-    return step == TABLE_END;
-}
-
-static table_def describe_table(const scene_def *scene, projector *plane) {
-    return (table_def){
+bool emitter_table_read(input source, const table_options *options, scene_def *scene,
+                        problem *error) {
+    projector plane;
+    const table_def def = {
         .columns = {[CHANNEL_COLUMN] = {.name = "channel", .type = COLUMN_TEXT},
                     [AMOUNT_COLUMN] = {"amount", COLUMN_FLOAT, .optional = true, .fallback = 1.0},
                     [PROFILE_COLUMN] = {"profile", COLUMN_TEXT, .optional = true}},
         .on_ground = true,
-        .projection = projection_for_tables(&scene->projection, plane)};
-}
-
-bool emitter_table_read(const char *path, const table_options *options, scene_def *scene,
-                        problem *error) {
-    projector plane;
-    const table_def def = describe_table(scene, &plane);
-    return add_rows(table_open(path, &def, options, error), scene, error);
-}
-
-bool emitter_table_read_input(input source, const table_options *options, scene_def *scene,
-                              problem *error) {
-    projector plane;
-    const table_def def = describe_table(scene, &plane);
-    return add_rows(table_open_input(source, &def, options, error), scene, error);
+        .projection = projection_for_tables(&scene->projection, &plane)};
+    emitter_reading reading = {.rows = table_open_input(source, &def, options, error),
+                               .scene = scene};
+    table_row row;
+    table_step step = reading.rows != NULL ? table_next(reading.rows, &row, error) : TABLE_FAILED;
+    while (step == TABLE_ROW && add_row(&reading, &row, error)) {
+        step = table_next(reading.rows, &row, error);
+    }
+    table_close(reading.rows);
+    return step == TABLE_END;
 }

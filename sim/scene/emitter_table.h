@@ -5,11 +5,9 @@
 #include "formats/table/table.h"
 #include "scene/scene.h"
 
-/* Each adds the table's rows to a scene whose channels and projection are settled. `options` may be
- * NULL. On failure some rows may have been added. */
-bool emitter_table_read(const char *path, const table_options *options, scene_def *scene,
+/* Takes over `source`, and adds its rows to a scene whose channels and projection are settled.
+ * `options` may be NULL. On failure some rows may have been added. */
+bool emitter_table_read(input source, const table_options *options, scene_def *scene,
                         problem *error);
-bool emitter_table_read_input(input source, const table_options *options, scene_def *scene,
-                              problem *error);
 
 #endif

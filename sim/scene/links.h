@@ -2,7 +2,7 @@
 #ifndef AMBIENCE_SIM_LINKS_H
 #define AMBIENCE_SIM_LINKS_H
 
-#include <stdbool.h>
+#include "base/path.h"
 
 /* The path, to free, of a file that `owner` names. */
 char *link_to_path(const char *owner, const char *link);
@@ -12,10 +12,5 @@ char *path_to_link(const char *owner, const char *path);
 
 /* NAME.ENDING for NAME.json, to free. */
 char *path_beside_scene(const char *owner, const char *ending);
-
-bool paths_share_folder(const char *first, const char *second);
-
-/* False for NULL. */
-bool path_exists(const char *path);
 
 #endif

@@ -10,6 +10,12 @@ const char *const road_class_names[ROAD_CLASS_COUNT + 1] = {"street", "avenue", 
 const char *const mask_value_names[MASK_VALUE_COUNT + 1] = {"auto", "grey", "alpha", NULL};
 const char *const service_names[SERVICE_COUNT + 1] = {"fire", "police", "medical", NULL};
 
+const char *const mode_names[MODE_NAME_COUNT] = {[AMB_MODE_FAR] = "far",
+                                                 [AMB_MODE_NEAR] = "near",
+                                                 [AMB_MODE_BLEND] = "blend",
+                                                 [AMB_MODE_CELLS] = "cells",
+                                                 [AMB_MODE_REACH] = "reach"};
+
 void place_name_set(char name[PLACE_NAME_BYTES], const char *text) {
     memset(name, 0, PLACE_NAME_BYTES);
     size_t used = 0;

@@ -37,10 +37,7 @@ static amb_status copy_terrain(terrain_map *terrain, const amb_field *field) {
 }
 
 bool scene_copy_field_settings(scene_def *scene, const amb_field *field, problem *error) {
-    amb_field_info info;
-    if (!library_ok(amb_field_get_info(field, &info, sizeof info), error)) {
-        return false;
-    }
+    const amb_field_info info = field_info(field);
     field_settings *settings = &scene->field;
     *settings = (field_settings){.grid = info.cells_per_side,
                                  .map_size = info.map_size,
@@ -59,9 +56,8 @@ bool scene_copy_field_settings(scene_def *scene, const amb_field *field, problem
 bool scene_from_field(scene_def *scene, const amb_field *field, problem *error) {
     scene_init(scene);
     scene->fixed_grid = true;
-    amb_field_info info;
-    bool ok = library_ok(amb_field_get_info(field, &info, sizeof info), error) &&
-              scene_copy_field_settings(scene, field, error);
+    const amb_field_info info = field_info(field);
+    bool ok = scene_copy_field_settings(scene, field, error);
     const size_t count = (size_t)scene->field.grid * scene->field.grid;
     for (uint8_t channel = 0; ok && channel < scene->field.channel_count; channel++) {
         float *cells = allocate(count, sizeof *cells);

@@ -4,6 +4,13 @@
 
 #include "scene/scene.h"
 
+/* amb_field_get_info cannot fail for a field that exists. */
+static inline amb_field_info field_info(const amb_field *field) {
+    amb_field_info info = {0};
+    (void)amb_field_get_info(field, &info, sizeof info);
+    return info;
+}
+
 /* An empty field with the scene's settings and terrain. */
 bool scene_create_field(const scene_def *scene, amb_device *device, amb_field **field,
                         problem *error);

@@ -207,7 +207,7 @@ TEST(a_scene_from_elsewhere_is_checked_in_every_part) {
 static bool add_table(const char *text, scene_def *scene, problem *error) {
     input source;
     input_open_memory(&source, "t.csv", text, strlen(text));
-    return emitter_table_read_input(source, NULL, scene, error);
+    return emitter_table_read(source, NULL, scene, error);
 }
 
 TEST(emitter_tables_have_defaults_and_name_the_cell_at_fault) {

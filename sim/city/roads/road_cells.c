@@ -1,5 +1,7 @@
 #include "city/roads/road_cells.h"
 
+#include "scene/scene_field.h"
+
 enum { MAX_ROAD_CELLS = 16000000 };
 
 /* A tunnel's mouth is as loud as this much of its road would be in the open. */
@@ -104,10 +106,7 @@ static void add_mouths(road_cells *cells, const road_network *roads, uint32_t in
 
 bool road_cells_find(road_cells *cells, const road_network *roads, const scene_def *scene,
                      const amb_field *field, problem *error) {
-    amb_field_info grid;
-    if (!library_ok(amb_field_get_info(field, &grid, sizeof grid), error)) {
-        return false;
-    }
+    const amb_field_info grid = field_info(field);
     bool *buried = find_buried_nodes(roads, scene);
     for (uint32_t index = 0; index < roads->stretches.count; index++) {
         const stretch *part = &roads->stretches.items[index];

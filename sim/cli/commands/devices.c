@@ -67,7 +67,7 @@ static bool list_devices(device_list *list, problem *error) {
 }
 
 /* `test` is NULL without --test, here and below. */
-static bool print_as_json(const device_list *list, device_test *test, problem *error) {
+static void print_as_json(const device_list *list, device_test *test) {
     json_t *devices = json_array();
     for (size_t i = 0; i < list->devices.count; i++) {
         const amb_device_info *info = &list->devices.items[i];
@@ -91,8 +91,7 @@ static bool print_as_json(const device_list *list, device_test *test, problem *e
             (void)json_object_set_new(json_array_get(devices, i), "tests", results);
         }
     }
-    return json_print(json_pack("{so ss}", "devices", devices, "ambience_version", amb_version()),
-                      error);
+    json_print(json_pack("{so ss}", "devices", devices, "ambience_version", amb_version()));
 }
 
 static void print_device(const amb_device_info *info, char mark) {
@@ -148,10 +147,8 @@ bool devices_command(int argc, char **argv, problem *error) {
     device_list list = {0};
     bool ok = command_line_parse(&line, argc, argv, error) && list_devices(&list, error);
     device_test test = device_test_begin(list.devices.count);
-    if (ok && request.json) {
-        ok = print_as_json(&list, request.test ? &test : NULL, error);
-    } else if (ok) {
-        print_as_text(&list, request.test ? &test : NULL);
+    if (ok) {
+        (request.json ? print_as_json : print_as_text)(&list, request.test ? &test : NULL);
     }
     ok = ok && device_test_end(&test, error);
     ARRAY_FREE(list.devices);

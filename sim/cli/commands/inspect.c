@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "cli/commands/json_print.h"
 #include "cli/flags/loaded_source.h"
+#include "scene/scene_field.h"
 
 #include <ambience/terrain.h>
 
@@ -28,9 +29,8 @@ typedef struct summary {
 static bool summarize(const loaded_source *loaded, summary *facts, problem *error) {
     const city_state *source = loaded->city;
     const amb_field *field = city_field(source);
-    *facts = (summary){.source = source, .content = city_scene(source)};
-    if (!library_ok(amb_field_get_info(field, &facts->field, sizeof facts->field), error) ||
-        !library_ok(amb_field_get_terrain_info(field, &facts->terrain, sizeof facts->terrain),
+    *facts = (summary){.source = source, .content = city_scene(source), .field = field_info(field)};
+    if (!library_ok(amb_field_get_terrain_info(field, &facts->terrain, sizeof facts->terrain),
                     error)) {
         return false;
     }
@@ -77,7 +77,7 @@ static json_t *describe_terrain(const amb_terrain_info *terrain) {
                            extent->north);
 }
 
-static bool print_as_json(const summary *facts, problem *error) {
+static void print_as_json(const summary *facts) {
     const scene_def *content = facts->content;
     const amb_field_info *field = &facts->field;
     json_t *channels = json_array();
@@ -119,7 +119,7 @@ static bool print_as_json(const summary *facts, problem *error) {
     put(root, "totals", totals);
     put(root, "maxima", maxima);
     put(root, "standing", standing);
-    return json_print(root, error);
+    json_print(root);
 }
 
 static void print_text_line(const char *label, const char *text) {
@@ -171,14 +171,10 @@ static void print_as_text(const summary *facts) {
     }
 }
 
-typedef struct inspect_request {
-    bool json;
-} inspect_request;
-
 bool inspect_command(int argc, char **argv, problem *error) {
     static const option options[] = {
-        {"json", NULL, "print JSON, with every digit", FLAG_OPTION(inspect_request, json)}, {0}};
-    inspect_request request = {0};
+        {"json", NULL, "print JSON, with every digit", .read = option_read_flag}, {0}};
+    bool as_json = false;
     loaded_source source = {0};
     command_line line = {
         .name = "inspect",
@@ -189,15 +185,13 @@ bool inspect_command(int argc, char **argv, problem *error) {
         .operand_name = "SOURCE",
         .min_operands = 1,
         .max_operands = 1,
-        .groups = {{"Options", options, &request}, SOURCE_OPTION_GROUPS(&source)}};
+        .groups = {{"Options", options, &as_json}, SOURCE_OPTION_GROUPS(&source)}};
     summary facts;
     bool ok = command_line_parse(&line, argc, argv, error) &&
               loaded_source_open(&source, line.operands[0], first_table_flag(&line), NULL, error) &&
               summarize(&source, &facts, error);
-    if (ok && request.json) {
-        ok = print_as_json(&facts, error);
-    } else if (ok) {
-        print_as_text(&facts);
+    if (ok) {
+        (as_json ? print_as_json : print_as_text)(&facts);
     }
     loaded_source_close(&source);
     return ok;

@@ -12,13 +12,8 @@ json_t *json_any_text(const char *text) {
     return value;
 }
 
-bool json_print(json_t *value, problem *error) {
-    char *text = json_dumps(value, JSON_INDENT(2) | JSON_ENSURE_ASCII);
+void json_print(json_t *value) {
+    (void)json_dumpf(value, stdout, JSON_INDENT(2) | JSON_ENSURE_ASCII);
+    (void)putchar('\n');
     json_decref(value);
-    if (text == NULL) {
-        return FAIL(error, "out of memory");
-    }
-    (void)puts(text);
-    free(text);
-    return true;
 }

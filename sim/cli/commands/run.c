@@ -1,7 +1,6 @@
 #include "cli/commands/commands.h"
 
 #include "base/clock.h"
-#include "base/output_places.h"
 #include "base/progress.h"
 #include "base/text.h"
 #include "city/radio/broadcast.h"

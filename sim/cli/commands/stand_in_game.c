@@ -18,11 +18,6 @@ static void stop(int number) {
     is_stopped = 1;
 }
 
-static void show_link_note(void *context, amb_log_level level, const char *text) {
-    (void)context;
-    note(level == AMB_LOG_INFO ? NOTE_INFO : NOTE_WARNING, "%s", text);
-}
-
 bool stand_in_game_open(stand_in_game *game, const city_state *world, uint32_t port,
                         const char *settings_path, problem *error) {
     const amb_field *field = city_field(world);
@@ -36,7 +31,7 @@ bool stand_in_game_open(stand_in_game *game, const city_state *world, uint32_t p
     amb_link_def def;
     amb_link_def_init(&def, sizeof def);
     def.port = port;
-    def.log = show_link_note;
+    def.log = note_from_library;
     amb_link_info info;
     if (amb_link_create(field, &def, &game->link) != AMB_OK ||
         amb_link_add_listener(game->link, "walker", game->listener) != AMB_OK ||

@@ -1,6 +1,8 @@
 #include "cli/commands/tour.h"
 
 #include "city/listener_setup.h"
+#include "scene/geometry.h"
+#include "scene/scene_field.h"
 
 #include <math.h>
 
@@ -45,12 +47,6 @@ static int by_bearing(const void *first, const void *second, void *middle) {
     return (turn > 0) - (turn < 0);
 }
 
-static double leg_length(const tour *walk, uint32_t stop) {
-    const map_point from = walk->stops[stop];
-    const map_point to = walk->stops[(stop + 1) % walk->stop_count];
-    return hypot((double)to.x - from.x, (double)to.z - from.z);
-}
-
 /* Puts the stops in clockwise order, so that the walk does not cross itself. */
 static void close_loop(tour *walk) {
     map_point middle = {0};
@@ -59,15 +55,11 @@ static void close_loop(tour *walk) {
         middle.z += walk->stops[stop].z / (float)walk->stop_count;
     }
     qsort_r(walk->stops, walk->stop_count, sizeof walk->stops[0], by_bearing, &middle);
-    walk->length = 0;
-    for (uint32_t stop = 0; stop < walk->stop_count; stop++) {
-        walk->length += leg_length(walk, stop);
-    }
+    walk->length = loop_length(walk->stops, walk->stop_count);
 }
 
 tour tour_plan(const amb_field *field, bool is_on_foot) {
-    amb_field_info info;
-    (void)amb_field_get_info(field, &info, sizeof info);
+    const amb_field_info info = field_info(field);
     tour walk = {.stops = {{info.center_x, info.center_z}},
                  .height = is_on_foot ? HEAD_HEIGHT : info.cell_size / 4};
     const uint32_t count = info.cells_per_side * info.cells_per_side;
@@ -92,15 +84,9 @@ tour tour_plan(const amb_field *field, bool is_on_foot) {
 }
 
 void tour_position(const tour *walk, double seconds, float position[3]) {
-    double along = fmod(seconds * walk->speed, walk->length);
-    uint32_t stop = 0;
-    for (; stop + 1 < walk->stop_count && along >= leg_length(walk, stop); stop++) {
-        along -= leg_length(walk, stop);
-    }
-    const map_point from = walk->stops[stop];
-    const map_point to = walk->stops[(stop + 1) % walk->stop_count];
-    const float share = along > 0 ? (float)fmin(along / leg_length(walk, stop), 1) : 0;
-    position[0] = from.x + share * (to.x - from.x);
+    const map_point place =
+        loop_place(walk->stops, walk->stop_count, seconds * walk->speed / walk->length);
+    position[0] = place.x;
     position[1] = walk->height;
-    position[2] = from.z + share * (to.z - from.z);
+    position[2] = place.z;
 }

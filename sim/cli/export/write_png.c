@@ -2,6 +2,7 @@
 #include "cli/export/export.h"
 
 #include "formats/png_file.h"
+#include "scene/names.h"
 
 #include <math.h>
 
@@ -38,10 +39,6 @@ static size_t quantize(const float *values, size_t count, grey_scale scale, uint
 
 static bool write_pixels(const export_job *job, const uint16_t *pixels, grey_scale scale,
                          output_file *file, problem *error) {
-    static const char *const modes[] = {[AMB_MODE_FAR] = "far",
-                                        [AMB_MODE_NEAR] = "near",
-                                        [AMB_MODE_CELLS] = "cells",
-                                        [AMB_MODE_REACH] = "reach"};
     const amb_raster *raster = &job->raster;
     char offset[32];
     char step[32];
@@ -55,7 +52,7 @@ static bool write_pixels(const export_job *job, const uint16_t *pixels, grey_sca
         {"Copyright", city_scene(job->source)->credit},
         {"ambience:version", "1"},
         {"ambience:channel", export_band_name(job, 0)},
-        {"ambience:mode", modes[job->options.mode]},
+        {"ambience:mode", mode_names[job->options.mode]},
         {"ambience:scale", step},
         {"ambience:offset", offset},
         {"ambience:region", region}};

@@ -42,18 +42,13 @@ option_group device_option_group(device_options *options) {
     return (option_group){"Device", entries, options};
 }
 
-static void log_as_note(void *context, amb_log_level level, const char *message) {
-    (void)context;
-    note(level == AMB_LOG_INFO ? NOTE_INFO : NOTE_WARNING, "%s", message);
-}
-
 bool device_options_create(const device_options *options, amb_device **device, problem *error) {
     amb_device_def def;
     amb_device_def_init(&def, sizeof def);
     const amb_task_system tasks = thread_pool_tasks(options->threads);
     def.shape = options->shape;
     def.tasks = &tasks;
-    def.log = log_as_note;
+    def.log = note_from_library;
     def.sweep_on_device = true;
     const char *source = options->device != NULL ? "--device" : "AMBIENCE_DEVICE";
     const char *choice = options->device != NULL ? options->device : getenv(source);

@@ -1,6 +1,9 @@
 /* The options that say what to sample, and where. */
 #include "cli/flags/common_options.h"
 
+#include "scene/names.h"
+#include "scene/scene_field.h"
+
 #include <float.h>
 #include <math.h>
 #include <stdio.h>
@@ -27,15 +30,9 @@ option_group sampling_option_group(sampling_options *options) {
     return (option_group){"Sampling", entries, options};
 }
 
-static const char *const mode_names[] = {[AMB_MODE_FAR] = "far",
-                                         [AMB_MODE_NEAR] = "near",
-                                         [AMB_MODE_BLEND] = "blend",
-                                         [AMB_MODE_CELLS] = "cells",
-                                         [AMB_MODE_REACH] = "reach"};
-
 bool option_read_mode(const option *self, const char *text, void *value, problem *error) {
     const bool ok = option_read_choice(self, text, value, error);
-    for (amb_mode mode = 0; mode < (amb_mode)COUNT_OF(mode_names); mode++) {
+    for (amb_mode mode = 0; mode < MODE_NAME_COUNT; mode++) {
         if (mode_names[mode] != NULL && strcasecmp(text, mode_names[mode]) == 0) {
             *(amb_mode *)value = mode;
         }
@@ -70,10 +67,7 @@ bool sampling_options_resolve(const sampling_options *options, amb_mode mode,
     resolved->max_per_cell = options->max_per_cell;
     resolved->reach = options->reach;
     resolved->channel = mode == AMB_MODE_REACH ? AMB_ALL_CHANNELS : 0;
-    amb_field_info info;
-    if (!library_ok(amb_field_get_info(field, &info, sizeof info), error)) {
-        return false;
-    }
+    const amb_field_info info = field_info(field);
     if (options->reach > AMB_MAX_REACH_CELLS * info.cell_size) {
         return FAIL_CALL(error,
                          "--reach %.9g is beyond the limit of %d cells, which is %.9g m here; give "
@@ -103,9 +97,8 @@ option_group raster_option_group(raster_options *options) {
 
 bool raster_options_resolve(const raster_options *options, const amb_field *field,
                             amb_raster *raster, problem *error) {
-    amb_field_info info;
-    if (!library_ok(amb_field_get_raster(field, raster), error) ||
-        !library_ok(amb_field_get_info(field, &info, sizeof info), error)) {
+    const amb_field_info info = field_info(field);
+    if (!library_ok(amb_field_get_raster(field, raster), error)) {
         return false;
     }
     raster->y = options->height;

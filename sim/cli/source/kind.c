@@ -18,7 +18,7 @@ source_kind kind_of_content(const input *file) {
     if (field_file_has_header(file->head, file->head_count)) {
         return SOURCE_FIELD;
     }
-    char head[HEAD_TEXT_BYTES];
+    char head[HEAD_TEXT_BYTES] = "";
     decode_head(file, head);
     const char *first = head + strspn(head, " \t\r\n\uFEFF");
     const bool begins_object = *first == '{' && first[1 + strspn(first + 1, " \t\r\n")] == '"';

@@ -9,12 +9,9 @@
 #include "formats/json/json_file.h"
 #include "scene/demo/demo.h"
 #include "scene/emitter_table.h"
+#include "scene/scene_field.h"
 
 enum { DEMO_SEED = 1, FLAG_LIST_BYTES = 128 };
-
-static bool refuse_flag(const char *name, const char *reason, problem *error) {
-    return name == NULL || FAIL_CALL(error, "--%s does not apply to %s", name, reason);
-}
 
 /* Writes the flags behind the overrides, as in "--grid or --spread". False if there are none. */
 static bool list_field_flags(const scene_overrides *field, char list[FLAG_LIST_BYTES]) {
@@ -56,7 +53,8 @@ bool source_check_flags(const source_options *options, source_kind kind, problem
                          "%s: give --terrain-range LOW,HIGH, the metres of black and of white",
                          field->terrain_path);
     }
-    return (!is_stored || refuse_flag(options->has_seed ? "seed" : NULL, what, error)) &&
+    return (!is_stored || !options->has_seed ||
+            FAIL_CALL(error, "--seed does not apply to %s", what)) &&
            (!is_bare_field(kind) || !options->has_hour ||
             FAIL_CALL(error, "--hour does not apply to %s, whose values have no daily rhythm",
                       what));
@@ -84,7 +82,7 @@ static bool read_table(const source_options *options, input *file, scene_def *co
     }
     const input taken = *file;
     *file = INPUT_CLOSED;
-    return emitter_table_read_input(taken, options->tables, content, error);
+    return emitter_table_read(taken, options->tables, content, error);
 }
 
 /* For a demo, a table or a scene. */
@@ -102,8 +100,9 @@ static bool create_city(const source_options *options, input *file, source_info 
     if (!ok && error->wrong_call && list_field_flags(&options->field, flags)) {
         problem_add_place(error, "%s does not apply as given", flags);
     }
-    ok = ok && (table_count > 0 ||
-                refuse_flag(options->lone_table_flag, "a scene that names no table", error));
+    ok = ok && (table_count > 0 || options->lone_table_flag == NULL ||
+                FAIL_CALL(error, "--%s does not apply to a scene that names no table",
+                          options->lone_table_flag));
     if (!ok) {
         scene_free(&content);
         return false;
@@ -121,10 +120,7 @@ static bool create_city(const source_options *options, input *file, source_info 
 
 /* Notes the standing totals, and sweeps a field that a game stored before its first sweep. */
 static bool prepare_field(amb_field *field, const char *name, source_info *info, problem *error) {
-    amb_field_info state;
-    if (!library_ok(amb_field_get_info(field, &state, sizeof state), error)) {
-        return false;
-    }
+    const amb_field_info state = field_info(field);
     const size_t cells = (size_t)state.cells_per_side * state.cells_per_side;
     float *values = allocate(2 * cells, sizeof *values);
     float *standing = values + cells;
@@ -158,16 +154,17 @@ static bool read_field(input *file, amb_device *device, source_info *info, city_
     return city_create_from_field(field, device, loaded, error);
 }
 
-/* Opens the file, unless its name shows that it is a demo or a game, and tells its kind. */
+/* Opens the file, unless its name shows that it is a demo, a save or a game, and tells its kind. */
 static bool open_source(const char *name, input *file, source_info *info, problem *error) {
     info->piped = is_piped_source(name);
     info->kind = info->piped ? SOURCE_TABLE : kind_of_name(name);
-    const bool is_opened = info->kind != SOURCE_DEMO && info->kind != SOURCE_LIVE;
+    const bool is_opened =
+        info->kind != SOURCE_DEMO && info->kind != SOURCE_SAVE && info->kind != SOURCE_LIVE;
     const bool ok = check_source_name(name, error) && (!is_opened || input_open(file, name, error));
     if (ok && info->kind == SOURCE_TABLE) {
         info->kind = kind_of_content(file);
     }
-    if (!info->piped && is_opened && kind_of_name(name) != SOURCE_SAVE) {
+    if (!info->piped && is_opened) {
         ARRAY_PUSH(info->watched, copy_text(name));
     }
     return ok;
@@ -182,7 +179,8 @@ static bool load(const source_options *options, input *file, source_info *info, 
                snapshot_take(port, SNAPSHOT_PATIENCE_SECONDS, options->device, loaded, &info->live,
                              error);
     case SOURCE_SAVE:
-        return save_read(file, options->device, loaded, error);
+        return (file->name != NULL || input_open(file, options->name, error)) &&
+               save_read(file, options->device, loaded, error);
     case SOURCE_FIELD:
         return read_field(file, options->device, info, loaded, error);
     default:

@@ -52,21 +52,20 @@ bool json_is_remark(const char *key) {
     return key[0] == '_' || key[0] == '$' || strcmp(key, "comment") == 0;
 }
 
-static bool is_known(const char *key, const char *const *keys) {
-    for (; *keys != NULL; keys++) {
-        if (strcmp(key, *keys) == 0) {
-            return true;
+static void warn_if_unknown(json_node object, const char *key, const char *const *keys) {
+    size_t count = 0;
+    for (; keys[count] != NULL; count++) {
+        if (strcmp(key, keys[count]) == 0) {
+            return;
         }
     }
-    return json_is_remark(key);
-}
-
-static const char *closest_key(const char *key, const char *const *keys) {
-    size_t count = 0;
-    while (keys[count] != NULL) {
-        count++;
+    const bool shown = object.file->warning_count < JSON_MAX_WARNINGS;
+    const char *closest = shown ? closest_name(key, keys, count) : NULL;
+    if (closest != NULL) {
+        json_warn(json_member(object, key), "unknown key, ignored; did you mean \"%s\"?", closest);
+    } else {
+        json_warn(json_member(object, key), "unknown key, ignored");
     }
-    return closest_name(key, keys, count);
 }
 
 bool json_expect_object(json_node node, const char *const *keys) {
@@ -76,16 +75,8 @@ bool json_expect_object(json_node node, const char *const *keys) {
     for (void *member = json_object_iter(node.value); member != NULL && keys != NULL;
          member = json_object_iter_next(node.value, member)) {
         const char *key = json_object_iter_key(member);
-        if (is_known(key, keys)) {
-            continue;
-        }
-        const bool shown = node.file->warning_count < JSON_MAX_WARNINGS;
-        const char *closest = shown ? closest_key(key, keys) : NULL;
-        if (closest != NULL) {
-            json_warn(json_member(node, key), "unknown key, ignored; did you mean \"%s\"?",
-                      closest);
-        } else {
-            json_warn(json_member(node, key), "unknown key, ignored");
+        if (!json_is_remark(key)) {
+            warn_if_unknown(node, key, keys);
         }
     }
     return true;

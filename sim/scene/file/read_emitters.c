@@ -15,7 +15,9 @@ static bool read_table(const scene_reading *reading, json_node node) {
     }
     ARRAY_PUSH(scene->tables, path);
     const size_t first = scene->emitters.count;
-    const bool ok = emitter_table_read(path, reading->options->tables, scene, reading->error);
+    input source;
+    const bool ok = input_open(&source, path, reading->error) &&
+                    emitter_table_read(source, reading->options->tables, scene, reading->error);
     for (size_t i = first; i < scene->emitters.count; i++) {
         scene->emitters.items[i].from_table = true;
     }

@@ -24,10 +24,6 @@ static bool listener_link_holds(const scene_def *scene) {
     return same;
 }
 
-static bool commit_if_open(output_file *file, output_durability durability, problem *error) {
-    return file->stream == NULL || output_file_commit(file, durability, error);
-}
-
 bool scene_save(const scene_def *scene, output_file *file, output_durability durability,
                 problem *error) {
     const bool has_folder = file->target != NULL;
@@ -47,9 +43,9 @@ bool scene_save(const scene_def *scene, output_file *file, output_durability dur
     linked.listener_path = listener_link_holds(scene) ? linked.listener_path : NULL;
     ok = ok && scene_write(&linked, has_folder ? file->name : "", file->stream, error) &&
          /* A full disk must show before the first file is replaced. */
-         ((fflush(file->stream) == 0 && !ferror(file->stream)) ||
-          output_file_commit(file, durability, error)) &&
-         commit_if_open(&heights, durability, error) && commit_if_open(file, durability, error);
+         output_file_flush(file, error) &&
+         (heights.stream == NULL || output_file_commit(&heights, durability, error)) &&
+         output_file_commit(file, durability, error);
     output_file_discard(&heights);
     free(heights_path);
     return ok;

@@ -1,7 +1,6 @@
 #include "programs/listen/output_set.h"
 
 #include "audio/safe_name.h"
-#include "base/output_places.h"
 
 #include <errno.h>
 #include <string.h>

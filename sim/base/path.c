@@ -1,0 +1,37 @@
+#include "base/path.h"
+
+#include "base/memory.h"
+
+#include <string.h>
+#include <unistd.h>
+
+const char *path_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash != NULL ? slash + 1 : path;
+}
+
+char *path_beside(const char *path, const char *name) {
+    return format_text("%.*s%s", (int)(path_name(path) - path), path, name);
+}
+
+char *path_real_folder(const char *path) {
+    char *folder = path_beside(path, ".");
+    char *real = realpath(folder, NULL);
+    char *ended = real != NULL ? format_text("%s%s", real, real[1] != '\0' ? "/" : "") : NULL;
+    free(folder);
+    free(real);
+    return ended;
+}
+
+bool paths_share_folder(const char *first, const char *second) {
+    char *folders[] = {path_real_folder(first), path_real_folder(second)};
+    const bool same =
+        folders[0] != NULL && folders[1] != NULL && strcmp(folders[0], folders[1]) == 0;
+    free(folders[0]);
+    free(folders[1]);
+    return same;
+}
+
+bool path_exists(const char *path) {
+    return path != NULL && access(path, F_OK) == 0;
+}
