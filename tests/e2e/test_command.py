@@ -183,7 +183,8 @@ def test_a_full_disk_is_an_error(tmp_path):
                     input="x,z\n" + MANY_ROWS.decode(),
                     preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (999, 999)))
     assert "out.csv: cannot write" in done.stderr and not list(tmp_path.iterdir())
-    for arguments in [*SAMPLE, ASSETS / "points.csv"], [BIN / "ambience", "inspect", TOWN]:
+    for arguments in ([*SAMPLE, ASSETS / "points.csv"], [BIN / "ambience", "inspect", TOWN],
+                      [*SAMPLE, "--help"]):
         with open("/dev/full", "w") as full:
             done = subprocess.run(arguments, stdout=full, stderr=subprocess.PIPE, text=True)
         assert done.returncode == 1 and "No space left" in done.stderr

@@ -71,6 +71,7 @@ TEST(what_is_passed_over_is_mentioned) {
     assert_string_equal(read_table("x,y,z,year\n1,2,3,4\n")->notes, "");
     assert_contains(read_table("x;z;h\n1;2;\n1;2;3,5\n")->notes,
                     "numbers in 'h' are not read; to use such a column, name it y");
+    assert_contains(read_table("x,z,h\n1,2,5\n1,2,n/a\n1,2,7\n")->notes, "numbers in 'h'");
     assert_contains(read_table("x,y,h\n1,2,3\n")->notes, "name it z with --up z");
     assert_contains(read_table("x,z,n\n1,2,\xE4\n")->notes, "read as Windows-1252");
 }

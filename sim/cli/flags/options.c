@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/suggest.h"
 #include "cli/flags/help.h"
+#include "cli/flags/program.h"
 
 #include <assert.h>
 #include <ctype.h>
@@ -122,7 +123,7 @@ bool command_line_parse(command_line *line, int argc, char **argv, problem *erro
     for (int i = 1; i < argc && strcmp(argv[i], "--") != 0; i++) {
         if (strcmp(argv[i], "--help") == 0 || strcmp(argv[i], "-h") == 0) {
             print_help(line);
-            exit(fflush(stdout) == 0 ? EXIT_SUCCESS : EXIT_FAILURE);
+            exit(end_program(true, error));
         }
     }
     line->operands = argv + 1;

@@ -22,20 +22,23 @@ static void occupy_closed_streams(void) {
     }
 }
 
+int end_program(bool ok, problem *error) {
+    progress_clear();
+    if (ok &&
+        output_file_flush(&(output_file){.stream = stdout, .name = "standard output"}, error)) {
+        return EXIT_SUCCESS;
+    }
+    note(NOTE_ERROR, "%s", error->text);
+    return error->wrong_call ? EXIT_WRONG_CALL : EXIT_BAD_DATA;
+}
+
 int run_program(command_function *command, int argc, char **argv) {
     occupy_closed_streams();
     /* A closed pipe ends the program without a word, and a file size limit is a failed write. */
     (void)signal(SIGPIPE, SIG_DFL);
     (void)signal(SIGXFSZ, SIG_IGN);
     problem error = {0};
-    bool ok = command(argc, argv, &error);
-    progress_clear();
-    if (ok &&
-        output_file_flush(&(output_file){.stream = stdout, .name = "standard output"}, &error)) {
-        return EXIT_SUCCESS;
-    }
-    note(NOTE_ERROR, "%s", error.text);
-    return error.wrong_call ? EXIT_WRONG_CALL : EXIT_BAD_DATA;
+    return end_program(command(argc, argv, &error), &error);
 }
 
 bool hand_over(const char *program, const char *needs, char **argv, problem *error) {

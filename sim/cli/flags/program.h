@@ -9,8 +9,12 @@ enum { EXIT_BAD_DATA = 1, EXIT_WRONG_CALL = 2 };
 /* argv[0] is the command's own name. */
 typedef bool command_function(int argc, char **argv, problem *error);
 
-/* Runs a command, prints its problem, checks that standard output was written, and gives the exit
- * status. A sibling program's main is `return run_program(view_command, argc, argv);`. */
+/* Prints the problem unless `ok`, checks that standard output was written, and gives the exit
+ * status. */
+int end_program(bool ok, problem *error);
+
+/* Runs a command, and then end_program. A sibling program's main is `return
+ * run_program(view_command, argc, argv);`. */
 int run_program(command_function *command, int argc, char **argv);
 
 /* Replaces this process with the sibling `program`, with argv[1] onwards as its arguments. Returns

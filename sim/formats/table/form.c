@@ -159,7 +159,7 @@ static size_t filled_width(const record *row) {
 }
 
 /* Looks at the preview's rows. Columns at the end with neither a name nor a value are dropped. */
-static void observe_rows(table *reader, column_content *contents) {
+static void observe_rows(table *reader, int *number_surplus) {
     const size_t header_cells = reader->row.count;
     record *row = &reader->row;
     reader->width = filled_width(row);
@@ -177,9 +177,8 @@ static void observe_rows(table *reader, column_content *contents) {
             const bool is_read =
                 role < ROLE_NAMED ||
                 (role < ROLE_COUNT && reader->def.columns[role - ROLE_NAMED].type != COLUMN_TEXT);
-            if (role == ROLE_COUNT && contents[i] != CONTENT_TEXT &&
-                cell_trimmed(row->cells[i]).length > 0) {
-                contents[i] = cell_is_number(row->cells[i]) ? CONTENT_NUMBERS : CONTENT_TEXT;
+            if (role == ROLE_COUNT && cell_trimmed(row->cells[i]).length > 0) {
+                number_surplus[i] += cell_is_number(row->cells[i]) ? 1 : -1;
             }
             number_form_observe(&reader->numbers, row->cells[i], is_read, line);
         }
@@ -257,10 +256,11 @@ bool table_detect_form(table *reader, problem *error) {
     (void)record_split(&reader->row, &reader->stream, header.at, header.delimiter);
     reader->next_line = header.line + reader->row.lines;
     reader->stream.at = reader->row.next;
-    column_content *contents = allocate(reader->row.count, sizeof *contents);
-    observe_rows(reader, contents);
+    int *number_surplus = allocate(reader->row.count, sizeof *number_surplus);
+    observe_rows(reader, number_surplus);
     (void)record_split(&reader->row, &reader->stream, header.at, header.delimiter);
-    layout_report(&reader->layout, &reader->row, contents, &reader->def, reader->options.up, file);
-    free(contents);
+    layout_report(&reader->layout, &reader->row, number_surplus, &reader->def, reader->options.up,
+                  file);
+    free(number_surplus);
     return true;
 }

@@ -133,13 +133,13 @@ static bool warn_of_lookalike(const column_layout *layout, const record *header,
 }
 
 static void warn_of_numbers(const column_layout *layout, const record *header,
-                            const column_content *contents, const char *const *absent,
+                            const int *number_surplus, const char *const *absent,
                             size_t absent_count, const char *file) {
     cell first = {0};
     size_t count = 0;
     for (size_t i = 0; i < header->count; i++) {
         const cell name = column_name(header, i);
-        if (contents[i] == CONTENT_NUMBERS && (int)i != layout->unread_height &&
+        if (number_surplus[i] > 0 && (int)i != layout->unread_height &&
             !is_one_of(name, longitudes) && !is_one_of(name, latitudes)) {
             first = count++ == 0 ? name : first;
         }
@@ -153,9 +153,8 @@ static void warn_of_numbers(const column_layout *layout, const record *header,
     }
 }
 
-void layout_report(const column_layout *layout, const record *header,
-                   const column_content *contents, const table_def *def, up_axis up,
-                   const char *file) {
+void layout_report(const column_layout *layout, const record *header, const int *number_surplus,
+                   const table_def *def, up_axis up, const char *file) {
     const bool is_flat =
         !def->without_position && strcmp(layout->names[ROLE_NORTH], up_name(up)) == 0;
     if (is_flat) {
@@ -174,5 +173,5 @@ void layout_report(const column_layout *layout, const record *header,
             absent[absent_count++] = layout->names[role];
         }
     }
-    warn_of_numbers(layout, header, contents, absent, absent_count, file);
+    warn_of_numbers(layout, header, number_surplus, absent, absent_count, file);
 }

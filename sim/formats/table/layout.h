@@ -25,13 +25,10 @@ column_layout layout_of(const record *header, const table_def *def, up_axis up);
 /* ROLE_COUNT for a column that is not read. */
 int layout_role(const column_layout *layout, size_t column);
 
-/* What an unread column holds in the first rows. */
-typedef enum column_content { CONTENT_NONE, CONTENT_NUMBERS, CONTENT_TEXT } column_content;
-
 /* Notes if y is taken for north. Where an optional column is absent, warns of an unread one that
- * has a similar name, or else of the unread ones that hold numbers. */
-void layout_report(const column_layout *layout, const record *header,
-                   const column_content *contents, const table_def *def, up_axis up,
-                   const char *file);
+ * has a similar name, or else of the unread ones that hold mostly numbers. For each column,
+ * `number_surplus` is the count of its numbers less that of its other filled cells. */
+void layout_report(const column_layout *layout, const record *header, const int *number_surplus,
+                   const table_def *def, up_axis up, const char *file);
 
 #endif

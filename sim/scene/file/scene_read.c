@@ -1,7 +1,7 @@
 #include "scene/scene_file.h"
 
+#include "base/encoding.h"
 #include "base/input_file.h"
-#include "base/text.h"
 #include "scene/file/reading.h"
 #include "scene/scene_check.h"
 
@@ -109,13 +109,10 @@ static bool read_listener(const scene_reading *reading, json_node root) {
     }
     char *path = read_link(reading, file, LINK_FILE);
     size_t length = 0;
-    bool ok = path != NULL &&
-              read_whole_file(path, SCENE_MAX_LISTENER_BYTES, settings, &length, reading->error);
-    if (ok && !utf8_is_text(*settings, length)) {
-        ok = JSON_FAIL(file, "\"%s\" is not UTF-8 text; save it as that", path);
-    }
     reading->scene->listener_path = path;
-    return ok;
+    return path != NULL &&
+           (read_text_file(path, SCENE_MAX_LISTENER_BYTES, settings, &length, reading->error) ||
+            FAIL_AT(reading, file));
 }
 
 static bool read_sounds(const scene_reading *reading, json_node node) {
