@@ -24,7 +24,7 @@ bool output_file_open(output_file *file, const char *path, problem *error);
 
 bool output_file_write(output_file *file, const void *bytes, size_t count, problem *error);
 
-/* Whether a file in which nothing is written yet can have its beginning written again later. */
+/* Whether output_file_amend will be able to rewrite the first bytes. Ask before writing any. */
 bool output_file_can_amend(const output_file *file);
 bool output_file_amend(output_file *file, const void *first_bytes, size_t count, problem *error);
 
@@ -47,10 +47,11 @@ void output_file_discard(output_file *file);
 bool write_whole_file(const char *path, const void *bytes, size_t count,
                       output_durability durability, problem *error);
 
-/* For binary formats. */
+/* Refuses to write a binary format to a terminal. */
 bool check_not_terminal(const output_file *file, problem *error);
 
-/* Refuses an output that is the very file `input`, which it would destroy. Either may be NULL. */
+/* Refuses an output that is the same file as `input`, since it would destroy it. Either may be
+ * NULL. */
 bool check_not_same_file(const char *output, const char *input, problem *error);
 
 /* Whether two outputs would end up in one place. Each is false if either is NULL or closed. */

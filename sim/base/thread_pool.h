@@ -10,8 +10,8 @@
 uint32_t core_count(void);
 
 /* Callbacks that run a task on `threads` threads, the caller's among them; 0 means one for each
- * core. There is one pool. Its threads start with the first task, and last as long as the process.
- */
+ * core. `enqueue` returns when the task is done, and a task may enqueue others. There is one pool,
+ * whose threads start with the first task and last as long as the process. */
 amb_task_system thread_pool_tasks(uint32_t threads);
 
 #endif

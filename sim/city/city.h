@@ -43,8 +43,8 @@ void city_set_event_sink(city_state *city, city_event_sink *sink, void *context)
 /* The frames from now to the next sweep: 1 or more. */
 uint64_t city_frames_to_sweep(const city_state *city);
 
-/* Everything deposits from its present state, and the field is swept. It advances no clock, and
- * changes nothing of what the city goes on to do. */
+/* Deposits every source as it is now, and sweeps the field. It advances no clock, and does not
+ * affect the simulation's later course. */
 bool city_refresh(city_state *city, problem *error);
 
 /* Sets the time of day, from 0 to 24, and refreshes. The frame and the day stay, and traffic

@@ -98,7 +98,7 @@ static void add_plane(batch *pending, const scene_def *scene, uint32_t channel, 
     free(amounts);
 }
 
-static void add_emitters_and_masks(batch *pending, const struct city_state *city) {
+static void add_emitters_and_masks(batch *pending, const city_state *city) {
     const scene_def *scene = &city->scene;
     const emitter *sources = scene->emitters.items;
     const int32_t *cells = city->emitter_cells.cells.items;
@@ -121,8 +121,7 @@ static void add_movers(batch *pending, const scene_def *scene, double total_hour
     }
 }
 
-static void add_traffic(batch *pending, const struct city_state *city,
-                        const traffic_flow *traffic) {
+static void add_traffic(batch *pending, const city_state *city, const traffic_flow *traffic) {
     for (size_t i = 0; i < city->traffic_cells.count; i++) {
         const road_cell *piece = &city->traffic_cells.items[i];
         const float load =
@@ -132,13 +131,13 @@ static void add_traffic(batch *pending, const struct city_state *city,
 }
 
 /* Release 1.0 cannot read a save with standing totals, so only scenes that it lacks use them. */
-static bool uses_standing_totals(const struct city_state *city) {
+static bool uses_standing_totals(const city_state *city) {
     const scene_def *scene = &city->scene;
     return city->sweep_interval < STANDING_FRAMES &&
            (scene->field.spread || scene->masks.count > 0 || scene->movers.count > 0);
 }
 
-static void begin_now(batch *pending, const struct city_state *city, amb_field *field,
+static void begin_now(batch *pending, const city_state *city, amb_field *field,
                       deposit_layer layer) {
     const city_context *now = &city->context;
     const uint64_t late = uses_standing_totals(city) ? now->frame % STANDING_FRAMES : 0;
@@ -146,13 +145,13 @@ static void begin_now(batch *pending, const struct city_state *city, amb_field *
     set_hour(pending, &city->scene, clock_time(now->clock_offset, now->frame - late).hours);
 }
 
-static void add_moving(batch *pending, const struct city_state *city) {
+static void add_moving(batch *pending, const city_state *city) {
     const city_context *now = &city->context;
     add_movers(pending, &city->scene, clock_total_hours(now->clock_offset, now->frame));
     add_traffic(pending, city, &city->traffic);
 }
 
-amb_status city_deposit(const struct city_state *city, amb_field *field, deposit_layer layer) {
+amb_status city_deposit(const city_state *city, amb_field *field, deposit_layer layer) {
     batch pending;
     begin_now(&pending, city, field, layer);
     add_emitters_and_masks(&pending, city);
@@ -160,7 +159,7 @@ amb_status city_deposit(const struct city_state *city, amb_field *field, deposit
     return flush(&pending);
 }
 
-amb_status city_restore_standing(const struct city_state *city, amb_field *field) {
+amb_status city_restore_standing(const city_state *city, amb_field *field) {
     const scene_def *scene = &city->scene;
     batch pending;
     begin(&pending, scene, field, INTO_STANDING_TOTALS);
@@ -174,7 +173,7 @@ amb_status city_restore_standing(const struct city_state *city, amb_field *field
     return pending.status;
 }
 
-amb_status city_deposit_for_sweep(struct city_state *city) {
+amb_status city_deposit_for_sweep(city_state *city) {
     if (!uses_standing_totals(city)) {
         return city_deposit(city, city->field, INTO_ACCUMULATORS);
     }
@@ -192,7 +191,7 @@ amb_status city_deposit_for_sweep(struct city_state *city) {
     return flush(&pending);
 }
 
-static void sum_amounts(const struct city_state *city, profile_table sums) {
+static void sum_amounts(const city_state *city, profile_table sums) {
     const scene_def *scene = &city->scene;
     for (size_t i = 0; i < scene->emitters.count; i++) {
         const emitter *source = &scene->emitters.items[i];
@@ -238,7 +237,7 @@ static void try_hour(batch *pending, peak_search *search, const scene_def *scene
 }
 
 /* Profiles are linear between their points, so a sum of them peaks at one of those. */
-static void set_peak_hours(batch *pending, const struct city_state *city) {
+static void set_peak_hours(batch *pending, const city_state *city) {
     const scene_def *scene = &city->scene;
     peak_search search = {0};
     sum_amounts(city, search.sums);
@@ -254,7 +253,7 @@ static void set_peak_hours(batch *pending, const struct city_state *city) {
     }
 }
 
-amb_status city_deposit_peak(const struct city_state *city, const traffic_flow *traffic,
+amb_status city_deposit_peak(const city_state *city, const traffic_flow *traffic,
                              amb_field *field) {
     batch pending;
     begin(&pending, &city->scene, field, INTO_ACCUMULATORS);
@@ -267,7 +266,7 @@ amb_status city_deposit_peak(const struct city_state *city, const traffic_flow *
     return flush(&pending);
 }
 
-bool city_find_traffic_cells(struct city_state *city, problem *error) {
+bool city_find_traffic_cells(city_state *city, problem *error) {
     const char *name = amb_default_channel_name(AMB_CHANNEL_TRAFFIC);
     uint32_t channel = 0;
     road_cells cells = {0};

@@ -33,10 +33,10 @@ static bool read_file(amb_listener *listener, const char *path, problem *error) 
     return done;
 }
 
-static bool read_scene_settings(amb_listener *listener, const scene_def *level, problem *error) {
-    const char *text = level->listener_settings;
+static bool read_scene_settings(amb_listener *listener, const scene_def *scene, problem *error) {
+    const char *text = scene->listener_settings;
     const char *name =
-        level->listener_path != NULL ? level->listener_path : "the scene's listener settings";
+        scene->listener_path != NULL ? scene->listener_path : "the scene's listener settings";
     return text == NULL || read_text(listener, name, text, strlen(text), error);
 }
 
@@ -55,7 +55,7 @@ static bool set_reach(amb_listener *listener, const amb_field *field, float reac
     return true;
 }
 
-amb_listener *listener_set_up(const amb_field *field, const city_state *world,
+amb_listener *listener_set_up(const amb_field *field, const city_state *city,
                               listener_options options, problem *error) {
     amb_listener_def def;
     amb_listener_def_init(&def, sizeof def);
@@ -63,10 +63,10 @@ amb_listener *listener_set_up(const amb_field *field, const city_state *world,
     amb_listener *listener = NULL;
     const bool done =
         library_ok(amb_listener_create(field, &def, &listener), error) &&
-        read_scene_settings(listener, city_scene(world), error) &&
+        read_scene_settings(listener, city_scene(city), error) &&
         (options.settings_path == NULL || read_file(listener, options.settings_path, error)) &&
         set_reach(listener, field, options.reach, error) &&
-        listener_calibrate(listener, world, AMB_CALIBRATE_AUTO, error);
+        listener_calibrate(listener, city, AMB_CALIBRATE_AUTO, error);
     if (!done) {
         amb_listener_destroy(listener);
         return NULL;
@@ -84,9 +84,9 @@ static bool copy_channels(amb_listener *to, const amb_listener *from, uint32_t c
     return done;
 }
 
-bool listener_calibrate(amb_listener *listener, const city_state *world, amb_calibration which,
+bool listener_calibrate(amb_listener *listener, const city_state *city, amb_calibration which,
                         problem *error) {
-    const uint32_t count = city_scene(world)->field.channel_count;
+    const uint32_t count = city_scene(city)->field.channel_count;
     bool needed = which == AMB_CALIBRATE_ALL;
     for (uint32_t channel = 0; channel < count; channel++) {
         needed |= listener_channel(listener, channel).scale == AMB_SCALE_AUTO;
@@ -97,8 +97,8 @@ bool listener_calibrate(amb_listener *listener, const city_state *world, amb_cal
     /* A second listener does the work, since one that is being updated cannot change its field. */
     amb_field *peak = NULL;
     amb_listener *at_peak = NULL;
-    const bool done = city_create_preview(world, NULL, &peak, error) &&
-                      city_preview_peak(world, peak, error) &&
+    const bool done = city_create_preview(city, NULL, &peak, error) &&
+                      city_preview_peak(city, peak, error) &&
                       library_ok(amb_listener_create(peak, NULL, &at_peak), error) &&
                       copy_channels(at_peak, listener, count, error) &&
                       library_ok(amb_listener_calibrate(at_peak, which), error) &&

@@ -14,15 +14,15 @@ typedef struct listener_options {
     uint64_t seed;             /* of the spots */
 } listener_options;
 
-/* A listener on `field`, which has the grid and channels of `world`. It takes the settings of the
+/* A listener on `field`, which has the grid and channels of `city`. It takes the settings of the
  * city's scene, then --listener's file, then --reach, and calibrates the scales that are still
  * `auto`. NULL on failure. */
-amb_listener *listener_set_up(const amb_field *field, const city_state *world,
+amb_listener *listener_set_up(const amb_field *field, const city_state *city,
                               listener_options options, problem *error);
 
 /* Calibrates on each channel's daily peak, so that quiet hours stay quiet. Another thread may be
  * updating the listener meanwhile. */
-bool listener_calibrate(amb_listener *listener, const city_state *world, amb_calibration which,
+bool listener_calibrate(amb_listener *listener, const city_state *city, amb_calibration which,
                         problem *error);
 
 /* The text of every setting, to free. */
@@ -33,7 +33,7 @@ amb_channel_settings listener_channel(const amb_listener *listener, uint32_t cha
 /* Whether any channel has a reach, so that the listener belongs at HEAD_HEIGHT. */
 bool listener_is_on_foot(const amb_listener *listener);
 
-/* A channel's scale as it acts: 1 while it has none. */
+/* A channel's scale, or 1 while that is still `auto`. */
 float listener_scale(const amb_listener *listener, uint32_t channel);
 
 #endif

@@ -1,4 +1,4 @@
-/* The inside of a city. Only the files of this folder include it. */
+/* A city's private state. Only the files of this folder include it. */
 #ifndef AMBIENCE_SIM_CITY_STATE_H
 #define AMBIENCE_SIM_CITY_STATE_H
 
@@ -6,7 +6,7 @@
 #include "city/radio/station.h"
 #include "city/roads/road_cells.h"
 
-struct city_state {
+typedef struct city_state {
     /* Saved. */
     scene_def scene;
     amb_field *field;
@@ -27,6 +27,6 @@ struct city_state {
     radio_station radio;
     uint64_t standing_until; /* the frame at which the standing totals go out of date */
     bool warned_of_saturation;
-};
+} city_state;
 
 #endif

@@ -18,7 +18,7 @@ static inline map_point point_between(map_point from, map_point to, double share
                        (float)(from.z + ((double)to.z - from.z) * share)};
 }
 
-/* The share of a segment, from 0 to 1, at which it is nearest to `place`. */
+/* How far along a segment, from 0 to 1, its nearest point to `place` is. */
 static inline double nearest_share(map_point from, map_point to, map_point place) {
     const double east = (double)to.x - from.x;
     const double north = (double)to.z - from.z;

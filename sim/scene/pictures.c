@@ -59,8 +59,8 @@ static uint16_t brightness(pixel_color color) {
 }
 
 /* Settles MASK_AUTO, and warns where the picture may have been meant otherwise. */
-static mask_value choose_value(const png_pixels *image, const scene_mask *layer) {
-    if (layer->by == MASK_GREY || (layer->by == MASK_AUTO && image->components == 1)) {
+static mask_value choose_value(const png_pixels *image, const scene_mask *mask) {
+    if (mask->by == MASK_GREY || (mask->by == MASK_AUTO && image->components == 1)) {
         return MASK_GREY;
     }
     bool transparent = false;
@@ -79,7 +79,7 @@ static mask_value choose_value(const png_pixels *image, const scene_mask *layer)
     }
     const bool shaded = lightest - darkest > PNG_WHITE / 4;
     const char *doubt = NULL;
-    if (layer->by == MASK_ALPHA) {
+    if (mask->by == MASK_ALPHA) {
         doubt = !transparent && shaded ? "has no transparency, so by alpha all of it sounds; give "
                                          "it \"by\": \"grey\", or export it with its alpha"
                                        : NULL;
@@ -91,9 +91,9 @@ static mask_value choose_value(const png_pixels *image, const scene_mask *layer)
                 "used; \"by\": \"grey\" confirms that";
     }
     if (doubt != NULL) {
-        note(NOTE_WARNING, "%s: the mask %s", layer->path, doubt);
+        note(NOTE_WARNING, "%s: the mask %s", mask->path, doubt);
     }
-    return transparent || layer->by == MASK_ALPHA ? MASK_ALPHA : MASK_GREY;
+    return transparent || mask->by == MASK_ALPHA ? MASK_ALPHA : MASK_GREY;
 }
 
 /* Sets `sums` to what one row of the picture gives each column of cells. */
@@ -137,30 +137,30 @@ static double *cover_cells(const png_pixels *image, mask_value by, map_region re
     return covered;
 }
 
-bool mask_read(scene_mask *layer, const scene_def *scene, problem *error) {
+bool mask_read(scene_mask *mask, const scene_def *scene, problem *error) {
     const field_settings *field = &scene->field;
-    const double full_cell = layer->source.amount * pow((double)field->map_size / field->grid, 2) /
+    const double full_cell = mask->source.amount * pow((double)field->map_size / field->grid, 2) /
                              SQUARE_METRES_PER_HECTARE;
     if (fabs(full_cell) > AMB_MAX_AMOUNT) {
-        return FAIL(error, "%s: its amount comes to %g in a cell, and the limit is 1e9",
-                    layer->path, full_cell);
+        return FAIL(error, "%s: its amount comes to %g in a cell, and the limit is 1e9", mask->path,
+                    full_cell);
     }
     png_pixels image;
-    if (!png_read(layer->path, SCENE_MAX_PICTURE_SIDE, &image, error)) {
+    if (!png_read(mask->path, SCENE_MAX_PICTURE_SIDE, &image, error)) {
         return false;
     }
-    const mask_value by = choose_value(&image, layer);
-    double *covered = cover_cells(&image, by, scene_region(scene, layer->region), scene);
+    const mask_value by = choose_value(&image, mask);
+    double *covered = cover_cells(&image, by, scene_region(scene, mask->region), scene);
     const size_t count = (size_t)field->grid * field->grid;
-    layer->cells = allocate(count, sizeof *layer->cells);
+    mask->cells = allocate(count, sizeof *mask->cells);
     bool covers_any = false;
     for (size_t cell = 0; cell < count; cell++) {
-        layer->cells[cell] = (float)(covered[cell] * (full_cell / PNG_WHITE / PNG_WHITE));
+        mask->cells[cell] = (float)(covered[cell] * (full_cell / PNG_WHITE / PNG_WHITE));
         covers_any = covers_any || covered[cell] > 0;
     }
     if (!covers_any) {
         note(NOTE_WARNING, "%s: the mask is silent: it is all black or transparent, or off the map",
-             layer->path);
+             mask->path);
     }
     free(covered);
     free(image.bytes);

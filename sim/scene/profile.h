@@ -1,4 +1,4 @@
-/* How things rise and fall through the day. */
+/* Daily profiles: the level of a source, or of traffic, at each time of day. */
 #ifndef AMBIENCE_SIM_PROFILE_H
 #define AMBIENCE_SIM_PROFILE_H
 

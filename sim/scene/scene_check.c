@@ -79,18 +79,18 @@ static const char *picture_region_fault(map_region region) {
 }
 
 static const char *mask_fault(const scene_def *scene, size_t index) {
-    const scene_mask *layer = &scene->masks.items[index];
+    const scene_mask *mask = &scene->masks.items[index];
     const size_t count = (size_t)scene->field.grid * scene->field.grid;
-    for (size_t cell = 0; layer->cells != NULL && cell < count; cell++) {
-        if (!(fabsf(layer->cells[cell]) <= AMB_MAX_VALUE) ||
-            (layer->standing != NULL && !(fabsf(layer->standing[cell]) <= AMB_MAX_VALUE))) {
+    for (size_t cell = 0; mask->cells != NULL && cell < count; cell++) {
+        if (!(fabsf(mask->cells[cell]) <= AMB_MAX_VALUE) ||
+            (mask->standing != NULL && !(fabsf(mask->standing[cell]) <= AMB_MAX_VALUE))) {
             return "one of its cells is not within 8e9";
         }
     }
-    const char *fault = emitter_fault(scene, &layer->source);
-    return fault != NULL                   ? fault
-           : layer->by >= MASK_VALUE_COUNT ? "it is by neither grey nor alpha"
-                                           : picture_region_fault(layer->region);
+    const char *fault = emitter_fault(scene, &mask->source);
+    return fault != NULL                  ? fault
+           : mask->by >= MASK_VALUE_COUNT ? "it is by neither grey nor alpha"
+                                          : picture_region_fault(mask->region);
 }
 
 static const char *mover_fault(const scene_def *scene, size_t index) {

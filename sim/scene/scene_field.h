@@ -1,4 +1,4 @@
-/* Between a scene and a field of the library. */
+/* Makes the library's field from a scene, and a scene from a field. */
 #ifndef AMBIENCE_SIM_SCENE_FIELD_H
 #define AMBIENCE_SIM_SCENE_FIELD_H
 
@@ -18,8 +18,8 @@ bool scene_create_field(const scene_def *scene, amb_device *device, amb_field **
 /* The reverse: sets the scene's field settings, and its terrain's heights and extent. */
 bool scene_copy_field_settings(scene_def *scene, const amb_field *field, problem *error);
 
-/* Fills a scene that gives a field's present values again, as one mask for each channel. The caller
- * frees it, also on failure. */
+/* Fills a scene with one mask for each channel, which deposits the field's present values. The
+ * caller frees it, also on failure. */
 bool scene_from_field(scene_def *scene, const amb_field *field, problem *error);
 
 #endif

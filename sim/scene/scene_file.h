@@ -9,7 +9,7 @@ enum { SCENE_FORMAT_VERSION = 2 };
 
 struct table_options;
 
-/* All zero reads a scene as it stands. */
+/* All zero reads a scene with no overrides. */
 typedef struct scene_read_options {
     const scene_overrides *overrides;   /* may be NULL */
     const struct table_options *tables; /* for the emitter tables that it names; may be NULL */

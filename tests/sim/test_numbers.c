@@ -32,10 +32,10 @@ static const char *written(float value) {
 }
 
 static void expect_read_as_by_libc(const char *text) {
-    spelling number;
-    assert_true(number_spell(text, strlen(text), '.', &number));
-    if (!is_same(spelling_value(&number, true), strtof(text, NULL)) ||
-        !is_same(spelling_value(&number, false), strtod(text, NULL))) {
+    normalized_number number;
+    assert_true(number_normalize(text, strlen(text), '.', &number));
+    if (!is_same(normalized_value(&number, true), strtof(text, NULL)) ||
+        !is_same(normalized_value(&number, false), strtod(text, NULL))) {
         fail_now("%s is misread", text);
     }
 }
@@ -182,8 +182,8 @@ TEST(people_s_spellings_become_c_s) {
         {",", "1\u202F234", "1234"}, {",", "\u22121,5E\u22123", "-1.5E-3"},
         {".", "+.5", "+.5"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        spelling number;
-        assert_true(number_spell(cases[i][1], strlen(cases[i][1]), cases[i][0][0], &number));
+        normalized_number number;
+        assert_true(number_normalize(cases[i][1], strlen(cases[i][1]), cases[i][0][0], &number));
         assert_string_equal(number.text, cases[i][2]);
     }
 }
@@ -194,11 +194,11 @@ TEST(what_is_not_a_number_is_refused) {
                                  "1234,567", "1,234 567", "1,234e5", "0x10", "1f",     "nan",
                                  "inf",      "1 2",       "5%"};
     for (size_t i = 0; i < COUNT_OF(texts); i++) {
-        spelling number;
+        normalized_number number;
         double value = 0;
         char padded[16 + NUMBER_PADDING] = "";
         memcpy(padded, texts[i], strlen(texts[i]) + 1);
-        if (number_spell(texts[i], strlen(texts[i]), '.', &number) ||
+        if (number_normalize(texts[i], strlen(texts[i]), '.', &number) ||
             number_parse_quickly(padded, strlen(texts[i]), '.', true, &value)) {
             fail_now("'%s' is taken for a number", texts[i]);
         }

@@ -6,7 +6,7 @@
 
 typedef struct road_place {
     map_point place;
-    uint32_t stretch; /* NO_INDEX if no road would do */
+    uint32_t stretch; /* NO_INDEX if no road qualifies */
     float metres;     /* from the stretch's first point */
     float gap;        /* from the place to the road */
 } road_place;

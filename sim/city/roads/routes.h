@@ -23,7 +23,7 @@ route_finder *router_create(const scene_def *scene, const road_network *roads,
                             const traffic_flow *traffic);
 void router_destroy(route_finder *router);
 
-/* Finds which of `starts`, at least one, is quickest from the goal in present traffic, and its
+/* Returns which of `starts`, at least one, reaches the goal first in present traffic, and sets its
  * route. If no road joins any to the goal, the nearest goes in a straight line. */
 size_t router_find(route_finder *router, const road_place *starts, size_t start_count,
                    const road_place *goal, route *way);

@@ -1,4 +1,4 @@
-/* The outside of a save: a header, and tagged sections with checksums. */
+/* A save's file structure: a header, and tagged sections with checksums. */
 #ifndef AMBIENCE_SIM_SAVE_CONTAINER_H
 #define AMBIENCE_SIM_SAVE_CONTAINER_H
 

@@ -39,19 +39,19 @@ static void transfer_masks(transfer *io, scene_def *scene) {
     const size_t cells = (size_t)scene->field.grid * scene->field.grid;
     TRANSFER_COUNT(io, scene->masks, SCENE_MAX_MASKS, MASK_BYTES + cells * sizeof(float));
     for (size_t index = 0; index < scene->masks.count; index++) {
-        scene_mask *layer = &scene->masks.items[index];
-        uint8_t by = layer->by | (layer->standing != NULL ? HAS_STANDING : 0);
-        transfer_f32(io, &layer->source.amount);
-        transfer_u8(io, &layer->source.channel);
-        transfer_u8(io, &layer->source.profile);
+        scene_mask *mask = &scene->masks.items[index];
+        uint8_t by = mask->by | (mask->standing != NULL ? HAS_STANDING : 0);
+        transfer_f32(io, &mask->source.amount);
+        transfer_u8(io, &mask->source.channel);
+        transfer_u8(io, &mask->source.profile);
         transfer_u8(io, &by);
         if (io->reader != NULL) {
-            layer->by = by % HAS_STANDING;
+            mask->by = by % HAS_STANDING;
         }
-        transfer_region(io, &layer->region);
-        transfer_cells(io, &layer->cells, cells);
+        transfer_region(io, &mask->region);
+        transfer_cells(io, &mask->cells, cells);
         if (by >= HAS_STANDING) {
-            transfer_cells(io, &layer->standing, cells);
+            transfer_cells(io, &mask->standing, cells);
         }
     }
 }

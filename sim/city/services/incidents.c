@@ -107,8 +107,8 @@ void incidents_update(service_state *services) {
     static const service mix[] = {SERVICE_FIRE, SERVICE_POLICE, SERVICE_POLICE, SERVICE_MEDICAL,
                                   SERVICE_MEDICAL};
     /* Spread marks a level for a player on foot, whose lanes should not bring emergencies. */
-    const scene_def *level = services->context->scene;
-    if (level->stations.count > 0 || (level->roads.count > 0 && !level->field.spread)) {
+    const scene_def *scene = services->context->scene;
+    if (scene->stations.count > 0 || (scene->roads.count > 0 && !scene->field.spread)) {
         /* The first tick has a call for each service, so that there is something to see. */
         for (service kind = 0; services->context->frame == TICK_FRAMES && kind < SERVICE_COUNT;
              kind++) {

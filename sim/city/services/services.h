@@ -61,6 +61,7 @@ typedef struct service_state {
 /* services.c. Set `context`, `roads` and `traffic` before services_init. */
 amb_status services_init(service_state *services, uint64_t seed);
 void services_free(service_state *services);
+/* Makes the router and joins each station to a road, unless that is done already. */
 void services_find_stations(service_state *services);
 request_ref request_open(service_state *services, bool reversed, uint64_t owner, service kind);
 void request_dispatch(service_state *services, request_ref open, service kind);
@@ -70,7 +71,7 @@ void request_close(service_state *services, request_ref *open, service kind,
 bool request_fail(service_state *services, request_ref *open, service kind);
 amb_request_entry request_entry(const service_state *services, request_ref open);
 
-/* incidents.c */
+/* incidents.c. Updating starts random incidents, and opens the requests of new ones. */
 void incidents_update(service_state *services);
 bool incident_report_check(const incident_report *report, problem *error);
 incident *incident_add(service_state *services, incident_report report);
@@ -80,11 +81,11 @@ void incident_remove(service_state *services, incident *call);
 /* vehicles.c */
 void vehicles_advance(service_state *services);
 service vehicle_service(const service_state *services, const vehicle *unit);
-/* Gives it the task of driving its route, from this frame. */
+/* Starts the vehicle along its route in this frame. */
 void vehicle_depart(const service_state *services, vehicle *unit, vehicle_task task);
 void vehicle_send_home(service_state *services, vehicle *unit);
 
-/* dispatch.c */
+/* dispatch.c. Serving answers the requests that are due in this tick. */
 void requests_serve(service_state *services);
 void incident_cancel(service_state *services, incident *call);
 

@@ -18,7 +18,7 @@ typedef struct channel_summary {
 
 typedef struct summary {
     const city_state *source;
-    const scene_def *content;
+    const scene_def *scene;
     amb_field_info field;
     amb_terrain_info terrain;
     size_t mask_count;
@@ -29,13 +29,13 @@ typedef struct summary {
 static bool summarize(const loaded_source *loaded, summary *facts, problem *error) {
     const city_state *source = loaded->city;
     const amb_field *field = city_field(source);
-    *facts = (summary){.source = source, .content = city_scene(source), .field = field_info(field)};
+    *facts = (summary){.source = source, .scene = city_scene(source), .field = field_info(field)};
     if (!library_ok(amb_field_get_terrain_info(field, &facts->terrain, sizeof facts->terrain),
                     error)) {
         return false;
     }
     /* The masks of a bare field are only how the city holds its values. */
-    facts->mask_count = is_bare_field(loaded->info.kind) ? 0 : facts->content->masks.count;
+    facts->mask_count = is_bare_field(loaded->info.kind) ? 0 : facts->scene->masks.count;
     facts->has_standing = facts->field.has_standing || loaded->info.has_standing;
     const size_t cells = (size_t)facts->field.cells_per_side * facts->field.cells_per_side;
     float *values = allocate(cells, sizeof *values);
@@ -78,42 +78,42 @@ static json_t *describe_terrain(const amb_terrain_info *terrain) {
 }
 
 static void print_as_json(const summary *facts) {
-    const scene_def *content = facts->content;
+    const scene_def *scene = facts->scene;
     const amb_field_info *field = &facts->field;
     json_t *channels = json_array();
     json_t *totals = json_object();
     json_t *maxima = json_object();
     json_t *standing = facts->has_standing ? json_object() : json_null();
     for (uint32_t i = 0; i < field->channel_count; i++) {
-        (void)json_array_append_new(channels, json_any_text(content->field.channels[i]));
-        put(totals, content->field.channels[i], json_real(facts->channels[i].total));
-        put(maxima, content->field.channels[i], json_real(facts->channels[i].greatest));
+        (void)json_array_append_new(channels, json_any_text(scene->field.channels[i]));
+        put(totals, scene->field.channels[i], json_real(facts->channels[i].total));
+        put(maxima, scene->field.channels[i], json_real(facts->channels[i].greatest));
         if (facts->has_standing) {
-            put(standing, content->field.channels[i], json_real(facts->channels[i].standing));
+            put(standing, scene->field.channels[i], json_real(facts->channels[i].standing));
         }
     }
     json_t *root = json_object();
-    put(root, "name", json_any_text(content->name));
-    put(root, "credit", json_any_text(content->credit));
+    put(root, "name", json_any_text(scene->name));
+    put(root, "credit", json_any_text(scene->credit));
     put_count(root, "grid", field->cells_per_side);
     put(root, "map_size", json_real(field->map_size));
     put(root, "cell_size", json_real(field->cell_size));
     put(root, "center", json_pack("[ff]", field->center_x, field->center_z));
     put(root, "origin",
-        content->projection.present ? json_pack("{sf sf}", "lon", content->projection.longitude,
-                                                "lat", content->projection.latitude)
-                                    : json_null());
+        scene->projection.present ? json_pack("{sf sf}", "lon", scene->projection.longitude, "lat",
+                                              scene->projection.latitude)
+                                  : json_null());
     put(root, "spread", json_boolean(field->spread));
     put(root, "terrain", describe_terrain(&facts->terrain));
     put_count(root, "sweeps_per_day", field->sweeps_per_day);
     put_count(root, "frame", city_frame(facts->source));
     put(root, "hour", json_real(city_clock(facts->source, city_frame(facts->source)).hours));
     put_count(root, "masks", facts->mask_count);
-    put_count(root, "emitters", content->emitters.count);
+    put_count(root, "emitters", scene->emitters.count);
     put_count(root, "emitters_outside", city_emitters_outside(facts->source));
-    put_count(root, "roads", content->roads.count);
-    put_count(root, "junctions", content->junctions.count);
-    put_count(root, "stations", content->stations.count);
+    put_count(root, "roads", scene->roads.count);
+    put_count(root, "junctions", scene->junctions.count);
+    put_count(root, "stations", scene->stations.count);
     put_count(root, "memory_bytes", field->memory_bytes);
     put(root, "channels", channels);
     put(root, "totals", totals);
@@ -131,18 +131,18 @@ static void print_text_line(const char *label, const char *text) {
 }
 
 static void print_as_text(const summary *facts) {
-    const scene_def *content = facts->content;
+    const scene_def *scene = facts->scene;
     const amb_field_info *field = &facts->field;
     const city_time time = city_clock(facts->source, city_frame(facts->source));
-    print_text_line("name", content->name);
-    print_text_line("credit", content->credit);
+    print_text_line("name", scene->name);
+    print_text_line("credit", scene->credit);
     (void)printf("grid       %u x %u cells of %g m\n", field->cells_per_side, field->cells_per_side,
                  field->cell_size);
     (void)printf("map        %.9g m a side, centred on x %.9g, z %.9g\n", field->map_size,
                  field->center_x, field->center_z);
-    if (content->projection.present) {
-        (void)printf("origin     lon %.6f, lat %.6f\n", content->projection.longitude,
-                     content->projection.latitude);
+    if (scene->projection.present) {
+        (void)printf("origin     lon %.6f, lat %.6f\n", scene->projection.longitude,
+                     scene->projection.latitude);
     }
     (void)printf("spread     %s\n", field->spread ? "on" : "off");
     if (facts->terrain.columns > 0) {
@@ -155,13 +155,13 @@ static void print_as_text(const summary *facts) {
     (void)printf("frame      %" PRIu64 " (day %" PRIu64 ", %02u:%02u)\n", city_frame(facts->source),
                  time.day, time.hour, time.minute);
     (void)printf("emitters   %zu\nroads      %zu\njunctions  %zu\nstations   %zu\n",
-                 content->emitters.count, content->roads.count, content->junctions.count,
-                 content->stations.count);
+                 scene->emitters.count, scene->roads.count, scene->junctions.count,
+                 scene->stations.count);
     (void)printf("\n%-24s %14s %14s %12s%s\n", "channel", "total", "greatest cell", "cells not 0",
                  facts->has_standing ? " standing total" : "");
     for (uint32_t i = 0; i < field->channel_count; i++) {
-        char name[4 * sizeof content->field.channels[i]];
-        text_escape(name, sizeof name, content->field.channels[i]);
+        char name[4 * sizeof scene->field.channels[i]];
+        text_escape(name, sizeof name, scene->field.channels[i]);
         (void)printf("%-24s %14.7g %14.7g %12u", name, facts->channels[i].total,
                      facts->channels[i].greatest, facts->channels[i].filled_cells);
         if (facts->has_standing) {

@@ -131,12 +131,12 @@ static bool sample_into(const command_line *line, sample_request *request, outpu
         input_close(&points_input);
         return false;
     }
-    const scene_def *content = city_scene(source->city);
+    const scene_def *scene = city_scene(source->city);
     job.is_one_channel = request->sampling.channel != NULL;
-    job.channel_count = job.is_one_channel ? 1 : content->field.channel_count;
+    job.channel_count = job.is_one_channel ? 1 : scene->field.channel_count;
     projector plane;
     job.reader = points_open(points_input, &source->tables,
-                             projection_for_tables(&content->projection, &plane), error);
+                             projection_for_tables(&scene->projection, &plane), error);
     const bool ok = job.reader != NULL &&
                     (job.format == SAMPLE_CSV ? write_csv(&job, input_name(request->points), error)
                                               : write_npy(&job, error));

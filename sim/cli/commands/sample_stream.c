@@ -127,7 +127,9 @@ static bool write_batch(stream *shared, batch *work) {
            put(job->output, bytes, count, &work->error);
 }
 
-static void *run_batches(void *context) {
+/* One for each thread. */
+static void run_batches(void *context, uint32_t begin, uint32_t end) {
+    (void)begin, (void)end;
     stream *shared = context;
     batch work = {0};
     bool failed = false;
@@ -144,14 +146,13 @@ static void *run_batches(void *context) {
     point_batch_free(&work.points);
     ARRAY_FREE(work.results);
     ARRAY_FREE(work.text);
-    return NULL;
 }
 
-static int thread_count(const sample_job *job) {
+static uint32_t thread_count(const sample_job *job) {
     const size_t value_bytes = sizeof(float) + (job->format == SAMPLE_CSV ? MOST_TEXT_BYTES : 0);
     const size_t batch_bytes = (3 + job->channel_count) * value_bytes * BATCH_POINTS;
-    int count = (int)core_count();
-    while (count > MOST_THREADS || (count > 1 && (size_t)count * batch_bytes > MEMORY_BUDGET)) {
+    uint32_t count = core_count();
+    while (count > MOST_THREADS || (count > 1 && count * batch_bytes > MEMORY_BUDGET)) {
         count--;
     }
     return count;
@@ -168,16 +169,8 @@ bool sample_stream(const sample_job *job, uint64_t *count, problem *error) {
     /* Rows on the terminal show the progress themselves. */
     shared.meter.on_terminal &= !shared.to_terminal;
 
-    pthread_t others[MOST_THREADS];
-    const int wanted = thread_count(job) - 1;
-    int started = 0;
-    while (started < wanted && pthread_create(&others[started], NULL, run_batches, &shared) == 0) {
-        started++;
-    }
-    (void)run_batches(&shared);
-    while (started > 0) {
-        (void)pthread_join(others[--started], NULL);
-    }
+    const amb_task_system pool = thread_pool_tasks(thread_count(job));
+    (void)pool.enqueue(pool.context, run_batches, &shared, pool.worker_count);
     *count = shared.points_written;
     return !shared.failed;
 }

@@ -18,11 +18,11 @@ static void stop(int number) {
     is_stopped = 1;
 }
 
-bool stand_in_game_open(stand_in_game *game, const city_state *world, uint32_t port,
+bool stand_in_game_open(stand_in_game *game, const city_state *city, uint32_t port,
                         const char *settings_path, problem *error) {
-    const amb_field *field = city_field(world);
-    const listener_options options = {settings_path, .seed = city_scene(world)->seed};
-    game->listener = listener_set_up(field, world, options, error);
+    const amb_field *field = city_field(city);
+    const listener_options options = {settings_path, .seed = city_scene(city)->seed};
+    game->listener = listener_set_up(field, city, options, error);
     if (game->listener == NULL) {
         return false;
     }

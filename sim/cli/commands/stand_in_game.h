@@ -20,7 +20,7 @@ typedef struct stand_in_game {
 
 /* Starts listening, and says so. `settings_path` may be NULL. From now on SIGINT and SIGTERM only
  * ask the game to stop. */
-bool stand_in_game_open(stand_in_game *game, const city_state *world, uint32_t port,
+bool stand_in_game_open(stand_in_game *game, const city_state *city, uint32_t port,
                         const char *settings_path, problem *error);
 void stand_in_game_close(stand_in_game *game);
 

@@ -34,7 +34,7 @@ option_group source_option_group(source_options *options);
 /* --up, --unit, and the flags that settle how a table is written. */
 option_group table_option_group(table_options *options);
 
-/* The first of those that was given, without its dashes, or NULL. */
+/* The first table option that was given, without its dashes, or NULL. */
 const char *first_table_flag(const command_line *line);
 
 /* --channel, --near-weight, --max-per-cell, --smooth and --reach. The command has its own --mode.

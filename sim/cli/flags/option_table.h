@@ -55,7 +55,7 @@ option_reader option_read_flag, option_read_text, option_read_whole, option_read
 /* Sets a further bool member when the option is given. */
 #define MARKS(type, member) .marker = (offsetof(type, member) + 1)
 
-/* For readers of one's own: exactly `count` finite numbers with commas between them. */
+/* For custom readers: reads exactly `count` finite numbers with commas between them. */
 bool option_read_numbers(const option *self, const char *text, double *numbers, size_t count,
                          problem *error);
 

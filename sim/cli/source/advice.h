@@ -5,9 +5,9 @@
 #include "city/city.h"
 
 /* If nothing makes a sound, or some emitters are outside the map. */
-void warn_of_silence(const char *name, const city_state *loaded);
+void warn_of_silence(const char *name, const city_state *city);
 
 /* If the emitters fill at most a hundredth of the map. */
-void suggest_map_size(const char *name, const scene_def *content);
+void suggest_map_size(const char *name, const scene_def *scene);
 
 #endif

@@ -1,4 +1,4 @@
-/* Telling what kind a source is. */
+/* Detects the kind of a SOURCE from its name or its first bytes. */
 #ifndef AMBIENCE_SIM_SOURCE_KIND_H
 #define AMBIENCE_SIM_SOURCE_KIND_H
 

@@ -61,7 +61,7 @@ bool source_check_flags(const source_options *options, source_kind kind, problem
 }
 
 static bool read_scene(const source_options *options, input *file, source_info *info,
-                       size_t *table_count, scene_def *content, problem *error) {
+                       size_t *table_count, scene_def *scene, problem *error) {
     const scene_read_options reading = {.overrides = &options->field,
                                         .tables = options->tables,
                                         .named_files = &info->watched,
@@ -69,33 +69,33 @@ static bool read_scene(const source_options *options, input *file, source_info *
     char *bytes = NULL;
     size_t length = 0;
     const bool ok = input_read_all(file, JSON_MAX_BYTES, &bytes, &length, error) &&
-                    scene_parse(file->name, bytes, length, &reading, content, error);
+                    scene_parse(file->name, bytes, length, &reading, scene, error);
     free(bytes);
     return ok;
 }
 
-static bool read_table(const source_options *options, input *file, scene_def *content,
+static bool read_table(const source_options *options, input *file, scene_def *scene,
                        problem *error) {
-    scene_init(content);
-    if (!scene_apply_overrides(&options->field, content, error)) {
+    scene_init(scene);
+    if (!scene_apply_overrides(&options->field, scene, error)) {
         return false;
     }
     const input taken = *file;
     *file = INPUT_CLOSED;
-    return emitter_table_read(taken, options->tables, content, error);
+    return emitter_table_read(taken, options->tables, scene, error);
 }
 
 /* For a demo, a table or a scene. */
 static bool create_city(const source_options *options, input *file, source_info *info,
-                        city_state **loaded, problem *error) {
-    scene_def content = {0};
+                        city_state **city, problem *error) {
+    scene_def scene = {0};
     size_t table_count = info->kind == SOURCE_TABLE;
     bool ok = info->kind == SOURCE_DEMO
                   ? demo_create(options->name, options->has_seed ? options->seed : DEMO_SEED,
-                                &options->field, &content, error)
+                                &options->field, &scene, error)
               : info->kind == SOURCE_SCENE
-                  ? read_scene(options, file, info, &table_count, &content, error)
-                  : read_table(options, file, &content, error);
+                  ? read_scene(options, file, info, &table_count, &scene, error)
+                  : read_table(options, file, &scene, error);
     char flags[FLAG_LIST_BYTES];
     if (!ok && error->wrong_call && list_field_flags(&options->field, flags)) {
         problem_add_place(error, "%s does not apply as given", flags);
@@ -104,16 +104,16 @@ static bool create_city(const source_options *options, input *file, source_info 
                 FAIL_CALL(error, "--%s does not apply to a scene that names no table",
                           options->lone_table_flag));
     if (!ok) {
-        scene_free(&content);
+        scene_free(&scene);
         return false;
     }
-    content.seed = options->has_seed ? options->seed : content.seed;
-    if (!city_create(&content, options->device, loaded, error)) {
+    scene.seed = options->has_seed ? options->seed : scene.seed;
+    if (!city_create(&scene, options->device, city, error)) {
         return false;
     }
-    warn_of_silence(input_name(options->name), *loaded);
+    warn_of_silence(input_name(options->name), *city);
     if (info->kind == SOURCE_TABLE && !options->field.has_map_size && !options->field.has_grid) {
-        suggest_map_size(input_name(options->name), city_scene(*loaded));
+        suggest_map_size(input_name(options->name), city_scene(*city));
     }
     return true;
 }
@@ -143,7 +143,7 @@ static bool prepare_field(amb_field *field, const char *name, source_info *info,
     return ok;
 }
 
-static bool read_field(input *file, amb_device *device, source_info *info, city_state **loaded,
+static bool read_field(input *file, amb_device *device, source_info *info, city_state **city,
                        problem *error) {
     amb_field *field = NULL;
     if (!field_file_read(file, device, &field, error) ||
@@ -151,7 +151,7 @@ static bool read_field(input *file, amb_device *device, source_info *info, city_
         amb_field_destroy(field);
         return false;
     }
-    return city_create_from_field(field, device, loaded, error);
+    return city_create_from_field(field, device, city, error);
 }
 
 /* Opens the file, unless its name shows that it is a demo, a save or a game, and tells its kind. */
@@ -170,39 +170,39 @@ static bool open_source(const char *name, input *file, source_info *info, proble
     return ok;
 }
 
-static bool load(const source_options *options, input *file, source_info *info, city_state **loaded,
+static bool load(const source_options *options, input *file, source_info *info, city_state **city,
                  problem *error) {
     uint16_t port = 0;
     switch (info->kind) {
     case SOURCE_LIVE:
         return live_name_port(options->name, &port, error) &&
-               snapshot_take(port, SNAPSHOT_PATIENCE_SECONDS, options->device, loaded, &info->live,
+               snapshot_take(port, SNAPSHOT_PATIENCE_SECONDS, options->device, city, &info->live,
                              error);
     case SOURCE_SAVE:
         return (file->name != NULL || input_open(file, options->name, error)) &&
-               save_read(file, options->device, loaded, error);
+               save_read(file, options->device, city, error);
     case SOURCE_FIELD:
-        return read_field(file, options->device, info, loaded, error);
+        return read_field(file, options->device, info, city, error);
     default:
-        return create_city(options, file, info, loaded, error);
+        return create_city(options, file, info, city, error);
     }
 }
 
-bool source_load(const source_options *options, city_state **loaded, source_info *info,
+bool source_load(const source_options *options, city_state **city, source_info *info,
                  problem *error) {
     source_options named = *options;
     named.name = options->name != NULL ? options->name : "demo";
-    *loaded = NULL;
+    *city = NULL;
     input file = INPUT_CLOSED;
     source_info found = {0};
     const bool ok = open_source(named.name, &file, &found, error) &&
                     source_check_flags(&named, found.kind, error) &&
-                    load(&named, &file, &found, loaded, error) &&
-                    (!named.has_hour || city_set_hour(*loaded, named.hour, error));
+                    load(&named, &file, &found, city, error) &&
+                    (!named.has_hour || city_set_hour(*city, named.hour, error));
     input_close(&file);
     if (!ok) {
-        city_destroy(*loaded);
-        *loaded = NULL;
+        city_destroy(*city);
+        *city = NULL;
     }
     if (named.field.terrain_path != NULL) {
         ARRAY_PUSH(found.watched, copy_text(named.field.terrain_path));

@@ -40,7 +40,7 @@ bool source_check_flags(const source_options *options, source_kind kind, problem
 /* Makes the city, ready to be sampled, and warns of emitters outside the map. A flag that does not
  * apply to the source is a wrong call. `info` may be NULL; otherwise it is filled on failure too,
  * and path_list_free releases its list. */
-bool source_load(const source_options *options, city_state **loaded, source_info *info,
+bool source_load(const source_options *options, city_state **city, source_info *info,
                  problem *error);
 
 #endif

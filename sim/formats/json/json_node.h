@@ -48,7 +48,7 @@ bool json_require(json_node node);
 /* A list of words that ends in NULL. */
 #define JSON_KEYS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
-/* "comment", and keys that begin with '_' or '$'. */
+/* Whether a key is "comment", or begins with '_' or '$'. */
 bool json_is_remark(const char *key);
 
 /* Warns of each key that is neither a remark nor among `keys`, suggesting the closest. NULL allows

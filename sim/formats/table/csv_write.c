@@ -91,8 +91,8 @@ static void add_plain_number(csv_text *out, cell source, char mark) {
  * like "555 123" may be no number at all, so groups count there only beside a decimal mark. */
 static void add_read_cell(csv_text *out, cell source, char mark) {
     const cell bare = cell_trimmed(source);
-    spelling number;
-    if (number_spell(bare.text, bare.length, mark == ',' ? ',' : '.', &number) &&
+    normalized_number number;
+    if (number_normalize(bare.text, bare.length, mark == ',' ? ',' : '.', &number) &&
         (source.content == CELL_NUMBER || !number.has_groups || number.has_mark)) {
         add_bare(out, number.text, number.length);
     } else {

@@ -13,7 +13,7 @@ typedef ARRAY(char) csv_text;
 void csv_add_text(csv_text *out, const char *text);
 void csv_add_floats(csv_text *out, const float *values, size_t count);
 
-/* Cells that are in this form already. */
+/* Copies cells that the other calls have formatted. */
 void csv_add_written(csv_text *out, const char *cells, size_t length);
 
 /* The first `count` cells of a row that was read, in a table whose decimal mark is `mark`. */

@@ -14,7 +14,7 @@ static const char *const mark_names[] = {"point", "comma"};
 
 /* A cell, read with a decimal point and with a decimal comma. */
 typedef struct readings {
-    spelling as[2];
+    normalized_number as[2];
     bool valid[2];
     bool ambiguous; /* both are valid, and they differ */
     int shown_mark; /* the only valid one, or the mark in an ambiguous cell; otherwise -1 */
@@ -22,7 +22,7 @@ typedef struct readings {
 
 static void read_both_ways(cell text, readings *found) {
     for (int i = POINT; i <= COMMA; i++) {
-        found->valid[i] = number_spell(text.text, text.length, marks[i], &found->as[i]);
+        found->valid[i] = number_normalize(text.text, text.length, marks[i], &found->as[i]);
     }
     const bool both = found->valid[POINT] && found->valid[COMMA];
     found->ambiguous = both && (found->as[POINT].has_mark || found->as[COMMA].has_mark);
@@ -169,7 +169,7 @@ __attribute__((noinline)) static bool read_slowly(number_form *form, cell text, 
             form->groups_were_noted = true;
         }
     }
-    *value = spelling_value(&found.as[mark], as_float);
+    *value = normalized_value(&found.as[mark], as_float);
     return isfinite(*value) ||
            FAIL(error, "'%.*s' is too large, and so not finite, as a %s; give a smaller number",
                 CELL_EXCERPT(text), as_float ? "float32" : "double");

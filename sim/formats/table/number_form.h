@@ -21,11 +21,12 @@ typedef struct number_form {
 
 number_form number_form_begin(const char *file, char delimiter, decimal_mark given);
 
-/* Call the first with each cell of the preview, and then the second once. */
+/* Call number_form_observe with each cell of the preview, and then number_form_conclude once. */
 void number_form_observe(number_form *form, cell seen, bool is_read, uint64_t line);
 void number_form_conclude(number_form *form);
 
-/* Reads a finite number, which decides the mark if that is still open. The error has no place. */
+/* Reads a finite number. If the decimal mark is not known yet, a number that has one decides it.
+ * The caller adds the place to the error. */
 bool number_form_read(number_form *form, cell *source, bool as_float, uint64_t line, double *value,
                       problem *error);
 

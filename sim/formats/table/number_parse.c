@@ -104,13 +104,13 @@ bool number_parse_quickly(const char *text, size_t length, char mark, bool as_fl
     return true;
 }
 
-typedef struct speller {
+typedef struct scanner {
     const char *at;
     const char *end;
-    spelling *number;
-} speller;
+    normalized_number *number;
+} scanner;
 
-static bool skip(speller *scan, const char *expected) {
+static bool skip(scanner *scan, const char *expected) {
     const size_t length = strlen(expected);
     if ((size_t)(scan->end - scan->at) < length || memcmp(scan->at, expected, length) != 0) {
         return false;
@@ -119,11 +119,11 @@ static bool skip(speller *scan, const char *expected) {
     return true;
 }
 
-static void put(speller *scan, char byte) {
+static void put(scanner *scan, char byte) {
     scan->number->text[scan->number->length++] = byte;
 }
 
-static void take_sign(speller *scan) {
+static void take_sign(scanner *scan) {
     /* The minus sign, and the en dash that word processors put for it. */
     if (skip(scan, "-") || skip(scan, "\xE2\x88\x92") || skip(scan, "\xE2\x80\x93")) {
         put(scan, '-');
@@ -132,7 +132,7 @@ static void take_sign(speller *scan) {
     }
 }
 
-static size_t take_digits(speller *scan) {
+static size_t take_digits(scanner *scan) {
     const char *first = scan->at;
     while (scan->at < scan->end && is_digit(*scan->at)) {
         put(scan, *scan->at++);
@@ -141,7 +141,7 @@ static size_t take_digits(speller *scan) {
 }
 
 /* Groups of three digits, each after the same separator. False for a group of another length. */
-static bool take_groups(speller *scan, char mark) {
+static bool take_groups(scanner *scan, char mark) {
     /* After the space and the apostrophe: no-break, thin and narrow spaces, and a curly quote. */
     const char *const separators[] = {
         mark == '.' ? "," : ".", " ",           "'", "\xC2\xA0", "\xE2\x80\x89",
@@ -157,13 +157,13 @@ static bool take_groups(speller *scan, char mark) {
     return true;
 }
 
-bool number_spell(const char *text, size_t length, char mark, spelling *number) {
+bool number_normalize(const char *text, size_t length, char mark, normalized_number *number) {
     number->length = 0;
     number->has_mark = number->has_groups = false;
     if (length > MAX_NUMBER_BYTES) {
         return false;
     }
-    speller scan = {text, text + length, number};
+    scanner scan = {text, text + length, number};
     take_sign(&scan);
     const char *first = scan.at;
     size_t digits = take_digits(&scan);
@@ -187,7 +187,7 @@ bool number_spell(const char *text, size_t length, char mark, spelling *number) 
 }
 
 /* The programs never set LC_NUMERIC, so strtod takes a decimal point. */
-double spelling_value(const spelling *number, bool as_float) {
+double normalized_value(const normalized_number *number, bool as_float) {
     double value = 0;
     if (number_parse_quickly(number->text, number->length, '.', as_float, &value)) {
         return value;
@@ -196,11 +196,11 @@ double spelling_value(const spelling *number, bool as_float) {
 }
 
 bool parse_number(const char *text, size_t length, double *value) {
-    spelling number;
-    if (!number_spell(text, length, '.', &number) || number.has_groups) {
+    normalized_number number;
+    if (!number_normalize(text, length, '.', &number) || number.has_groups) {
         return false;
     }
-    *value = spelling_value(&number, false);
+    *value = normalized_value(&number, false);
     return isfinite(*value);
 }
 

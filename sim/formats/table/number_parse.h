@@ -17,23 +17,23 @@ bool parse_hour(const char *text, float *hour);
 
 /* The fast path, for a sign, up to 19 digits around a mark, and an exponent. With
  * `as_float` the value is the nearest float32, otherwise the nearest double. False means only that
- * number_spell must decide. The text must be followed by NUMBER_PADDING bytes that can be read, the
- * first no part of a number. */
+ * number_normalize must decide. The text must be followed by NUMBER_PADDING bytes that can be read,
+ * the first no part of a number. */
 bool number_parse_quickly(const char *text, size_t length, char mark, bool as_float, double *value);
 
 /* A number rewritten as C writes it. */
-typedef struct spelling {
+typedef struct normalized_number {
     char text[MAX_NUMBER_BYTES + NUMBER_PADDING];
     size_t length;
     bool has_mark;
     bool has_groups; /* of thousands */
-} spelling;
+} normalized_number;
 
-/* Also takes a Unicode minus, and thousands set apart by the other mark, a space or an apostrophe.
- * False if the text is not a number. */
-bool number_spell(const char *text, size_t length, char mark, spelling *number);
+/* Takes all that the fast path does, a Unicode minus, and thousands separated by the other mark, a
+ * space or an apostrophe. False if the text is not a number. */
+bool number_normalize(const char *text, size_t length, char mark, normalized_number *number);
 
 /* Correctly rounded; infinite if it is too large. */
-double spelling_value(const spelling *number, bool as_float);
+double normalized_value(const normalized_number *number, bool as_float);
 
 #endif

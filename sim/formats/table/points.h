@@ -32,11 +32,11 @@ double points_fraction(const points *reader);
 void points_add_header(const points *reader, csv_text *out);
 bool points_have_column(const points *reader, const char *name);
 
-/* Reads up to `most` points, fewer if their rows are long, and none only at the end. */
+/* Reads up to `most` points, or fewer if their rows are long. An empty batch marks the end. */
 bool points_read(points *reader, size_t most, bool keep_columns, point_batch *batch,
                  problem *error);
 
-/* The columns that were kept of one point. */
+/* Adds one point's columns from the input, for a batch read with `keep_columns`. */
 void point_batch_add_columns(const point_batch *batch, size_t point, csv_text *out);
 void point_batch_free(point_batch *batch);
 

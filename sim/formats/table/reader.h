@@ -1,4 +1,4 @@
-/* The inside of a table reader, for the files of this folder. */
+/* A table reader's private state, for the files of this folder. */
 #ifndef AMBIENCE_SIM_TABLE_READER_H
 #define AMBIENCE_SIM_TABLE_READER_H
 

@@ -75,9 +75,9 @@ cell cell_trimmed(cell padded) {
 
 bool cell_is_number(cell padded) {
     const cell text = cell_trimmed(padded);
-    spelling number;
-    return number_spell(text.text, text.length, '.', &number) ||
-           number_spell(text.text, text.length, ',', &number);
+    normalized_number number;
+    return number_normalize(text.text, text.length, '.', &number) ||
+           number_normalize(text.text, text.length, ',', &number);
 }
 
 /* The closing quote of the cell whose text begins at `at`, or NULL. */

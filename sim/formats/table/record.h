@@ -6,7 +6,8 @@
 
 enum { MAX_COLUMNS = 16384 };
 
-/* What reading a cell has shown. A plain number is in C's spelling, but for its decimal mark. */
+/* What reading a cell has shown. A plain number is written as in C, except that its decimal mark
+ * may be a comma. */
 typedef enum cell_content { CELL_UNREAD, CELL_NUMBER, CELL_PLAIN_NUMBER } cell_content;
 
 typedef struct cell {
@@ -39,10 +40,10 @@ split_result record_split(record *row, const text_stream *stream, const char *at
 bool record_fail(const record *row, const text_stream *stream, split_result fault, uint64_t line,
                  problem *error);
 
-/* Without padding, also that within quotes. */
+/* The cell without leading and trailing spaces, even if they are within its quotes. */
 cell cell_trimmed(cell padded);
 
-/* With either decimal mark. */
+/* Whether it is a number with either decimal mark. */
 bool cell_is_number(cell padded);
 
 /* Whether the cells from `first` on are all empty. */

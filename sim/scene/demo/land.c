@@ -146,7 +146,7 @@ typedef struct window {
 } window;
 
 static int corner_before(float coordinate) {
-    return (int)lesser(LAND_SQUARES, greater(0.0f, (coordinate + HALF_MAP) / LAND_STEP));
+    return (int)clamped((coordinate + HALF_MAP) / LAND_STEP, 0, LAND_SQUARES);
 }
 
 static window corners_near(map_point place, float half_width, float half_height) {
@@ -241,8 +241,7 @@ void land_destroy(land *ground) {
 }
 
 static float in_squares(float coordinate) {
-    return lesser(LAND_SQUARES - 0.001f,
-                  greater(0.0f, (coordinate + HALF_MAP) * (1.0f / LAND_STEP)));
+    return clamped((coordinate + HALF_MAP) * (1.0f / LAND_STEP), 0, LAND_SQUARES - 0.001f);
 }
 
 float layer_at(const land_layer layer, map_point place) {

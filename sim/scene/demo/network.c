@@ -39,7 +39,7 @@ typedef struct road_joiner {
 } road_joiner;
 
 static int bucket_of(float coordinate) {
-    return (int)lesser(BUCKETS - 1, greater(0.0f, (coordinate + HALF_MAP) / BUCKET_METRES));
+    return (int)clamped((coordinate + HALF_MAP) / BUCKET_METRES, 0, BUCKETS - 1);
 }
 
 static void add_link(road_joiner *work, uint32_t *head, size_t owner, size_t segment) {

@@ -26,8 +26,8 @@ typedef struct emitter_builder {
 /* Places off the map share the plots on its border. */
 static inline bool *plot_at(emitter_builder *builder, map_point place) {
     const float per_metre = PLOTS / (2.0f * HALF_MAP);
-    const int column = (int)lesser(PLOTS - 1, greater(0.0f, (place.x + HALF_MAP) * per_metre));
-    const int row = (int)lesser(PLOTS - 1, greater(0.0f, (place.z + HALF_MAP) * per_metre));
+    const int column = (int)clamped((place.x + HALF_MAP) * per_metre, 0, PLOTS - 1);
+    const int row = (int)clamped((place.z + HALF_MAP) * per_metre, 0, PLOTS - 1);
     return &builder->taken[row][column];
 }
 

@@ -30,8 +30,8 @@ typedef struct street_builder {
 
 /* The border's tiles are never town, so a flood stays on the raster. */
 static int tile_of(map_point place) {
-    const int column = (int)lesser(TILES - 1, greater(0.0f, (place.x + HALF_MAP) / TILE_METRES));
-    const int row = (int)lesser(TILES - 1, greater(0.0f, (place.z + HALF_MAP) / TILE_METRES));
+    const int column = (int)clamped((place.x + HALF_MAP) / TILE_METRES, 0, TILES - 1);
+    const int row = (int)clamped((place.z + HALF_MAP) / TILE_METRES, 0, TILES - 1);
     return row * TILES + column;
 }
 

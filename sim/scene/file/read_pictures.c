@@ -83,20 +83,20 @@ static bool read_terrain(const scene_reading *reading, json_node node) {
 static bool read_mask(const scene_reading *reading, json_node item) {
     const json_node file = json_member(item, "file");
     ARRAY_PUSH(reading->scene->masks, (scene_mask){0});
-    scene_mask *layer = &reading->scene->masks.items[reading->scene->masks.count - 1];
+    scene_mask *mask = &reading->scene->masks.items[reading->scene->masks.count - 1];
     uint32_t by = MASK_AUTO;
     if (!json_expect_object(item,
                             JSON_KEYS("file", "channel", "amount", "profile", "region", "by")) ||
         !read_sound(reading, json_member(item, "channel"), json_member(item, "amount"),
-                    json_member(item, "profile"), &layer->source) ||
+                    json_member(item, "profile"), &mask->source) ||
         !json_get_choice(json_member(item, "by"), mask_value_names, &by) ||
-        !read_region(json_member(item, "region"), &layer->region)) {
+        !read_region(json_member(item, "region"), &mask->region)) {
         return false;
     }
-    layer->by = (uint8_t)by;
-    layer->path = read_link(reading, file, LINK_FILE);
-    return layer->path != NULL &&
-           (mask_read(layer, reading->scene, reading->error) || FAIL_AT(reading, file));
+    mask->by = (uint8_t)by;
+    mask->path = read_link(reading, file, LINK_FILE);
+    return mask->path != NULL &&
+           (mask_read(mask, reading->scene, reading->error) || FAIL_AT(reading, file));
 }
 
 static bool read_masks(const scene_reading *reading, json_node list) {

@@ -87,13 +87,13 @@ static void put_mover(text_buffer *out, const scene_def *scene, size_t index) {
 
 static void put_masks(text_buffer *out, const scene_def *scene, const char *owner) {
     for (size_t i = 0; i < scene->masks.count; i++) {
-        const scene_mask *layer = &scene->masks.items[i];
+        const scene_mask *mask = &scene->masks.items[i];
         put(out, i == 0 ? ",\n  \"masks\": [" : ",");
-        put_link(out, "\n    {\"file\": ", owner, layer->path);
-        put_sound(out, scene, ", ", layer->source);
-        put_region(out, ", \"region\": ", layer->region);
-        if (layer->by != MASK_AUTO) {
-            put_text(out, ", \"by\": ", mask_value_names[layer->by]);
+        put_link(out, "\n    {\"file\": ", owner, mask->path);
+        put_sound(out, scene, ", ", mask->source);
+        put_region(out, ", \"region\": ", mask->region);
+        if (mask->by != MASK_AUTO) {
+            put_text(out, ", \"by\": ", mask_value_names[mask->by]);
         }
         put(out, i + 1 < scene->masks.count ? "}" : "}\n  ]");
     }
