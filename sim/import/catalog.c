@@ -27,6 +27,8 @@ static void find_wanted(catalog *map, shape_kind kind) {
         if (measure_applies(rule->measured, kind)) {
             want_match(map, kind, rule->match);
         }
+        bits_add(&map->buildings, rule->measured == MEASURE_FLOOR ? rule->match : NO_FILTER);
+        bits_add(&map->land_uses, rule->within);
         want_context(map, SHAPE_AREA, rule->within);
         want_context(map, SHAPE_AREA, rule->not_within);
         want_context(map, kind, rule->contains);

@@ -28,6 +28,9 @@ typedef enum outcome {
     OUTCOME_COUNT
 } outcome;
 
+/* How the gaps in an incomplete area's outline were closed. */
+typedef enum gap_closure { CLOSED_STRAIGHT, CLOSED_ALONG_BOX, CLOSED_ON_A_GUESS } gap_closure;
+
 /* Names a feature in messages: "town.osm: way" and 12. */
 typedef struct feature_origin {
     const char *label; /* from catalog_keep_text */
@@ -37,8 +40,8 @@ typedef struct feature_origin {
 typedef struct feature {
     filter_bits passed;
     item_range parts;
-    /* For an incomplete area: the stretches of its outline that the file has. The rest of its rings
-     * is guessed, and is no shore. */
+    /* For an incomplete area: the stretches of its outline that the file has, joined where they
+     * meet. The rest of its rings is no shore. */
     item_range known_outline;
     feature_origin origin;
     const char *name; /* of a station or a district; may be NULL */
@@ -47,12 +50,15 @@ typedef struct feature {
     float levels;    /* 0 if not known, as are the next three */
     float min_level; /* the levels of air below a raised building */
     float width;
+    float known_share; /* of an incomplete area's outline, by its nodes and members */
     uint8_t lanes;
     uint8_t kind;       /* a shape_kind */
     uint8_t outcome_id; /* an outcome */
+    uint8_t closure;    /* a gap_closure */
     bool is_road;
     bool road_only;      /* the line of a closed way, whose area is another feature */
     bool incomplete;     /* the file lacks some of its nodes or members */
+    bool has_whole_ways; /* it lacks members, but no node of those that it has */
     bool mended;         /* its outline crossed itself or was not closed */
     bool unsorted_rings; /* it is not yet known which ring lies in which */
     bool far_side;       /* on the other side of the Earth, where the projection is no use */
@@ -66,9 +72,12 @@ typedef struct catalog {
     filter_bits matches_for[SHAPE_KIND_COUNT];
     filter_bits contexts;
     filter_bits wanted[SHAPE_KIND_COUNT]; /* the filters of either use that suit each kind */
+    filter_bits buildings;                /* the matches of the rules that measure floor */
+    filter_bits land_uses;                /* the `within` filters */
     ARRAY(feature) features;
     shape_buffer shapes;
     projection middle;
+    box extract_box; /* the degrees that OpenStreetMap data was cut to; empty if not known */
     text_list texts; /* labels and names */
 
     size_t left_out[OUTCOME_COUNT]; /* wanted features that are not among `features` */

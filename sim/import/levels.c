@@ -11,18 +11,13 @@ double floor_count(const feature *item, double default_levels) {
 
 /* For each building part, the building that it lies in. The caller frees the array. */
 static uint32_t *find_buildings_of_parts(const catalog *map) {
-    filter_bits floor_filters = {0};
-    for (size_t i = 0; i < map->rules->emitters.count; i++) {
-        const emitter_rule *rule = &map->rules->emitters.items[i];
-        bits_add(&floor_filters, rule->measured == MEASURE_FLOOR ? rule->match : NO_FILTER);
-    }
     placed_list buildings = {0};
     placed_list parts = {0};
     for (size_t f = 0; f < map->features.count; f++) {
         const feature *item = &map->features.items[f];
         if (item->area > 0 && bits_have(&item->passed, map->rules->building_parts)) {
             placed_list_add(&parts, map, f);
-        } else if (bits_intersect(&item->passed, &floor_filters) &&
+        } else if (bits_intersect(&item->passed, &map->buildings) &&
                    !bits_have(&item->passed, map->rules->underground)) {
             placed_list_add(&buildings, map, f);
         }

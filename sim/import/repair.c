@@ -1,5 +1,6 @@
 #include "import/steps.h"
 
+#include "import/cut_areas.h"
 #include "import/geometry/box_index.h"
 
 #include <assert.h>
@@ -123,10 +124,16 @@ static void sort_rings(catalog *map, feature *item) {
     free(parents);
 }
 
+static void replace_area(catalog *map, feature *item, const GEOSGeometry *area) {
+    const size_t first = map->shapes.parts.count;
+    area_from_geos(area, &map->shapes);
+    item->parts = (item_range){(uint32_t)first, (uint32_t)(map->shapes.parts.count - first)};
+}
+
 /* False if the area is too tangled to mend. */
-static bool repair_area(catalog *map, feature *item, shape_buffer *scratch) {
-    const item_range outline =
-        item->incomplete && item->known_outline.count > 0 ? item->known_outline : item->parts;
+static bool repair_area(catalog *map, const extract *source, feature *item) {
+    const bool has_gaps = item->known_outline.count > 0;
+    const item_range outline = has_gaps ? item->known_outline : item->parts;
     if (item->unsorted_rings) {
         sort_rings(map, item);
     }
@@ -138,12 +145,16 @@ static bool repair_area(catalog *map, feature *item, shape_buffer *scratch) {
             return false;
         }
         area = geos_make_valid(area);
-        shape_buffer_clear(scratch);
-        area_from_geos(area, scratch);
-        figure = shape_buffer_view(scratch, SHAPE_AREA);
-        item->parts = catalog_store_shape(map, &figure);
+        replace_area(map, item, area);
         item->mended = true;
     }
+    GEOSGeometry *closed = has_gaps ? close_along_extract(source, map, item, area) : NULL;
+    if (closed != NULL) {
+        GEOSGeom_destroy(area);
+        area = closed;
+        replace_area(map, item, area);
+    }
+    figure = feature_shape(map, item);
     item->area = shape_area(&figure);
     if (item->area > 0) {
         item->anchor = geos_inner_point(area);
@@ -158,7 +169,7 @@ static bool repair_area(catalog *map, feature *item, shape_buffer *scratch) {
 }
 
 /* False if the feature must go, with its outcome set. */
-static bool repair_feature(catalog *map, feature *item, shape_buffer *scratch) {
+static bool repair_feature(catalog *map, const extract *source, feature *item) {
     shape figure = feature_shape(map, item);
     for (size_t p = 0; p < figure.part_count; p++) {
         if (has_stray_vertex(&figure, &figure.parts[p])) {
@@ -166,7 +177,7 @@ static bool repair_feature(catalog *map, feature *item, shape_buffer *scratch) {
             return false;
         }
     }
-    if (item->kind == SHAPE_AREA && !item->far_side && !repair_area(map, item, scratch)) {
+    if (item->kind == SHAPE_AREA && !item->far_side && !repair_area(map, source, item)) {
         record_outcome(item, OUTCOME_TANGLED);
         return false;
     }
@@ -178,17 +189,16 @@ static bool repair_feature(catalog *map, feature *item, shape_buffer *scratch) {
 }
 
 void repair_features(catalog *map) {
-    enum { MAX_WARNINGS = 10 }; /* for each cause; the summary counts them all */
     assert(map->middle.present);
-    shape_buffer scratch = {0};
+    extract source = find_extract(map);
     size_t kept = 0;
     for (size_t f = 0; f < map->features.count; f++) {
         feature *item = &map->features.items[f];
-        if (repair_feature(map, item, &scratch)) {
+        if (repair_feature(map, &source, item)) {
             map->features.items[kept++] = *item;
             continue;
         }
-        if (map->left_out[item->outcome_id]++ < MAX_WARNINGS) {
+        if (map->left_out[item->outcome_id]++ < MAX_NAMED_FEATURES) {
             note(NOTE_WARNING, "%s %" PRId64 " is left out: %s", item->origin.label,
                  item->origin.number,
                  item->outcome_id == OUTCOME_TANGLED
@@ -197,5 +207,5 @@ void repair_features(catalog *map) {
         }
     }
     map->features.count = kept;
-    shape_buffer_free(&scratch);
+    ARRAY_FREE(source.settlement);
 }

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
@@ -170,18 +171,48 @@ void report_features(const catalog *map, FILE *stream) {
     print_unmatched(map, stream);
 }
 
+/* Why an incomplete area may be much too large or too small; NULL if there is no such doubt. */
+static const char *doubt_about(const catalog *map, const feature *item) {
+    const shape area = feature_shape(map, item);
+    const shape known = stored_shape(map, SHAPE_LINE, item->known_outline);
+    const double longest_harmless_gap = 200; /* metres */
+    if (item->closure == CLOSED_ON_A_GUESS) {
+        return "the file does not show on which side of its outline it lies";
+    }
+    return item->closure == CLOSED_STRAIGHT &&
+                   shape_length(&area) > shape_length(&known) + longest_harmless_gap
+               ? "straight edges stand for the part of its outline that the file lacks"
+               : NULL;
+}
+
+static void warn_of_incomplete_areas(const catalog *map) {
+    size_t incomplete = 0;
+    size_t along_box = 0;
+    size_t doubts = 0;
+    for (size_t i = 0; i < map->features.count; i++) {
+        const feature *item = &map->features.items[i];
+        if (item->known_outline.count == 0) {
+            continue;
+        }
+        incomplete++;
+        along_box += item->closure != CLOSED_STRAIGHT;
+        const char *doubt = item->outcome_id >= OUTCOME_IMPORTED ? doubt_about(map, item) : NULL;
+        if (doubt != NULL && doubts++ < MAX_NAMED_FEATURES) {
+            note(NOTE_WARNING, "%s %" PRId64 " is cut, and its %.1f ha are a guess: %s",
+                 item->origin.label, item->origin.number, item->area / 1e4, doubt);
+        }
+    }
+    if (incomplete > 0) {
+        note(NOTE_INFO,
+             "areas that lack members or nodes: %zu, of which %zu are closed along the extract's "
+             "border and %zu are guesses; 'osmium extract --strategy smart' keeps areas whole",
+             incomplete, along_box, doubts);
+    }
+}
+
 void report_warn(const catalog *map) {
     const outcome_counts counts = count_outcomes(map);
-    size_t incomplete_areas = 0;
-    for (size_t i = 0; i < map->features.count; i++) {
-        incomplete_areas += map->features.items[i].known_outline.count > 0;
-    }
-    if (incomplete_areas > 0) {
-        note(NOTE_INFO,
-             "areas that lack members or nodes, as at the edge of an extract, and were made from "
-             "those that the file has: %zu",
-             incomplete_areas);
-    }
+    warn_of_incomplete_areas(map);
     if (counts.of[OUTCOME_NO_GEOMETRY] + counts.of[OUTCOME_WRONG_SHAPE] > counts.imported) {
         note(NOTE_WARNING,
              "most features have no geometry that the rules can use; from Overpass, ask for "

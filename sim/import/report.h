@@ -6,6 +6,9 @@
 
 #include <stdio.h>
 
+/* The warnings for one cause name this many features. The summary counts them all. */
+enum { MAX_NAMED_FEATURES = 10 };
+
 typedef struct channel_report {
     size_t features;
     double totals[MEASURE_COUNT];

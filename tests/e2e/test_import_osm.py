@@ -162,6 +162,100 @@ def test_a_cut_river_keeps_its_banks_and_hides_its_centre_line(load):
     check(load(map_), waterfront_low=2 * 2)  # twice the base width
 
 
+def cut_map(path, map_, bounds=(0, 0, 1000, 1000)):
+    (west, south), (east, north) = (
+        maps.to_degrees(maps.HELSINKI, *at) for at in (bounds[:2], bounds[2:])
+    )
+    row = f'<bounds minlon="{west}" minlat="{south}" maxlon="{east}" maxlat="{north}"/>'
+    return save(path, [row, *map_.elements()])
+
+
+def add_houses(map_, west, south, side):
+    for i in range(25):
+        at = west + i % 5 * (side - 10) / 4, south + i // 5 * (side - 10) / 4
+        map_.ring(box(*at, 10, 10), building="house")
+
+
+def forest_of(path):
+    made = Imported(path, "--map-size", "4000")
+    return pytest.approx(made.totals["forest"], rel=5e-3), made.notes
+
+
+# The south-west corner of the box, 9 ha of its 100, as each kind of extract leaves its outline.
+CORNERS = {
+    "nodes dropped": [None, (10, 300), (300, 300), (300, 10), None],
+    "whole ways": [(0, 300), (300, 300), (300, 0)],
+}
+
+
+@pytest.mark.parametrize("outline", CORNERS)
+@pytest.mark.parametrize("houses_at, hectares", [(50, 91), (600, 9)])
+def test_a_cut_wood_lies_on_the_side_without_houses(tmp_path, outline, houses_at, hectares):
+    map_ = Drawing(house=False)
+    add_houses(map_, houses_at, houses_at, 200)
+    map_.multipolygon([map_.way(*CORNERS[outline]), 999], **FOREST)
+    plain = cut_map(tmp_path / "cut.osm", map_)
+    osmium("cat", plain, "-o", tmp_path / "cut.osm.pbf")
+    for path in plain, tmp_path / "cut.osm.pbf":
+        found, notes = forest_of(path)
+        assert found == hectares
+        assert "1 are closed along the extract's border" in notes and "warning" not in notes
+
+
+@pytest.mark.parametrize("has_outer, hectares", [(True, 88), (False, 97)])
+def test_a_cut_wood_lies_around_its_clearing(tmp_path, has_outer, hectares):
+    map_ = Drawing(house=False)
+    outer = [map_.way(*CORNERS["whole ways"])] if has_outer else []
+    island = [map_.ring(box(650, 650, 100, 100))]
+    map_.multipolygon([*outer, *island, 999], [map_.ring(box(600, 600, 200, 200))], **FOREST)
+    assert forest_of(cut_map(tmp_path / "cut.osm", map_))[0] == hectares
+
+
+def test_a_whole_outer_ring_stays_as_it_is_whatever_stands_in_it(tmp_path):
+    map_ = Drawing(house=False)
+    add_houses(map_, 50, 50, 200)
+    map_.multipolygon([map_.ring(box(0, 0, 300, 300))], [999], **FOREST)
+    assert forest_of(cut_map(tmp_path / "cut.osm", map_))[0] == 9
+
+
+def test_a_side_that_nothing_shows_is_called_a_guess(tmp_path):
+    map_ = Drawing(house=False)
+    map_.multipolygon([map_.way((0, 400), (1000, 400)), 999], **FOREST)
+    found, notes = forest_of(cut_map(tmp_path / "cut.osm", map_))
+    assert found == 40
+    assert "relation 2 is cut, and its 40.0 ha are a guess" in notes
+
+
+def test_a_cut_wood_keeps_what_the_file_has_beyond_the_box(tmp_path):
+    map_ = Drawing(house=False)
+    outline = map_.way((1500, 100), (1500, 400), (800, 400), (800, 100))
+    map_.multipolygon([outline, map_.way((800, 100), (1200, 100)), 999], **FOREST)
+    assert forest_of(cut_map(tmp_path / "cut.osm", map_))[0] == 21
+
+
+def test_a_way_whose_outer_nodes_were_unlisted_is_closed_along_the_box(tmp_path):
+    map_ = Drawing(house=False)
+    add_houses(map_, 400, 50, 200)
+    map_.way((10, 300), (500, 300), (990, 300), **FOREST)
+    assert forest_of(cut_map(tmp_path / "cut.osm", map_))[0] == 70
+
+
+def test_a_file_without_bounds_has_the_box_of_its_ways(tmp_path):
+    map_ = Drawing(house=False)
+    add_houses(map_, 50, 50, 200)
+    map_.way(None, (0, 0), (1000, 1000), None, highway="track")
+    map_.multipolygon([map_.way(*CORNERS["nodes dropped"]), 999], **FOREST)
+    assert forest_of(save(tmp_path / "cut.osm", map_.elements()))[0] == 91
+
+
+def test_a_gap_far_inside_the_box_gets_a_straight_edge_and_a_warning(tmp_path):
+    map_ = Drawing(house=False)
+    map_.multipolygon([map_.way((100, 100), (300, 100), (300, 300)), 999], **FOREST)
+    found, notes = forest_of(cut_map(tmp_path / "cut.osm", map_))
+    assert found == 2
+    assert "straight edges stand for" in notes
+
+
 def test_an_island_whose_lake_is_missing_is_shore_and_no_land(load):
     map_ = Drawing()
     map_.multipolygon([999], [map_.ring(box(0, 0, 100, 100))], **WATER)

@@ -35,6 +35,17 @@ GEOSGeometry *area_to_geos(const shape *area) {
     return result;
 }
 
+GEOSGeometry *box_to_geos(const box *bounds) {
+    const vertex low = bounds->low;
+    const vertex high = bounds->high;
+    const vertex ring[] = {low, {high.x, low.z}, high, {low.x, high.z}, low};
+    return area_to_geos(&(shape){SHAPE_AREA, &(shape_part){0, COUNT_OF(ring), false}, 1, ring});
+}
+
+static GEOSGeometry *or_empty(GEOSGeometry *result) {
+    return result != NULL ? result : GEOSGeom_createEmptyPolygon();
+}
+
 static void add_ring(const GEOSGeometry *ring, bool hole, shape_buffer *buffer) {
     vertex *vertices = shape_buffer_add(buffer, NULL, (size_t)GEOSGeomGetNumPoints(ring), hole);
     (void)GEOSCoordSeq_copyToBuffer(GEOSGeom_getCoordSeq(ring), (double *)vertices, 0, 0);
@@ -61,7 +72,7 @@ GEOSGeometry *geos_make_valid(GEOSGeometry *area) {
     GEOSGeometry *valid = GEOSMakeValidWithParams(area, parameters);
     GEOSMakeValidParams_destroy(parameters);
     GEOSGeom_destroy(area);
-    return valid != NULL ? valid : GEOSGeom_createEmptyPolygon();
+    return or_empty(valid);
 }
 
 GEOSGeometry *geos_union(GEOSGeometry **areas, size_t count) {
@@ -72,6 +83,26 @@ GEOSGeometry *geos_union(GEOSGeometry **areas, size_t count) {
     GEOSGeometry *merged = GEOSUnaryUnion(all);
     GEOSGeom_destroy(all);
     return merged;
+}
+
+GEOSGeometry *geos_difference(const GEOSGeometry *first, const GEOSGeometry *second) {
+    return or_empty(GEOSDifference(first, second));
+}
+
+GEOSGeometry *geos_sym_difference(const GEOSGeometry *first, const GEOSGeometry *second) {
+    return or_empty(GEOSSymDifference(first, second));
+}
+
+double geos_area(const GEOSGeometry *area) {
+    double size = 0;
+    (void)GEOSArea(area, &size);
+    return size;
+}
+
+double geos_length(const GEOSGeometry *area) {
+    double length = 0;
+    (void)GEOSLength(area, &length);
+    return length;
 }
 
 vertex geos_inner_point(const GEOSGeometry *area) {

@@ -12,6 +12,8 @@ void geos_start(void);
 /* Leaves out each ring that is too short to have an area, with its holes. */
 GEOSGeometry *area_to_geos(const shape *area);
 
+GEOSGeometry *box_to_geos(const box *bounds);
+
 /* Appends the polygons of any geometry, and ignores its lines and points. */
 void area_from_geos(const GEOSGeometry *geometry, shape_buffer *buffer);
 
@@ -20,6 +22,14 @@ GEOSGeometry *geos_make_valid(GEOSGeometry *area);
 
 /* Takes over the areas, which need not be valid. NULL if GEOS fails. */
 GEOSGeometry *geos_union(GEOSGeometry **areas, size_t count);
+
+/* Of two valid areas: what lies in the first alone, and what lies in just one. Empty if GEOS fails.
+ */
+GEOSGeometry *geos_difference(const GEOSGeometry *first, const GEOSGeometry *second);
+GEOSGeometry *geos_sym_difference(const GEOSGeometry *first, const GEOSGeometry *second);
+
+double geos_area(const GEOSGeometry *area);
+double geos_length(const GEOSGeometry *area);
 
 /* A point well inside an area that is not empty. */
 vertex geos_inner_point(const GEOSGeometry *area);

@@ -39,6 +39,19 @@ box box_around(vertex middle, double half_side) {
                  {middle.x + half_side, middle.z + half_side}};
 }
 
+bool box_is_empty(const box *bounds) {
+    return !(bounds->low.x < bounds->high.x && bounds->low.z < bounds->high.z);
+}
+
+double box_area(const box *bounds) {
+    return (bounds->high.x - bounds->low.x) * (bounds->high.z - bounds->low.z);
+}
+
+double box_depth(const box *bounds, vertex at) {
+    return fmin(fmin(at.x - bounds->low.x, bounds->high.x - at.x),
+                fmin(at.z - bounds->low.z, bounds->high.z - at.z));
+}
+
 bool box_holds(const box *bounds, vertex at) {
     return at.x >= bounds->low.x && at.x < bounds->high.x && at.z >= bounds->low.z &&
            at.z < bounds->high.z;

@@ -67,11 +67,22 @@ box box_empty(void);
 void box_include(box *bounds, vertex at);
 box box_around(vertex middle, double half_side);
 
+bool box_is_empty(const box *bounds);
+double box_area(const box *bounds);
+
+/* The distance to the nearest side. Negative outside the box. */
+double box_depth(const box *bounds, vertex at);
+
 /* The west and south sides belong to the box, as they do to a cell. */
 bool box_holds(const box *bounds, vertex at);
 
 static inline bool same_vertex(vertex first, vertex second) {
     return first.x == second.x && first.z == second.z;
+}
+
+static inline bool part_is_closed(const shape *figure, const shape_part *part) {
+    return same_vertex(figure->vertices[part->first],
+                       figure->vertices[part->first + part->count - 1]);
 }
 
 static inline vertex vertex_between(vertex from, vertex to, double fraction) {

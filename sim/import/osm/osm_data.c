@@ -19,12 +19,21 @@ void osm_data_free(osm_data *data) {
     ARRAY_FREE(data->tag_text);
     ARRAY_FREE(data->member_is_hole);
     ARRAY_FREE(data->file_names);
+    ARRAY_FREE(data->declared_boxes);
 }
 
 void osm_begin_file(osm_data *data, const char *name) {
     ARRAY_PUSH(data->file_names, name);
     if (data->details.count == 0) {
         ARRAY_PUSH(data->details, (osm_details){0});
+    }
+}
+
+void osm_add_bounds(osm_data *data, double west, double south, double east, double north) {
+    const box bounds = {{west, south}, {east, north}};
+    /* Some tools write the whole Earth, or zeros, for bounds that they do not know. */
+    if (!box_is_empty(&bounds) && east - west < 180) {
+        ARRAY_PUSH(data->declared_boxes, bounds);
     }
 }
 

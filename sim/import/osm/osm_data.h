@@ -39,6 +39,7 @@ struct osm_data {
     ARRAY(int64_t) references[OSM_TYPE_COUNT];
     ARRAY(bool) member_is_hole; /* beside references[OSM_RELATION] */
     ARRAY(const char *) file_names;
+    ARRAY(box) declared_boxes; /* the files' bounds, in degrees */
     int64_t unnamed_nodes;
 };
 
@@ -68,6 +69,13 @@ static inline const osm_details *osm_details_of(const osm_data *data, const osm_
 static inline int64_t *osm_references(const osm_data *data, osm_type type,
                                       const osm_details *details) {
     return data->references[type].items + details->first_reference;
+}
+
+/* The place of one of a way's nodes. False if the files lack it. */
+static inline bool osm_locate_node(const osm_data *data, const osm_details *way, uint32_t index,
+                                   vertex *degrees) {
+    return osm_location(osm_find(data, OSM_NODE, osm_references(data, OSM_WAY, way)[index]),
+                        degrees);
 }
 
 /* Appends an element's tags, which point into `data`. */

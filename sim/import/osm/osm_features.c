@@ -1,5 +1,6 @@
 #include "import/osm/osm_features.h"
 
+#include "import/osm/extract_box.h"
 #include "import/osm/rings.h"
 
 #include <inttypes.h>
@@ -24,8 +25,9 @@ typedef struct assembler {
     filter_bits passed;
     feature_origin origin;
     bool incomplete;
-    shape_buffer known; /* the stretches of its ways in which no node is missing */
-    shape_buffer lines; /* each of its ways as one line, straight across any missing nodes */
+    size_t listed_nodes; /* of the ways that the file has */
+    shape_buffer known;  /* the stretches of its ways in which no node is missing */
+    shape_buffer lines;  /* each of its ways as one line, straight across any missing nodes */
     shape_buffer rings;
     vertex_list vertices;
 } assembler;
@@ -58,6 +60,7 @@ static void begin_element(assembler *work, osm_type type, const osm_element *ele
     work->tags.count = 0;
     osm_get_tags(work->data, element, &work->tags);
     work->incomplete = false;
+    work->listed_nodes = 0;
     shape_buffer_clear(&work->known);
     shape_buffer_clear(&work->lines);
     shape_buffer_clear(&work->rings);
@@ -90,12 +93,6 @@ static void add_point(assembler *work, const osm_element *element) {
     }
 }
 
-/* False if the file lacks the node. */
-static bool locate_node(const assembler *work, const osm_details *way, uint32_t index, vertex *at) {
-    const int64_t id = osm_references(work->data, OSM_WAY, way)[index];
-    return osm_location(osm_find(work->data, OSM_NODE, id), at);
-}
-
 /* Adds to `known` and `lines`. */
 static void trace_way(assembler *work, const osm_element *way, bool hole) {
     const osm_details *nodes = osm_details_of(work->data, way);
@@ -105,22 +102,24 @@ static void trace_way(assembler *work, const osm_element *way, bool hole) {
     size_t stretch = 0;
     for (uint32_t i = 0; i <= count; i++) {
         vertex at;
-        if (i < count && locate_node(work, nodes, i, &at)) {
+        if (i < count && osm_locate_node(work->data, nodes, i, &at)) {
             ARRAY_PUSH(*found, at);
             continue;
         }
         if (found->count - stretch >= 2) {
-            shape_buffer_add(&work->known, found->items + stretch, found->count - stretch, false);
+            shape_buffer_add(&work->known, found->items + stretch, found->count - stretch, hole);
         }
         stretch = found->count;
     }
+    work->listed_nodes += count;
     work->incomplete |= found->count < count || count == 0;
     if (found->count >= 2) {
         shape_buffer_add(&work->lines, found->items, found->count, hole);
     }
 }
 
-static void add_area(assembler *work, bool gaps_are_cuts) {
+/* `member_share` is the share of its ways that the file has. */
+static void add_area(assembler *work, bool gaps_are_cuts, double member_share) {
     const shape lines = shape_buffer_view(&work->lines, SHAPE_LINE);
     const bool had_gaps = join_into_rings(&lines, &work->rings);
     work->incomplete |= had_gaps && gaps_are_cuts;
@@ -130,7 +129,13 @@ static void add_area(assembler *work, bool gaps_are_cuts) {
     item->unsorted_rings = rings.part_count > 1 || rings.parts[0].hole;
     if (item->incomplete) {
         const shape known = shape_buffer_view(&work->known, SHAPE_LINE);
-        item->known_outline = catalog_store_shape(work->map, &known);
+        item->known_share =
+            (float)(member_share * (double)work->lines.vertices.count / (double)work->listed_nodes);
+        item->has_whole_ways = member_share < 1 && work->lines.vertices.count == work->listed_nodes;
+        shape_buffer_clear(&work->rings);
+        join_into_chains(&known, &work->rings);
+        const shape chains = shape_buffer_view(&work->rings, SHAPE_LINE);
+        item->known_outline = catalog_store_shape(work->map, &chains);
     }
 }
 
@@ -139,17 +144,26 @@ static bool is_closed(const assembler *work, const osm_element *way) {
     const uint32_t count = nodes->reference_count;
     vertex first;
     vertex last;
-    return count >= 4 && (osm_references(work->data, OSM_WAY, nodes)[0] ==
-                              osm_references(work->data, OSM_WAY, nodes)[count - 1] ||
-                          (locate_node(work, nodes, 0, &first) &&
-                           locate_node(work, nodes, count - 1, &last) && same_vertex(first, last)));
+    return count >= 4 &&
+           (osm_references(work->data, OSM_WAY, nodes)[0] ==
+                osm_references(work->data, OSM_WAY, nodes)[count - 1] ||
+            (osm_locate_node(work->data, nodes, 0, &first) &&
+             osm_locate_node(work->data, nodes, count - 1, &last) && same_vertex(first, last)));
 }
 
-/* Some tools cut a way by dropping nodes from its list, which leaves an outline open. */
+/* Some tools cut a way by dropping nodes from its list. It then ends near the extract's border. */
+static bool ends_at_border(const assembler *work) {
+    const box *bounds = &work->map->extract_box;
+    const shape line = shape_buffer_view(&work->lines, SHAPE_LINE);
+    const double margin = vertex_distance(bounds->low, bounds->high) / 20;
+    return !box_is_empty(bounds) && box_depth(bounds, line.vertices[0]) < margin &&
+           box_depth(bounds, line.vertices[line.parts[0].count - 1]) < margin;
+}
+
 static bool is_open_outline(const assembler *work) {
     const shape line = shape_buffer_view(&work->lines, SHAPE_LINE);
     const double gap = vertex_distance(line.vertices[0], line.vertices[line.parts[0].count - 1]);
-    return work->incomplete || gap < 0.9 * shape_length(&line);
+    return work->incomplete || ends_at_border(work) || gap < 0.9 * shape_length(&line);
 }
 
 /* The rules decide whether a closed way is a line or an area, and it may be both: a road around a
@@ -179,7 +193,7 @@ static void add_way(assembler *work, const osm_element *way) {
                     strcmp(area_tag, "no") != 0 && is_open_outline(work)));
     const bool is_line = is_road || (!closed && !is_area && wants(work, SHAPE_LINE));
     if (is_area) {
-        add_area(work, false);
+        add_area(work, ends_at_border(work), 1);
     }
     if (is_line) {
         const shape known = shape_buffer_view(&work->known, SHAPE_LINE);
@@ -249,21 +263,24 @@ static void add_relation(assembler *work, const osm_element *relation) {
         leave_out(work, relation->deleted ? OUTCOME_DELETED : OUTCOME_WRONG_SHAPE);
         return;
     }
-    for (uint32_t i = 0; is_area && i < osm_details_of(work->data, relation)->reference_count;
-         i++) {
+    const uint32_t member_count =
+        is_area ? osm_details_of(work->data, relation)->reference_count : 0;
+    uint32_t found_count = 0;
+    for (uint32_t i = 0; i < member_count; i++) {
         bool hole = false;
         const osm_element *way = member_way(work, relation, i, &hole);
         way_state *state =
             way != NULL ? &work->ways[way - work->data->elements[OSM_WAY].items] : NULL;
-        work->incomplete |= way == NULL;
+        found_count += way != NULL;
         if (state != NULL && state->last_relation != relation) {
             state->last_relation = relation;
             state->absorbed |= (!hole || old_style) && repeats_relation(work, way);
             trace_way(work, way, hole);
         }
     }
+    work->incomplete |= found_count < member_count;
     if (work->known.parts.count > 0) {
-        add_area(work, true);
+        add_area(work, true, (double)found_count / member_count);
     } else {
         add_point(work, relation);
     }
@@ -301,6 +318,7 @@ void osm_add_features(const osm_data *data, catalog *map) {
             catalog_keep_text(map, format_text("%s: %s", data->file_names.items[i / OSM_TYPE_COUNT],
                                                type_names[i % OSM_TYPE_COUNT]));
     }
+    map->extract_box = find_extract_box(data);
     add_each(&work, OSM_NODE, add_node);
     add_each(&work, OSM_RELATION, add_relation); /* before the ways that it may absorb */
     add_each(&work, OSM_WAY, add_way);

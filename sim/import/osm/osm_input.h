@@ -15,6 +15,8 @@ typedef struct osm_data osm_data;
 
 typedef enum osm_type { OSM_NODE, OSM_WAY, OSM_RELATION, OSM_TYPE_COUNT } osm_type;
 
+void osm_add_bounds(osm_data *data, double west, double south, double east, double north);
+
 /* `version` is 0 if it is not known. The calls below add to the last element of a type. */
 void osm_add_element(osm_data *data, osm_type type, int64_t id, uint32_t version, bool deleted);
 void osm_set_location(osm_data *data, osm_type type, double longitude, double latitude);

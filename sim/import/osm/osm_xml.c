@@ -62,9 +62,25 @@ static bool read_location(xml_reader *reader, osm_type type, const char **attrib
     return true;
 }
 
+/* Bounds are only a hint, so any that cannot be read are passed over. */
+static void read_bounds(xml_reader *reader, const char **attributes) {
+    static const char *const names[] = {"minlon", "minlat", "maxlon", "maxlat"};
+    double sides[COUNT_OF(names)];
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        const char *text = attribute(attributes, names[i]);
+        if (!parse_number(text, strlen(text), &sides[i])) {
+            return;
+        }
+    }
+    osm_add_bounds(reader->data, sides[0], sides[1], sides[2], sides[3]);
+}
+
 static bool begin_element(xml_reader *reader, const char *name, const char **attributes) {
     static const char *const names[OSM_TYPE_COUNT] = {"node", "way", "relation"};
     reader->in_remark = strcmp(name, "remark") == 0;
+    if (strcmp(name, "bounds") == 0) {
+        read_bounds(reader, attributes);
+    }
     reader->type = 0;
     while (reader->type < OSM_TYPE_COUNT && strcmp(name, names[reader->type]) != 0) {
         reader->type++;

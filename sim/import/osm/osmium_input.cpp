@@ -43,6 +43,13 @@ void add_object(osm_data *data, const osmium::OSMObject &object) {
 bool osmium_read(const char *path, const char *format, osm_data *data, char *message,
                  size_t capacity) try {
     osmium::io::Reader reader{osmium::io::File{path, format}, osmium::osm_entity_bits::nwr};
+    const osmium::io::Header header = reader.header();
+    for (const osmium::Box &bounds : header.boxes()) {
+        if (bounds.valid()) {
+            osm_add_bounds(data, bounds.bottom_left().lon(), bounds.bottom_left().lat(),
+                           bounds.top_right().lon(), bounds.top_right().lat());
+        }
+    }
     while (const osmium::memory::Buffer buffer = reader.read()) {
         for (const osmium::OSMObject &object : buffer.select<osmium::OSMObject>()) {
             add_object(data, object);

@@ -34,7 +34,9 @@ static int by_place(const void *first, const void *second) {
                                 : COMPARE(a->index, b->index);
 }
 
-static void pair_ends_that_meet(const shape *lines, uint32_t *partners) {
+/* For each end, the end that it meets, or NO_PARTNER. The caller frees the array. */
+static uint32_t *pair_ends_that_meet(const shape *lines) {
+    uint32_t *partners = allocate(2 * lines->part_count, sizeof *partners);
     line_end *ends = allocate(2 * lines->part_count, sizeof *ends);
     size_t count = 0;
     for (uint32_t end = 0; end < 2 * lines->part_count; end++) {
@@ -51,6 +53,7 @@ static void pair_ends_that_meet(const shape *lines, uint32_t *partners) {
         }
     }
     free(ends);
+    return partners;
 }
 
 /* In degrees of latitude; near enough to compare distances within one area. */
@@ -141,31 +144,53 @@ static void append_new_vertex(vertex_list *ring, vertex at) {
     }
 }
 
-bool join_into_rings(const shape *lines, shape_buffer *rings) {
-    uint32_t *partners = allocate(2 * lines->part_count, sizeof *partners);
-    pair_ends_that_meet(lines, partners);
-    const bool had_gaps = close_gaps(lines, partners);
-    bool *used = allocate(lines->part_count, sizeof *used);
-    vertex_list ring = {0};
-    for (uint32_t first = 0; first < lines->part_count; first++) {
-        bool hole = true;
-        ring.count = 0;
-        for (uint32_t end = 2 * first; !used[end / 2]; end = partners[end ^ 1]) {
-            const shape_part *line = &lines->parts[end / 2];
-            for (uint32_t i = 0; i < line->count; i++) {
-                const uint32_t step = end % 2 == 0 ? i : line->count - 1 - i;
-                append_new_vertex(&ring, lines->vertices[line->first + step]);
-            }
-            used[end / 2] = true;
-            hole = hole && line->hole;
+/* Appends the lines that are joined, from `start` to an open end or back to `start`. */
+static void add_chain(const shape *lines, const uint32_t *partners, uint32_t start, bool *used,
+                      shape_buffer *chains) {
+    vertex_list chain = {0};
+    bool hole = true;
+    uint32_t end = start;
+    for (; end != NO_PARTNER && !used[end / 2]; end = partners[end ^ 1]) {
+        const shape_part *line = &lines->parts[end / 2];
+        for (uint32_t i = 0; i < line->count; i++) {
+            const uint32_t step = end % 2 == 0 ? i : line->count - 1 - i;
+            append_new_vertex(&chain, lines->vertices[line->first + step]);
         }
-        if (ring.count > 0) {
-            append_new_vertex(&ring, ring.items[0]);
-            shape_buffer_add(rings, ring.items, ring.count, hole);
+        used[end / 2] = true;
+        hole = hole && line->hole;
+    }
+    if (chain.count > 0) {
+        if (end == start) {
+            append_new_vertex(&chain, chain.items[0]);
+        }
+        shape_buffer_add(chains, chain.items, chain.count, hole);
+    }
+    ARRAY_FREE(chain);
+}
+
+static void add_chains(const shape *lines, const uint32_t *partners, shape_buffer *chains) {
+    bool *used = allocate(lines->part_count, sizeof *used);
+    for (uint32_t end = 0; end < 2 * lines->part_count; end++) {
+        if (partners[end] == NO_PARTNER) {
+            add_chain(lines, partners, end, used, chains);
         }
     }
-    ARRAY_FREE(ring);
+    for (uint32_t line = 0; line < lines->part_count; line++) {
+        add_chain(lines, partners, 2 * line, used, chains);
+    }
     free(used);
+}
+
+void join_into_chains(const shape *lines, shape_buffer *chains) {
+    uint32_t *partners = pair_ends_that_meet(lines);
+    add_chains(lines, partners, chains);
+    free(partners);
+}
+
+bool join_into_rings(const shape *lines, shape_buffer *rings) {
+    uint32_t *partners = pair_ends_that_meet(lines);
+    const bool had_gaps = close_gaps(lines, partners);
+    add_chains(lines, partners, rings);
     free(partners);
     return had_gaps;
 }

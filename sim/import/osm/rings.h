@@ -4,9 +4,12 @@
 
 #include "import/geometry/shape.h"
 
-/* Takes lines in degrees, of two or more vertices each, and appends closed rings. Lines join where
- * they end at the same place. The ends that are left are joined by straight edges, shortest first;
- * returns whether there were any. A ring is marked as a hole if all its lines are. */
+/* Takes lines in degrees, of two or more vertices each, and joins those that end at the same place.
+ * A result is marked as a hole if all its lines are. */
+void join_into_chains(const shape *lines, shape_buffer *chains);
+
+/* Does the same, and joins the ends that are left by straight edges, shortest first. Returns
+ * whether there were any. */
 bool join_into_rings(const shape *lines, shape_buffer *rings);
 
 #endif
