@@ -202,13 +202,17 @@ def test_a_cut_wood_lies_on_the_side_without_houses(tmp_path, outline, houses_at
         assert "1 are closed along the extract's border" in notes and "warning" not in notes
 
 
-@pytest.mark.parametrize("has_outer, hectares", [(True, 88), (False, 97)])
-def test_a_cut_wood_lies_around_its_clearing(tmp_path, has_outer, hectares):
+def test_a_cut_wood_lies_around_its_clearing(tmp_path):
     map_ = Drawing(house=False)
-    outer = [map_.way(*CORNERS["whole ways"])] if has_outer else []
-    island = [map_.ring(box(650, 650, 100, 100))]
-    map_.multipolygon([*outer, *island, 999], [map_.ring(box(600, 600, 200, 200))], **FOREST)
-    assert forest_of(cut_map(tmp_path / "cut.osm", map_))[0] == hectares
+    outer = [map_.way(*CORNERS["whole ways"]), map_.ring(box(650, 650, 100, 100)), 999]
+    map_.multipolygon(outer, [map_.ring(box(600, 600, 200, 200))], **FOREST)
+    assert forest_of(cut_map(tmp_path / "cut.osm", map_))[0] == 91 - 4 + 1
+
+
+def test_a_wood_of_which_the_box_has_only_a_clearing_fills_the_rest(tmp_path):
+    map_ = Drawing(house=False)
+    map_.multipolygon([999], [map_.ring(box(600, 600, 200, 200))], **FOREST)
+    assert forest_of(cut_map(tmp_path / "cut.osm", map_))[0] == 96
 
 
 def test_a_whole_outer_ring_stays_as_it_is_whatever_stands_in_it(tmp_path):
