@@ -79,6 +79,10 @@ INLINE vfloat gather_one(const GLOBAL float *from, const int_lanes *offsets) {
 
 /* run[i] = from[offset + i], for i below 5. It may read three floats more. */
 INLINE void gather_five(const GLOBAL float *from, const int_lanes *offsets, vfloat *run) {
+#if defined(__GNUC__) && !defined(__clang__) && !defined(__OPENCL_VERSION__)
+    /* Hides how `from` was found. GCC would otherwise compute and spill every lane's address. */
+    __asm__("" : "+r"(from));
+#endif
 #ifdef load_quad_pairs
     vfloat first[4];
     vfloat second[4];

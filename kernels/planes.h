@@ -53,11 +53,9 @@ INLINE void sample_planes(const ambi_query *query, ambi_variant variant, const c
     UNROLL for (int plane = 0; plane < count; plane++) {
         results[plane] = splat(0.0f);
     }
-    UNROLL for (int turn = 0; turn < WINDOW_SIDE; turn++) {
-        const int row = row_in_turn(turn);
+    UNROLL for (int row = 0; row < WINDOW_SIDE; row++) {
         vfloat weights[WINDOW_SIDE];
-        row_weights(query, variant, at, scale, row, weights);
-        const vfloat taper = at->rows.taper[row];
+        const vfloat taper = row_weights(query, variant, at, scale, row, weights);
         total += taper * sum_of_row(weights);
         UNROLL for (int plane = 0; plane < count; plane++) {
             vfloat values[WINDOW_SIDE];

@@ -56,15 +56,6 @@ INLINE bool may_be_flat(ambi_variant variant, int column, int row) {
            row >= WINDOW_RADIUS - radius && row <= WINDOW_RADIUS + radius;
 }
 
-INLINE int opposite_row(int row) {
-    return WINDOW_SIDE - 1 - row;
-}
-
-/* Rows are taken in the order 0, 4, 1, 3, 2, so that opposite ones follow each other. */
-INLINE int row_in_turn(int turn) {
-    return turn % 2 == 0 ? turn / 2 : opposite_row(turn / 2);
-}
-
 /* `taper` times the weight at a squared distance that has been scaled and raised. A fast power
  * still has to be divided by its whole part. */
 INLINE vfloat weigh(const ambi_query *query, ambi_variant variant, distance_scale scale,
@@ -77,27 +68,45 @@ INLINE vfloat weigh(const ambi_query *query, ambi_variant variant, distance_scal
                         : exp2_negative(log2_ratio(square, scale.least) * query->exponent));
 }
 
-/* The weights of one row, each with its column's taper. The row's taper is left to the caller. */
-INLINE void row_weights(const ambi_query *query, ambi_variant variant, const cell_window *at,
-                        distance_scale scale, int row, vfloat *weights) {
-    const bool is_fast_square = variant.fast && variant.weighing == WEIGH_SQUARE;
+/* The weights of one row for the fast variant of 1 / d^2, with both tapers. Divisions are slow, so
+ * opposite columns share one: 1 / a = b / (a b). */
+INLINE void paired_weights(const ambi_query *query, const cell_window *at, int row,
+                           vfloat *weights) {
+    const vfloat along = at->rows.offset[row] * at->rows.offset[row] + at->height_squared;
+    const vfloat taper = at->rows.taper[row];
+    const vfloat *offsets = at->columns.offset;
+    const vfloat middle = offsets[WINDOW_RADIUS] * offsets[WINDOW_RADIUS] + along;
+    weights[WINDOW_RADIUS] =
+        taper / (row == WINDOW_RADIUS ? larger(middle, splat(query->flat)) : middle);
+    UNROLL for (int west = 0; west < WINDOW_RADIUS; west++) {
+        const int east = WINDOW_SIDE - 1 - west;
+        const vfloat west_square = offsets[west] * offsets[west] + along;
+        const vfloat east_square = offsets[east] * offsets[east] + along;
+        const vfloat shared = taper / (west_square * east_square);
+        weights[west] = shared * (east_square * at->columns.taper[west]);
+        weights[east] = shared * (west_square * at->columns.taper[east]);
+    }
+}
+
+/* The weights of one row. Returns the part of their taper that is left for the caller to apply. */
+INLINE vfloat row_weights(const ambi_query *query, ambi_variant variant, const cell_window *at,
+                          distance_scale scale, int row, vfloat *weights) {
+    if (variant.fast && variant.weighing == WEIGH_SQUARE) {
+        paired_weights(query, at, row, weights);
+        return splat(1.0f);
+    }
     vfloat squares[WINDOW_SIDE];
     UNROLL for (int column = 0; column < WINDOW_SIDE; column++) {
         const bool is_middle = column == WINDOW_RADIUS && row == WINDOW_RADIUS;
         const vfloat taper = at->columns.taper[column];
         const vfloat square = square_distance(at, column, row, scale.factor);
         squares[column] = may_be_flat(variant, column, row) ? larger(square, scale.least) : square;
-        if (is_fast_square && row != WINDOW_RADIUS) {
-            /* 1 / a = b / (a b). The compiler shares this slow division with the opposite row. */
-            const vfloat opposite = square_distance(at, column, opposite_row(row), scale.factor);
-            weights[column] = taper / (square * opposite) * opposite;
-        } else {
-            weights[column] = weigh(query, variant, scale, squares[column], taper, is_middle);
-        }
+        weights[column] = weigh(query, variant, scale, squares[column], taper, is_middle);
     }
-    if (variant.fast && variant.weighing == WEIGH_POWER) {
+    if (variant.fast) {
         divide_by_whole_power(&query->power, squares, weights);
     }
+    return at->rows.taper[row];
 }
 
 INLINE vfloat sum_of_row(const vfloat *weights) {
@@ -114,13 +123,12 @@ INLINE vfloat window_weights(const ambi_query *query, ambi_variant variant, cons
                              vfloat *weights) {
     const distance_scale scale = distance_scale_for(query, variant, at);
     vfloat total = splat(0.0f);
-    UNROLL for (int turn = 0; turn < WINDOW_SIDE; turn++) {
-        const int row = row_in_turn(turn);
+    UNROLL for (int row = 0; row < WINDOW_SIDE; row++) {
         vfloat in_row[WINDOW_SIDE];
-        row_weights(query, variant, at, scale, row, in_row);
-        total += at->rows.taper[row] * sum_of_row(in_row);
+        const vfloat taper = row_weights(query, variant, at, scale, row, in_row);
+        total += taper * sum_of_row(in_row);
         UNROLL for (int column = 0; column < WINDOW_SIDE; column++) {
-            weights[row * WINDOW_SIDE + column] = at->rows.taper[row] * in_row[column];
+            weights[row * WINDOW_SIDE + column] = taper * in_row[column];
         }
     }
     return normaliser(at->fade, total);
