@@ -69,6 +69,7 @@ amb_status ambi_listener_change_channel(amb_listener *listener, uint32_t channel
     AMBI_TRY(check_channel(listener, channel));
     amb_channel_settings ours = listener->tuning.channels[channel];
     AMBI_TRY(take_settings(&ours, sizeof ours, given, "amb_channel_settings"));
+    bool is_version_2 = listener->tuning.is_version_2;
     for (ambi_channel_key key = 0; key < AMBI_KEY_COUNT; key++) {
         const char *range =
             ambi_key_violated_range(key, ambi_key_get(&ours, key), listener->cell_size);
@@ -76,6 +77,7 @@ amb_status ambi_listener_change_channel(amb_listener *listener, uint32_t channel
             return AMBI_FAIL(AMB_INVALID_ARGUMENT, "%s is %g; it must be %s", ambi_key_name(key),
                              ambi_key_get(&ours, key), range);
         }
+        is_version_2 |= key >= AMBI_KEY_REACH && ambi_key_get(&ours, key) != 0;
     }
     const ambi_channel_key full = ambi_find_inverted_layer(&ours);
     if (full != AMBI_KEY_COUNT) {
@@ -84,6 +86,7 @@ amb_status ambi_listener_change_channel(amb_listener *listener, uint32_t channel
                          ambi_key_name(full), ambi_key_get(&ours, full));
     }
     listener->tuning.channels[channel] = ours;
+    listener->tuning.is_version_2 = is_version_2;
     return AMB_OK;
 }
 

@@ -32,7 +32,8 @@ static amb_status end_line(const ambi_scanner *scan) {
     return AMBI_SCAN_FAIL(scan, scan->next, "expected the end of the line, or a # comment");
 }
 
-static amb_status read_signature(ambi_scanner *scan) {
+static amb_status read_signature(settings_parser *parser) {
+    ambi_scanner *scan = &parser->scan;
     if (!ambi_scan_skip_empty_lines(scan) || !ambi_scan_word(scan, AMBI_TEXT_SIGNATURE)) {
         return AMBI_SCAN_FAIL(
             scan, scan->next,
@@ -52,6 +53,7 @@ static amb_status read_signature(ambi_scanner *scan) {
         ambi_scan_locate_error(scan, place);
         return AMB_NEWER_VERSION;
     }
+    parser->tuning.is_version_2 |= version > 1;
     return end_line(scan);
 }
 
@@ -136,6 +138,7 @@ static amb_status read_channel_value(settings_parser *parser, ambi_channel_key k
     if (range != NULL) {
         return AMBI_SCAN_FAIL(scan, place, "%s must be %s", ambi_key_name(key), range);
     }
+    parser->tuning.is_version_2 |= key >= AMBI_KEY_REACH;
     for (uint32_t channel = parser->first_channel; channel < parser->end_channel; channel++) {
         ambi_key_set(&parser->tuning.channels[channel], key, value);
         if (key >= AMBI_KEY_NEAR_FULL && key <= AMBI_KEY_FAR_SILENT) {
@@ -216,7 +219,7 @@ static amb_status check_heights(const settings_parser *parser) {
 }
 
 static amb_status read_lines(settings_parser *parser) {
-    AMBI_TRY(read_signature(&parser->scan));
+    AMBI_TRY(read_signature(parser));
     while (ambi_scan_skip_empty_lines(&parser->scan)) {
         AMBI_TRY(ambi_scan_character(&parser->scan, '[') ? read_section(parser)
                                                          : read_setting(parser));

@@ -29,24 +29,12 @@ static void put_name(amb_writer *writer, const char *name) {
     }
 }
 
-/* Release 1.0 reads only version 1, so that is written if it can hold the settings. */
-static bool needs_version_2(const amb_listener *listener, const ambi_tuning *tuning) {
-    bool needs = false;
-    for (uint32_t channel = 0; channel < listener->channel_count; channel++) {
-        for (ambi_channel_key key = AMBI_KEY_REACH; key < AMBI_KEY_COUNT; key++) {
-            needs |= ambi_key_get(&tuning->channels[channel], key) != 0;
-        }
-    }
-    return needs;
-}
-
 static void put_tuning(amb_writer *writer, const amb_listener *listener,
                        const ambi_tuning *tuning) {
     static const char *const units[] = {
         [AMBI_UNIT_NONE] = "\n", [AMBI_UNIT_METRES] = " m\n", [AMBI_UNIT_DECIBELS] = " dB\n"};
-    const bool is_version_2 = needs_version_2(listener, tuning);
-    const ambi_channel_key key_count = is_version_2 ? AMBI_KEY_COUNT : AMBI_KEY_REACH;
-    put(writer, is_version_2 ? AMBI_TEXT_SIGNATURE " 2" : AMBI_TEXT_SIGNATURE " 1");
+    const ambi_channel_key key_count = tuning->is_version_2 ? AMBI_KEY_COUNT : AMBI_KEY_REACH;
+    put(writer, tuning->is_version_2 ? AMBI_TEXT_SIGNATURE " 2" : AMBI_TEXT_SIGNATURE " 1");
     put(writer, "\nfade_seconds = ");
     put_number(writer, tuning->shared.fade_seconds);
     put(writer, tuning->shared.smooth ? "\nsmooth = on\n" : "\nsmooth = off\n");

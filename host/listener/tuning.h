@@ -5,11 +5,16 @@
 
 #include <ambience/listener.h>
 
+#include <stdbool.h>
+
 #define AMBI_TEXT_SIGNATURE "ambience-listener"
 
 typedef struct ambi_tuning {
     amb_listener_settings shared;
     amb_channel_settings channels[AMB_MAX_CHANNELS];
+    /* Off, the text is version 1, which release 1.0 reads. It never goes off again, so that a text
+     * says so when a fader or a reach has returned to 0. */
+    bool is_version_2;
 } ambi_tuning;
 
 /* The floats of amb_channel_settings, in the order in which they are written. */

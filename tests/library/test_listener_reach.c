@@ -226,6 +226,26 @@ TEST(with_the_window_spots_use_the_far_weights_and_an_update_makes_at_most_64) {
     amb_field_destroy(field);
 }
 
+TEST(a_fader_that_returns_to_0_is_reset_in_a_game_that_reloads_the_text) {
+    amb_field *field = field_of(8, 128, (const char *[]){"river", NULL});
+    amb_listener *designer = listener_on(field);
+    amb_listener *game = listener_on(field);
+    static const float faders[] = {-6, 0};
+    for (size_t i = 0; i < COUNT_OF(faders); i++) {
+        amb_channel_settings settings = settings_of(designer, 0);
+        settings.far_fader = faders[i];
+        assert_ok(amb_listener_set_channel(designer, 0, &settings));
+        char text[1024];
+        uint64_t length = 0;
+        assert_ok(amb_listener_write_settings(designer, text, sizeof text, &length));
+        assert_ok(read_text(game, text));
+        assert_true(settings_of(game, 0).far_fader == faders[i]);
+    }
+    amb_listener_destroy(game);
+    amb_listener_destroy(designer);
+    amb_field_destroy(field);
+}
+
 TEST(the_new_settings_are_checked_and_written_as_version_2_only_when_used) {
     amb_field *field = field_of(8, 128, (const char *[]){"river", NULL});
     amb_listener *listener = listener_on(field);
@@ -273,6 +293,7 @@ int main(void) {
         cmocka_unit_test(
             spots_come_at_the_rate_times_the_level_from_cells_in_proportion_to_their_terms),
         cmocka_unit_test(with_the_window_spots_use_the_far_weights_and_an_update_makes_at_most_64),
+        cmocka_unit_test(a_fader_that_returns_to_0_is_reset_in_a_game_that_reloads_the_text),
         cmocka_unit_test(the_new_settings_are_checked_and_written_as_version_2_only_when_used),
     };
     return run_on_every_path(on_every_path, COUNT_OF(on_every_path)) |

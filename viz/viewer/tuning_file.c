@@ -117,13 +117,24 @@ static amb_listener *listener_from(const char *text, const amb_field *field) {
     return NULL;
 }
 
-/* Whether `text` gives the settings that the library writes as `whole`. */
-static bool reads_as(const char *text, const amb_field *field, const char *whole) {
+/* Every setting that `text` gives, in the newest version of the format; or NULL. */
+static char *normalised(const char *text, const amb_field *field) {
+    static const char newest[] = "ambience-listener 2";
     amb_listener *listener = listener_from(text, field);
-    char *written = listener != NULL ? listener_settings_text(listener) : NULL;
-    bool same = written != NULL && strcmp(written, whole) == 0;
-    free(written);
+    const bool ok =
+        listener != NULL && amb_listener_read_settings(listener, newest, strlen(newest),
+                                                       AMB_UNKNOWN_CHANNELS_FAIL) == AMB_OK;
+    char *written = ok ? listener_settings_text(listener) : NULL;
     amb_listener_destroy(listener);
+    return written;
+}
+
+static bool reads_as(const char *text, const amb_field *field, const char *whole) {
+    char *found = normalised(text, field);
+    char *wanted = normalised(whole, field);
+    bool same = found != NULL && wanted != NULL && strcmp(found, wanted) == 0;
+    free(wanted);
+    free(found);
     return same;
 }
 

@@ -33,7 +33,7 @@
 
 #include <ambience/field.h>
 
-/* The newest version of the settings text. Settings that version 1 can hold are written as that. */
+/* The newest version of the settings text. */
 #define AMB_LISTENER_TEXT_VERSION 2
 
 /* A scale that nobody has given. It acts as 1 until amb_listener_calibrate replaces it. The
@@ -184,8 +184,8 @@ AMB_API amb_status amb_listener_read_settings(amb_listener *listener, const char
 
 /* Writes every setting as UTF-8 text that reads back to the same bits, and a terminator. `length`
  * takes the text's length without the terminator, also on AMB_FULL. A NULL `text` only measures.
- * If `reach` and the settings after it are 0 in every channel, they are left out, and reading the
- * text does not reset them. */
+ * Until the listener has used `reach` or a setting after it, or read a text of version 2, those are
+ * left out and the text is of version 1, which release 1.0 reads. */
 AMB_API amb_status amb_listener_write_settings(const amb_listener *listener, char *text,
                                                uint64_t capacity, uint64_t *length);
 
