@@ -64,20 +64,18 @@ static float left_peak(const live_sound *sound) {
     return live_sound_master(sound).peaks[0];
 }
 
-TEST(it_plays_and_follows_mute_solo_and_rest) {
+TEST(it_plays_and_follows_mute_and_solo) {
     city_state *world = forest_city(3, "");
     live_sound *sound = open_on("dummy", world);
     assert_null(live_sound_silence_reason(sound));
     assert_string_equal(live_sound_strip(sound, FOREST).source, "forest");
-    for (int way = 0; way < 4; way++) {
+    for (int way = 0; way < 3; way++) {
         live_sound_mute(sound, false);
-        live_sound_rest(sound, false);
         live_sound_mute_channel(sound, FOREST, false);
         assert_soon(left_peak(sound) > 0.02f);
         live_sound_mute(sound, way == 0);
-        live_sound_rest(sound, way == 1);
-        live_sound_mute_channel(sound, FOREST, way == 2);
-        live_sound_solo_channel(sound, AMB_CHANNEL_OIL, way == 3);
+        live_sound_mute_channel(sound, FOREST, way == 1);
+        live_sound_solo_channel(sound, AMB_CHANNEL_OIL, way == 2);
         assert_soon(left_peak(sound) < 0.01f);
     }
     assert_true(forest_gain(sound) > 0.99f);
@@ -212,7 +210,7 @@ TEST(a_renamed_channel_keeps_its_beds_and_its_solo) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(it_plays_and_follows_mute_solo_and_rest),
+        cmocka_unit_test(it_plays_and_follows_mute_and_solo),
         cmocka_unit_test(a_city_may_be_destroyed_as_soon_as_another_is_heard),
         cmocka_unit_test(with_no_sound_card_it_says_so_and_the_meters_spots_and_osc_still_work),
         cmocka_unit_test(a_view_of_the_whole_map_hears_a_lone_source_in_its_corner),

@@ -41,7 +41,6 @@ struct live_sound {
     channel_state channels[AMB_MAX_CHANNELS];
     uint32_t spots_read;
     bool muted;
-    bool resting;
     double changed_at;
 };
 
@@ -57,7 +56,7 @@ sound_switches live_sound_switches(const live_sound *sound) {
 static void send_controls(live_sound *sound) {
     const sound_switches bits = live_sound_switches(sound);
     sound->feed.silenced = bits.soloed != 0 ? ~bits.soloed : bits.muted;
-    const bool heard = sound->device.audible && !sound->muted && !sound->resting;
+    const bool heard = sound->device.audible && !sound->muted;
     sound->feed.volume = heard ? sound->options.volume : 0;
 }
 
@@ -225,13 +224,9 @@ void live_sound_place(live_sound *sound, const float position[3], float heading)
 
 void live_sound_follow_view(live_sound *sound, float x, float z, float width, float depth,
                             float position[3]) {
-    float chosen[3];
-    loud_places_camera_position(&sound->loud, x, z, width, depth, chosen);
-    chosen[1] = live_sound_is_on_foot(sound) ? HEAD_HEIGHT : chosen[1];
-    live_sound_place(sound, chosen, 0);
-    if (position != NULL) {
-        memcpy(position, chosen, sizeof chosen);
-    }
+    loud_places_camera_position(&sound->loud, x, z, width, depth, position);
+    position[1] = live_sound_is_on_foot(sound) ? HEAD_HEIGHT : position[1];
+    live_sound_place(sound, position, 0);
 }
 
 sound_strip live_sound_strip(const live_sound *sound, uint32_t channel) {
@@ -289,11 +284,6 @@ void live_sound_set_volume(live_sound *sound, float volume) {
 
 void live_sound_mute(live_sound *sound, bool muted) {
     sound->muted = muted;
-    send_controls(sound);
-}
-
-void live_sound_rest(live_sound *sound, bool resting) {
-    sound->resting = resting;
     send_controls(sound);
 }
 

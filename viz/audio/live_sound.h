@@ -52,7 +52,7 @@ void live_sound_place(live_sound *sound, const float position[3], float heading)
 
 /* Listens from a north-up camera that shows `width` by `depth` metres around x, z. The height
  * follows the zoom, or is HEAD_HEIGHT on foot. A wide view with an empty middle listens near the
- * closest sound in view. `position`, which may be NULL, takes the point chosen. */
+ * closest sound in view. `position` takes the point chosen. */
 void live_sound_follow_view(live_sound *sound, float x, float z, float width, float depth,
                             float position[3]);
 
@@ -98,10 +98,5 @@ void live_sound_mute(live_sound *sound, bool muted);
 
 /* Sounds a short signal, and ducks the rest under it. */
 void live_sound_emergency(live_sound *sound);
-
-/* Resting fades the sound out within a second and then stops all synthesis; waking fades it in.
- * A designer often pauses in order to listen, so rest only after a minute or so with no input, or
- * while minimised. */
-void live_sound_rest(live_sound *sound, bool resting);
 
 #endif

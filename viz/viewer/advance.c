@@ -4,7 +4,6 @@
 #include "viewer/game.h"
 
 #define BANNER_SECONDS 8.0
-#define REST_SECONDS 60.0
 #define WALK_MARGIN 100.0f /* points */
 /* After a longer stall, the city skips the lost time and does not catch up. */
 #define LONGEST_TICK_SECONDS 0.25
@@ -101,10 +100,6 @@ bool viewer_advance(viewer *state, double seconds) {
     if (state->preview_seconds <= 0 && viewer_preview_is_stale(state)) {
         viewer_update_preview(state);
     }
-    state->idle_seconds = state->paused && !state->walk.recording && state->walk.held_keys == 0
-                              ? state->idle_seconds + seconds
-                              : 0;
-    live_sound_rest(state->sound, state->idle_seconds > REST_SECONDS);
     return changed;
 }
 

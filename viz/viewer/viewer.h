@@ -151,7 +151,6 @@ typedef struct viewer {
     double preview_seconds; /* until the next preview */
     uint64_t preview_frame;
     double watch_seconds;
-    double idle_seconds;
 
     headline emergency;
     double emergency_seconds; /* until its banner is hidden */

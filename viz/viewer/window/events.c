@@ -131,7 +131,6 @@ bool window_take_event(window *win, viewer *state, const SDL_Event *event) {
     default:
         return false;
     }
-    state->idle_seconds = 0;
     win->pending_redraws = 2;
     return alone;
 }
