@@ -39,6 +39,11 @@ bool input_read(input *source, void *bytes, size_t count, size_t *got, problem *
     return true;
 }
 
+bool is_folder(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
 const char *input_name(const char *path) {
     return strcmp(path, "-") == 0 ? "standard input" : path;
 }

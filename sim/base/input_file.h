@@ -24,6 +24,8 @@ typedef struct input {
 
 #define INPUT_CLOSED ((input){.descriptor = -1})
 
+bool is_folder(const char *path);
+
 /* What messages call a path. */
 const char *input_name(const char *path);
 

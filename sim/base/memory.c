@@ -28,6 +28,12 @@ char *copy_text(const char *text) {
     return checked(strdup(text));
 }
 
+void replace_text(char **owned, const char *text) {
+    char *copy = text != NULL ? copy_text(text) : NULL;
+    free(*owned);
+    *owned = copy;
+}
+
 char *format_text(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);

@@ -12,6 +12,9 @@ void *reallocate(void *items, size_t count, size_t item_bytes) __attribute__((re
 char *copy_text(const char *text) __attribute__((returns_nonnull));
 char *format_text(const char *format, ...) __attribute__((format(printf, 1, 2), returns_nonnull));
 
+/* Frees `*owned` and puts a copy of `text` there. `text` may be `*owned` itself, or NULL. */
+void replace_text(char **owned, const char *text);
+
 /* A growing array. All zero is empty. */
 #define ARRAY(type)                                                                                \
     struct {                                                                                       \

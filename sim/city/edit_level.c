@@ -91,26 +91,19 @@ void city_set_channel_color(city_state *city, uint32_t channel, uint32_t color) 
     city->scene.colors[channel] = color != 0 ? color | 0xFF000000 : 0;
 }
 
-/* `text` may be `*kept` itself. */
-static void keep_copy(char **kept, const char *text) {
-    char *copy = text != NULL ? copy_text(text) : NULL;
-    free(*kept);
-    *kept = copy;
-}
-
 void city_set_listener_settings(city_state *city, const char *text) {
     scene_def *scene = &city->scene;
     if (text == NULL || scene->listener_settings == NULL ||
         strcmp(text, scene->listener_settings) != 0) {
         scene->listener_is_edited = true;
-        keep_copy(&scene->listener_settings, text);
+        replace_text(&scene->listener_settings, text);
     }
 }
 
 void city_set_listener_path(city_state *city, const char *path) {
-    keep_copy(&city->scene.listener_path, path);
+    replace_text(&city->scene.listener_path, path);
 }
 
 void city_set_sounds(city_state *city, const char *folder) {
-    keep_copy(&city->scene.sounds_path, folder);
+    replace_text(&city->scene.sounds_path, folder);
 }

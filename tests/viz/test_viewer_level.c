@@ -274,6 +274,17 @@ TEST(settings_texts_of_any_form_are_updated_to_give_the_same_mix) {
     close_level(app);
 }
 
+TEST(a_dropped_picture_or_sound_is_not_taken_for_a_level) {
+    viewer *app = open_level();
+    paint(app, INN);
+    files_drop(app, "forest.png");
+    assert_contains(last_notice(app), "under \"masks\"");
+    files_drop(app, "sounds/inn.wav");
+    assert_contains(last_notice(app), "folder of sounds");
+    assert_true(app->dialog == DIALOG_NONE && !app->files.job.busy);
+    close_level(app);
+}
+
 TEST(the_eraser_says_why_something_stays) {
     viewer *app = open_level();
     press(app, 'e');
@@ -291,6 +302,7 @@ TEST(the_eraser_says_why_something_stays) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_dropped_picture_or_sound_is_not_taken_for_a_level),
         cmocka_unit_test(the_eraser_says_why_something_stays),
         cmocka_unit_test(one_save_keeps_paint_mix_channels_sounds_and_links),
         cmocka_unit_test(

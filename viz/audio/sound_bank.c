@@ -2,6 +2,7 @@
 
 #include "audio/bank_contents.h"
 #include "audio/sound_file.h"
+#include "base/input_file.h"
 #include "base/suggest.h"
 #include "base/text.h"
 
@@ -9,7 +10,6 @@
 #include <errno.h>
 #include <string.h>
 #include <strings.h>
-#include <sys/stat.h>
 
 enum { MOST_GIGABYTES = 4 }; /* of decoded sound */
 
@@ -23,12 +23,6 @@ typedef struct bank_loader {
 } bank_loader;
 
 typedef bool entry_reader(bank_loader *loader, const char *path, const char *name);
-
-static bool is_sound_file(const char *name) {
-    return has_extension(name, ".wav") || has_extension(name, ".flac") ||
-           has_extension(name, ".ogg") || has_extension(name, ".oga") ||
-           has_extension(name, ".opus");
-}
 
 /* To free. */
 static char *without_extension(const char *name) {
@@ -136,19 +130,18 @@ static bool read_loop(bank_loader *loader, const char *path, recording *loop) {
 
 static bool read_channel_entry(bank_loader *loader, const char *path, const char *name) {
     const scene_def *level = loader->level;
-    struct stat facts;
-    const bool is_folder =
-        !is_sound_file(name) && stat(path, &facts) == 0 && S_ISDIR(facts.st_mode);
-    char *stem = is_folder ? copy_text(name) : without_extension(name);
-    const int slot = is_folder || is_channel(level, stem) ? EITHER_LAYER : cut_layer(stem);
+    const bool holds_one_shots = !is_sound_file(name) && is_folder(path);
+    char *stem = holds_one_shots ? copy_text(name) : without_extension(name);
+    const int slot = holds_one_shots || is_channel(level, stem) ? EITHER_LAYER : cut_layer(stem);
     const bool former = find_channel(level, stem, false) < 0;
     const int channel = find_channel(level, stem, former);
     bool done = true;
     if (channel >= 0 && former == loader->by_former_names) {
         channel_sounds *sounds = &loader->bank->channels[channel];
-        done = is_folder ? read_one_shots(loader, path, sounds)
-                         : read_loop(loader, path, &sounds->loops[slot]);
-    } else if (channel < 0 && !loader->by_former_names && (is_folder || is_sound_file(name))) {
+        done = holds_one_shots ? read_one_shots(loader, path, sounds)
+                               : read_loop(loader, path, &sounds->loops[slot]);
+    } else if (channel < 0 && !loader->by_former_names &&
+               (holds_one_shots || is_sound_file(name))) {
         problem unknown;
         (void)field_settings_find_channel(&level->field, stem, &(uint32_t){0}, &unknown);
         note(NOTE_WARNING, "%s is not used: %s", path, unknown.text);
@@ -169,7 +162,7 @@ static void note_silent_channels(const sound_bank *bank, const scene_def *level)
         char names[512];
         list_names(names, sizeof names, silent, count);
         note(NOTE_INFO,
-             "there is no built-in bed for %s, so %s silent; put %s.wav in the scene's folder of "
+             "there is no built-in bed for %s, so %s silent; put %s.wav in the level's folder of "
              "sounds, or in one given to --loops",
              names, count == 1 ? "it is" : "they are", silent[0]);
     }

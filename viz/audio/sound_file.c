@@ -3,6 +3,7 @@
 #include "audio/downmix.h"
 #include "audio/loop_join.h"
 #include "base/memory.h"
+#include "base/text.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -228,4 +229,10 @@ bool sound_file_read(const char *path, bool repeats, recording *sound, problem *
     read.samples = reallocate(read.samples, read.frames * read.channels, sizeof(float));
     *sound = read;
     return true;
+}
+
+bool is_sound_file(const char *name) {
+    return has_extension(name, ".wav") || has_extension(name, ".flac") ||
+           has_extension(name, ".ogg") || has_extension(name, ".oga") ||
+           has_extension(name, ".opus");
 }

@@ -10,4 +10,7 @@
  * and `sound` is unchanged. */
 bool sound_file_read(const char *path, bool repeats, recording *sound, problem *error);
 
+/* Goes by the ending of the name. */
+bool is_sound_file(const char *name);
+
 #endif

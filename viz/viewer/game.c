@@ -195,7 +195,7 @@ static void copy_status(viewer *state) {
     const game_status before = game->status;
     const bool was_cut_short = game->is_cut_short;
     pthread_mutex_lock(&watch->lock);
-    /* A quick restart may come and go between two looks. */
+    /* A quick restart may come and go between two frames. */
     const bool is_new_run = game->runs != watch->runs;
     game->runs = watch->runs;
     game->status = watch->status;
@@ -222,7 +222,7 @@ static uint64_t hash_in(uint64_t hash, float value) {
 }
 
 /* A gain goes on fading long after its meter has stopped moving, so the hash rounds it. */
-static uint64_t hash_of_looks(const viewer *state) {
+static uint64_t hash_of_visible_state(const viewer *state) {
     const game_view *game = state->game;
     const game_listeners *listeners = &game->shown.state.listeners;
     const float seconds_ago = state->paused ? (float)floor(game->now - game->shown.time) : 0;
@@ -251,7 +251,7 @@ bool game_advance(viewer *state) {
         changed = true;
     }
     changed |= game_mix_follow(state);
-    const uint64_t looks = game->looks;
-    game->looks = hash_of_looks(state);
-    return changed || game->looks != looks;
+    const uint64_t drawn_hash = game->visible_hash;
+    game->visible_hash = hash_of_visible_state(state);
+    return changed || game->visible_hash != drawn_hash;
 }

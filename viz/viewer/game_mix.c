@@ -1,7 +1,5 @@
 #include "viewer/game_mix.h"
 
-#include "viewer/paths.h"
-
 #include <stdio.h>
 #include <string.h>
 

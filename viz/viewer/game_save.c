@@ -106,8 +106,8 @@ bool game_save_moment(viewer *state, const char *path, problem *error) {
                                    write_settings(listener, field, settings, error)));
     if (ok && has_path) {
         note(NOTE_INFO,
-             "Saved. To replay it: ambience listen %s --path %s --listener %s -o out.wav", path,
-             walk_path, settings);
+             "Saved. To replay it: ambience listen '%s' --path '%s' --listener '%s' -o out.wav",
+             path, walk_path, settings);
     } else if (ok) {
         note(NOTE_WARNING, "Saved %s with no path, since no listener had a position then", path);
     }

@@ -41,7 +41,7 @@ typedef struct game_view {
     listener_path trails[AMB_LINK_MAX_LISTENERS]; /* of its listeners; whole while paused */
     cause_list causes;                            /* while paused */
     uint32_t causes_channel;
-    uint64_t looks; /* a hash of what is visible of all this */
+    uint64_t visible_hash; /* changes when the window must be drawn again */
 
     /* The mixer always works on the present. */
     game_listeners tuned; /* as the game last reported them, with the user's changes */

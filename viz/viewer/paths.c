@@ -3,11 +3,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-bool is_folder(const char *path) {
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
-}
-
 bool is_same_file(const char *first, const char *second) {
     struct stat a;
     struct stat b;
@@ -23,10 +18,4 @@ char *unused_path(const char *stem, const char *extension) {
         }
         free(path);
     }
-}
-
-void replace_text(char **owned, const char *text) {
-    char *copy = text != NULL ? copy_text(text) : NULL;
-    free(*owned);
-    *owned = copy;
 }

@@ -135,7 +135,7 @@ typedef struct viewer {
     notices notes;
 
     camera view;
-    bool fitted; /* the camera goes on fitting this region as the window changes size */
+    bool fitted; /* the camera goes on fitting `fitted_region` as the window changes size */
     map_region fitted_region;
     map_style style;
 

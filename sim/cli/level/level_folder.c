@@ -1,5 +1,6 @@
 #include "cli/level/level_folder.h"
 
+#include "base/input_file.h"
 #include "base/suggest.h"
 #include "base/text.h"
 #include "scene/scene.h"
@@ -10,7 +11,6 @@
 #include <errno.h>
 #include <string.h>
 #include <strings.h>
-#include <sys/stat.h>
 
 #define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
@@ -102,10 +102,9 @@ static int is_visible(const struct dirent *entry) {
     return entry->d_name[0] != '.';
 }
 
-static bool is_folder(const char *folder, const char *name) {
+static bool is_subfolder(const char *folder, const char *name) {
     char *path = format_text("%s/%s", folder, name);
-    struct stat status;
-    const bool found = stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+    const bool found = is_folder(path);
     free(path);
     return found;
 }
@@ -115,7 +114,7 @@ static bool add_entry(const folder_scan *scan, subfolder where, const char *pref
     char *dot = strrchr(name, '.');
     bool ok = utf8_is_text(file, strlen(file)) ||
               FAIL(scan->error, "%s/%s: the name is not UTF-8; rename it", scan->path, file);
-    if (ok && is_folder(scan->path, file)) {
+    if (ok && is_subfolder(scan->path, file)) {
         if (where == SOUNDS) {
             channel_named(scan->found, name)->has_one_shots = true;
         } else {
@@ -163,7 +162,7 @@ static char *find_sounds(const char *path) {
     struct dirent **entries = NULL;
     char *name = NULL;
     for (int i = scandir(path, &entries, is_sounds, alphasort); i-- > 0; free(entries[i])) {
-        if (name == NULL && is_folder(path, entries[i]->d_name)) {
+        if (name == NULL && is_subfolder(path, entries[i]->d_name)) {
             name = copy_text(entries[i]->d_name);
         }
     }

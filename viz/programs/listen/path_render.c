@@ -159,8 +159,11 @@ bool path_render_run(path_render *render, problem *error) {
     done = done && render_blocks(&state, &audible, error);
     if (done && !audible) {
         note(NOTE_WARNING,
-             "nothing is heard along the path; the map runs from x %g, z %g to x %g, z %g",
-             info.west, info.south, info.west + info.map_size, info.south + info.map_size);
+             "nothing is heard along the path; the map runs from x %g, z %g to x %g, z %g%s",
+             info.west, info.south, info.west + info.map_size, info.south + info.map_size,
+             listener_is_on_foot(render->listener)
+                 ? ""
+                 : ". With no --reach, sound ends 2.5 cells from its source");
     }
     for (int index = 0; index < OUTPUT_COUNT; index++) {
         mixer_destroy(state.mixers[index]);

@@ -13,7 +13,7 @@
 
 /* How far the thread has got with one connection. */
 typedef struct session {
-    double last_look;
+    double last_turn;
     double last_batch;
     double last_step;
     uint64_t batches_seen;
@@ -57,8 +57,8 @@ static connection_status take_turn(watcher *watch, session *progress, problem *e
     const double now = clock_seconds();
     pthread_mutex_lock(&watch->lock);
     /* The clock stops with the game, so that what led to a crash or a breakpoint is kept. */
-    watch->time += watch->status == GAME_RUNNING ? now - progress->last_look : 0;
-    progress->last_look = now;
+    watch->time += watch->status == GAME_RUNNING ? now - progress->last_turn : 0;
+    progress->last_turn = now;
     mirror *game = &watch->link->game;
     game->time = (float)watch->time;
     const connection_status result = connection_exchange(watch->link, error);
@@ -88,7 +88,7 @@ static connection_status follow_until_it_ends(watcher *watch) {
     pthread_mutex_lock(&watch->lock);
     watch->link = link;
     pthread_mutex_unlock(&watch->lock);
-    session progress = {.last_look = clock_seconds(), .last_batch = clock_seconds()};
+    session progress = {.last_turn = clock_seconds(), .last_batch = clock_seconds()};
     connection_status result = link != NULL ? CONNECTION_OPEN : CONNECTION_ENDED;
     while (result == CONNECTION_OPEN && !watch->is_stopping) {
         result = take_turn(watch, &progress, &error);

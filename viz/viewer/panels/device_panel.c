@@ -1,4 +1,4 @@
-/* Where the work runs, how long it takes, and the size of the city. */
+/* Where the work runs, how long it takes, and the size of the level. */
 #include "viewer/panels/panels.h"
 
 #include "city/watch.h"
@@ -61,7 +61,7 @@ static void draw_frame_times(screen *display, box *rest) {
     ui_property(gui, rest, "99th percentile", "%.1f ms", (double)frame_milliseconds(frames, 0.99f));
 }
 
-static void draw_city_properties(const screen *display, box *rest) {
+static void draw_level_properties(const screen *display, box *rest) {
     const ui *gui = &display->gui;
     const city_state *world = display->viewer->doc.city;
     const scene_def *level = city_scene(world);
@@ -83,5 +83,5 @@ void draw_device_panel(screen *display, box *rest) {
     ui_rule(&display->gui, rest);
     draw_frame_times(display, rest);
     ui_rule(&display->gui, rest);
-    draw_city_properties(display, rest);
+    draw_level_properties(display, rest);
 }

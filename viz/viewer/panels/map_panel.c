@@ -39,7 +39,8 @@ static void draw_sweep_choices(screen *display, box *rest) {
     if (clicked >= 0) {
         viewer_show_swept(state, clicked == 1);
     }
-    ui_hint(gui, row, "A preview is what a sweep would give now; the city and saves never use it");
+    ui_hint(gui, row,
+            "A preview is what a sweep would give now; it never changes the level or a save");
 
     amb_field_info info = {0};
     amb_field_get_info(city_field(state->doc.city), &info, sizeof info);
