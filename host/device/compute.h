@@ -66,8 +66,10 @@ amb_status ambi_buffer_create(ambi_compute *compute, ambi_buffer_kind kind, cons
                               uint64_t bytes, ambi_buffer **buffer);
 void ambi_buffer_release(ambi_buffer *buffer);
 
-/* Waits for the queue, and makes what kernels wrote to an output buffer visible to the host. */
-amb_status ambi_buffer_sync_to_host(ambi_queue *queue, ambi_buffer *buffer, uint64_t bytes);
+/* Once the queue has finished, what kernels wrote to an output buffer is in `host`, the memory that
+ * the buffer was made from. */
+amb_status ambi_buffer_sync_to_host(ambi_queue *queue, ambi_buffer *buffer, uint64_t bytes,
+                                    void *host);
 
 /* These three only queue their work, so the host's memory must stay as it is until that is done. A
  * copy goes to the start of `to`. */

@@ -38,7 +38,7 @@ void ambi_marker_release(ambi_marker *marker) {}
 amb_status ambi_buffer_create(ambi_compute *compute, ambi_buffer_kind kind, const void *host,
                               uint64_t bytes, ambi_buffer **buffer) { return absent(); }
 void ambi_buffer_release(ambi_buffer *buffer) {}
-amb_status ambi_buffer_sync_to_host(ambi_queue *queue, ambi_buffer *buffer, uint64_t bytes) { return absent(); }
+amb_status ambi_buffer_sync_to_host(ambi_queue *queue, ambi_buffer *buffer, uint64_t bytes, void *host) { return absent(); }
 amb_status ambi_buffer_write(ambi_queue *queue, ambi_buffer *buffer, uint64_t offset, uint64_t bytes,
                              const void *from) { return absent(); }
 amb_status ambi_buffer_read(ambi_queue *queue, ambi_buffer *buffer, uint64_t offset, uint64_t bytes,

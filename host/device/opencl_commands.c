@@ -104,30 +104,12 @@ void ambi_buffer_release(ambi_buffer *buffer) {
     AMBI_CL_RELEASE(clReleaseMemObject, (cl_mem)buffer);
 }
 
-/* It waits, because Mesa's rusticl refuses to unmap what it has not yet mapped. */
-static amb_status map(ambi_queue *queue, ambi_buffer *buffer, cl_map_flags flags, uint64_t bytes,
-                      void **memory) {
-    cl_int code = CL_SUCCESS;
-    *memory = AMBI_CL_CREATE(code, clEnqueueMapBuffer, queue->id, (cl_mem)buffer, CL_TRUE, flags, 0,
-                             (size_t)bytes, 0, NULL, NULL);
-    return ambi_opencl_check(code, "clEnqueueMapBuffer");
-}
-
-/* A driver never frees a buffer that is still mapped, so a failure is worth a second try. */
-static cl_int unmap(ambi_queue *queue, ambi_buffer *buffer, void *memory) {
-    cl_int code = CL_OUT_OF_RESOURCES;
-    for (int tries = 0; tries < 2 && code != CL_SUCCESS; tries++) {
-        code =
-            AMBI_CL_CODE(clEnqueueUnmapMemObject, queue->id, (cl_mem)buffer, memory, 0, NULL, NULL);
-    }
-    return code;
-}
-
-/* OpenCL promises that the host's memory has the device's writes only once the buffer is mapped. */
-amb_status ambi_buffer_sync_to_host(ambi_queue *queue, ambi_buffer *buffer, uint64_t bytes) {
-    void *memory = NULL;
-    AMBI_TRY(map(queue, buffer, CL_MAP_READ, bytes, &memory));
-    return ambi_opencl_check(unmap(queue, buffer, memory), "clEnqueueUnmapMemObject");
+/* OpenCL allows a buffer to be read into its own host memory, and PoCL then copies nothing. Mapping
+ * and unmapping it would wake the driver's threads twice. */
+amb_status ambi_buffer_sync_to_host(ambi_queue *queue, ambi_buffer *buffer, uint64_t bytes,
+                                    void *host) {
+    return AMBI_CL(clEnqueueReadBuffer, queue->id, (cl_mem)buffer, CL_FALSE, 0, (size_t)bytes, host,
+                   0, NULL, NULL);
 }
 
 amb_status ambi_buffer_write(ambi_queue *queue, ambi_buffer *buffer, uint64_t offset,
@@ -150,13 +132,20 @@ amb_status ambi_buffer_copy(ambi_queue *queue, ambi_buffer *from, uint64_t offse
                    (size_t)bytes, 0, NULL, NULL);
 }
 
+/* It waits, because Mesa's rusticl refuses to unmap what it has not yet mapped. */
 amb_status ambi_buffer_map(ambi_queue *queue, ambi_buffer *buffer, uint64_t bytes, void **memory) {
-    return map(queue, buffer, CL_MAP_READ | CL_MAP_WRITE, bytes, memory);
+    cl_int code = CL_SUCCESS;
+    *memory = AMBI_CL_CREATE(code, clEnqueueMapBuffer, queue->id, (cl_mem)buffer, CL_TRUE,
+                             CL_MAP_READ | CL_MAP_WRITE, 0, (size_t)bytes, 0, NULL, NULL);
+    return ambi_opencl_check(code, "clEnqueueMapBuffer");
 }
 
+/* A driver never frees a buffer that is still mapped, so a failure is worth a second try. */
 void ambi_buffer_unmap(ambi_queue *queue, ambi_buffer *buffer, void *memory) {
-    if (memory != NULL) {
-        (void)unmap(queue, buffer, memory);
+    cl_int code = CL_OUT_OF_RESOURCES;
+    for (int tries = 0; memory != NULL && tries < 2 && code != CL_SUCCESS; tries++) {
+        code =
+            AMBI_CL_CODE(clEnqueueUnmapMemObject, queue->id, (cl_mem)buffer, memory, 0, NULL, NULL);
     }
 }
 

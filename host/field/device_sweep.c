@@ -145,7 +145,8 @@ static amb_status queue_in_place(const amb_field *field, ambi_compute *compute,
     AMBI_TRY(ambi_buffer_create(compute, AMBI_BUFFER_OUTPUT, field->sweeper->values,
                                 count * BLOCK_VALUE_BYTES, &buffers->values));
     AMBI_TRY(launch(field, compute, queue, *buffers, count, kernel));
-    return ambi_buffer_sync_to_host(queue, buffers->values, count * BLOCK_VALUE_BYTES);
+    return ambi_buffer_sync_to_host(queue, buffers->values, count * BLOCK_VALUE_BYTES,
+                                    field->sweeper->values);
 }
 
 /* Fills the sweeper's `values`. */

@@ -62,7 +62,7 @@ static amb_status launch_in_place(const ambi_job *part, ambi_compute *compute, a
     AMBI_TRY(
         ambi_buffer_create(compute, AMBI_BUFFER_OUTPUT, part->results, bytes, &buffers->results));
     AMBI_TRY(ambi_job_launch(part, compute, queue, *buffers, kernel));
-    return ambi_buffer_sync_to_host(queue, buffers->results, bytes);
+    return ambi_buffer_sync_to_host(queue, buffers->results, bytes, part->results);
 }
 
 static amb_status run_in_place(sampler_run *run) {
