@@ -11,6 +11,10 @@ enum { FEWEST_COSTLY_POSITIONS = 1024 };
 /* Enough work to time the host on all its threads, and too little to stall a frame. */
 enum { HOST_TRIAL_WORK = 1 << 19 };
 
+/* Reach skips empty land, so a job's start, such as a map's edge, may be far quicker than the rest.
+ */
+enum { REACH_TRIAL_SLICES = 8 };
+
 static const char *job_name(const ambi_job *job) {
     switch (job->variant.output) {
     case OUTPUT_REACH:
@@ -25,16 +29,20 @@ static const char *job_name(const ambi_job *job) {
     }
 }
 
-/* Times the host on the start of the job, and returns whether it should do such jobs from now on.
- */
+/* Times the host on some of the job, and returns whether it should do such jobs from now on. */
 static bool host_proves_faster(const ambi_job *job, const amb_field *field, const float *values,
                                uint64_t key) {
-    const ambi_job part = ambi_job_part(job, 0, ambi_max(HOST_TRIAL_WORK / job->cost, 1));
+    const uint64_t slices = job->variant.output == OUTPUT_REACH ? REACH_TRIAL_SLICES : 1;
+    const uint64_t length = ambi_max(ambi_min(HOST_TRIAL_WORK / job->cost, job->count) / slices, 1);
     const double start = ambi_os_seconds();
-    ambi_job_run_on_host(&part, field, values);
+    for (uint64_t slice = 0; slice < slices; slice++) {
+        const uint64_t first = (job->count - length) * (2 * slice + 1) / (2 * slices);
+        const ambi_job part = ambi_job_part(job, first, length);
+        ambi_job_run_on_host(&part, field, values);
+    }
     const double seconds = ambi_os_seconds() - start;
     if (!ambi_records_add_host_run(ambi_device_records(field->device), key,
-                                   (double)part.count * job->cost, seconds)) {
+                                   (double)(slices * length) * job->cost, seconds)) {
         return false;
     }
     ambi_device_report_slower(field->device, job_name(job));
