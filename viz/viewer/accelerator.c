@@ -85,12 +85,17 @@ void accelerator_disable(accelerator *opencl, const problem *cause) {
     opencl->failed = true;
 }
 
+/* A launch is counted when it starts and timed when it ends, perhaps frames later. */
 static void update_stats(accelerator *opencl, bool just_built) {
-    amb_device_stats before = opencl->stats;
+    double seconds_before = opencl->stats.kernel_seconds;
     amb_device_get_stats(opencl->device, &opencl->stats, sizeof opencl->stats);
-    uint64_t launches = opencl->stats.kernel_launches - before.kernel_launches;
-    if (launches > 0 && !just_built) {
-        double seconds = (opencl->stats.kernel_seconds - before.kernel_seconds) / (double)launches;
+    uint64_t launches = opencl->stats.kernel_launches - opencl->timed_launches;
+    if (launches == 0 || opencl->stats.kernel_seconds == seconds_before) {
+        return;
+    }
+    opencl->timed_launches = opencl->stats.kernel_launches;
+    if (!just_built) {
+        double seconds = (opencl->stats.kernel_seconds - seconds_before) / (double)launches;
         opencl->launch_seconds +=
             (seconds - opencl->launch_seconds) * (opencl->launch_seconds > 0 ? 0.1 : 1);
     }

@@ -13,6 +13,7 @@ typedef struct accelerator {
     amb_device_info info;
     amb_device_stats stats;
     double launch_seconds; /* a moving average, without first launches, in which drivers compile */
+    uint64_t timed_launches;
     bool opened;
     bool failed;
     amb_field *copy;

@@ -24,10 +24,11 @@ static void draw_tools(screen *display, box card) {
     draw_undo_and_redo(display, cut_right(&rest, 2 * BUTTON));
     canvas_fill(&display->gui.pen.target, box_around(box_center(cut_right(&rest, 9)), 1, 18),
                 COLOR_RAISED);
+    float pitch = rest.width / (float)(TOOL_COUNT - !viewer_has_services(display->viewer));
     for (int i = 0; i < TOOL_COUNT; i++) {
         command which = (command)(COMMAND_TOOL + i);
         if (command_suits_source(display->viewer, which)) {
-            command_button(display, cut_left(&rest, BUTTON), which, pictures[i],
+            command_button(display, cut_left(&rest, pitch), which, pictures[i],
                            display->viewer->tools.chosen == (tool)i);
         }
     }
