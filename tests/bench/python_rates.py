@@ -2,7 +2,8 @@
 
     PYTHONPATH=build/release/python python3 tests/bench/python_rates.py
 
-C reuses its results and has its arguments ready. The exit status is 1 if a case is 10% slower.
+C has its arguments ready. Where Python makes a new array, C also fills new memory, from the same
+allocator. The exit status is 1 if a case is 10% slower.
 """
 
 import sys
@@ -11,6 +12,7 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
+from numpy.typing import NDArray
 
 import ambience
 from ambience import _abi, _sampling
@@ -20,9 +22,8 @@ SECONDS = 2  # for each case
 TARGET = 1.1
 
 
-def compare(name: str, python: Callable[[], object], function: str, *arguments: object) -> bool:
+def compare(name: str, python: Callable[[], object], bare: Callable[[], int]) -> bool:
     """Takes the best of alternating runs, so that both meet the same machine."""
-    bare = partial(_abi.function(function), *arguments)
     assert bare() == 0
     works: list[Callable[[], object]] = [python, bare]
     best = [np.inf, np.inf]
@@ -37,6 +38,11 @@ def compare(name: str, python: Callable[[], object], function: str, *arguments: 
     return ratio <= TARGET
 
 
+def into_new_memory(sample: Callable[[int], int], like: NDArray[np.float32]) -> int:
+    results = np.empty_like(like)
+    return sample(results.ctypes.data)
+
+
 def main() -> int:
     random = np.random.default_rng(1)
     field = ambience.Field()
@@ -49,19 +55,20 @@ def main() -> int:
     for channel, options in cases:
         wanted, each = _sampling.c_options(field.channels, channel, options)
         out, expected = np.empty((2, COUNT, *each), np.float32)
-        in_c = ("amb_field_sample", field._handle, np.frombuffer(wanted, np.uint8).ctypes.data,
-                points.ctypes.data, COUNT, expected.ctypes.data)
+        in_c = partial(_abi.function("amb_field_sample"), field._handle,
+                       np.frombuffer(wanted, np.uint8).ctypes.data, points.ctypes.data, COUNT)
         sample = partial(field.sample, points, channel, **options)
-        met.append(compare(f"{options['mode']}, into out", partial(sample, out=out), *in_c))
-        is_met = compare(f"{options['mode']}, a new array", sample, *in_c)
-        met.append(is_met or channel is None)  # blend's new array has 76 MB of pages to fault in
+        met.append(compare(f"{options['mode']}, into out", partial(sample, out=out),
+                           partial(in_c, expected.ctypes.data)))
+        met.append(compare(f"{options['mode']}, a new array", sample,
+                           partial(into_new_memory, in_c, out)))
         assert np.array_equal(out, expected)
 
     records = np.zeros(COUNT, ambience.DEPOSIT)
     records["x"], records["amount"], records["z"] = x, amount, z = points.T.copy()
-    deposit = "amb_field_deposit", field._handle, records.ctypes.data, COUNT
-    met.append(compare("deposit_records", partial(field.deposit_records, records), *deposit))
-    compare("deposit (no target)", partial(field.deposit, x, z, 0, amount), *deposit)
+    deposit = partial(_abi.function("amb_field_deposit"), field._handle, records.ctypes.data, COUNT)
+    met.append(compare("deposit_records", partial(field.deposit_records, records), deposit))
+    met.append(compare("deposit", partial(field.deposit, x, z, "residential_low", amount), deposit))
     return int(not all(met))
 
 

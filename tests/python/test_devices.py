@@ -73,11 +73,11 @@ def test_other_threads_run_during_a_call(field, points):
 
 
 def test_a_batch_gives_what_the_field_does(field, points):
-    batch = ambience.Batch(field, 2500, all_channels=True)
+    batch = ambience.Batch(field, 2500, for_blend=True)
     with pytest.raises(ambience.WrongStateError):
         batch.results()
     batch.set_positions(points[100:], first=100)
-    batch.set_positions(points[:100])
+    batch.set_positions(points[:100], first=0)
     batch.submit(reach=300)
     batch.wait()
     assert batch.done() and np.array_equal(batch.results(), field.sample(points, reach=300))
@@ -87,5 +87,8 @@ def test_a_batch_gives_what_the_field_does(field, points):
     assert np.array_equal(batch.results(10), field.sample(points[10:50], "river"))
     with pytest.raises(ambience.InvalidArgumentError, match="count"):
         batch.results(10, 41)
+    batch.set_positions(points[:7])
+    batch.submit("river")
+    assert batch.results().shape == (7,)
     batch.submit_raster()
     assert np.array_equal(batch.results(20, 9), field.sample_raster()[20:29])

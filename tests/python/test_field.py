@@ -5,6 +5,7 @@ import copy
 import io
 import pickle
 import tracemalloc
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -62,6 +63,39 @@ def test_every_form_of_deposit_reaches_its_cell():
         assert field.values().sum() == 10 * standing
 
 
+@pytest.mark.parametrize("count", [1, 511, 512, 513, 5000])
+def test_columns_of_any_layout_deposit_as_records_do(field, count):
+    random = np.random.default_rng(count)
+    records = np.empty(count, ambience.DEPOSIT)
+    records["x"], records["z"], records["amount"] = random.uniform(-520, 520, (3, count))
+    records["channel"] = random.integers(2, size=count)
+    field.deposit_records(records)
+    expected = field.accumulators()
+    for layout in (np.asarray, np.copy, np.flip, np.ndarray.tolist,
+                   lambda column: column.astype(column.dtype.newbyteorder()),
+                   lambda column: np.frombuffer(b"\0" + column.tobytes(), column.dtype, offset=1)):
+        field.clear_accumulators()
+        field.deposit(*(layout(records[name]) for name in ("x", "z", "channel", "amount")))
+        assert np.array_equal(field.accumulators(), expected)
+    field.clear_accumulators()
+    field.deposit_cells([np.arange(count) % 2500], 1, [[0.25], [0.75]])
+    cells = np.bincount(np.arange(count) % 2500, minlength=2500)
+    assert np.array_equal(field.accumulators(1).ravel(), cells)
+
+
+def test_a_long_deposit_falls_wholly_before_or_after_a_sweep():
+    field, ones = ambience.Field(grid=1, channels=["a"]), np.ones((100, 10_000), np.float32)
+    totals = []
+    with ThreadPoolExecutor(1) as pool:
+        deposits = [pool.submit(field.deposit, 0, 0, "a", ones) for _ in range(10)]
+        while not all(deposit.done() for deposit in deposits):
+            field.sweep()
+            totals.append(field.values().item())
+    assert [deposit.result() for deposit in deposits] == [None] * 10
+    assert {total % ones.size for total in totals} <= {0}
+    assert sum(totals) + field.accumulators().item() == 10 * ones.size
+
+
 def test_values_can_be_set_and_totals_cleared(field):
     field.deposit(0, 0, ["river", "old forest"], 1)
     field.clear_accumulators("river")
@@ -108,6 +142,7 @@ def test_float32_arrays_are_not_copied(field):
     field.ground(agents[:100_000, :3], out=out)
     batch.set_positions(agents[::2, 2:])
     field.deposit_records(records)
+    field.deposit(agents[::2, 1], out, "river", out[::-1])
     field.set_terrain(heights)
     in_place = tracemalloc.get_traced_memory()[1]
     field.sample(agents[::2, 1:4], "river")
@@ -200,14 +235,19 @@ def test_an_error_has_the_librarys_text(field):
     ("Field(channels='river')", TypeError, "sequence of names"),
     ("Field(channels=['a\\0b'])", InvalidArgumentError, "null"),
     ("Field(device='gpu')", InvalidArgumentError, "auto, host, opencl"),
+    ("Field(device=None)", InvalidArgumentError, "auto, host, opencl"),
     ("Listener(Signal())", TypeError, "must be a Field"),
     ("Listener(None)", TypeError, "must be a Field"),
-    ("field.tick(-1)", InvalidArgumentError, "not -1"),
+    ("field.tick(-1)", InvalidArgumentError, "frames must be .* not -1"),
+    ("field.write(None)", TypeError, "must be a Writer"),
     ("field.values(2**32 - 1)", InvalidArgumentError, "from 0 to 1"),
     ("field.values(True)", TypeError, "integer"),
     ("field.deposit(0, 0, [2**32], 1)", InvalidArgumentError, "from 0 to 1"),
     ("field.deposit(0, 0, 0.5, 1)", TypeError, "integer"),
-    ("field.deposit(0, 0, 0, [1, np.nan])", InvalidArgumentError, "1"),
+    ("field.deposit(0, 0, 0, [1] * 9000 + [np.nan])", InvalidArgumentError, "9000 .* nan"),
+    ("field.deposit_cells(0, 0, [1] * 9000 + [-2e9])", InvalidArgumentError, "9000 .* -2e"),
+    ("field.deposit(0, 0, np.ma.array(['river'], mask=[1]), 1)", InvalidArgumentError, "masked"),
+    ("field.deposit_records(np.ma.masked_all(1, DEPOSIT))", InvalidArgumentError, "masked"),
     ("field.deposit(0, '1', 0, 1)", TypeError, "z must be real"),
     ("field.deposit(0, 0, 0, 1j)", TypeError, "amount must be real"),
     ("field.deposit([1, 2], [1, 2, 3], 0, 1)", InvalidArgumentError, "shapes"),
@@ -221,7 +261,12 @@ def test_an_error_has_the_librarys_text(field):
     ("field.set_terrain(np.zeros((0, 0)))", InvalidArgumentError, "0"),
     ("field.sample(points.T, 0)", InvalidArgumentError, "last axis"),
     ("field.sample(points[:, :2], 0)", InvalidArgumentError, "last axis"),
-    ("field.sample(points, 0, mode='far', reach=9)", InvalidArgumentError, "need the mode"),
+    ("field.sample(points, 0, mode='far', reach=9)", InvalidArgumentError, "reach is for"),
+    ("field.sample(points, 0, near_weight=2)", InvalidArgumentError, "mode near, not far"),
+    ("field.sample(points, max_per_cell=1)", InvalidArgumentError, "not blend"),
+    ("field.sample(points, reach=9, smooth=True)", InvalidArgumentError, "not reach"),
+    ("field.sample(points, ['river'])", TypeError, "one name or integer"),
+    ("field.explain_window(points[0], reach=9)", InvalidArgumentError, "explain_reach"),
     ("field.sample(points, 0, mode='reach')", InvalidArgumentError, "reach"),
     ("field.sample(points, 0, mode='blend')", InvalidArgumentError, "every channel"),
     ("field.sample(points, mode='near')", InvalidArgumentError, "needs a channel"),

@@ -30,7 +30,8 @@ def test_the_river_is_heard_from_its_side_and_the_ridge_hides_it(listener):
     assert fading["river"].near_gain == pytest.approx(near.near_gain / np.e, rel=1e-4)
     hidden = listener.update(BEHIND_THE_RIDGE)
     assert hidden.occlusion[0] > 0.9 and hidden.far_gain[0] < hidden["old_forest"].far_gain
-    with pytest.raises(ambience.InvalidArgumentError, match="rivr"):
+    assert list(dict(hidden)) == ["river", "old forest"] and "RIVER" in hidden
+    with pytest.raises(KeyError, match="rivr"):
         hidden["rivr"]
 
 

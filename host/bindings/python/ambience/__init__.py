@@ -12,13 +12,14 @@ from . import _abi, _calls
 from ._archive import RECORD_VERSION, Reader, Writer
 from ._batch import Batch
 from ._channels import DEFAULT_CHANNELS, channel_names_match
+from ._deposits import DEPOSIT
 from ._device import Device, DeviceInfo, DeviceStats, devices
 from ._errors import (
     BadDataError, BusyError, ClosedError, DeviceFailedError, Error, FullError, InvalidArgumentError,
     NewerVersionError, NoDeviceError, OutOfMemoryError, StaleHandleError, UnavailableError,
     WrongStateError,
 )
-from ._field import DEPOSIT, Extent, Field, FieldInfo, TerrainInfo
+from ._field import Extent, Field, FieldInfo, TerrainInfo
 from ._lights import JUNCTION_STEP_FRAMES, Junction, Lamp, Light
 from ._link import Link, LinkInfo
 from ._listener import ChannelSettings, Gains, Heard, Listener, ListenerSettings, Spot

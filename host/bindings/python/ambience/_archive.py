@@ -49,10 +49,12 @@ class Writer:
                 return
 
     def write_uint(self, value: int, bits: Literal[8, 16, 32, 64] = 32) -> None:
-        self._append(lambda state: call(f"amb_write_{_number_type('u', bits)}", state, value))
+        name = f"amb_write_{_number_type('u', bits)}"
+        self._append(lambda state: call(name, state, value=value))
 
     def write_float(self, value: float, bits: Literal[32, 64] = 32) -> None:
-        self._append(lambda state: call(f"amb_write_{_number_type('f', bits)}", state, value))
+        name = f"amb_write_{_number_type('f', bits)}"
+        self._append(lambda state: call(name, state, value=value))
 
     def write_bytes(self, data: Bytes) -> None:
         array = np.frombuffer(data, np.uint8)
@@ -69,7 +71,7 @@ class Reader:
     def __init__(self, data: Bytes, version: int = RECORD_VERSION) -> None:
         self._data = np.frombuffer(data, np.uint8)
         self._state = new("amb_reader")
-        call("amb_reader_init", self._state, self._data, self._data.size, version)
+        call("amb_reader_init", self._state, self._data, self._data.size, version=version)
 
     def _take(self, read: Callable[[Any], T]) -> T:
         state = type(self._state).from_buffer_copy(self._state)
@@ -85,7 +87,8 @@ class Reader:
 
     def expect(self, count: int, item_bytes: int) -> None:
         """Raises BadDataError unless so many items remain. Call it before trusting a count."""
-        self._take(lambda state: call("amb_reader_expect", state, count, item_bytes))
+        self._take(lambda state: call("amb_reader_expect", state, count=count,
+                                      item_bytes=item_bytes))
 
     def read_uint(self, bits: Literal[8, 16, 32, 64] = 32) -> int:
         return int(self._take(lambda state: call(f"amb_read_{_number_type('u', bits)}", state)))
@@ -114,6 +117,8 @@ class Stored(Resource, ABC):
 
     def write(self, writer: Writer) -> None:
         """Appends the whole object."""
+        if not isinstance(writer, Writer):
+            raise TypeError(f"writer must be a Writer, not {writer!r}; for a file, use to_bytes")
         with self._lock:
             writer._append(lambda state: call(f"{self._kind}_write", self, state))
 

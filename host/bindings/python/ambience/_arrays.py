@@ -14,12 +14,17 @@ _POSITION_BYTES = 12
 _LONGEST_STRIDE = 2**20
 
 
+def unmasked(name: str, value: ArrayLike, dtype: type | None = None) -> NDArray[Any]:
+    """np.asarray, which would otherwise drop a mask and use the values under it."""
+    if isinstance(value, np.ma.MaskedArray) and np.count_nonzero(value.mask):
+        raise InvalidArgumentError(f"{name} has masked entries; replace them with .filled()")
+    return np.asarray(value, dtype)
+
+
 def numbers(name: str, value: ArrayLike) -> NDArray[Any]:
-    array = np.asarray(value)
+    array = unmasked(name, value)
     if array.dtype.kind not in "fiub":
         raise TypeError(f"{name} must be real numbers, not {array.dtype}")
-    if isinstance(value, np.ma.MaskedArray) and np.any(value.mask):
-        raise InvalidArgumentError(f"{name} has masked entries; replace them with .filled()")
     return array
 
 
@@ -67,6 +72,7 @@ def output(out: Any, shape: Shape, dtype: type = np.float32, source: Floats | No
         return np.empty(shape, dtype)
     if not isinstance(out, np.ndarray) or out.dtype != dtype:
         raise TypeError(f"out must be a NumPy array of {np.dtype(dtype)}")
+    unmasked("out", out)
     if out.shape != shape:
         raise InvalidArgumentError(f"out must have the shape {shape}, not {out.shape}")
     if not out.flags.carray:
@@ -74,19 +80,3 @@ def output(out: Any, shape: Shape, dtype: type = np.float32, source: Floats | No
     if source is not None and np.may_share_memory(out, source):
         raise InvalidArgumentError("out must not overlap the points")
     return out
-
-
-def interleave(dtype: np.dtype[np.void], **columns: NDArray[Any]) -> NDArray[np.void]:
-    """Records made of columns, each of which is one value or broadcasts against the others."""
-    shapes = {name: column.shape for name, column in columns.items() if column.ndim}
-    try:
-        # NumPy would pair each of (N, 1) with each of (N,), and no result would show the mistake.
-        if len({len(shape) for shape in shapes.values()}) > 1:
-            raise ValueError
-        shape = np.broadcast_shapes(*shapes.values())
-    except ValueError:
-        raise InvalidArgumentError(f"the shapes do not match: {shapes}") from None
-    records = np.empty(shape, dtype)
-    for name, column in columns.items():
-        records[name] = column
-    return records

@@ -19,14 +19,14 @@ class Batch(Resource):
     """Keeps up to `capacity` positions and their results on the field's device between frames.
 
     Set the positions that moved, submit, and take the results when they are done. To sample every
-    channel at once, it needs `all_channels`. On the host, submitting does the work at once.
+    channel at once, it needs `for_blend`. On the host, submitting does the work at once.
     """
 
     _kind = "amb_batch"
 
-    def __init__(self, field: Field, capacity: int = 65536, *, all_channels: bool = False,
+    def __init__(self, field: Field, capacity: int = 65536, *, for_blend: bool = False,
                  keep_results_on_device: bool = False) -> None:
-        wanted = definition("amb_batch_def", capacity=capacity, for_blend=all_channels,
+        wanted = definition("amb_batch_def", capacity=capacity, for_blend=for_blend,
                             keep_results_on_device=keep_results_on_device)
         self._create("amb_batch_create", field, wanted,
                      field=handle_of("field", field, "amb_field"))
@@ -34,12 +34,15 @@ class Batch(Resource):
         self._position_count = 0
         self._shapes: tuple[Shape, Shape] | None = None  # of the positions, and of one's result
 
-    def set_positions(self, points: ArrayLike, first: int = 0) -> None:
-        """Replaces positions from `first` on. This and submitting raise BusyError until `done`."""
+    def set_positions(self, points: ArrayLike, first: int | None = None) -> None:
+        """Replaces all the positions, or with `first` only some, from that index on. This and
+        submitting raise BusyError until `done`."""
         rows, stride, _ = _arrays.positions(points)
         with self._lock:
-            self._call("amb_batch_set_positions", first, len(rows), rows, stride)
-            self._position_count = max(self._position_count, int(first) + len(rows))
+            start, kept = (0, 0) if first is None else (first, self._position_count)
+            self._call("amb_batch_set_positions", first=start, count=len(rows), points=rows,
+                       stride=stride)
+            self._position_count = max(kept, int(start) + len(rows))
 
     def _submit(self, name: str, where: object, shape: Shape, channel: Channel | None,
                 options: SampleOptions) -> None:
@@ -56,8 +59,8 @@ class Batch(Resource):
 
     def submit(self, channel: Channel | None = None, count: int | None = None,
                **options: Unpack[SampleOptions]) -> None:
-        """Starts sampling the first `count` positions, or else up to the last that was ever set."""
-        count = self._position_count if count is None else count
+        """Starts sampling the first `count` positions, or else all of them."""
+        count = self._position_count if count is None else integer("count", count, 0, 2**32)
         self._submit("amb_batch_submit", count, (count,), channel, options)
 
     def submit_raster(self, channel: Channel | None = None, raster: Raster | None = None,

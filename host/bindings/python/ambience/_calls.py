@@ -68,10 +68,10 @@ class Resource:
             raise ClosedError(f"this {type(self).__name__} is closed")
         return handle
 
-    def _call(self, name: str, *arguments: object) -> Any:
+    def _call(self, name: str, /, *arguments: object, **named: object) -> Any:
         """Makes a call that must not overlap another on this object."""
         with self._lock:
-            return call(name, self, *arguments)
+            return call(name, self, *arguments, **named)
 
     def _call_and_keep(self, role: object, name: str, *arguments: object) -> None:
         """Makes a call after which C points to its last argument, a Handle, in that role."""
@@ -114,10 +114,10 @@ def handle_of(name: str, value: object, kind: str) -> Handle:
 
 
 @cache
-def _converters(name: str) -> list[Callable[[Any], Any]]:
+def _converters(name: str, *named: str) -> list[Callable[[Any], Any]]:
     found: list[Callable[[Any], Any]] = []
-    for kind in FUNCTIONS[name][1]:
-        label = f"the argument of {name}"
+    kinds = FUNCTIONS[name][1]
+    for kind, label in zip(kinds, ("an argument",) * (len(kinds) - len(named)) + named):
         pointee = kind.removeprefix("const ").removesuffix(" *")
         if pointee in OPAQUE:
             found.append(partial(handle_of, label, kind=pointee))
@@ -139,10 +139,13 @@ def check(status: int) -> None:
         raise BY_STATUS.get(status, Error)(message)
 
 
-def call(name: str, *arguments: object) -> Any:
-    """Calls a C function. Arrays and ctypes objects go by address, and a status is checked."""
+def call(name: str, /, *arguments: object, **named: object) -> Any:
+    """Calls a C function. Arrays and ctypes objects go by address, and a status is checked.
+
+    The `named` arguments follow the others in order, and an error calls them by those names.
+    """
     # No variable holds a Handle, or a traceback would keep a closed object alive.
-    pairs = zip(_converters(name), arguments, strict=True)
+    pairs = zip(_converters(name, *named), (*arguments, *named.values()), strict=True)
     result = function(name)(*[convert(argument) for convert, argument in pairs])
     if FUNCTIONS[name][0] == "amb_status":
         check(result)

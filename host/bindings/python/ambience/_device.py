@@ -7,7 +7,10 @@ from typing import Any
 
 from ._abi import CONSTANTS, LIBRARY
 from ._calls import LOG, Resource, call, definition, fetch
-from ._values import DeviceChoice, DeviceKind, KernelShape, Transfer, fill, integer, new, unpack
+from ._values import (
+    DeviceChoice, DeviceKind, KernelShape, Transfer, converter, fill, integer, is_integer, new,
+    unpack,
+)
 
 _MAX_THREADS = 256  # as in threads.c
 
@@ -73,10 +76,10 @@ class Device(Resource):
         tasks = new("amb_task_system", worker_count=integer("threads", threads, 1, _MAX_THREADS))
         LIBRARY.ambience_python_use_threads(ctypes.byref(tasks))
         wanted = definition("amb_device_def", tasks=tasks, log=LOG, **settings)
-        if isinstance(choice, str):
-            fill(wanted, choice=choice)
-        else:
+        if is_integer(choice):
             fill(wanted, index=choice).choice = CONSTANTS["AMB_DEVICE_INDEX"]
+        else:
+            wanted.choice = converter("amb_device_choice")("a device that is not an index", choice)
         self._create("amb_device_create", wanted, tasks=tasks)
 
     def open(self) -> None:

@@ -14,14 +14,12 @@ from ._archive import RECORD_VERSION, Bytes, FilePath, Reader, Stored
 from ._arrays import Floats, Shape
 from ._calls import call, definition, fetch, fetch_all, naming
 from ._channels import ALL_CHANNELS, DEFAULT_CHANNELS, Channel, c_names, find_channel
+from ._deposits import DEPOSIT, deposit_columns
 from ._device import Device, device_for
 from ._errors import InvalidArgumentError
 from ._sampling import Raster, ReachCells, SampleOptions, Window, c_options, c_raster
 from ._textures import Color, Pixels, composite_style, ramp_style
 from ._values import DeviceChoice, flag, new, unpack
-
-DEPOSIT: np.dtype[np.void] = np.dtype(ctype("amb_deposit"))
-_CELL_DEPOSIT: np.dtype[np.void] = np.dtype(ctype("amb_cell_deposit"))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -71,6 +69,10 @@ class TerrainInfo:
     revision: int
 
 
+def _deposit_call(standing: bool, form: str = "") -> str:
+    return f"amb_field_deposit{'_standing' if flag('standing', standing) else ''}{form}"
+
+
 class Field(Stored):
     """A square grid of cells, `grid` on a side, that covers `map_size` metres.
 
@@ -80,6 +82,7 @@ class Field(Stored):
     None means every channel. Any calls may run on several threads at once.
     """
 
+    # One deposit may be many calls in C. So it holds the lock, as does whatever uses the totals.
     _kind = "amb_field"
 
     def __init__(
@@ -121,34 +124,32 @@ class Field(Stored):
         return unpack(FieldInfo, fetch("amb_field_get_info", self))
 
     def channel_index(self, channel: Channel) -> int:
-        """A channel's index. Names match whatever their case, spaces, - and _."""
+        """A channel's index. In a name, spaces, -, _ and the case of A to Z do not count."""
         if not isinstance(channel, str):
             return find_channel(self._channels, channel)
         index = new("uint32_t")
-        call("amb_field_find_channel", self, channel, index)
+        call("amb_field_find_channel", self, channel=channel, index=index)
         return int(index.value)
 
     def cell_at(self, x: float, z: float) -> int | None:
         """The index of the cell at a position, column + grid * row; None outside the map."""
-        cell: int = call("amb_field_cell_at", self, x, z)
+        cell: int = call("amb_field_cell_at", self, x=x, z=z)
         return cell if cell >= 0 else None
 
     def cell_center(self, cell: int) -> tuple[float, float]:
         """The x and z of a cell's centre."""
         x, z = new("float"), new("float")
-        call("amb_field_cell_center", self, cell, x, z)
+        call("amb_field_cell_center", self, cell=cell, x=x, z=z)
         return x.value, z.value
 
     def _indexes(self, channel: ArrayLike) -> NDArray[Any]:
+        if isinstance(channel, str):
+            return np.array(self.channel_index(channel), np.uint32)
         if np.asarray(channel).dtype.kind in "iu":
             return _arrays.integers("channel", channel, len(self._channels) - 1)
-        given = np.asarray(channel, object)
+        given = _arrays.unmasked("channel", channel, object)
         found = {each: self.channel_index(each) for each in dict.fromkeys(given.flat)}
         return np.array([found[each] for each in given.flat], np.uint32).reshape(given.shape)
-
-    def _deposit(self, form: str, standing: bool, *arguments: object) -> None:
-        kind = "_standing" if flag("standing", standing) else ""
-        call(f"amb_field_deposit{kind}{form}", self, *arguments)
 
     def deposit(self, x: ArrayLike, z: ArrayLike, channel: ArrayLike, amount: ArrayLike, *,
                 standing: bool = False) -> None:
@@ -157,39 +158,39 @@ class Field(Stored):
         A deposit counts in the next sweep, and a `standing` one in every sweep. Positions that are
         outside the map or not finite are skipped, and counted in `info.skipped_deposits`.
         """
-        records = _arrays.interleave(
-            DEPOSIT, x=_arrays.numbers("x", x), z=_arrays.numbers("z", z),
-            channel=self._indexes(channel), amount=_arrays.numbers("amount", amount))
-        self.deposit_records(records, standing=standing)
+        deposit_columns(self, _deposit_call(standing),
+                        x=_arrays.numbers("x", x), z=_arrays.numbers("z", z),
+                        channel=self._indexes(channel), amount=_arrays.numbers("amount", amount))
 
     def deposit_records(self, records: NDArray[np.void], *, standing: bool = False) -> None:
-        """As `deposit`, from an array of the dtype DEPOSIT, which is read in place."""
+        """As `deposit`, from an array of the dtype DEPOSIT."""
         if not isinstance(records, np.ndarray) or records.dtype != DEPOSIT:
             raise TypeError("records must be a NumPy array of the dtype ambience.DEPOSIT")
-        self._deposit("", standing, np.require(records, DEPOSIT, ["C", "A"]), records.size)
+        array = np.require(_arrays.unmasked("records", records), DEPOSIT, ["C", "A"])
+        call(_deposit_call(standing), self, array, array.size)
 
     def deposit_cells(self, cell: ArrayLike, channel: ArrayLike, amount: ArrayLike, *,
                       standing: bool = False) -> None:
         """As `deposit`, into cells given by their index."""
-        records = _arrays.interleave(
-            _CELL_DEPOSIT, cell=_arrays.integers("cell", cell, self._grid**2 - 1),
-            channel=self._indexes(channel), amount=_arrays.numbers("amount", amount))
-        self._deposit("_cells", standing, records, records.size)
+        deposit_columns(self, _deposit_call(standing, "_cells"),
+                        cell=_arrays.integers("cell", cell, self._grid**2 - 1),
+                        channel=self._indexes(channel), amount=_arrays.numbers("amount", amount))
 
     def deposit_plane(self, channel: Channel, amounts: ArrayLike, *,
                       standing: bool = False) -> None:
         """As `deposit`, with an amount for each cell: the shape (grid, grid)."""
         plane = _arrays.floats("amounts", amounts, (self._grid, self._grid))
-        self._deposit("_plane", standing, self.channel_index(channel), plane, plane.size)
+        index = self.channel_index(channel)
+        call(_deposit_call(standing, "_plane"), self, index, plane, plane.size)
 
     def sweep(self) -> None:
         """Sets each value to its standing total plus its accumulator, and empties the latter."""
-        call("amb_field_sweep", self)
+        self._call("amb_field_sweep")
 
     def tick(self, frames: int = 1) -> bool:
         """Advances the clock, sweeps if a sweep is due, and tells whether it did."""
         swept = new("amb_bool")
-        call("amb_field_tick", self, frames, swept)
+        self._call("amb_field_tick", frames=frames, swept=swept)
         return bool(swept.value)
 
     def _planes(self, channel: Channel | None) -> tuple[int, Shape]:
@@ -209,11 +210,13 @@ class Field(Stored):
 
     def accumulators(self, channel: Channel | None = None) -> Floats:
         """A copy of the totals deposited since the last sweep, shaped as `values`."""
-        return self._copy_planes("amb_field_get_accumulators", channel)
+        with self._lock:
+            return self._copy_planes("amb_field_get_accumulators", channel)
 
     def standing(self, channel: Channel | None = None) -> Floats:
         """A copy of the standing totals, shaped as `values`."""
-        return self._copy_planes("amb_field_get_standing", channel)
+        with self._lock:
+            return self._copy_planes("amb_field_get_standing", channel)
 
     def set_values(self, channel: Channel | None, values: ArrayLike) -> None:
         """Replaces values until the next sweep."""
@@ -222,10 +225,10 @@ class Field(Stored):
         call("amb_field_set_values", self, index, planes, planes.size)
 
     def clear_accumulators(self, channel: Channel | None = None) -> None:
-        call("amb_field_clear_accumulators", self, self._planes(channel)[0])
+        self._call("amb_field_clear_accumulators", self._planes(channel)[0])
 
     def clear_standing(self, channel: Channel | None = None) -> None:
-        call("amb_field_clear_standing", self, self._planes(channel)[0])
+        self._call("amb_field_clear_standing", self._planes(channel)[0])
 
     def set_terrain(self, heights: ArrayLike | None,
                     extent: tuple[float, float, float, float] | None = None) -> None:
@@ -273,8 +276,10 @@ class Field(Stored):
         world_height  with a reach, takes y as a height in the world
         smooth        removes the jump at cell edges from far, near and blend
         near_weight   0.5; from -1 to 16, how strongly near favours the nearest cells
-        max_per_cell  caps each value in far and near
+        max_per_cell  caps each value in far, near and cells
         out           a float32 array to fill, in place of a new one
+
+        An option that does not apply to the mode is refused.
         """
         rows, stride, shape = _arrays.positions(points)
         wanted, each = c_options(self._channels, channel, options)
@@ -327,6 +332,8 @@ class Field(Stored):
                        **options: Unpack[SampleOptions]) -> Window:
         """How a sample of any mode but reach comes about."""
         wanted, _ = c_options(self._channels, channel, options)
+        if "reach" in options:
+            raise InvalidArgumentError("a reach has no window; call explain_reach")
         window = new("amb_window")
         call("amb_field_get_window", self, wanted, _arrays.floats("point", point, (3,)), window)
         return unpack(Window, window, cells=np.reshape(window.cells, (5, 5)),

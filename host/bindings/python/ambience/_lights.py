@@ -25,6 +25,8 @@ class Lamp(IntFlag):
 
 
 def _mask(groups: Iterable[int]) -> int:
+    if not isinstance(groups, Iterable):
+        raise TypeError(f"groups must be a set of numbers such as {{1, 2}}, not {groups!r}")
     return sum({1 << integer("a group", group, 1, len(_GROUPS)) - 1 for group in groups})
 
 
@@ -69,7 +71,7 @@ class Junction:
     def __init__(self, group_count: int, lights: Iterable[Light]) -> None:
         self.lights = tuple(lights)
         self._state = bytes(new("amb_junction"))
-        self._change("amb_junction_init", group_count)
+        self._change("amb_junction_init", integer("group_count", group_count, 1, len(_GROUPS)))
 
     def _struct(self) -> Any:
         return ctype("amb_junction").from_buffer_copy(self._state)

@@ -32,6 +32,8 @@ class Link(Resource):
 
     def __init__(self, field: Field, listeners: Mapping[str, Listener] | None = None, *,
                  port: int = 0, timeout_seconds: float = 10) -> None:
+        if not isinstance(listeners, Mapping | None):
+            raise TypeError(f"listeners must be a dict of names and Listeners, not {listeners!r}")
         wanted = definition("amb_link_def", port=port, timeout_seconds=timeout_seconds, log=LOG)
         self._create("amb_link_create", field, wanted, field=handle_of("field", field, "amb_field"))
         self._field = field

@@ -1,7 +1,7 @@
 """The listener, which turns a field into what an audio engine needs."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -17,7 +17,7 @@ from ._archive import FilePath
 from ._arrays import Floats
 from ._calls import Resource, definition, fetch, fetch_all, handle_of, naming
 from ._channels import Channel, find_channel
-from ._errors import Error
+from ._errors import Error, InvalidArgumentError
 from ._field import Field
 from ._values import check_keywords, fill, flag, unpack
 
@@ -100,9 +100,9 @@ class Spot(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Heard:
-    """The result of one update. `heard["river"]` gives a channel's Gains, and the arrays hold the
-    same numbers for every channel."""
+class Heard(Mapping[str, Gains]):
+    """The result of one update: a mapping from each channel to its Gains. The arrays hold the same
+    numbers for every channel."""
 
     channels: tuple[str, ...]
     far_gain: Floats
@@ -113,11 +113,17 @@ class Heard:
     spots: tuple[Spot, ...]
 
     def __getitem__(self, channel: Channel) -> Gains:
-        index = find_channel(self.channels, channel)
+        try:
+            index = find_channel(self.channels, channel)
+        except InvalidArgumentError as error:
+            raise KeyError(str(error)) from None
         return Gains(**{name: float(getattr(self, name)[index]) for name in Gains.__annotations__})
 
     def __iter__(self) -> Iterator[str]:
         return iter(self.channels)
+
+    def __len__(self) -> int:
+        return len(self.channels)
 
 
 class Listener(Resource):
@@ -150,7 +156,7 @@ class Listener(Resource):
         occlusion = np.empty(len(names), np.float32)
         point = _arrays.floats("position", position, (3,))
         with self._lock:
-            self._call("amb_listener_update", point, seconds, gains, len(names))
+            self._call("amb_listener_update", point, seconds=seconds, gains=gains, count=len(names))
             self._call("amb_listener_get_occlusion", occlusion, len(names))
             spots = fetch_all("amb_listener_get_spots", self)
         return Heard(channels=names, far_gain=gains[:, 0], near_gain=gains[:, 1], east=gains[:, 2],
@@ -200,6 +206,8 @@ class Listener(Resource):
 
     def read_settings(self, text: str | bytes, *, skip_unknown_channels: bool = False) -> None:
         """Lays settings text over the present settings."""
+        if not isinstance(text, str | bytes):
+            raise TypeError(f"text must be a string, not {text!r}; for a file, use load_settings")
         data = np.frombuffer(text.encode() if isinstance(text, str) else text, np.uint8)
         unknown = "skip" if flag("skip_unknown_channels", skip_unknown_channels) else "fail"
         self._call("amb_listener_read_settings", data, data.size, unknown)

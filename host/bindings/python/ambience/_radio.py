@@ -9,7 +9,7 @@ from ._abi import MACROS, ctype
 from ._calls import Resource, borrow_all, call, definition, fetch, fetch_all, handle_of
 from ._channels import names_from
 from ._errors import InvalidArgumentError
-from ._values import RadioMode, fill, flag, integer, new, unpack
+from ._values import RadioMode, converter, fill, flag, integer, new, unpack
 
 SEGMENTS = names_from("amb_segment_name")
 
@@ -46,7 +46,7 @@ def _input(emergency: bool) -> str:
 
 
 def _milliseconds(timeout: float) -> int:
-    if not timeout >= 0:
+    if not converter("double")("timeout", timeout) >= 0:
         raise InvalidArgumentError(f"timeout must be 0 or more seconds, not {timeout}")
     return math.ceil(min(timeout * 1000, _WAIT_FOREVER))
 
@@ -60,7 +60,7 @@ class Radio(Resource):
     """Producers push tags, an update accepts those not aired lately, and consumers pop them.
 
     It works only in the mode "game". A call with a `timeout` waits so many seconds for open
-    writers, and then raises BusyError. The settings are as in radio.h.
+    writers, and then raises BusyError; math.inf waits for ever. The settings are as in radio.h.
     """
 
     _kind = "amb_radio"
@@ -101,7 +101,7 @@ class Radio(Resource):
 
     def set_mode(self, mode: RadioMode, timeout: float = 10) -> None:
         """Any mode but "game" disables the radio and clears it."""
-        self._call("amb_radio_set_mode", mode, _milliseconds(timeout))
+        self._call("amb_radio_set_mode", mode=mode, timeout=_milliseconds(timeout))
 
     def clear(self, timeout: float = 10) -> None:
         """Forgets every tag, recent event and counter, and the frame."""
@@ -113,7 +113,7 @@ class Radio(Resource):
 
     def update(self, frame: int, timeout: float = 10) -> None:
         """Accepts each offered tag whose event was not accepted within its delay."""
-        self._call("amb_radio_update", frame, _milliseconds(timeout))
+        self._call("amb_radio_update", frame=frame, timeout=_milliseconds(timeout))
 
     def accepted(self, *, emergency: bool = False) -> list[Tag]:
         """The tags that the last update accepted."""
@@ -150,7 +150,9 @@ class RadioWriter(Resource):
 
     def __init__(self, radio: Radio, capacity: int, *, order_key: int = 0,
                  emergency: bool = False) -> None:
-        self._create("amb_radio_writer_open", radio, _input(emergency), order_key, capacity,
+        self._create("amb_radio_writer_open", radio, _input(emergency),
+                     integer("order_key", order_key, 0, 2**64 - 1),
+                     integer("capacity", capacity, 0, 2**32 - 1),
                      end="close", radio=handle_of("radio", radio, "amb_radio"))
         self._radio = radio
 

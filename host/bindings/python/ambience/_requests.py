@@ -9,7 +9,7 @@ from ._abi import CONSTANTS
 from ._archive import Reader, Stored, Writer
 from ._calls import borrow_all, call, definition, fetch, fetch_all
 from ._errors import StaleHandleError
-from ._values import RequestState, new, unpack
+from ._values import RequestState, integer, new, unpack
 
 
 class RequestFlag(IntFlag):
@@ -117,38 +117,41 @@ class Requests(Stored):
     def open(self, value: int = 0, *, reversed: bool = False) -> int:
         """Opens a request that carries `value`, and gives its id. It is due at the next tick."""
         id = new("amb_request_id")
-        self._call("amb_requests_open", reversed, value, id)
+        self._call("amb_requests_open", reversed=reversed, value=value, id=id)
         return int(id.value)
 
     def update(self, frame: int) -> list[Request]:
         """Advances the clock to `frame`, and gives the due requests. Dispatch or fail each."""
         with self._lock:
-            due = borrow_all("amb_requests_update", self._open(), frame)
+            due = borrow_all("amb_requests_update", self._open(),
+                             integer("frame", frame, 0, 2**64 - 1))
         return [_request(entry) for entry in due]
 
     def dispatch(self, id: int) -> None:
         """Marks a waiting request as being served."""
-        self._call("amb_requests_dispatch", id)
+        self._call("amb_requests_dispatch", id=id)
 
     def fail(self, id: int) -> Request:
         """Makes a request wait again, or abandons it, and gives the outcome."""
-        self._call("amb_requests_fail", id, outcome := new("amb_request_entry"))
+        outcome = new("amb_request_entry")
+        self._call("amb_requests_fail", id=id, outcome=outcome)
         return _request(outcome)
 
     def complete(self, id: int) -> None:
         """Closes a dispatched request as done."""
-        self._call("amb_requests_complete", id)
+        self._call("amb_requests_complete", id=id)
 
     def cancel(self, id: int) -> None:
         """Closes a request as no longer wanted."""
-        self._call("amb_requests_cancel", id)
+        self._call("amb_requests_cancel", id=id)
 
     def retry_now(self, id: int) -> None:
         """Makes a request due at its next tick."""
-        self._call("amb_requests_retry_now", id)
+        self._call("amb_requests_retry_now", id=id)
 
     def __getitem__(self, id: int) -> Request:
-        self._call("amb_requests_get", id, entry := new("amb_request_entry"))
+        entry = new("amb_request_entry")
+        self._call("amb_requests_get", id=id, entry=entry)
         return _request(entry)
 
     def __contains__(self, id: int) -> bool:

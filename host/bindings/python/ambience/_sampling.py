@@ -13,6 +13,16 @@ from ._errors import InvalidArgumentError
 from ._values import Mode, check_keywords, integer, new
 
 _MAX_RASTER_SIDE = 65536
+_DEFAULTS = definition("amb_sample_options")
+
+# C ignores an option in the other modes, which would hide a mistake.
+_MODES_OF_OPTION = {
+    "reach": ["reach"],
+    "world_height": ["reach"],
+    "smooth": ["far", "near", "blend"],
+    "near_weight": ["near"],
+    "max_per_cell": ["far", "near", "cells"],
+}
 
 
 class SampleOptions(TypedDict, total=False):
@@ -67,8 +77,10 @@ def c_options(
     mode = options.get("mode", implied)
     index = 0 if channel is None else find_channel(names, channel)
     made = definition("amb_sample_options", **{**options, "mode": mode, "channel": index})
-    if mode != "reach" and (made.reach or made.world_height):
-        raise InvalidArgumentError(f"reach and world_height need the mode 'reach', not {mode!r}")
+    for name, value in options.items():
+        modes = _MODES_OF_OPTION.get(name, [mode])
+        if mode not in modes and value != getattr(_DEFAULTS, name):
+            raise InvalidArgumentError(f"{name} is for the mode {' or '.join(modes)}, not {mode}")
     if mode == "blend" and channel is not None:
         raise InvalidArgumentError("the mode 'blend' samples every channel; for one, use 'far'")
     if channel is not None or mode == "stream":

@@ -29,16 +29,16 @@ class Signal(Stored):
 
     def grow(self, capacity: int) -> None:
         """Raises the capacity, if it is lower."""
-        self._call("amb_signal_grow", capacity)
+        self._call("amb_signal_grow", capacity=capacity)
 
     def add(self, entity: int) -> None:
-        self._call("amb_signal_set", entity)
+        self._call("amb_signal_set", entity=entity)
 
     def discard(self, entity: int) -> None:
-        self._call("amb_signal_clear", entity)
+        self._call("amb_signal_clear", entity=entity)
 
     def __contains__(self, entity: int) -> bool:
-        return 0 <= entity < 2**32 and bool(self._call("amb_signal_is_set", entity))
+        return 0 <= entity < 2**32 and bool(self._call("amb_signal_is_set", entity=entity))
 
     def __iter__(self) -> Iterator[int]:
         entity = new("uint32_t")

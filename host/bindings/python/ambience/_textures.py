@@ -42,7 +42,10 @@ def ramp_style(low: float, high: float, colors: ArrayLike | None, outside: Color
 def composite_style(names: tuple[str, ...], layers: Mapping[str, tuple[Color, float]],
                     background: Color, outside: Color) -> Any:
     table = (ctype("amb_texture_layer") * len(names))()
-    for name, (color, full) in layers.items():
+    for name, layer in layers.items():
+        if len(layer) != 2:
+            raise InvalidArgumentError(f"the layer {name!r} must be (color, value), not {layer!r}")
+        color, full = layer
         fill(table[find_channel(names, name)], color=_color(f"the colour of {name}", color),
              full=full)
     return definition("amb_texture_style", layers=table, layer_count=len(table),

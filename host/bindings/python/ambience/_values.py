@@ -39,8 +39,14 @@ WORDS = {kind: {word: CONSTANTS[prefix + word.upper()] for word in words}
          for kind, prefix, words in ENUMS}
 
 
+def is_integer(value: Any) -> bool:
+    if isinstance(value, np.ndarray):
+        return value.ndim == 0 and value.dtype.kind in "iu"
+    return hasattr(value, "__index__") and not isinstance(value, bool | np.bool_)
+
+
 def integer(name: str, value: Any, low: int, high: int) -> int:
-    if isinstance(value, bool | np.bool_) or not hasattr(value, "__index__"):
+    if not is_integer(value):
         raise TypeError(f"{name} must be an integer, not {value!r}")
     if not low <= (number := operator.index(value)) <= high:
         raise InvalidArgumentError(f"{name} must be from {low} to {high}, not {number}")
@@ -56,7 +62,7 @@ def text(name: str, value: Any) -> bytes:
 
 
 def flag(name: str, value: Any) -> bool:
-    if value not in (False, True):
+    if getattr(value, "ndim", 0) or value not in (False, True):
         raise TypeError(f"{name} must be True or False, not {value!r}")
     return bool(value)
 
@@ -68,7 +74,7 @@ def _real(name: str, value: Any) -> float:
 
 
 def _word(name: str, value: Any, words: dict[str, int]) -> int:
-    if value not in words:
+    if not isinstance(value, str) or value not in words:
         raise InvalidArgumentError(f"{name} must be one of {', '.join(words)}; not {value!r}")
     return words[value]
 
