@@ -45,6 +45,12 @@ internal static class FieldTests
             () => field.Sample(new Vector3[2], InReach with { Channel = ChannelId.All }, tooFew),
             () => field.Sample(default(Vector3), new() { Mode = SampleMode.Blend }),
             () => field.Sample(new Positions(new float[5]), River, tooFew),
+            () => field.Sample(new Positions(tooFew), River, tooFew),
+            () => field.Sample(default(Vector3), River with { Reach = 20 }),
+            () => field.Sample(default(Vector3), InReach with { Smooth = true }),
+            () => field.Sample(default(Vector3), InReach with { MaxPerCell = 1 }),
+            () => field.Sample(default(Vector3), new() { NearWeight = 2 }),
+            () => field.Sample(default(Vector3), new() { WorldHeight = true }),
             () => field.Sample(field.GetRaster(), River, tooFew),
             () => field.GetGround(new Vector3[4], tooFew),
             () => field.SetTerrain(tooFew, 2, 2),
@@ -91,7 +97,10 @@ internal static class FieldTests
         Equal((0f, 0f), (results[0], results[2]));
         Near(reach, results[1]);
         Near(8, results[3]);
-        field.Sample(new Positions([0, 0, -9, 77, 5, 0, 5], stride: 4), River, results);
+        Near(reach, field.Sample(at, new() { Channel = "river", Reach = 20 }));
+        field.Sample(new[] { at }, new() { Channel = ChannelId.All }, results);
+        Near(field.Sample(at, new() { Channel = "river" }), results[1]);
+        field.Sample(new Positions([0, 0, -9, 77, 5, 0, 5], strideInFloats: 4), River, results);
         Same([0, 8], results[..2]);
 
         var cells = new ReachCell[field.GetReach(at, InReach, [])];

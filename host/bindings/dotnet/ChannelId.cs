@@ -16,7 +16,7 @@ public readonly struct ChannelId
 
     internal bool IsAll => index == AllIndex;
 
-    /// <summary>The channel of this name, whatever its case, spaces, '-' and '_'.</summary>
+    /// <summary>The channel of this name, in which spaces, '-', '_' and the case of A to Z do not count.</summary>
     public static implicit operator ChannelId(string name) => new(CString(name), 0);
 
     /// <summary>The channel at this place in <see cref="Field.Channels"/>.</summary>

@@ -18,6 +18,7 @@ public sealed unsafe partial class Field
     {
         SampleDef def = options.ToDef(Handle) with { PositionStride = positions.StrideBytes };
         RequireRoom(results.Length, (long)positions.Count * options.Outputs(Channels.Count), nameof(results));
+        positions.RequireApartFrom(results, nameof(results));
         fixed (float* from = positions.Floats, to = results)
             Check(amb_field_sample(Handle, def, from, positions.Count, to));
     }
@@ -64,16 +65,16 @@ public readonly ref struct Positions
 
     /// <summary>Positions that are part of larger records, or are of an engine's own vector type.</summary>
     /// <param name="floats">Begins with the x, y and z of the first position.</param>
-    /// <param name="stride">Floats from one position's x to the next one's; at least 3.</param>
-    public Positions(ReadOnlySpan<float> floats, int stride = 3)
+    /// <param name="strideInFloats">From one position's x to the next one's; at least 3.</param>
+    public Positions(ReadOnlySpan<float> floats, int strideInFloats = 3)
     {
-        if (stride is < 3 or > 1 << 18)
-            throw new ArgumentOutOfRangeException(nameof(stride), stride, "It must be from 3 to 262144 floats.");
-        if (floats.Length % stride is 1 or 2)
+        if (strideInFloats is < 3 or > 1 << 18)
+            throw new ArgumentOutOfRangeException(nameof(strideInFloats), strideInFloats, "It must be 3 to 262144.");
+        if (floats.Length % strideInFloats is 1 or 2)
             throw new ArgumentException($"{floats.Length} floats end in the middle of a position.", nameof(floats));
         Floats = Pinnable(floats);
-        extraFloats = stride - 3;
-        Count = floats.Length / stride + (floats.Length % stride > 0 ? 1 : 0);
+        extraFloats = strideInFloats - 3;
+        Count = floats.Length / strideInFloats + (floats.Length % strideInFloats > 0 ? 1 : 0);
     }
 
     /// <summary>The number of positions.</summary>
@@ -82,6 +83,12 @@ public readonly ref struct Positions
     internal Span<float> Floats { get; }
 
     internal int StrideBytes => (3 + extraFloats) * sizeof(float);
+
+    internal void RequireApartFrom(Span<float> results, string name)
+    {
+        if (Floats.Overlaps(results))
+            throw new ArgumentException("It overlaps the positions.", name);
+    }
 
     /// <summary>The positions in a span.</summary>
     public static implicit operator Positions(ReadOnlySpan<Vector3> vectors) =>
@@ -112,18 +119,26 @@ public enum SampleMode
     Reach,
 }
 
-/// <summary>How to sample. The default is Far, on channel 0.</summary>
+/// <summary>How to sample. The default is Far, on channel 0. An option that is set and does not apply to the mode
+/// is refused.</summary>
 public struct SampleOptions
 {
-    /// <summary>What to measure.</summary>
-    public SampleMode Mode { get; set; }
-    /// <summary>The channel. Reach also takes <see cref="ChannelId.All"/>, and Blend uses none.</summary>
+    private SampleMode? mode;
+
+    /// <summary>What to measure. Until it is set, it is Reach if there is a <see cref="Reach"/>, Blend for
+    /// <see cref="ChannelId.All"/>, and otherwise Far.</summary>
+    public SampleMode Mode
+    {
+        readonly get => mode ?? (Reach != 0 ? SampleMode.Reach : Channel.IsAll ? SampleMode.Blend : SampleMode.Far);
+        set => mode = value;
+    }
+    /// <summary>The channel. Reach also takes <see cref="ChannelId.All"/>, and Blend always samples all.</summary>
     public ChannelId Channel { get; set; }
     /// <summary>Whether the window removes the jump at cell edges, and fades at the border.</summary>
     public bool Smooth { get; set; }
     /// <summary>How steeply Near falls with distance, from -1 to 16. Null means 0.5.</summary>
     public float? NearWeight { get; set; }
-    /// <summary>A cap on each value before the window's mean. Null means none.</summary>
+    /// <summary>A cap on each value, for Far, Near and Cells. Null means none.</summary>
     public float? MaxPerCell { get; set; }
     /// <summary>Metres. Reach needs more than 0, up to <see cref="Limits.MaxReachCells"/> cells.</summary>
     public float Reach { get; set; }
@@ -136,17 +151,29 @@ public struct SampleOptions
 
     internal readonly unsafe SampleDef ToDef(Handle field)
     {
+        Require(Reach == 0 || Mode == SampleMode.Reach, nameof(Reach));
+        Require(!WorldHeight || Mode == SampleMode.Reach, nameof(WorldHeight));
+        Require(!Smooth || Mode is SampleMode.Far or SampleMode.Near or SampleMode.Blend, nameof(Smooth));
+        Require(NearWeight == null || Mode == SampleMode.Near, nameof(NearWeight));
+        Require(MaxPerCell == null || Mode is SampleMode.Far or SampleMode.Near or SampleMode.Cells, nameof(MaxPerCell));
         amb_sample_options_init(out SampleDef def, sizeof(SampleDef));
         return def with
         {
             Mode = Mode,
-            Channel = Channel.In(field),
+            Channel = Mode == SampleMode.Blend && Channel.IsAll ? 0 : Channel.In(field),
             Smooth = Smooth ? 1 : 0,
             NearWeight = NearWeight ?? def.NearWeight,
             MaxPerCell = MaxPerCell ?? def.MaxPerCell,
             Reach = Reach,
             WorldHeight = WorldHeight ? 1 : 0,
         };
+    }
+
+    // C would ignore the option, which would hide a mistake.
+    private readonly void Require(bool applies, string option)
+    {
+        if (!applies)
+            throw new ArgumentException($"{option} does not apply to the mode {Mode}.");
     }
 }
 

@@ -48,6 +48,7 @@ public sealed unsafe partial class Field
     public void GetGround(Positions positions, Span<float> heights)
     {
         RequireRoom(heights.Length, positions.Count, nameof(heights));
+        positions.RequireApartFrom(heights, nameof(heights));
         fixed (float* from = positions.Floats, to = heights)
             Check(amb_field_get_ground(Handle, from, positions.StrideBytes, positions.Count, to));
     }
