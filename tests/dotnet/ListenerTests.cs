@@ -129,10 +129,10 @@ internal static class ListenerTests
             long before = GC.GetAllocatedBytesForCurrentThread();
             Frame(frame);
             garbage += frame == 0 ? 0 : GC.GetAllocatedBytesForCurrentThread() - before;
-            peer.Acknowledge();
+            peer.PollUntil(() => peer.Acknowledge() > frame);
         }
         Equal((0, 1), (garbage, link.GetInfo().PeerCount));
-        True(heard > 0 && listener.Spots.Length > 0 && peer.Batches > 100);
+        True(heard > 0 && listener.Spots.Length > 0);
 
         // The counter must notice one small object.
         long start = GC.GetAllocatedBytesForCurrentThread();
@@ -146,6 +146,7 @@ internal static class ListenerTests
         private readonly TcpClient client = new(AddressFamily.InterNetwork) { NoDelay = true, ReceiveTimeout = 30000 };
         private readonly BinaryReader reader;
         private readonly LiveLink link;
+        private int batches;
 
         public Peer(LiveLink link)
         {
@@ -158,15 +159,14 @@ internal static class ListenerTests
             Same(greeting, reader.ReadBytes(greeting.Length));
         }
 
-        public int Batches { get; private set; }
-
         public void Send(int type, byte[] body) =>
             client.GetStream().Write([.. BitConverter.GetBytes(type), .. BitConverter.GetBytes(body.Length), .. body]);
 
         public void PollUntil(Func<bool> done) =>
             True(SpinWait.SpinUntil(() => { link.Poll(); return done(); }, 30000));
 
-        public void Acknowledge()
+        // Returns the number of batches so far.
+        public int Acknowledge()
         {
             while (client.Available > 0)
             {
@@ -175,8 +175,9 @@ internal static class ListenerTests
                 if (type != 9)
                     continue;
                 Send(101, []);
-                Batches++;
+                batches++;
             }
+            return batches;
         }
 
         public void Dispose() => client.Dispose();

@@ -95,7 +95,8 @@ TEST(nothing_is_torn_and_no_deposit_is_lost) {
         assert_int_equal(pthread_create(&threads[i], NULL, roles[i], &world), 0);
     }
     double swept = 0;
-    for (uint64_t round = 0; round < test_amount(100) || world.readings < 50; round++) {
+    for (uint64_t round = 0;
+         round < test_amount(100) || world.readings < 50 || world.deposit_calls < 50; round++) {
         swept += sweep_and_read(&world);
         sched_yield();
     }

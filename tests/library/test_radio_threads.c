@@ -151,8 +151,9 @@ static amb_radio *overtake(void *(*call)(void *), amb_radio_writer **late) {
         amb_radio_writer *early = writer_with_news(work.radio, 1, 2);
         start(&work, call);
         (void)usleep(pause);
-        push_news(work.radio, 3);
+        /* The writer is first, so that a call which begins too late for either always times out. */
         *late = writer_with_news(work.radio, 1, 4);
+        push_news(work.radio, 3);
         assert_ok(amb_radio_writer_close(early));
         if (finish(&work) == AMB_OK) {
             return work.radio;

@@ -6,6 +6,7 @@ import pickle
 import subprocess
 import sys
 import threading
+import time
 
 import numpy as np
 import pytest
@@ -59,15 +60,14 @@ def test_other_threads_run_during_a_call(field, points):
     many, out = np.tile(points, (20, 1)), np.empty(4000, np.float32)
     interval, was_seen = sys.getswitchinterval(), False
     sys.setswitchinterval(100)
-    for _attempt in range(100):
+    deadline = time.monotonic() + 30
+    while not was_seen and time.monotonic() < deadline:
         out[:] = -1
         sampler = threading.Thread(target=lambda: field.sample(many, 0, reach=300, out=out))
         sampler.start()
         while sampler.is_alive():
             was_seen |= (out[0] == -1) != (out[-1] == -1)
             sampler.join(1e-4)
-        if was_seen:
-            break
     sys.setswitchinterval(interval)
     assert was_seen
 

@@ -3,6 +3,7 @@
 import os
 import runpy
 import socket
+import time
 
 import pytest
 from panda3d import core
@@ -64,8 +65,10 @@ def test_frames_draw_the_land_and_serve_the_link(game):
     game.player.setPos(-20, -90, 0)
     with socket.create_connection(("127.0.0.1", game.link.info.port), timeout=30) as peer:
         peer.sendall(b"AMBLINK\0\1\0\0\0")
-        for _ in range(3):
+        deadline, frames = time.monotonic() + 30, 0
+        while frames < 3 or not game.link.info.peer_count and time.monotonic() < deadline:
             game.taskMgr.step()
+            frames += 1
         assert peer.recv(7) == b"AMBLINK"
     picture = core.PNMImage()
     assert game.win.getScreenshot(picture)
