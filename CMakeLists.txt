@@ -54,7 +54,7 @@ find_package(Threads REQUIRED)
 add_subdirectory(host)
 
 # A sanitized library cannot be loaded into Python.
-if(SKBUILD OR (AMBIENCE_PROGRAMS AND AMBIENCE_TESTS AND NOT AMBIENCE_SANITIZE))
+if(SKBUILD OR (AMBIENCE_TESTS AND NOT AMBIENCE_SANITIZE))
   add_subdirectory(host/bindings/python)
 endif()
 

@@ -16,6 +16,9 @@ PACKAGES = ROOT / "build" / "packages"
 GAME = Path(__file__).with_name("game")
 WERROR = "-DAMBIENCE_WERROR=" + os.environ.get("AMBIENCE_WERROR", "OFF")
 
+# For a build that checks the build system and not the kernels: it takes a quarter of the time.
+QUICKLY = "-DCMAKE_C_FLAGS=-DCOMPILE_QUICKLY"
+
 # How to compile for each platform that has a package, and how to run the result here.
 COMPILERS = {
     "linux-x86_64": "gcc",
@@ -106,6 +109,11 @@ def dynamic_entries(binary, tag):
     """The values of one kind of entry, such as NEEDED, in an ELF file's dynamic section."""
     rows = (line.split() for line in run("objdump", "-p", binary).splitlines())
     return [row[1] for row in rows if len(row) == 2 and row[0] == tag]
+
+
+def imports_of(binary):
+    """The DLLs that a Windows binary needs."""
+    return {name.lower() for name in re.findall(r"DLL Name: (\S+)", run("objdump", "-p", binary))}
 
 
 def exports_of(library):

@@ -5,6 +5,7 @@ import subprocess
 
 from outside import (
     BUILD,
+    QUICKLY,
     ROOT,
     WERROR,
     assert_game_samples,
@@ -15,7 +16,7 @@ from outside import (
     snapshot,
 )
 
-LIBRARY_ALONE = ["-DAMBIENCE_PROGRAMS=OFF", "-DCMAKE_BUILD_TYPE=None", WERROR]
+LIBRARY_ALONE = ["-DAMBIENCE_PROGRAMS=OFF", "-DCMAKE_BUILD_TYPE=None", QUICKLY, WERROR]
 
 
 def test_fetch_content_builds_the_library_and_looks_for_nothing_else(tmp_path):

@@ -1,6 +1,5 @@
 """The archives for Windows and Arm, used as a game would use them, under Wine and qemu-user."""
 
-import re
 import shutil
 from pathlib import Path
 
@@ -18,15 +17,12 @@ from outside import (
     cmake_build,
     dynamic_entries,
     exports_of,
+    imports_of,
     run,
 )
 
 HERE = Path(__file__).parent
 DLL_NAMES = ["ambience.dll", "libambience.dll"]
-
-
-def imports_of(binary):
-    return {name.lower() for name in re.findall(r"DLL Name: (\S+)", run("objdump", "-p", binary))}
 
 
 @pytest.fixture(scope="module", name="api")

@@ -5,11 +5,14 @@
 
 import json
 import re
+import shutil
 import sys
 
 import pytest
 
-from outside import BUILD, ROOT, dynamic_entries, package, run, snapshot
+from outside import (
+    BUILD, QUICKLY, ROOT, dynamic_entries, exports_of, imports_of, package, run, snapshot,
+)
 
 PIP = [sys.executable, "-m", "pip"]
 MANUAL = (ROOT / "docs" / "python.md").read_text()
@@ -26,7 +29,7 @@ def environment(folder, *requirements, **variables):
 
 @pytest.fixture(scope="module")
 def python(tmp_path_factory):
-    return environment(tmp_path_factory.mktemp("wheel"), package("ambience-*-py3-none-*.whl"))
+    return environment(tmp_path_factory.mktemp("wheel"), package("*-py3-none-linux_*.whl"))
 
 
 def test_the_wheel_needs_only_numpy_and_the_c_library(python):
@@ -38,6 +41,17 @@ def test_the_wheel_needs_only_numpy_and_the_c_library(python):
     (library,) = python.parents[1].glob("lib/*/site-packages/ambience/*.so")
     assert set(dynamic_entries(library, "NEEDED")) <= {"libc.so.6", "libm.so.6",
                                                        "ld-linux-x86-64.so.2"}
+
+
+def test_the_windows_wheel_is_the_same_package_over_a_library_that_needs_only_windows(tmp_path):
+    run(*PIP, "install", "--no-compile", "--no-deps", "--no-index", "--platform", "win_amd64",
+        "--target", tmp_path / "windows", package("*-py3-none-win_amd64.whl"))
+    shutil.unpack_archive(package("*-py3-none-linux_*.whl"), tmp_path / "linux", "zip")
+    linux, windows = tmp_path / "linux" / "ambience", tmp_path / "windows" / "ambience"
+    run("diff", "--exclude=*.so", linux, windows)
+    dll = (windows / "libambience_python.so").rename(tmp_path / "library.dll")
+    assert exports_of(dll) == exports_of(linux / "libambience_python.so")
+    assert imports_of(dll) == {"kernel32.dll", "msvcrt.dll", "ws2_32.dll"}
 
 
 def test_the_manuals_examples_run_and_have_real_types(python, tmp_path):
@@ -64,7 +78,7 @@ def test_pip_installs_from_git_even_without_opencl_headers(tmp_path):
     """It is unoptimised, to keep it short."""
     python = environment(tmp_path, "git+" + snapshot(tmp_path / "repository"),
                          SKBUILD_CMAKE_BUILD_TYPE="None",
-                         CMAKE_ARGS="-DCMAKE_FIND_ROOT_PATH=/nowhere "
+                         CMAKE_ARGS=f"{QUICKLY} -DCMAKE_FIND_ROOT_PATH=/nowhere "
                                     "-DCMAKE_FIND_ROOT_PATH_MODE_INCLUDE=ONLY")
     program = EXAMPLES.partition("print(")[0] + "print(heard.max() > 0, ambience.devices())"
     assert run(python, "-Ic", program, cwd=tmp_path) == "True []\n"
