@@ -112,8 +112,8 @@ def test_package_packs_a_platform_only_if_its_tests_pass(machine):
         fake_tool(machine / "host" / "bindings" / binding / "pack.sh", f'echo {binding} >>"$CALLS"')
     fake_tool(tests / "support" / "under_wine.sh", '"$@"')
     output, calls = dev(machine, "package")
-    steps = ["python", "dotnet", "-m pytest"]
-    assert re.findall(r"^python$|^dotnet$|pytest", calls, re.M) == ["python", "dotnet", "pytest"]
+    steps = re.findall(r"^python$|^dotnet$|-m pytest", calls, re.M)
+    assert steps == ["python", "dotnet", "-m pytest"]
     assert f"The packages:\n{machine}/build/packages/a.zip\n" in output
     assert re.findall(r"(\w+)/CPackConfig", calls) == ["release", "windows", "aarch64"]
     assert re.findall(r"under_wine.sh ctest \S+ \S+/(\w+)", calls) == ["windows"]
