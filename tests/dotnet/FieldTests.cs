@@ -38,6 +38,8 @@ internal static class FieldTests
         [
             () => field.ClearStanding(-1),
             () => field.Tick(-1),
+            () => field.Deposit(0, 0, ChannelId.All, 1),
+            () => field.Sample(new Vector3[1], River with { Channel = ChannelId.All }, tooFew),
             () => field.FindChannel("river\0bank"),
             () => field.FindChannel(null!),
             () => field.Sample(new Vector3[4], River, tooFew),
@@ -125,7 +127,8 @@ internal static class FieldTests
         field.FillTexture(field.GetRaster(), River, new() { RowStride = 5, Colors = new[] { red, blue } }, pixels);
         Equal((red, default, blue), (pixels[0], pixels[4], pixels[7]));
         var layers = new TextureLayer[] { new(blue, 1), new(red, 8) };
-        field.FillTexture(field.GetRaster(), River, new() { Layers = layers, Background = blue }, pixels);
+        SampleOptions all = River with { Channel = ChannelId.All };
+        field.FillTexture(field.GetRaster(), all, new() { Layers = layers, Background = blue }, pixels);
         Equal((blue, red), (pixels[0], pixels[6]));
     }
 

@@ -37,6 +37,9 @@ public readonly struct ChannelId
     /// <summary>The name, the index or "all".</summary>
     public override string ToString() => name ?? (IsAll ? "all" : $"{index}");
 
+    internal int OneIn(Handle field) =>
+        IsAll ? throw new ArgumentException("This call takes one channel, not ChannelId.All.") : In(field);
+
     internal int In(Handle field)
     {
         int found = index;

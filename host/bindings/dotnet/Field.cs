@@ -62,7 +62,7 @@ public sealed unsafe partial class Field : NativeObject
 
     /// <summary>Adds an amount for the next sweep only. Outside the map it is skipped and counted.</summary>
     public void Deposit(float x, float z, ChannelId channel, float amount) =>
-        Deposit(stackalloc Deposit[] { new(x, z, channel.In(Handle), amount) });
+        Deposit(stackalloc Deposit[] { new(x, z, channel.OneIn(Handle), amount) });
 
     /// <summary>Adds amounts for the next sweep only. If one is not valid, none is added.</summary>
     public void Deposit(ReadOnlySpan<Deposit> deposits)
@@ -82,12 +82,12 @@ public sealed unsafe partial class Field : NativeObject
     public void Deposit(ChannelId channel, ReadOnlySpan<float> plane)
     {
         fixed (float* first = Pinnable(plane))
-            Check(amb_field_deposit_plane(Handle, channel.In(Handle), first, plane.Length));
+            Check(amb_field_deposit_plane(Handle, channel.OneIn(Handle), first, plane.Length));
     }
 
     /// <summary>Adds an amount for the next sweep and every later one. Its negative takes it back exactly.</summary>
     public void DepositStanding(float x, float z, ChannelId channel, float amount) =>
-        DepositStanding(stackalloc Deposit[] { new(x, z, channel.In(Handle), amount) });
+        DepositStanding(stackalloc Deposit[] { new(x, z, channel.OneIn(Handle), amount) });
 
     /// <summary>Adds amounts for the next sweep and every later one. If one is not valid, none is added.</summary>
     public void DepositStanding(ReadOnlySpan<Deposit> deposits)
@@ -107,7 +107,7 @@ public sealed unsafe partial class Field : NativeObject
     public void DepositStanding(ChannelId channel, ReadOnlySpan<float> plane)
     {
         fixed (float* first = Pinnable(plane))
-            Check(amb_field_deposit_standing_plane(Handle, channel.In(Handle), first, plane.Length));
+            Check(amb_field_deposit_standing_plane(Handle, channel.OneIn(Handle), first, plane.Length));
     }
 
     /// <summary>Sets each value to its standing total plus its accumulator, and the accumulator to zero.</summary>

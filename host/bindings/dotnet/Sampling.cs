@@ -151,6 +151,7 @@ public struct SampleOptions
 
     internal readonly unsafe SampleDef ToDef(Handle field)
     {
+        Require(!Channel.IsAll || Mode is SampleMode.Blend or SampleMode.Reach, "ChannelId.All");
         Require(Reach == 0 || Mode == SampleMode.Reach, nameof(Reach));
         Require(!WorldHeight || Mode == SampleMode.Reach, nameof(WorldHeight));
         Require(!Smooth || Mode is SampleMode.Far or SampleMode.Near or SampleMode.Blend, nameof(Smooth));

@@ -11,12 +11,13 @@ public sealed unsafe partial class Field
         RequireRoom(pixels.Length, raster.PixelCount + gaps, nameof(pixels));
         Span<Rgba32> colors = Pinnable(style.Colors.Span);
         Span<TextureLayer> layers = Pinnable(style.Layers.Span);
+        SampleOptions sampling = layers.IsEmpty ? options : options with { Mode = options.Mode, Channel = 0 };
         fixed (Rgba32* firstColor = colors, firstPixel = pixels)
         fixed (TextureLayer* firstLayer = layers)
         {
             def = def with { Colors = firstColor, ColorCount = colors.Length };
             def = def with { Layers = firstLayer, LayerCount = layers.Length };
-            Check(amb_field_fill_texture(Handle, options.ToDef(Handle), raster, def, firstPixel));
+            Check(amb_field_fill_texture(Handle, sampling.ToDef(Handle), raster, def, firstPixel));
         }
     }
 }
