@@ -4,7 +4,7 @@
 
 enum { TICK_FRAMES = BLOCK_FRAMES / TICKS_PER_BLOCK };
 
-static const float boost_decibels = 4;  /* so that a spot stands out from its bed */
+static const float boost_decibels = 6;  /* so that a spot stands out from its bed */
 static const float longest_seconds = 3; /* a longer phrase ends with the note that it has reached */
 static const float ring_seconds = 0.6f; /* for resonances to die away after the last note */
 

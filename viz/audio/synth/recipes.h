@@ -18,8 +18,8 @@ typedef struct part {
 typedef struct recipe {
     const char *channel;
     const char *family;
-    float trims[SOUND_LAYER_COUNT]; /* dB that bring each bed to BED_LOUDNESS; test_beds prints them
-                                     */
+    /* dB that bring each bed to BED_LOUDNESS. `AMBIENCE_TEST_FULL=1 test_beds` prints them. */
+    float trims[SOUND_LAYER_COUNT];
     part parts[BANK_VOICES];
 } recipe;
 
