@@ -63,6 +63,7 @@ bool scene_from_catalog(catalog *map, const map_request *request, scene_def *sce
         absorb_building_parts(map);
         report->estimated_levels = estimate_levels(map);
         matches = classify(map);
+        drop_repeated_outlines(map, &matches);
         bulk = center_on_bulk(map, &matches);
     }
     report->made_nothing = bulk == 0;

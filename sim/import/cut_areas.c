@@ -36,6 +36,7 @@ extract find_extract(const catalog *map) {
     return found;
 }
 
+/* What lies this close to the border counts as on it. */
 static double border_width(const box *bounds) {
     return vertex_distance(bounds->low, bounds->high) / 50;
 }
@@ -54,6 +55,8 @@ static double cut_margin(const box *bounds, const shape *outline) {
 }
 
 static bool is_cut_by_box(const box *bounds, const shape *outline, double margin) {
+    enum { MAX_CROSSINGS = 1000 }; /* of the border; the time grows with their square */
+    size_t crossings = 0;
     bool has_outer = false;
     bool has_open_outer = false;
     for (size_t p = 0; p < outline->part_count; p++) {
@@ -64,10 +67,14 @@ static bool is_cut_by_box(const box *bounds, const shape *outline, double margin
                             box_depth(bounds, vertices[line->count - 1])) > margin) {
             return false;
         }
+        crossings += is_open;
+        for (size_t i = 1; i < line->count; i++) {
+            crossings += box_holds(bounds, vertices[i - 1]) != box_holds(bounds, vertices[i]);
+        }
         has_outer |= !line->hole;
         has_open_outer |= !line->hole && is_open;
     }
-    return !box_is_empty(bounds) && (has_open_outer || !has_outer);
+    return !box_is_empty(bounds) && crossings <= MAX_CROSSINGS && (has_open_outer || !has_outer);
 }
 
 /* One of the two areas that the outline allows. */
@@ -75,23 +82,23 @@ typedef struct side {
     lazy_area outer; /* what its outer rings enclose */
     lazy_area area;  /* that, with its holes */
     double perimeter;
-    double crowding;
-    double shared; /* the square metres that it has in common with the straight-edged area */
+    double crowding; /* see crowding() */
+    double shared;   /* the square metres that it has in common with the straight-edged area */
 } side;
 
-/* An area that is being closed. */
-typedef struct closing {
+/* What is known of an area that is being closed. */
+typedef struct cut_outline {
     const extract *source;
     shape outline;
-    double margin;
+    double margin;         /* how far inside the box its outline may stop */
     double missing_length; /* of its outline, estimated */
     double straight_size;  /* of the straight-edged area's part in the box */
     bool is_open_land;
-} closing;
+} cut_outline;
 
 /* A hole lies inside the outer ring. Near the border it may only seem to, since an edge of that
  * ring can cross the box and have no node in it. */
-static bool holds_a_hole(const closing *cut, side *one) {
+static bool holds_a_hole(const cut_outline *cut, side *one) {
     for (size_t p = 0; p < cut->outline.part_count; p++) {
         const shape_part *line = &cut->outline.parts[p];
         const vertex at = cut->outline.vertices[line->first + line->count / 2];
@@ -105,8 +112,8 @@ static bool holds_a_hole(const closing *cut, side *one) {
 }
 
 /* Roughly the logarithm of how likely it is that this side is the area. */
-static double score(const closing *cut, side *one) {
-    const double hole_weight = 6;
+static double score(const cut_outline *cut, side *one) {
+    const double hole_weight = 8;
     const double crowding_weight = 2;
     /* The shorter way around the box is the likelier, unless enough is missing for either. */
     const double shortness = -log(one->perimeter + cut->missing_length + cut->margin);
@@ -131,9 +138,10 @@ static double crowding(const extract *source, lazy_area *area) {
 }
 
 /* The caller frees the areas of both sides. */
-static void find_sides(const closing *cut, const GEOSGeometry *straight_inside, side sides[2]) {
+static void find_sides(const cut_outline *cut, const GEOSGeometry *straight_inside, side sides[2]) {
     const box_sides outers = divide_box(&cut->source->bounds, &cut->outline, false);
     const box_sides holes = divide_box(&cut->source->bounds, &cut->outline, true);
+    /* What the straight-edged area has inside a hole is an island. */
     GEOSGeometry *in_holes = geos_difference(straight_inside, holes.areas[1]);
     for (int i = 0; i < 2; i++) {
         GEOSGeometry *holed = geos_difference(outers.areas[i], holes.areas[0]);
@@ -154,8 +162,9 @@ static void find_sides(const closing *cut, const GEOSGeometry *straight_inside, 
     GEOSGeom_destroy(holes.areas[1]);
 }
 
-static closing describe_cut(const extract *source, const catalog *map, const feature *item) {
-    closing cut = {.source = source, .outline = stored_shape(map, SHAPE_LINE, item->known_outline)};
+static cut_outline describe_cut(const extract *source, const catalog *map, const feature *item) {
+    cut_outline cut = {.source = source,
+                       .outline = stored_shape(map, SHAPE_LINE, item->known_outline)};
     cut.margin = item->has_whole_ways ? border_width(&source->bounds)
                                       : cut_margin(&source->bounds, &cut.outline);
     cut.is_open_land = !bits_intersect(&item->passed, &map->buildings) &&
@@ -168,9 +177,10 @@ static closing describe_cut(const extract *source, const catalog *map, const fea
 
 GEOSGeometry *close_along_extract(const extract *source, const catalog *map, feature *item,
                                   const GEOSGeometry *straight) {
-    const double sure_lead = 2;
-    const double most_crowding = 10;
-    closing cut = describe_cut(source, map, item);
+    const double sure_lead = 2; /* in the score; with less, the choice is reported as a guess */
+    const double tie = 0.25;    /* a smaller lead goes to the shorter way around */
+    const double most_crowding = 20;
+    cut_outline cut = describe_cut(source, map, item);
     if (!is_cut_by_box(&source->bounds, &cut.outline, cut.margin)) {
         return NULL;
     }
@@ -182,7 +192,7 @@ GEOSGeometry *close_along_extract(const extract *source, const catalog *map, fea
     find_sides(&cut, straight_inside, sides);
     const double lead = score(&cut, &sides[1]) - score(&cut, &sides[0]);
 
-    const side *best = &sides[lead > 0];
+    const side *best = &sides[lead > tie];
     const GEOSGeometry *inside = best->area.geometry;
     /* Outside the box there is only the straight-edged area to go by, unless it is inside out. */
     const bool is_inside_out = best->shared < cut.straight_size / 4 && geos_area(inside) > 0;

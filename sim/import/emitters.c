@@ -14,8 +14,8 @@ typedef struct emitter_maker {
     scene_def *scene;
     import_report *report;
     cell_cutter cutter;
-    int channels[2 *
-                 AMB_MAX_CHANNELS]; /* for each channel that the rules name, the scene's, or -1 */
+    /* For each channel that the rules name: its index in the scene, or -1. */
+    int channels[2 * AMB_MAX_CHANNELS];
 
     /* Of the shape that is being cut. */
     emitter prototype;

@@ -12,12 +12,12 @@ typedef struct weighted_value {
 } weighted_value;
 
 /* A feature that helps to decide where the map lies. */
-typedef struct member {
+typedef struct placed_feature {
     const feature *item;
     double distance; /* from the median place to its far end, along either axis */
-} member;
+} placed_feature;
 
-typedef ARRAY(member) member_list;
+typedef ARRAY(placed_feature) placed_feature_list;
 
 static int compare_values(const void *first, const void *second) {
     const weighted_value *a = first;
@@ -33,11 +33,11 @@ static double total_weight(const weighted_value *values, size_t count) {
     return total;
 }
 
-/* The largest value once the largest ones, up to a weight of `spare`, are left out. */
-static double trimmed_maximum(weighted_value *values, size_t count, double spare) {
+/* The largest value that is left once `trimmed_weight` of the largest ones is taken away. */
+static double trimmed_maximum(weighted_value *values, size_t count, double trimmed_weight) {
     qsort(values, count, sizeof *values, compare_values);
-    for (; count > 1 && values[count - 1].weight <= spare; count--) {
-        spare -= values[count - 1].weight;
+    for (; count > 1 && values[count - 1].weight <= trimmed_weight; count--) {
+        trimmed_weight -= values[count - 1].weight;
     }
     return values[count - 1].value;
 }
@@ -74,8 +74,8 @@ projection rough_middle(const catalog *map) {
                         atan2(middle[2], hypot(middle[0], middle[1])) / radian};
 }
 
-static member_list find_members(const catalog *map, const match_list *matches) {
-    member_list members = {0};
+static placed_feature_list find_placed_features(const catalog *map, const match_list *matches) {
+    placed_feature_list placed = {0};
     size_t next = 0;
     for (size_t i = 0; i < map->features.count; i++) {
         const feature *item = &map->features.items[i];
@@ -85,71 +85,72 @@ static member_list find_members(const catalog *map, const match_list *matches) {
         }
         if (!item->far_side &&
             (emits || item->is_road || station_rule_for(map->rules, &item->passed) != NULL)) {
-            ARRAY_PUSH(members, (member){item, 0});
+            ARRAY_PUSH(placed, (placed_feature){item, 0});
         }
     }
-    return members;
+    return placed;
 }
 
-static vertex median_place(const member_list *members) {
-    weighted_value *values = allocate(members->count, sizeof *values);
+static vertex median_place(const placed_feature_list *placed) {
+    weighted_value *values = allocate(placed->count, sizeof *values);
     double middle[2];
     for (int axis = 0; axis < 2; axis++) {
-        for (size_t i = 0; i < members->count; i++) {
-            const feature *item = members->items[i].item;
+        for (size_t i = 0; i < placed->count; i++) {
+            const feature *item = placed->items[i].item;
             values[i] =
                 (weighted_value){axis == 0 ? item->anchor.x : item->anchor.z, weight_of(item)};
         }
-        middle[axis] = median(values, members->count);
+        middle[axis] = median(values, placed->count);
     }
     free(values);
     return (vertex){middle[0], middle[1]};
 }
 
-static void measure_distances(const catalog *map, member_list *members) {
-    const vertex middle = median_place(members);
-    for (size_t i = 0; i < members->count; i++) {
-        const shape figure = feature_shape(map, members->items[i].item);
+static void measure_distances(const catalog *map, placed_feature_list *placed) {
+    const vertex middle = median_place(placed);
+    for (size_t i = 0; i < placed->count; i++) {
+        const shape figure = feature_shape(map, placed->items[i].item);
         const box bounds = shape_bounds(&figure);
-        members->items[i].distance = fmax(fmax(middle.x - bounds.low.x, bounds.high.x - middle.x),
-                                          fmax(middle.z - bounds.low.z, bounds.high.z - middle.z));
+        placed->items[i].distance = fmax(fmax(middle.x - bounds.low.x, bounds.high.x - middle.x),
+                                         fmax(middle.z - bounds.low.z, bounds.high.z - middle.z));
     }
 }
 
 /* The distance that holds all but the farthest tenth, or but the farthest three in a small map.
  * With `by_width`, a complete area counts for more the wider it is, so that the forest beside a
  * village is kept. */
-static double core_distance(const member_list *members, weighted_value *values, bool by_width) {
-    for (size_t i = 0; i < members->count; i++) {
-        const feature *item = members->items[i].item;
+static double core_distance(const placed_feature_list *placed, weighted_value *values,
+                            bool by_width) {
+    for (size_t i = 0; i < placed->count; i++) {
+        const feature *item = placed->items[i].item;
         const double width_weight =
             by_width && !item->incomplete ? fmin(sqrt(item->area) / 20, 250) : 0;
-        values[i] = (weighted_value){members->items[i].distance,
+        values[i] = (weighted_value){placed->items[i].distance,
                                      width_weight > 5 ? width_weight : weight_of(item)};
     }
-    const double total = total_weight(values, members->count);
-    return trimmed_maximum(values, members->count, fmax(total / 10, fmin(3, total / 3)));
+    const double total = total_weight(values, placed->count);
+    return trimmed_maximum(values, placed->count, fmax(total / 10, fmin(3, total / 3)));
 }
 
 /* The distance from the median place within which a feature belongs to the bulk. */
-static double bulk_distance(const member_list *members) {
-    weighted_value *values = allocate(members->count, sizeof *values);
+static double bulk_distance(const placed_feature_list *placed) {
+    weighted_value *values = allocate(placed->count, sizeof *values);
     const double core =
-        fmax(core_distance(members, values, false), core_distance(members, values, true));
+        fmax(core_distance(placed, values, false), core_distance(placed, values, true));
     free(values);
     return 2.5 * core;
 }
 
 /* A lake at the edge of an extract may run on for many kilometres, so of an incomplete area that
  * reaches beyond the bulk only the nearby vertices count. */
-static box bounds_of_bulk(const catalog *map, const member_list *members, double distance) {
+static box bounds_of_bulk(const catalog *map, const placed_feature_list *placed, double distance) {
     /* The fewer the features, the farther apart they may lie. */
-    const double nearby = fmin(10000, 20000 / sqrt((double)members->count));
-    const box around_middle = box_around(median_place(members), nearby);
+    const double nearby = fmin(10000, 20000 / sqrt((double)placed->count));
+    const box around_middle = box_around(median_place(placed), nearby);
     box all = box_empty();
-    for (size_t i = 0; i < members->count; i++) {
-        const feature *item = members->items[i].item;
-        const bool is_whole = members->items[i].distance <= fmax(distance, nearby);
+    for (size_t i = 0; i < placed->count; i++) {
+        const feature *item = placed->items[i].item;
+        const bool is_whole = placed->items[i].distance <= fmax(distance, nearby);
         const shape figure = feature_shape(map, item);
         for (size_t p = 0; (is_whole || item->known_outline.count > 0) && p < figure.part_count;
              p++) {
@@ -165,20 +166,20 @@ static box bounds_of_bulk(const catalog *map, const member_list *members, double
 }
 
 double center_on_bulk(catalog *map, const match_list *matches) {
-    member_list members = find_members(map, matches);
-    if (members.count == 0) {
+    placed_feature_list placed = find_placed_features(map, matches);
+    if (placed.count == 0) {
         return 0;
     }
-    measure_distances(map, &members);
-    const double distance = bulk_distance(&members);
-    box bulk = bounds_of_bulk(map, &members, distance);
+    measure_distances(map, &placed);
+    const double distance = bulk_distance(&placed);
+    box bulk = bounds_of_bulk(map, &placed, distance);
     const vertex middle = vertex_between(bulk.low, bulk.high, 0.5);
     const projector plane = projector_make(&map->middle);
     vertex degrees = {0, 0};
     unproject(&plane, middle.x, middle.z, &degrees.x, &degrees.z);
     catalog_project(map,
                     (projection){true, round(degrees.x * 1e6) / 1e6, round(degrees.z * 1e6) / 1e6});
-    bulk = bounds_of_bulk(map, &members, distance);
-    ARRAY_FREE(members);
+    bulk = bounds_of_bulk(map, &placed, distance);
+    ARRAY_FREE(placed);
     return fmax(1, 2 * fmax(fmax(-bulk.low.x, bulk.high.x), fmax(-bulk.low.z, bulk.high.z)));
 }

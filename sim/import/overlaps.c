@@ -3,18 +3,18 @@
 #include "import/geometry/box_index.h"
 
 /* A matched area that may merge with others of its group. */
-typedef struct candidate {
+typedef struct mergeable_area {
     rule_match *match;
     const emitter_rule *rule;
     uint32_t group;
     shape figure;
     size_t vertex_count;
     GEOSGeometry *geometry; /* NULL until it is needed */
-} candidate;
+} mergeable_area;
 
-typedef ARRAY(candidate *) cluster;
+typedef ARRAY(mergeable_area *) cluster;
 
-static GEOSGeometry *geometry_of(candidate *item) {
+static GEOSGeometry *geometry_of(mergeable_area *item) {
     if (item->geometry == NULL) {
         item->geometry = area_to_geos(&item->figure);
     }
@@ -22,7 +22,8 @@ static GEOSGeometry *geometry_of(candidate *item) {
 }
 
 /* Adds the candidates that meet `item` to the cluster, and removes them from the index. */
-static void add_neighbours(candidate *group, box_index *index, candidate *item, cluster *members) {
+static void add_neighbours(mergeable_area *group, box_index *index, mergeable_area *item,
+                           cluster *members) {
     /* Fields that only share a border are many, and need no merging. Shrinking one by this many
      * metres lets the quick test for any contact tell them from fields that overlap. */
     const double margin = 0.02;
@@ -34,7 +35,7 @@ static void add_neighbours(candidate *group, box_index *index, candidate *item, 
         item->rule->measured == MEASURE_LAND ? GEOSBuffer(geometry_of(item), -margin, 1) : NULL;
     const GEOSPreparedGeometry *prepared = GEOSPrepare(shrunk != NULL ? shrunk : geometry_of(item));
     for (size_t i = 0; i < index->found.count; i++) {
-        candidate *other = &group[index->found.items[i]->id];
+        mergeable_area *other = &group[index->found.items[i]->id];
         if (GEOSPreparedIntersects(prepared, geometry_of(other)) == 1) {
             index->found.items[i]->removed = true;
             ARRAY_PUSH(*members, other);
@@ -45,7 +46,7 @@ static void add_neighbours(candidate *group, box_index *index, candidate *item, 
 }
 
 /* Takes over the members' geometries. */
-static GEOSGeometry *union_of(candidate **members, size_t count) {
+static GEOSGeometry *union_of(mergeable_area **members, size_t count) {
     GEOSGeometry **areas = allocate(count, sizeof(GEOSGeometry *));
     for (size_t i = 0; i < count; i++) {
         areas[i] = geometry_of(members[i]);
@@ -57,15 +58,15 @@ static GEOSGeometry *union_of(candidate **members, size_t count) {
 }
 
 static int by_precedence(const void *first, const void *second) {
-    const emitter_rule *a = (*(candidate *const *)first)->rule;
-    const emitter_rule *b = (*(candidate *const *)second)->rule;
+    const emitter_rule *a = (*(mergeable_area *const *)first)->rule;
+    const emitter_rule *b = (*(mergeable_area *const *)second)->rule;
     return a->scale != b->scale ? COMPARE(b->scale, a->scale) : COMPARE(a, b);
 }
 
 /* Gives each rule the union of its areas, less what the rules before it have covered. Should GEOS
  * fail, that rule's areas stay unmerged. */
 static void merge_cluster(cluster *members, merged_area_sink *sink, void *context) {
-    qsort(members->items, members->count, sizeof(candidate *), by_precedence);
+    qsort(members->items, members->count, sizeof(mergeable_area *), by_precedence);
     GEOSGeometry *covered = GEOSGeom_createEmptyPolygon();
     shape_buffer buffer = {0};
     for (size_t first = 0, end = 0; first < members->count; first = end) {
@@ -98,7 +99,8 @@ static void merge_cluster(cluster *members, merged_area_sink *sink, void *contex
 }
 
 /* Finds the clusters of areas that meet, by a breadth-first search. */
-static void merge_group(candidate *group, size_t count, merged_area_sink *sink, void *context) {
+static void merge_group(mergeable_area *group, size_t count, merged_area_sink *sink,
+                        void *context) {
     box_index index = {0};
     for (uint32_t i = 0; i < count; i++) {
         box_index_add(&index, shape_bounds(&group[i].figure), i);
@@ -126,8 +128,8 @@ static void merge_group(candidate *group, size_t count, merged_area_sink *sink, 
 /* Within a group, the most detailed area comes first: it is then prepared once for all its
  * neighbours, and not walked through for each of them. */
 static int by_group(const void *first, const void *second) {
-    const candidate *a = first;
-    const candidate *b = second;
+    const mergeable_area *a = first;
+    const mergeable_area *b = second;
     return a->group != b->group                 ? COMPARE(a->group, b->group)
            : a->vertex_count != b->vertex_count ? COMPARE(b->vertex_count, a->vertex_count)
                                                 : COMPARE(a->match, b->match);
@@ -135,7 +137,7 @@ static int by_group(const void *first, const void *second) {
 
 void merge_overlaps(const catalog *map, match_list *matches, merged_area_sink *sink,
                     void *context) {
-    ARRAY(candidate) all = {0};
+    ARRAY(mergeable_area) all = {0};
     ARRAY_RESERVE(all, 1);
     for (size_t i = 0; i < matches->count; i++) {
         rule_match *match = &matches->items[i];
@@ -146,11 +148,11 @@ void merge_overlaps(const catalog *map, match_list *matches, merged_area_sink *s
         const bool is_shore = rule->measured == MEASURE_SHORE && !item->incomplete;
         const uint32_t group = is_land ? rule->channel : UINT8_MAX + 1 + match->rule_index;
         /* Two rules that give one feature to one channel are meant to add up. */
-        const candidate *last = all.count > 0 ? &all.items[all.count - 1] : NULL;
+        const mergeable_area *last = all.count > 0 ? &all.items[all.count - 1] : NULL;
         const bool adds_up = last != NULL && last->group == group &&
                              last->match->feature_index == match->feature_index;
         if (item->area > 0 && rule->scale > 0 && (is_land || is_shore) && !adds_up) {
-            candidate added = {match, rule, group, feature_shape(map, item), 0, NULL};
+            mergeable_area added = {match, rule, group, feature_shape(map, item), 0, NULL};
             for (size_t p = 0; p < added.figure.part_count; p++) {
                 added.vertex_count += added.figure.parts[p].count;
             }

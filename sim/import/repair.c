@@ -12,9 +12,9 @@ enum { MAX_CROSSINGS = 1000 };
 
 /* Whether a line or ring runs out to one distant point and back, or has an edge that no real
  * feature of its shape would have. A lost coordinate that became 0, 0 looks like this. */
-static bool has_stray_vertex(const shape *figure, const shape_part *part) {
-    const double min_spike = 5e3; /* metres */
-    const double spike_ratio = 100;
+static bool has_stray_vertex(const shape *figure, const shape_part *part, bool is_building) {
+    const double min_spike = is_building ? 500 : 5e3; /* metres */
+    const double spike_ratio = is_building ? 20 : 100;
     const double max_edge = 5e5;
     const vertex *line = figure->vertices + part->first;
     const size_t count = part->count;
@@ -46,10 +46,10 @@ static bool edges_cross(const vertex *a, const vertex *b) {
            !same_vertex(a[1], b[1]) && segments_meet(a, b, &at);
 }
 
-static bool is_tangled(const shape *area) {
-    const vertex *vertices = area->vertices;
+static bool is_tangled(const shape *outline) {
+    const vertex *vertices = outline->vertices;
     box_index edges = {0};
-    box_index_add_edges(&edges, area);
+    box_index_add_edges(&edges, outline);
     size_t crossings = 0;
     for (size_t e = 0; e < edges.entries.count && crossings <= MAX_CROSSINGS; e++) {
         box_entry *edge = &edges.entries.items[e];
@@ -148,7 +148,9 @@ static bool repair_area(catalog *map, const extract *source, feature *item) {
         replace_area(map, item, area);
         item->mended = true;
     }
-    GEOSGeometry *closed = has_gaps ? close_along_extract(source, map, item, area) : NULL;
+    const shape known = stored_shape(map, SHAPE_LINE, item->known_outline);
+    GEOSGeometry *closed =
+        has_gaps && !is_tangled(&known) ? close_along_extract(source, map, item, area) : NULL;
     if (closed != NULL) {
         GEOSGeom_destroy(area);
         area = closed;
@@ -170,9 +172,13 @@ static bool repair_area(catalog *map, const extract *source, feature *item) {
 
 /* False if the feature must go, with its outcome set. */
 static bool repair_feature(catalog *map, const extract *source, feature *item) {
-    shape figure = feature_shape(map, item);
+    const bool is_building = bits_intersect(&item->passed, &map->buildings);
+    /* An edge that closes a gap may be of any length. */
+    shape figure = item->known_outline.count > 0
+                       ? stored_shape(map, SHAPE_LINE, item->known_outline)
+                       : feature_shape(map, item);
     for (size_t p = 0; p < figure.part_count; p++) {
-        if (has_stray_vertex(&figure, &figure.parts[p])) {
+        if (has_stray_vertex(&figure, &figure.parts[p], is_building)) {
             record_outcome(item, OUTCOME_STRAY_VERTEX);
             return false;
         }

@@ -36,6 +36,10 @@ double floor_count(const feature *item, double default_levels);
  * and in it. The matches are in the features' order. */
 match_list classify(catalog *map);
 
+/* repeats.c: of the `floor` and `length` matches that have the same rule, outline and levels, keeps
+ * the first. */
+void drop_repeated_outlines(catalog *map, match_list *matches);
+
 /* fit.c: projects the catalog again, around the middle of the bulk of its emitters, roads and
  * stations, and gives the side of a square that holds that bulk. 0 if there is none of those. */
 double center_on_bulk(catalog *map, const match_list *matches);

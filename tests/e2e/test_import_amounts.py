@@ -177,7 +177,7 @@ def test_building_parts_count_once(make):
     assert made.counted("part of") == 4
 
 
-@pytest.mark.parametrize("stray", [(0, 0), (60.17, 24.94), (25.94, 60.17), (-155, -60)])
+@pytest.mark.parametrize("stray", [(0, 0), (60.17, 24.94), (25.94, 60.17), (-155, -60), (25, 601)])
 def test_a_stray_vertex_costs_only_its_own_feature(tmp_path, stray):
     houses = [area(box(20 * i, 0, 10, 10), building="house") for i in range(3)]
     street = line((0, 20), (30, 20), (60, 20), highway="residential")
@@ -190,6 +190,12 @@ def test_a_stray_vertex_costs_only_its_own_feature(tmp_path, stray):
     assert made.totals == amounts(residential_low=0.03)
     assert made.scene["field"]["map_size"] == 256
     assert re.findall(r"feature (\d) is left out: it has a stray vertex", made.notes) == ["3", "4"]
+
+
+def test_a_building_has_no_long_spike(make):
+    made = make([HOUSE, area([(100, 0), (110, 0), (900, 10), (100, 10)], building="house")])
+    assert made.totals == amounts(residential_low=0.01)
+    assert made.counted("stray vertex") == 1
 
 
 def test_a_scribble_is_named_and_left_out(make, tmp_path):

@@ -1,5 +1,7 @@
 """Every format and coordinate system gives the same town, and a damaged file gives none."""
 
+import bz2
+import gzip
 import json
 import os
 import socket
@@ -139,6 +141,53 @@ def test_a_cut_file_is_an_error(folder, name):
             continue  # a table cut between rows is a whole table
         path.write_bytes(whole[:length])
         assert opened_as(path).name in refusal(opened_as(path)), length
+
+
+@pytest.mark.parametrize(
+    "name, text, words",
+    [
+        ("map.osm", '{"elements": []}', "Overpass JSON"),
+        ("map.json", '{"elements": [{"tags": {"name": "Feature"}}]}', "Overpass JSON"),
+        ("map.json", '{"geometryType": "esriGeometryPoint", "features": []}', "Esri JSON"),
+        ("map.json", '{"type": "Topology", "objects": {}, "arcs": []}', "TopoJSON"),
+    ],
+)
+def test_other_kinds_of_json_are_named(tmp_path, name, text, words):
+    (tmp_path / name).write_text(text)
+    assert f"this is {words}" in refusal(tmp_path / name)
+
+
+def test_compressed_xml_may_have_several_streams_or_a_plain_name(tmp_path):
+    text = maps.osm(maps.in_degrees(town()))
+    for name, compress in ("town.osm.bz2", bz2.compress), ("town.osm", gzip.compress):
+        (tmp_path / name).write_bytes(compress(text[:500]) + compress(text[500:]))
+        check_town(Imported(tmp_path / name))
+
+
+def test_nested_tags_and_words_for_absent_values_are_understood(tmp_path):
+    features = [
+        area(box(0, 0, 100, 100), tags={"natural": "wood"}),
+        area(box(100, 0, 100, 100), landuse="farmland", building="None", tunnel="NULL"),
+    ]
+    made = Imported(write(tmp_path / "map.geojson", features))
+    assert made.totals == pytest.approx({"forest": 1, "agriculture": 1}, rel=1e-3)
+
+
+def test_an_outline_that_is_both_a_closed_line_and_a_polygon_counts_once(tmp_path):
+    def ring(west):
+        return box(west, 0, 100, 100)
+
+    features = [
+        maps.line(*ring(0), (0, 0), landuse="farmland"),
+        maps.line(*ring(200), (200, 0), building="industrial"),
+        area(ring(200)[::-1], building="industrial"),
+        maps.line(*ring(400), (400, 0), natural="coastline"),
+        area(ring(400), natural="coastline"),
+    ]
+    made = Imported(write(tmp_path / "map.geojson", features))
+    expected = {"agriculture": 1, "industrial": 1, "waterfront_low": 0.4, "seagull": 0.4}
+    assert made.totals == pytest.approx(expected, rel=1e-3)
+    assert made.counted("maps the same thing") == 2
 
 
 def test_overpass_json_is_named(tmp_path):

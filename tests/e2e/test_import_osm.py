@@ -230,6 +230,12 @@ def test_a_side_that_nothing_shows_is_called_a_guess(tmp_path):
     assert "relation 2 is cut, and its 40.0 ha are a guess" in notes
 
 
+def test_the_edge_that_closes_a_long_gap_is_no_stray(tmp_path):
+    map_ = Drawing(house=False)
+    map_.multipolygon([map_.way((-3000, 400), (-2990, 400), (4000, 400)), 999], **FOREST)
+    assert forest_of(cut_map(tmp_path / "cut.osm", map_))[0] == 40
+
+
 def test_a_cut_wood_keeps_what_the_file_has_beyond_the_box(tmp_path):
     map_ = Drawing(house=False)
     outline = map_.way((1500, 100), (1500, 400), (800, 400), (800, 100))

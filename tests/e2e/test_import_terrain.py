@@ -1,5 +1,6 @@
 """Elevation files in each format give the same ground, and --cell-size gives the cells."""
 
+import gzip
 import subprocess
 import zipfile
 
@@ -69,6 +70,23 @@ def test_tiles_are_joined_wherever_the_flag_stands(place, tmp_path):
             *(numpy.load(tmp_path / f"{n}.terrain.npy") for n in ("scene", "other"))
         )
     assert "does not cover the map: it misses 4" in refusal(place, "--terrain", west)
+
+
+def test_a_packed_tile_may_be_gzipped_or_in_a_renamed_archive(place, tmp_path):
+    west, east = tile(tmp_path, 24), tile(tmp_path, 25)
+    packed = tmp_path / "N60E024.hgt.gz", tmp_path / "download (1).hgt.zip"
+    packed[0].write_bytes(gzip.compress(west.read_bytes(), 1))
+    with zipfile.ZipFile(packed[1], "w") as archive:
+        archive.write(east, f"tiles/{east.name}")
+    assert errors(Imported(place, "--terrain", *packed)).max() < 0.05
+    packed[0].write_bytes(packed[0].read_bytes()[:-1000])
+    assert "cut short" in refusal(place, "--terrain", *packed)
+
+
+def test_a_void_need_not_be_declared(place, tmp_path):
+    grid = ascii_grid(tmp_path / "land.asc", edit=lambda heights: heights[8, 12:13].fill(-9999))
+    grid.write_text(grid.read_text().replace("NODATA_value -9999\n", ""))
+    assert errors(Imported(place, "--terrain", grid)).max() < 3
 
 
 def test_tiles_that_only_abut_leave_no_step(place, tmp_path):

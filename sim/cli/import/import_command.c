@@ -78,11 +78,11 @@ static bool parse_call(import_request *request, command_line *line, int argc, ch
     *line = (command_line){
         .name = "import",
         .usage = "GEOFILE... -o OUT.json [OPTIONS]",
-        .summary = "Makes a scene of a real place: buildings, land and shores become emitters, and "
-                   "roads, traffic signals and stations become what the city runs on.\n"
-                   "Reads local files of OpenStreetMap (.osm, .osm.gz, .osm.bz2, .osm.pbf, .o5m), "
-                   "GeoJSON, "
-                   "GeoPackage, Shapefile, and CSV with a WKT column. Several make one scene.",
+        .summary =
+            "Makes a scene of a real place: buildings, land and shores become emitters, and "
+            "roads, traffic signals and stations become what the city runs on.\n"
+            "Reads local files of OpenStreetMap (.osm, .osm.gz, .osm.bz2, .osm.pbf, .o5m), "
+            "GeoJSON, GeoPackage, Shapefile, and CSV with a WKT column. Several make one scene.",
         .example = "ambience import helsinki.osm.pbf -o helsinki.json\n"
                    "ambience import monaco.osm.gz --terrain N43E007.hgt.zip --cell-size 25 -o "
                    "monaco.json\n"

@@ -65,8 +65,12 @@ void coordinates_close(layer_coordinates *layer) {
     *layer = (layer_coordinates){0};
 }
 
-static bool transform(OGRCoordinateTransformationH to_degrees, vertex_list *vertices,
-                      problem *error) {
+static bool is_on_earth(vertex degrees) {
+    return fabs(degrees.x) <= 360 && fabs(degrees.z) <= 90;
+}
+
+/* A vertex that fails comes out infinite. */
+static void transform(OGRCoordinateTransformationH to_degrees, vertex_list *vertices) {
     const size_t count = vertices->count;
     double *x = allocate(2 * count, sizeof *x);
     double *z = x + count;
@@ -74,42 +78,70 @@ static bool transform(OGRCoordinateTransformationH to_degrees, vertex_list *vert
         x[i] = vertices->items[i].x;
         z[i] = vertices->items[i].z;
     }
-    /* A point that fails comes out infinite. */
     CPLPushErrorHandler(CPLQuietErrorHandler);
     (void)OCTTransform(to_degrees, (int)count, x, z, NULL);
     CPLPopErrorHandler();
-    size_t done = 0;
-    for (; done < count && fabs(x[done]) <= 360 && fabs(z[done]) <= 90; done++) {
-        vertices->items[done] = (vertex){x[done], z[done]};
+    for (size_t i = 0; i < count; i++) {
+        vertices->items[i] = (vertex){x[i], z[i]};
     }
     free(x);
-    return done == count ||
-           FAIL(error, "(%.10g %.10g) is no place on the Earth in the file's coordinate system",
-                vertices->items[done].x, vertices->items[done].z);
 }
 
 /* A town spans less than two degrees, and a map in metres or feet spans more than two units. */
-static bool near_first(layer_coordinates *layer, vertex at) {
-    if (!layer->has_first) {
-        layer->first = at;
-        layer->has_first = true;
+static bool in_one_town(vertex first, vertex second) {
+    return fabs(remainder(second.x - first.x, 360)) < 2 && fabs(second.z - first.z) < 2;
+}
+
+/* One impossible vertex among neighbours is a slip, and no sign of a wrong coordinate system. This
+ * moves it to the far side of the Earth, so that its feature is later left out as having a stray.
+ */
+static void move_lone_stray_to_antipode(vertex_list *vertices) {
+    const vertex *good = NULL;
+    size_t stray_count = 0;
+    for (size_t i = 0; i < vertices->count; i++) {
+        const vertex *at = &vertices->items[i];
+        const bool closes_ring = i + 1 == vertices->count && !is_on_earth(vertices->items[0]);
+        if (!is_on_earth(*at)) {
+            stray_count += !closes_ring;
+        } else if (good != NULL && !in_one_town(*good, *at)) {
+            return;
+        } else {
+            good = at;
+        }
     }
-    return fabs(remainder(at.x - layer->first.x, 360)) < 2 && fabs(at.z - layer->first.z) < 2;
+    for (size_t i = 0; good != NULL && stray_count == 1 && i < vertices->count; i++) {
+        if (!is_on_earth(vertices->items[i])) {
+            vertices->items[i] = (vertex){remainder(good->x + 180, 360), -good->z};
+        }
+    }
 }
 
 bool coordinates_convert(layer_coordinates *layer, vertex_list *vertices, problem *error) {
+    const vertex given = vertices->items[0];
     if (layer->to_degrees != NULL) {
-        return transform(layer->to_degrees, vertices, error);
+        transform(layer->to_degrees, vertices);
+    }
+    if (!layer->assumed) {
+        move_lone_stray_to_antipode(vertices);
+    } else if (!layer->has_first) {
+        layer->first = given;
+        layer->has_first = true;
     }
     for (size_t i = 0; i < vertices->count; i++) {
         const vertex at = vertices->items[i];
-        if (!(fabs(at.x) <= 360 && fabs(at.z) <= 90)) {
+        if (!is_on_earth(at) && layer->to_degrees != NULL) {
+            return FAIL(error,
+                        "the shape that begins at (%.10g %.10g) is not on the Earth in the file's "
+                        "coordinate system",
+                        given.x, given.z);
+        }
+        if (!is_on_earth(at)) {
             return FAIL(error,
                         "(%.10g %.10g) is not a longitude and a latitude; name the file's "
                         "coordinate system, as in --crs EPSG:3067",
                         at.x, at.z);
         }
-        if (layer->assumed && !near_first(layer, at)) {
+        if (layer->assumed && !in_one_town(layer->first, at)) {
             return FAIL(error, "the file declares no coordinate system; name it, as in --crs "
                                "EPSG:4326 for longitude and latitude");
         }

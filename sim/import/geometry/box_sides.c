@@ -102,11 +102,11 @@ box_sides divide_box(const box *bounds, const shape *lines, bool holes) {
         }
     }
     GEOSGeometry *whole_box = box_to_geos(bounds);
-    GEOSGeometry *ringed = odd_cover(rings.items, rings.count);
+    GEOSGeometry *in_closed_rings = odd_cover(rings.items, rings.count);
     GEOSGeometry *one = odd_cover(stretches.items, stretches.count);
     GEOSGeometry *other = geos_difference(whole_box, one);
     const bool swap = geos_length(other) < geos_length(one);
-    GEOSGeometry *all_but_first = geos_sym_difference(swap ? one : other, ringed);
+    GEOSGeometry *all_but_first = geos_sym_difference(swap ? one : other, in_closed_rings);
     box_sides sides = {
         .areas = {geos_difference(whole_box, all_but_first)},
         .perimeters = {geos_length(swap ? other : one), geos_length(swap ? one : other)}};
@@ -114,7 +114,7 @@ box_sides divide_box(const box *bounds, const shape *lines, bool holes) {
     GEOSGeom_destroy(all_but_first);
     GEOSGeom_destroy(other);
     GEOSGeom_destroy(one);
-    GEOSGeom_destroy(ringed);
+    GEOSGeom_destroy(in_closed_rings);
     GEOSGeom_destroy(whole_box);
     ARRAY_FREE(rings);
     ARRAY_FREE(stretches);

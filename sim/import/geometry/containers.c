@@ -14,8 +14,8 @@ static int smallest_first(const void *first, const void *second) {
 typedef ARRAY(const placed_shape *) shape_refs;
 
 /* Tries the outer shapes in turn until `max_misses` tests have failed, and returns how many. */
-static size_t try_each(const placed_shape *outers, size_t count, const shape_refs *inners,
-                       size_t max_misses, uint32_t *containers) {
+static size_t search_each_outer(const placed_shape *outers, size_t count, const shape_refs *inners,
+                                size_t max_misses, uint32_t *containers) {
     box_index index = {0};
     for (uint32_t i = 0; i < inners->count; i++) {
         box_index_add(&index, box_around(inners->items[i]->anchor, 0), i);
@@ -40,8 +40,8 @@ static size_t try_each(const placed_shape *outers, size_t count, const shape_ref
 }
 
 /* The inner shapes that have no container yet and, unless `count` is 0, lie in one of `outers`. */
-static shape_refs unplaced_in(const placed_shape *outers, size_t count, const shape_refs *inners,
-                              const uint32_t *containers) {
+static shape_refs unassigned_within(const placed_shape *outers, size_t count,
+                                    const shape_refs *inners, const uint32_t *containers) {
     GEOSGeometry **areas = allocate(count, sizeof(GEOSGeometry *));
     for (size_t i = 0; i < count; i++) {
         areas[i] = area_to_geos(&outers[i].figure);
@@ -63,19 +63,21 @@ static shape_refs unplaced_in(const placed_shape *outers, size_t count, const sh
 /* Stacked areas would each test the same points, which lie in their box but outside their outline.
  * So once there are many such misses, the union of the smaller half of the areas picks the points
  * that this half need look at. */
-static void place(const placed_shape *outers, size_t count, const shape_refs *inners,
-                  size_t max_misses, uint32_t *containers) {
-    const size_t tried =
-        inners->count > 0 ? try_each(outers, count, inners, max_misses, containers) : count;
+static void assign_containers(const placed_shape *outers, size_t count, const shape_refs *inners,
+                              size_t max_misses, uint32_t *containers) {
+    const size_t tried = inners->count > 0
+                             ? search_each_outer(outers, count, inners, max_misses, containers)
+                             : count;
     const size_t half = (count - tried) / 2;
     if (half > 0) {
-        shape_refs covered = unplaced_in(outers + tried, half, inners, containers);
-        place(outers + tried, half, &covered, covered.count, containers);
+        shape_refs covered = unassigned_within(outers + tried, half, inners, containers);
+        assign_containers(outers + tried, half, &covered, covered.count, containers);
         ARRAY_FREE(covered);
     }
     if (tried < count) {
-        shape_refs rest = unplaced_in(NULL, 0, inners, containers);
-        place(outers + tried + half, count - tried - half, &rest, rest.count, containers);
+        shape_refs rest = unassigned_within(NULL, 0, inners, containers);
+        assign_containers(outers + tried + half, count - tried - half, &rest, rest.count,
+                          containers);
         ARRAY_FREE(rest);
     }
 }
@@ -97,8 +99,8 @@ uint32_t *find_containers(placed_list *outers, const placed_list *inners, size_t
         assert(inners->items[i].id < id_count);
         ARRAY_PUSH(all, &inners->items[i]);
     }
-    place(outers->items + first, outers->count - first, &all,
-          USUAL_MISSES * (inners->count + outers->count), containers);
+    assign_containers(outers->items + first, outers->count - first, &all,
+                      USUAL_MISSES * (inners->count + outers->count), containers);
     ARRAY_FREE(all);
     return containers;
 }

@@ -51,7 +51,7 @@ void osm_begin_file(osm_data *data, const char *name);
 void osm_end_file(osm_data *data);
 
 /* The error gives the line and the cause, but not the file's name. */
-bool osm_read_xml(const char *path, const char *format, osm_data *data, problem *error);
+bool osm_read_xml(const char *path, osm_data *data, problem *error);
 
 /* An id for a node that the file gives only by its location. */
 int64_t osm_unnamed_node_id(osm_data *data);

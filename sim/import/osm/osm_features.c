@@ -151,7 +151,7 @@ static bool is_closed(const assembler *work, const osm_element *way) {
              osm_locate_node(work->data, nodes, count - 1, &last) && same_vertex(first, last)));
 }
 
-/* Some tools cut a way by dropping nodes from its list. It then ends near the extract's border. */
+/* Some tools cut a way by removing nodes from its list. It then ends near the extract's border. */
 static bool ends_at_border(const assembler *work) {
     const box *bounds = &work->map->extract_box;
     const shape line = shape_buffer_view(&work->lines, SHAPE_LINE);

@@ -1,4 +1,4 @@
-/* What the OpenStreetMap parsers call to store what they read, and the two calls into libosmium.
+/* What the OpenStreetMap parsers call to store what they read, and the call into libosmium.
  * Both C and C++ include this. */
 #ifndef AMBIENCE_SIM_IMPORT_OSM_INPUT_H
 #define AMBIENCE_SIM_IMPORT_OSM_INPUT_H
@@ -24,15 +24,9 @@ void osm_add_tag(osm_data *data, osm_type type, const char *key, const char *val
 void osm_add_way_node(osm_data *data, int64_t node_id);
 void osm_add_member_way(osm_data *data, int64_t way_id, const char *role);
 
-/* Gets a file's bytes in order, and then a call with none. Returns false to stop. */
-typedef bool osm_byte_sink(void *context, const char *bytes, size_t count);
-
-/* Each takes libosmium's name of the format, such as "pbf" or "osm.gz", and returns false with the
- * cause in `message` if libosmium fails. */
+/* `format` is "pbf" or "o5m". Returns false with the cause in `message`. */
 bool osmium_read(const char *path, const char *format, osm_data *data, char *message,
                  size_t capacity);
-bool osmium_unpack(const char *path, const char *format, osm_byte_sink *sink, void *context,
-                   char *message, size_t capacity);
 
 #ifdef __cplusplus
 }

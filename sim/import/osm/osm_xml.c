@@ -4,6 +4,7 @@
 
 #include "base/progress.h"
 #include "formats/table/number_parse.h"
+#include "import/osm/unpack.h"
 
 #include <expat.h>
 
@@ -201,7 +202,7 @@ static int XMLCALL on_unknown_encoding(void *context, const char *name, XML_Enco
     return XML_STATUS_OK;
 }
 
-static bool parse_bytes(void *context, const char *bytes, size_t count) {
+static bool parse_bytes(void *context, const char *bytes, size_t count, problem *error) {
     xml_reader *reader = context;
     progress_update(&reader->meter, reader->data->incoming[OSM_NODE].count, -1);
     if (XML_Parse(reader->parser, bytes, (int)count, count == 0) == XML_STATUS_OK) {
@@ -209,17 +210,16 @@ static bool parse_bytes(void *context, const char *bytes, size_t count) {
     }
     const unsigned long line = XML_GetCurrentLineNumber(reader->parser);
     if (reader->failed) {
-        problem_add_place(reader->error, "line %lu", line);
+        problem_add_place(error, "line %lu", line);
     } else {
-        problem_set(reader->error, false, "line %lu, column %lu: %s", line,
+        problem_set(error, false, "line %lu, column %lu: %s", line,
                     XML_GetCurrentColumnNumber(reader->parser) + 1,
                     XML_ErrorString(XML_GetErrorCode(reader->parser)));
     }
-    reader->failed = true;
     return false;
 }
 
-bool osm_read_xml(const char *path, const char *format, osm_data *data, problem *error) {
+bool osm_read_xml(const char *path, osm_data *data, problem *error) {
     xml_reader reader = {.parser = XML_ParserCreate(NULL),
                          .data = data,
                          .error = error,
@@ -228,9 +228,7 @@ bool osm_read_xml(const char *path, const char *format, osm_data *data, problem 
     XML_SetElementHandler(reader.parser, on_start, on_end);
     XML_SetUnknownEncodingHandler(reader.parser, on_unknown_encoding, NULL);
     XML_SetCharacterDataHandler(reader.parser, on_text);
-    const bool ok =
-        osmium_unpack(path, format, parse_bytes, &reader, error->text, sizeof error->text) &&
-        !reader.failed;
+    const bool ok = unpack_file(path, parse_bytes, &reader, error);
     progress_clear();
     XML_ParserFree(reader.parser);
     /* A query that runs out of time or memory still ends in well-formed XML. */

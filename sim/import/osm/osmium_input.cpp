@@ -1,8 +1,6 @@
-/* The project's only C++: libosmium decodes PBF, o5m, gzip and bzip2. */
+/* The project's only C++: libosmium decodes PBF and o5m. */
 #include "import/osm/osm_input.h"
 
-#include <osmium/io/bzip2_compression.hpp>
-#include <osmium/io/gzip_compression.hpp>
 #include <osmium/io/o5m_input.hpp>
 #include <osmium/io/pbf_input.hpp>
 
@@ -60,21 +58,6 @@ bool osmium_read(const char *path, const char *format, osm_data *data, char *mes
         throw osmium::io_error{"it ends with bytes that are no block"};
     }
     reader.close();
-    return true;
-} catch (const std::exception &failure) {
-    (void)std::snprintf(message, capacity, "%s", failure.what());
-    return false;
-}
-
-bool osmium_unpack(const char *path, const char *format, osm_byte_sink *sink, void *context,
-                   char *message, size_t capacity) try {
-    const auto source = osmium::io::CompressionFactory::instance().create_decompressor(
-        osmium::io::File{path, format}.compression(), osmium::io::detail::open_for_reading(path));
-    std::string bytes;
-    do {
-        bytes = source->read();
-    } while (sink(context, bytes.data(), bytes.size()) && !bytes.empty());
-    source->close();
     return true;
 } catch (const std::exception &failure) {
     (void)std::snprintf(message, capacity, "%s", failure.what());

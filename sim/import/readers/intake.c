@@ -29,7 +29,21 @@ bool intake_begin_layer(intake *in, const map_file *file, OGRSpatialReferenceH d
     return true;
 }
 
+/* What databases and pandas write for a value that is absent. */
+static bool means_absent(const char *value) {
+    static const char *const words[] = {"NULL", "<Null>", "None", "nan", "NaN"};
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
+        if (strcmp(value, words[i]) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 void intake_tag(intake *in, const char *key, const char *value) {
+    if (means_absent(value)) {
+        return;
+    }
     char *text = copy_text(value);
     ARRAY_PUSH(in->texts, text);
     in->has_osm_ids |= strcasecmp(key, "osm_id") == 0 || strcasecmp(key, "osm_way_id") == 0 ||
@@ -70,6 +84,14 @@ static void add_parts(intake *in, OGRGeometryH geometry, shape_kind kind) {
     }
 }
 
+/* A wood may be drawn as a closed line, as CAD programs and LINEARRING have it. */
+static bool outlines_an_area(const intake *in, const filter_bits *passed) {
+    const shape line = shape_buffer_view(&in->figure, SHAPE_LINE);
+    return line.part_count == 1 && line.parts[0].count >= 4 && part_is_closed(&line, line.parts) &&
+           !bits_intersect(passed, &in->map->matches_for[SHAPE_LINE]) &&
+           bits_intersect(passed, &in->map->matches_for[SHAPE_AREA]);
+}
+
 static bool take_kind(intake *in, OGRGeometryH geometry, shape_kind kind, const filter_bits *passed,
                       feature_origin origin, problem *error) {
     shape_buffer *buffer = &in->figure;
@@ -77,6 +99,9 @@ static bool take_kind(intake *in, OGRGeometryH geometry, shape_kind kind, const 
     add_parts(in, geometry, kind);
     if (buffer->parts.count == 0) {
         return true;
+    }
+    if (kind == SHAPE_LINE && outlines_an_area(in, passed)) {
+        kind = SHAPE_AREA;
     }
     if (!catalog_wants(in->map, passed, kind)) {
         catalog_leave_out(in->map, &in->tags, passed, OUTCOME_WRONG_SHAPE);

@@ -5,6 +5,7 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -15,13 +16,13 @@ static bool find_format(map_file *file, off_t size, problem *error) {
         map_format format;
         const char *driver;
         double memory_per_byte;
-    } known[] = {{".osm", FORMAT_OSM_XML, "osm", 0.2},
-                 {".osh", FORMAT_OSM_XML, "osm", 0.2},
-                 {".xml", FORMAT_OSM_XML, "osm", 0.2},
-                 {".osm.gz", FORMAT_OSM_XML, "osm.gz", 2},
-                 {".xml.gz", FORMAT_OSM_XML, "osm.gz", 2},
-                 {".osm.bz2", FORMAT_OSM_XML, "osm.bz2", 2},
-                 {".xml.bz2", FORMAT_OSM_XML, "osm.bz2", 2},
+    } known[] = {{".osm", FORMAT_OSM_XML, NULL, 0.2},
+                 {".osh", FORMAT_OSM_XML, NULL, 0.2},
+                 {".xml", FORMAT_OSM_XML, NULL, 0.2},
+                 {".osm.gz", FORMAT_OSM_XML, NULL, 2},
+                 {".xml.gz", FORMAT_OSM_XML, NULL, 2},
+                 {".osm.bz2", FORMAT_OSM_XML, NULL, 2},
+                 {".xml.bz2", FORMAT_OSM_XML, NULL, 2},
                  {".o5m", FORMAT_OSM_BINARY, "o5m", 2},
                  {".pbf", FORMAT_OSM_BINARY, "pbf", 5},
                  {".geojson", FORMAT_GEOJSON, "GeoJSON", 0},
@@ -81,6 +82,33 @@ bool map_file_find(const char *name, map_file *file, problem *error) {
         return false;
     }
     file->path = format_text("%s%s", name[0] == '/' ? "" : "./", name);
+    return true;
+}
+
+bool check_not_other_json(const map_file *file, problem *error) {
+    static const char convert[] = "convert it with 'ogr2ogr OUT.geojson FILE'";
+    static const struct {
+        const char *sign;
+        const char *name;
+        const char *remedy;
+    } formats[] = {
+        {"\"elements\"", "Overpass JSON",
+         "run the query with [out:xml] and save the result as .osm, or export it as GeoJSON"},
+        {"\"esriGeometry", "Esri JSON", convert},
+        {"\"Topology\"", "TopoJSON", convert}};
+    char start[4096] = "";
+    FILE *stream = fopen(file->path, "rb");
+    if (stream != NULL) {
+        start[fread(start, 1, sizeof start - 1, stream)] = '\0';
+        (void)fclose(stream);
+    }
+    for (size_t i = 0; strchr(start, '{') != NULL && i < COUNT_OF(formats); i++) {
+        if (strstr(start, formats[i].sign) != NULL) {
+            return FAIL(error, "%s: this is %s, not %s; %s", file->name, formats[i].name,
+                        file->format == FORMAT_GEOJSON ? "GeoJSON" : "what its name says",
+                        formats[i].remedy);
+        }
+    }
     return true;
 }
 

@@ -19,7 +19,7 @@ typedef struct map_file {
     const char *name; /* as the user gave it */
     char *path;       /* begins "/" or "./", so GDAL cannot take it for anything else; owned */
     map_format format;
-    const char *driver; /* the format's name in GDAL or libosmium */
+    const char *driver; /* the format's name in GDAL or libosmium, if one of those reads it */
     double memory;      /* the least bytes that its import needs; 0 if that is not known */
 } map_file;
 
@@ -31,6 +31,9 @@ bool map_file_find(const char *name, map_file *file, problem *error);
 /* GDAL takes a Shapefile or GeoPackage that is cut short for a smaller whole one, so this checks
  * them against their own headers first. */
 bool map_file_check_whole(const map_file *file, problem *error);
+
+/* For a file that could not be read: fails if it is in a kind of JSON that maps often come in. */
+bool check_not_other_json(const map_file *file, problem *error);
 
 /* Its name without folders and extensions, to be freed. */
 char *map_file_stem(const map_file *file);

@@ -19,28 +19,22 @@ static bool check_log(intake *in, const map_file *file, problem *error) {
 static GDALDatasetH open_dataset(const map_file *file) {
     const bool is_geojson = file->format == FORMAT_GEOJSON;
     const char *drivers[] = {file->driver, NULL};
-    const char *options[] = {is_geojson ? "DATE_AS_STRING=YES" : NULL, NULL};
+    const char *options[] = {"DATE_AS_STRING=YES", "FLATTEN_NESTED_ATTRIBUTES=YES",
+                             "NESTED_ATTRIBUTE_SEPARATOR=.", NULL};
     /* Without a prefix, the GeoJSON driver turns down a file whose first members are long. */
     char *path = format_text("%s%s", is_geojson ? "GeoJSON:" : "", file->path);
-    GDALDatasetH dataset = GDALOpenEx(path, GDAL_OF_VECTOR, drivers, options, NULL);
+    GDALDatasetH dataset =
+        GDALOpenEx(path, GDAL_OF_VECTOR, drivers, is_geojson ? options : NULL, NULL);
     free(path);
     return dataset;
 }
 
-/* Overpass writes JSON of its own: a few short members, and then "elements". */
-static bool is_overpass_json(const map_file *file) {
-    char start[2048] = "";
-    FILE *stream = file->format == FORMAT_GEOJSON ? fopen(file->path, "rb") : NULL;
-    if (stream != NULL) {
-        start[fread(start, 1, sizeof start - 1, stream)] = '\0';
-        (void)fclose(stream);
-    }
-    return strstr(start, "\"elements\"") != NULL && strstr(start, "\"Feature") == NULL;
-}
-
 static void add_field(intake *in, OGRFeatureH item, int index) {
     OGRFieldDefnH field = OGR_F_GetFieldDefnRef(item, index);
+    /* Some converters nest OpenStreetMap's tags in a property of that name. */
+    const char nested[] = "tags.";
     const char *key = OGR_Fld_GetNameRef(field);
+    key += strncmp(key, nested, strlen(nested)) == 0 ? strlen(nested) : 0;
     if (OGR_Fld_GetType(field) == OFTStringList) {
         char joined[2 * MAX_TAG_BYTES] = "";
         for (char **value = OGR_F_GetFieldAsStringList(item, index);
@@ -134,16 +128,10 @@ static bool read_layers(intake *in, const map_file *file, GDALDatasetH dataset, 
 }
 
 bool read_dataset(intake *in, const map_file *file, problem *error) {
-    if (is_overpass_json(file)) {
-        return FAIL(error,
-                    "%s: this is Overpass JSON, not GeoJSON; run the query with [out:xml] and save "
-                    "the result as .osm, or export it as GeoJSON",
-                    file->name);
-    }
     *in->log = (gdal_log){0};
     GDALDatasetH dataset = open_dataset(file);
     if (dataset == NULL) {
-        return check_log(in, file, error) &&
+        return check_not_other_json(file, error) && check_log(in, file, error) &&
                FAIL_DAMAGED(error, file->name, "it is not in the %s format", file->driver);
     }
     const bool ok = check_log(in, file, error) && read_layers(in, file, dataset, error) &&

@@ -22,12 +22,12 @@ static bool check_memory(const map_file_list *files, problem *error) {
 static bool read_osm(osm_data *data, const map_file *file, problem *error) {
     problem cause;
     osm_begin_file(data, file->name);
-    const bool ok =
-        file->format == FORMAT_OSM_XML
-            ? osm_read_xml(file->path, file->driver, data, &cause)
-            : osmium_read(file->path, file->driver, data, cause.text, sizeof cause.text);
+    const bool ok = file->format == FORMAT_OSM_XML ? osm_read_xml(file->path, data, &cause)
+                                                   : osmium_read(file->path, file->driver, data,
+                                                                 cause.text, sizeof cause.text);
     if (!ok) {
-        return FAIL_DAMAGED(error, file->name, "%s", cause.text);
+        return check_not_other_json(file, error) &&
+               FAIL_DAMAGED(error, file->name, "%s", cause.text);
     }
     osm_end_file(data);
     return true;

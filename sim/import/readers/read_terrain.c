@@ -1,9 +1,11 @@
 #include "import/readers/readers.h"
 
+#include "base/text.h"
 #include "import/geometry/cell_cutter.h"
 #include "scene/projection.h"
 
 #include <cpl_conv.h>
+#include <cpl_string.h>
 #include <gdal_alg.h>
 #include <gdalwarper.h>
 
@@ -155,7 +157,7 @@ static bool take_canvas(mosaic *land, const map_file *file, GDALRasterBandH band
         const double height = (drawn[i] * scale + offset) * unit;
         ok = isnan(height) || fabs(height) <= max_height ||
              FAIL(error,
-                  "%s has a height of %g m; if that marks a void, declare it with "
+                  "%s gives a height of %g m; if it has a mark for voids, declare that with "
                   "'gdal_translate -a_nodata'",
                   file->name, height);
         if (ok && isnan(land->heights[i]) && land->covered_now[i] == WITHIN_FILE) {
@@ -165,6 +167,24 @@ static bool take_canvas(mosaic *land, const map_file *file, GDALRasterBandH band
     }
     free(drawn);
     return ok;
+}
+
+/* Files often use one of the customary marks for a void and do not declare it. */
+static double void_mark(GDALRasterBandH band) {
+    int is_declared = FALSE;
+    const double declared = GDALGetRasterNoDataValue(band, &is_declared);
+    return is_declared ? declared : GDALGetRasterDataType(band) == GDT_Int16 ? INT16_MIN : -9999;
+}
+
+static bool resample(const mosaic *land, GDALDatasetH source, const char *source_crs) {
+    GDALWarpOptions *options = GDALCreateWarpOptions();
+    GDALWarpInitDefaultBandMapping(options, 1);
+    GDALWarpInitSrcNoDataReal(options, void_mark(GDALGetRasterBand(source, 1)));
+    const CPLErr status =
+        GDALReprojectImage(source, source_crs, land->canvas, land->crs_text, GRA_Bilinear, 0,
+                           max_error_pixels, NULL, NULL, options);
+    GDALDestroyWarpOptions(options);
+    return status == CE_None;
 }
 
 static bool draw_source(intake *in, mosaic *land, const map_file *file, GDALDatasetH source,
@@ -183,9 +203,7 @@ static bool draw_source(intake *in, mosaic *land, const map_file *file, GDALData
     } else if (ok) {
         (void)GDALFillRaster(GDALGetRasterBand(land->canvas, 1), NAN, 0);
         *in->log = (gdal_log){0};
-        ok = ((GDALReprojectImage(source, crs, land->canvas, land->crs_text, GRA_Bilinear, 0,
-                                  max_error_pixels, NULL, NULL, NULL) == CE_None &&
-               in->log->failure[0] == '\0') ||
+        ok = ((resample(land, source, crs) && in->log->failure[0] == '\0') ||
               FAIL_DAMAGED(error, file->name, "%s", in->log->failure)) &&
              take_canvas(land, file, GDALGetRasterBand(source, 1), error);
     }
@@ -193,10 +211,29 @@ static bool draw_source(intake *in, mosaic *land, const map_file *file, GDALData
     return ok;
 }
 
+/* GDAL's name for the file, or for the tile that is packed in it. To be freed. */
+static char *path_for_gdal(const map_file *file) {
+    if (!has_extension(file->path, ".zip")) {
+        return format_text("%s%s", has_extension(file->path, ".gz") ? "/vsigzip/" : "", file->path);
+    }
+    char *archive = format_text("/vsizip/{%s}", file->path);
+    char **names = VSIReadDirRecursive(archive);
+    char **name = names;
+    while (name != NULL && *name != NULL && !has_extension(*name, ".hgt")) {
+        name++;
+    }
+    char *path = format_text("%s/%s", archive, name != NULL && *name != NULL ? *name : "");
+    CSLDestroy(names);
+    free(archive);
+    return path;
+}
+
 static bool add_file(intake *in, mosaic *land, const map_file *file, problem *error) {
     const char *drivers[] = {file->driver, NULL};
     *in->log = (gdal_log){0};
-    GDALDatasetH source = GDALOpenEx(file->path, GDAL_OF_RASTER, drivers, NULL, NULL);
+    char *path = path_for_gdal(file);
+    GDALDatasetH source = GDALOpenEx(path, GDAL_OF_RASTER, drivers, NULL, NULL);
+    free(path);
     if (source == NULL && strcmp(file->driver, "SRTMHGT") == 0) {
         return FAIL(error,
                     "%s is cut short, or is no SRTM tile; a tile must keep a name such as "

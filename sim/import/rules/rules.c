@@ -280,8 +280,7 @@ static bool read_and_close(json_file *file, bool from_file, const field_settings
                     complete_chain(&chain, error) && read_chain(&chain, asked, rules);
     rules->filter_keys_given = rules->filters.keys.count;
     if (ok && rules->underground == NO_FILTER && !requires_underground_tag(&rules->filters)) {
-        /* This fails only for rules that have used up the filters or keys, which must still open.
-         */
+        /* This fails only if the file has used up the filters or keys. It must still open. */
         (void)read_optional_filter(rules, json_root(fallbacks), "underground", &rules->underground);
     }
     json_file_close(fallbacks);
