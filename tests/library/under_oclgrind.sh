@@ -6,7 +6,8 @@ set -euo pipefail
 log=$(mktemp)
 trap 'rm -f "$log"' EXIT
 status=0
-AMBIENCE_TEST_SMALL=1 AMBIENCE_TEST_PATHS=opencl \
+# Oclgrind's records are large and short-lived, so malloc is told to keep its memory.
+MALLOC_MMAP_MAX_=0 MALLOC_TRIM_THRESHOLD_=4000000000 AMBIENCE_TEST_SMALL=1 AMBIENCE_TEST_PATHS=opencl \
     oclgrind --data-races --uniform-writes --check-api --max-errors 20 --log "$log" "$@" || status=$?
 if [[ -s $log ]]; then
     cat "$log"

@@ -27,6 +27,8 @@ static amb_device *current_device;
 amb_device_def path_definition(void) {
     amb_device_def def = paths[current_path].def;
     def.size = sizeof def;
+    /* Smaller stages, since Oclgrind's time goes with the bytes that it tracks. */
+    def.max_buffer_bytes = test_is_small() && def.transfer == AMB_TRANSFER_STAGED ? 640 << 10 : 0;
     return def;
 }
 
