@@ -197,8 +197,10 @@ static bool run_cases(bench *run, problem *error) {
     }
     run_groups(run);
     if (run->json) {
-        json_t *report = json_pack("{ss ss sO}", "device", info.name, "platform", info.platform,
-                                   "cases", run->cases);
+        amb_device_info after; /* its notice says whether the host took over any work */
+        bench_check(amb_device_get_info(run->device, &after, sizeof after));
+        json_t *report = json_pack("{ss ss ss sO}", "device", info.name, "platform", info.platform,
+                                   "notice", after.notice, "cases", run->cases);
         (void)json_dumpf(report, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(6));
         (void)putchar('\n');
         json_decref(report);
