@@ -163,6 +163,9 @@ amb_status amb_field_get_info(const amb_field *field, amb_field_info *info, uint
 }
 
 amb_status ambi_field_check_channel(const amb_field *field, uint32_t channel) {
+    if (channel == AMB_ALL_CHANNELS) {
+        return AMBI_FAIL(AMB_INVALID_ARGUMENT, "this needs one channel, not AMB_ALL_CHANNELS");
+    }
     if (channel >= (uint32_t)field->settings.grid.channels) {
         return AMBI_FAIL(AMB_INVALID_ARGUMENT, "there is no channel %u; the field has %d", channel,
                          field->settings.grid.channels);

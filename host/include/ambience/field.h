@@ -111,7 +111,8 @@ typedef struct amb_cell_deposit {
 /* The name of a default channel, or NULL past the last. The text is static. */
 AMB_API const char *amb_default_channel_name(uint32_t channel);
 
-/* Whether two names mean one channel: they match whatever their case, spaces, '-' and '_'. */
+/* Whether two names mean one channel. Spaces, '-', '_' and the case of A to Z make no difference.
+ */
 AMB_API amb_bool amb_channel_names_match(const char *first, const char *second);
 
 /* Finds `name` among `count` names. If it is not there, the error text suggests a close name, or
