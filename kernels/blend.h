@@ -97,6 +97,7 @@ INLINE void blend_span(const ambi_query *query, bool fast, const GLOBAL float *c
         for (uint32_t done = 0; done < length; done += LANES) {
             const point at = grouped > 0 ? grouped_positions(query, positions, first, order + done)
                                          : load_positions(query, positions, first + done, count);
+            prefetch_positions(query, positions, (size_t)first + length + done);
             blend_weights found;
             find_blend_weights(query, fast, at, &found);
             const uint32_t lanes = length - done < LANES ? length - done : LANES;

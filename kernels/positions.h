@@ -77,6 +77,14 @@ INLINE point load_positions(const ambi_query *query, const GLOBAL float *positio
     return at;
 }
 
+/* Positions are read in bursts that are too short for a CPU's own prefetcher. */
+INLINE void prefetch_positions(const ambi_query *query, const GLOBAL float *positions,
+                               size_t first) {
+    UNROLL for (size_t lane = 0; lane < LANES; lane += 4) {
+        fetch_ahead(positions, (first + lane) * query->stride);
+    }
+}
+
 /* Stores the first `count` lanes, or the whole vector if `count` is larger. */
 INLINE void store_some(GLOBAL float *to, vfloat lanes, uint32_t count) {
     if (count >= LANES) {

@@ -64,14 +64,6 @@ INLINE vfloat sample_fast(const ambi_query *query, ambi_variant variant, const s
     return sample_window(query, variant, arrays, &window, everywhere);
 }
 
-/* Positions are read in bursts that are too short for a CPU's own prefetcher. */
-INLINE void prefetch_positions(const ambi_query *query, const GLOBAL float *positions,
-                               size_t first) {
-    UNROLL for (size_t lane = 0; lane < LANES; lane += 4) {
-        fetch_ahead(positions, (first + lane) * query->stride);
-    }
-}
-
 INLINE void prefetch_windows(const ambi_grid *grid, const GLOBAL float *plane,
                              const cell_position *at) {
     for (int lane = 0; lane < LANES; lane++) {
