@@ -211,6 +211,7 @@ TEST(the_reach_view_runs_on_the_device_and_follows_new_terrain) {
     accelerator *opencl = &app->accelerator;
     viewer_show_channel(app, 0);
     viewer_resize(app, 100, 100);
+    opencl->is_named = true;
     while (accelerator_field(opencl, app->doc.city, viewer_field(app), app->field_version,
                              &app->style) == viewer_field(app)) {
         assert_true(accelerator_poll(opencl, true));
@@ -223,6 +224,9 @@ TEST(the_reach_view_runs_on_the_device_and_follows_new_terrain) {
     opencl->is_terrain_stale = true;
     app->field_version++;
     double on_device = refine_reach_view(app);
+    opencl->is_named = false;
+    assert_true(accelerator_leaves_to_host(opencl, &app->style) ==
+                (opencl->info.kind == AMB_DEVICE_KIND_CPU));
     accelerator_disable(opencl, &(problem){.text = "it was unplugged"});
     launches = opencl->stats.kernel_launches;
     assert_near(refine_reach_view(app), on_device, 1);

@@ -149,13 +149,21 @@ static bool update_copy(accelerator *opencl, const city_state *world, const amb_
     return copied && (!opencl->is_terrain_stale || copy_terrain(opencl, source, error));
 }
 
+/* The Reach view samples for seconds on end, and a driver for the CPU would take every core from
+ * the window meanwhile. */
+bool accelerator_leaves_to_host(const accelerator *opencl, const map_style *style) {
+    return style->view == VIEW_REACH && opencl->info.kind == AMB_DEVICE_KIND_CPU &&
+           !opencl->is_named;
+}
+
 const amb_field *accelerator_field(accelerator *opencl, const city_state *world,
                                    const amb_field *source, uint64_t version,
                                    const map_style *style) {
     if (opencl->device != NULL && !opencl->opened && !opencl->job.busy) {
         background_start(&opencl->job, open_device, opencl);
     }
-    if (opencl->job.busy || !accelerator_has_device(opencl)) {
+    if (opencl->job.busy || !accelerator_has_device(opencl) ||
+        accelerator_leaves_to_host(opencl, style)) {
         return source;
     }
     problem error;

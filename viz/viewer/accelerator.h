@@ -10,6 +10,7 @@
 /* All zero but for `device` is ready. */
 typedef struct accelerator {
     amb_device *device; /* NULL for the host path */
+    bool is_named;      /* by the user, and not chosen by `auto` */
     amb_device_info info;
     amb_device_stats stats;
     double launch_seconds; /* a moving average, without first launches, in which drivers compile */
@@ -49,5 +50,8 @@ const char *accelerator_activity(const accelerator *opencl);
 
 /* Whether textures come from an OpenCL device, once its kernel is ready. */
 bool accelerator_has_device(const accelerator *opencl);
+
+/* Whether a style is left to the host although there is a device. */
+bool accelerator_leaves_to_host(const accelerator *opencl, const map_style *style);
 
 #endif

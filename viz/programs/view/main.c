@@ -211,6 +211,11 @@ static bool view(const command_line *line, view_request *request, problem *error
     request->sound.reach = request->map.sampling.reach;
     viewer *state = (views_game(line) ? game_open : viewer_open)(
         &source, &request->sound, request->source.device, true, true, error);
+    amb_device_info device; /* under `auto`, OpenCL has not started yet */
+    if (state != NULL &&
+        amb_device_get_info(request->source.device, &device, sizeof device) == AMB_OK) {
+        state->accelerator.is_named = device.kind != AMB_DEVICE_KIND_HOST;
+    }
     bool ok = state != NULL &&
               (state->game != NULL || apply_options(line, request, state, error)) &&
               show(line, request, state, error);

@@ -145,7 +145,8 @@ void draw_status_bar(screen *display, box place) {
     draw_textf(pen, cut_right(&rest, 52), painted(TEXT_NUMBER, COLOR_MUTED), "%.*f ms",
                milliseconds < 10, (double)milliseconds);
     const char *activity = accelerator_activity(&state->accelerator);
-    bool opencl = accelerator_has_device(&state->accelerator);
+    bool opencl = accelerator_has_device(&state->accelerator) &&
+                  !accelerator_leaves_to_host(&state->accelerator, &state->style);
     rest.width -= draw_text(pen, rest, right,
                             activity ? activity
                             : opencl ? "OpenCL"

@@ -11,11 +11,13 @@ static void draw_device(screen *display, box *rest) {
     const accelerator *opencl = &display->viewer->accelerator;
     const amb_device_info *info = &opencl->info;
     ui_heading(gui, rest, "THE MAP IS SAMPLED BY");
-    if (!accelerator_has_device(opencl)) {
+    const bool is_left = accelerator_leaves_to_host(opencl, &display->viewer->style);
+    if (!accelerator_has_device(opencl) || is_left) {
         draw_text(&gui->pen, cut_top(rest, 20), TEXT_STRONG, "The host path, in plain C");
         ui_paragraph(gui, rest, COLOR_MUTED,
                      opencl->job.busy ? "OpenCL is starting."
                      : opencl->failed ? "The OpenCL device failed."
+                     : is_left        ? "In this view, OpenCL on the CPU would slow the window."
                                       : info->notice);
         return;
     }
