@@ -3,6 +3,7 @@
 #include "audio/sound_file.h"
 #include "base/clock.h"
 #include "base/text.h"
+#include "cli/source/kind.h"
 #include "scene/demo/demo.h"
 #include "viewer/game_mix.h"
 #include "viewer/lifecycle.h"
@@ -94,17 +95,13 @@ static void request_action(viewer *state, pending_action wanted) {
 }
 
 void files_open(viewer *state, const char *source) {
-    if (has_extension(source, ".png")) {
-        note(NOTE_WARNING,
-             "%s is a picture, not a level. To use it as a mask, list it under \"masks\" in the "
-             "level's .json file",
-             source);
-    } else if (is_sound_file(source)) {
+    problem error;
+    if (is_sound_file(source)) {
         note(NOTE_WARNING,
              "%s is a sound, not a level. To hear it, name it after its channel and put it in the "
              "level's folder of sounds",
              source);
-    } else if (is_ready(state)) {
+    } else if (viewer_check(check_source_name(source, &error), &error) && is_ready(state)) {
         replace_text(&state->files.pending_source, source);
         request_action(state, PENDING_OPEN);
     }

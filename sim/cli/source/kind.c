@@ -50,6 +50,12 @@ bool check_source_name(const char *name, problem *error) {
                         name, name);
         }
     }
+    if (has_extension(name, ".png")) {
+        return FAIL(error,
+                    "%s: this is a picture; to use it as a mask, list it under \"masks\" in a "
+                    "level's .json file, or run 'ambience new' on its folder",
+                    name);
+    }
     struct stat status;
     static const char *const demos[] = {"demo", "demo:valley"};
     const char *closest = closest_name(name, demos, COUNT_OF(demos));
