@@ -7,8 +7,8 @@
 #include <assert.h>
 #include <stddef.h>
 
-/* More parts than workers, so that a worker that starts late does not delay the whole loop. */
-enum { PARTS_PER_WORKER = 4 };
+/* More parts than workers, so that a late or slow worker does not delay the whole loop. */
+enum { PARTS_PER_WORKER = 16 };
 
 amb_status ambi_task_system_choose(const amb_task_system *given, amb_task_system *chosen) {
     if (given == NULL) {

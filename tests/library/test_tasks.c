@@ -97,7 +97,7 @@ TEST(large_work_is_divided_evenly_and_waited_for) {
     const amb_task_system many = hooks_of(&system, UINT32_MAX);
     assert_int_equal(checked_loop(&two, 128, 64), 2);
     assert_int_equal(checked_loop(&two, 3 * 64 + 63, 64), 3);
-    assert_int_equal(checked_loop(&two, 1000003, 64), 8);
+    assert_int_equal(checked_loop(&two, 1000003, 64), 32);
     assert_int_equal(checked_loop(&many, 1000, 1), AMBI_MAX_PARTS);
     assert_int_equal(checked_loop(&many, UINT64_MAX, 4096), AMBI_MAX_PARTS);
     assert_int_equal(system.enqueues, 5);
@@ -121,7 +121,7 @@ TEST(small_work_and_a_single_worker_stay_on_the_calling_thread) {
 TEST(work_done_inside_enqueue_is_not_waited_for) {
     job_system system = {.works_in_enqueue = true};
     const amb_task_system tasks = hooks_of(&system, 4);
-    assert_int_equal(checked_loop(&tasks, 1000, 10), 16);
+    assert_int_equal(checked_loop(&tasks, 1000, 10), 64);
     assert_int_equal(system.enqueues, 1);
     assert_int_equal(system.waits, 0);
 }
