@@ -167,7 +167,7 @@ TEST(shadows_are_close_to_512_steps_and_to_the_host) {
     for (size_t i = 0; i < COUNT_OF(sides); i++) {
         field_pair pair = scattered_sources(path_device(), 12);
         field_pair on_host = scattered_sources(NULL, 12);
-        const reference_terrain hills = add_hills(&pair, sides[i], 40);
+        const reference_terrain hills = add_hills(&pair, sides[i], 60);
         assert_ok(
             amb_field_set_terrain(on_host.field, hills.heights, sides[i], sides[i], &hills.extent));
         const uint64_t count = test_amount(200);
