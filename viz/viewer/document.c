@@ -1,5 +1,6 @@
 #include "viewer/document.h"
 
+#include "base/path.h"
 #include "base/random.h"
 #include "base/text.h"
 #include "viewer/paths.h"
@@ -213,12 +214,9 @@ void document_copy_mix(const document *doc, document *reloaded) {
 
 label document_title(const document *doc) {
     const char *name = doc->source;
-    const char *slash = strrchr(name, '/');
     label title;
     text_escape(title.text, sizeof title.text,
-                strcmp(name, "-") == 0 ? "standard input"
-                : slash != NULL        ? slash + 1
-                                       : name);
+                strcmp(name, "-") == 0 ? "standard input" : path_name(name));
     return title;
 }
 

@@ -1,5 +1,6 @@
 #include "viewer/files_save.h"
 
+#include "base/path.h"
 #include "base/text.h"
 #include "viewer/document_save.h"
 #include "viewer/files_open.h"
@@ -10,7 +11,6 @@
 
 #include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 /* The source's path with another ending. "demo:valley" gives "valley". */
 static char *path_beside_source(const document *doc, const char *ending) {
@@ -159,7 +159,7 @@ static void take_typed_name(viewer *state) {
     }
     if (purpose == CHOOSE_SOURCE) {
         files_open(state, path);
-    } else if (access(path, F_OK) == 0) {
+    } else if (path_exists(path)) {
         replace_text(&state->files.path_to_replace, path);
         state->dialog = DIALOG_REPLACE;
     } else {

@@ -1,6 +1,7 @@
 #include "viewer/game_save.h"
 
 #include "base/encoding.h"
+#include "base/path.h"
 #include "formats/field_file.h"
 #include "scene/scene_check.h"
 #include "viewer/game.h"
@@ -9,7 +10,6 @@
 #include "viewer/tuning_file.h"
 
 #include <string.h>
-#include <unistd.h>
 
 /* The mixer does not change the shared settings, so an existing file keeps its own. */
 static char *updated_text(viewer *state, const char *old_text, problem *error) {
@@ -34,7 +34,7 @@ static char *updated_text(viewer *state, const char *old_text, problem *error) {
 bool game_save_tuning(viewer *state, const char *path, problem *error) {
     char *old_text = NULL;
     size_t length = 0;
-    if (access(path, F_OK) == 0 &&
+    if (path_exists(path) &&
         !read_text_file(path, SCENE_MAX_LISTENER_BYTES, &old_text, &length, error)) {
         return false;
     }
@@ -85,7 +85,7 @@ static bool write_settings(const game_listener *listener, const amb_field *field
 
 /* The user was asked only about the field, so no other file is replaced unless that one is. */
 static bool check_is_free(const char *beside, const char *field_path, problem *error) {
-    return access(field_path, F_OK) == 0 || access(beside, F_OK) != 0 ||
+    return path_exists(field_path) || !path_exists(beside) ||
            FAIL(error, "%s is there already; choose another name", beside);
 }
 

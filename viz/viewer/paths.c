@@ -1,7 +1,8 @@
 #include "viewer/paths.h"
 
+#include "base/path.h"
+
 #include <sys/stat.h>
-#include <unistd.h>
 
 bool is_same_file(const char *first, const char *second) {
     struct stat a;
@@ -13,7 +14,7 @@ bool is_same_file(const char *first, const char *second) {
 char *unused_path(const char *stem, const char *extension) {
     for (unsigned number = 1;; number++) {
         char *path = format_text("%s-%u%s", stem, number, extension);
-        if (access(path, F_OK) != 0) {
+        if (!path_exists(path)) {
             return path;
         }
         free(path);

@@ -1,6 +1,7 @@
 #include "cli/import/commands.h"
 
 #include "base/output_file.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "cli/flags/common_options.h"
 #include "import/build.h"
@@ -144,8 +145,7 @@ static bool find_files(import_request *request, const command_line *line, proble
 }
 
 static bool check_call(const import_request *request, problem *error) {
-    const char *name = strrchr(request->output, '/');
-    if (strchr(name != NULL ? name : request->output, '.') != NULL &&
+    if (strchr(path_name(request->output), '.') != NULL &&
         !has_extension(request->output, ".json")) {
         return FAIL_CALL(error, "a scene is JSON, so -o %s should end in .json", request->output);
     }
@@ -189,7 +189,7 @@ static char *make_credit(const import_request *request, const bool *from_osm) {
         if (from_osm[i] && credit == NULL) {
             credit = copy_text(osm_credit);
         } else if (!from_osm[i] && (others == NULL || strlen(others) < ENOUGH_NAME_BYTES)) {
-            append_text(&others, ", ", strrchr(request->files.items[i].path, '/') + 1);
+            append_text(&others, ", ", path_name(request->files.items[i].path));
         }
     }
     if (request->credit != NULL) {

@@ -1,6 +1,7 @@
 #include "import/readers/map_file.h"
 
 #include "base/memory.h"
+#include "base/path.h"
 #include "base/text.h"
 
 #include <ctype.h>
@@ -113,7 +114,7 @@ bool check_not_other_json(const map_file *file, problem *error) {
 }
 
 char *map_file_stem(const map_file *file) {
-    const char *name = strrchr(file->path, '/') + 1;
+    const char *name = path_name(file->path);
     return format_text("%.*s", (int)strcspn(name, "."), name);
 }
 

@@ -1,5 +1,6 @@
 #include "import/rules/rules.h"
 
+#include "base/path.h"
 #include "base/suggest.h"
 #include "scene/names.h"
 #include "scene/scene_check.h"
@@ -7,7 +8,6 @@
 #include <assert.h>
 #include <string.h>
 #include <strings.h>
-#include <unistd.h>
 
 enum { MAX_RULES = 1024, MAX_FILES = 3 };
 
@@ -306,7 +306,7 @@ bool rules_read(const char *name, const field_settings *asked, import_rules *rul
     *rules = (import_rules){0};
     json_file *file = NULL;
     if (name != NULL &&
-        (access(name, F_OK) == 0 || strpbrk(name, "./") != NULL || strcmp(name, "-") == 0)) {
+        (path_exists(name) || strpbrk(name, "./") != NULL || strcmp(name, "-") == 0)) {
         return json_file_open(name, &file, error) &&
                read_and_close(file, true, asked, rules, error);
     }
